@@ -1,0 +1,60 @@
+#include "geometry/mesh.h"
+
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+namespace wary {
+
+Box Mesh::bounds() const {
+  Box box;
+  for (const std::uint32_t index : indices) box.add(vertices[index]);
+  return box;
+}
+
+LevelData converted(LevelData level, const Frame& frame) {
+  const Frame from = std::exchange(level.frame, frame);
+  if (from == frame) return level;
+  for (Mesh& mesh : level.meshes) {
+    for (Vec3& vertex : mesh.vertices) vertex = frame.point_out(from.point_in(vertex));
+    if (from.left_handed == frame.left_handed) continue;
+    for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
+      std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
+    }
+  }
+  for (Part& part : level.parts) {
+    part.transform = frame.transform_out(from.transform_in(part.transform));
+  }
+  return level;
+}
+
+void for_each_placed(const LevelData& level,
+                     const std::function<void(const Mesh& mesh, const Part* part)>& visit) {
+  std::unordered_map<std::string_view, const Mesh*> prefabs;
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.prefab) {
+      prefabs.emplace(mesh.name, &mesh);
+    } else {
+      visit(mesh, nullptr);
+    }
+  }
+  for (const Part& part : level.parts) {
+    const auto prefab = prefabs.find(part.mesh);
+    if (part.enabled && prefab != prefabs.end()) visit(*prefab->second, &part);
+  }
+}
+
+Extent measure(const LevelData& level) {
+  Extent extent;
+  for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
+    extent.triangles += mesh.triangle_count();
+    if (part == nullptr) {
+      extent.bounds.add(mesh.bounds());
+      return;
+    }
+    for (const std::uint32_t i : mesh.indices) extent.bounds.add(part->transform(mesh.vertices[i]));
+  });
+  return extent;
+}
+
+}  // namespace wary

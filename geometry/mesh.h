@@ -1,0 +1,70 @@
+// A level as plain triangles: what importers produce, uploads carry and BVHs are built from.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "geometry/frame.h"
+#include "geometry/vec.h"
+
+namespace wary {
+
+// What a mesh lets through. With nothing set it stops everything, from both sides.
+struct Surface {
+  bool see_through = false;   // Glass, grates.
+  bool walk_through = false;  // Foliage, smoke.
+  bool sky = false;           // Blocks movement only, and avoidance rays count it as a miss.
+
+  bool operator==(const Surface&) const = default;
+};
+
+using Triangle = std::array<Vec3, 3>;
+
+struct Mesh {
+  std::string name;  // Unique in its level; UTF-8.
+  std::vector<Vec3> vertices;
+  std::vector<std::uint32_t> indices;  // Three a triangle.
+  Surface surface;
+  bool prefab = false;  // Stands only where a Part places it.
+
+  std::size_t triangle_count() const { return indices.size() / 3; }
+  Triangle triangle(std::size_t i) const {
+    return {vertices[indices[3 * i]], vertices[indices[3 * i + 1]], vertices[indices[3 * i + 2]]};
+  }
+  // Of the vertices that triangles use.
+  Box bounds() const;
+};
+
+// A placed prefab that can change between ticks: a door, a lift, a crate.
+struct Part {
+  std::string name;  // Unique in its level; UTF-8.
+  std::string mesh;  // A prefab's name.
+  Transform transform;
+  bool enabled = true;
+};
+
+struct LevelData {
+  Frame frame;  // The frame that the vertices and transforms below are in.
+  std::vector<Mesh> meshes;
+  std::vector<Part> parts;
+};
+
+// The same level with its numbers in another frame. A change of handedness also reverses the
+// winding, so that faces keep their fronts.
+LevelData converted(LevelData level, const Frame& frame);
+
+// Visits what stands in the level at first: each static mesh, then each enabled part's mesh.
+// `part` is null for a static mesh.
+void for_each_placed(const LevelData& level,
+                     const std::function<void(const Mesh& mesh, const Part* part)>& visit);
+
+struct Extent {
+  std::uint64_t triangles = 0;  // As placed, degenerate ones included.
+  Box bounds;                   // In the level's frame.
+};
+Extent measure(const LevelData& level);
+
+}  // namespace wary

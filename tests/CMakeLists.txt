@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(support)
+
+# wary_test(NAME SOURCES... LINKS TARGETS...): one GoogleTest program, linked to one layer only.
+function(wary_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_LINKS} wary_test_support GTest::gmock_main)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)  # Compiles in half the time.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_subdirectory(geometry)

@@ -1,0 +1,1 @@
+wary_test(geometry_test frame_test.cpp LINKS wary_geometry)

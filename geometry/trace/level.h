@@ -1,0 +1,63 @@
+// A level's triangles and their BVHs. Immutable once built, so any number of worlds and threads
+// share one.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "geometry/mesh.h"
+#include "geometry/trace/hit.h"
+
+namespace wary {
+
+class Bvh;
+
+// Nothing in a level lies farther from the origin on any axis, in metres.
+inline constexpr float kFarthestCoordinate = 1e6F;
+
+// Its message names the mesh or part and the cause.
+struct LevelError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Why `transform` (in Wary's frame) cannot place a part, if it cannot.
+std::optional<std::string> placement_problem(const Transform& transform);
+
+class Level {
+ public:
+  // Checks `data`, converts it to Wary's frame and builds on the calling thread alone, which leaves
+  // the workers to running ticks and makes the BVH the same at any thread count. Throws LevelError.
+  explicit Level(LevelData data);
+  ~Level();
+
+  // The frame that the data came in, and so the game's.
+  const Frame& game_frame() const { return game_frame_; }
+
+  // These are in Wary's frame. The parts are as every new world starts with them.
+  const LevelData& data() const { return data_; }
+  std::span<const Mesh> meshes() const { return data_.meshes; }
+  const Extent& extent() const { return extent_; }
+
+  std::optional<MeshId> find_prefab(std::string_view name) const;
+
+ private:
+  friend class Scene;
+
+  Frame game_frame_;
+  LevelData data_;
+  Extent extent_;
+  std::unordered_map<std::string_view, MeshId> prefab_ids_;
+  std::unique_ptr<Bvh> static_bvh_;
+  std::vector<std::unique_ptr<Bvh>> prefab_bvhs_;  // By MeshId; null for a static mesh.
+};
+
+// Bytes that all the BVHs in this process hold.
+std::size_t bvh_bytes();
+
+}  // namespace wary

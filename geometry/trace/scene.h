@@ -1,0 +1,80 @@
+// What one world's traces meet: a shared level, and that world's own parts.
+//
+// Any number of threads may call the const methods at once, but not beside change() or commit().
+// Every point must be finite and within a few times kFarthestCoordinate: Embree aborts otherwise.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "geometry/trace/face.h"
+#include "geometry/trace/hit.h"
+#include "geometry/trace/level.h"
+
+namespace wary {
+
+// A new name adds a part. For a known one, what is absent stays as it was.
+struct PartChange {
+  std::string name;
+  std::string mesh;  // Empty: absent.
+  std::optional<Transform> transform;
+  std::optional<bool> enabled;
+  bool remove = false;
+};
+
+struct PartProblem {
+  enum class Kind { kUnknown, kInvalid } kind;
+  std::string reason;
+};
+
+class Scene {
+ public:
+  explicit Scene(std::shared_ptr<const Level> level);
+  ~Scene();
+
+  const Level& level() const { return *level_; }
+
+  // Takes effect at the next commit(). A refused change changes nothing.
+  std::optional<PartProblem> change(const PartChange& change);
+  void commit();
+
+  std::size_t part_count() const { return part_ids_.size(); }
+  std::optional<PartId> find_part(const std::string& name) const;
+  const Part& part(PartId id) const { return parts_[id].part; }
+  // Goes up with every commit that changed something.
+  std::uint64_t revision() const { return revision_; }
+
+  // A ray of no length hits nothing.
+  bool blocked(const Segment& ray, Channel channel) const;
+  Hit raycast(const Segment& ray, Channel channel) const;
+  Hit raycast_parts(const Segment& ray, Channel channel) const;
+
+  // The same for many rays, which go in packets.
+  void blocked(std::span<const Segment> rays, Channel channel, std::span<bool> answers) const;
+  void raycast(std::span<const Segment> rays, Channel channel, std::span<Hit> hits) const;
+
+  // Appends each face that blocks movement and whose bounds overlap `box`, in no particular order.
+  void gather(const Box& box, std::vector<Face>& faces) const;
+
+ private:
+  struct Placed {
+    Part part;
+    MeshId mesh = kNoMesh;  // kNoMesh: this id is free.
+  };
+
+  Triangle placed_triangle(MeshId mesh, PartId part, std::uint32_t triangle) const;
+
+  std::shared_ptr<const Level> level_;
+  std::vector<Placed> parts_;  // By PartId.
+  std::vector<PartId> free_ids_;
+  std::unordered_map<std::string, PartId> part_ids_;
+  std::unique_ptr<Bvh> parts_bvh_;
+  bool uncommitted_ = false;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace wary

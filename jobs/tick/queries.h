@@ -1,0 +1,56 @@
+// Batched questions about a world as its last tick left it, in Wary's frame. They change nothing,
+// answer row for row, and run in parallel in the caller's oneTBB arena. Callers check the numbers.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "geometry/trace/hit.h"
+#include "jobs/flee/plan.h"
+#include "jobs/steering/sphere_average.h"
+#include "jobs/tick/simulation.h"
+
+namespace wary::query {
+
+// `answers` and `hits` have a place for each ray.
+void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
+             std::span<bool> answers);
+void raycast(const Simulation& world, std::span<const Segment> rays, Channel channel,
+             std::span<Hit> hits);
+
+// A capsule's feet follow each path; with no height, a sphere's centre does.
+std::vector<Hit> sweep(const Simulation& world, std::span<const Segment> paths, float radius,
+                       std::optional<float> height);
+
+// The first solid surface under each point, within `max_distance`. A point up to 5 cm under a
+// floor finds that floor, at a negative distance.
+std::vector<Hit> find_ground(const Simulation& world, std::span<const Vec3> points,
+                             float max_distance);
+
+// The tangible entities that touch each sphere, nearest first, at most `most` (up to 256) each.
+std::vector<std::vector<EntityId>> overlap(const Simulation& world, std::span<const Vec3> centres,
+                                           float radius, std::uint32_t most);
+
+std::vector<SphereAverage> avoid_obstacles(const Simulation& world, std::span<const Vec3> origins,
+                                           const Avoidance& avoidance);
+
+// A walker's look-ahead: the wanted heading if it is clear, else another, else nothing. Headings
+// are horizontal unit vectors.
+std::vector<std::optional<Vec3>> find_clear_heading(const Simulation& world, const Body& body,
+                                                    std::span<const Vec3> positions,
+                                                    std::span<const Vec3> headings,
+                                                    const Avoidance& avoidance);
+
+// The nearest corner that hides the body from that row's threat.
+std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body& body,
+                                            std::span<const Vec3> positions,
+                                            std::span<const Vec3> threats,
+                                            const CornerSearch& corners);
+
+// The goal that an NPC of this profile would pick. Randomness comes from `seed` and the row.
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+                                std::span<const Vec3> positions, std::span<const Vec3> threats,
+                                std::uint64_t seed);
+
+}  // namespace wary::query

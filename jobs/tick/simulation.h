@@ -1,0 +1,55 @@
+// One world and its tick: the way into jobs/ for everything above it.
+//
+// The const methods and the queries (queries.h) may run on any number of threads at once, but not
+// beside tick() or collect_changes(). Work is spread over the caller's oneTBB arena, and the
+// answers do not depend on its size.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "jobs/tick/input.h"
+#include "jobs/tick/output.h"
+#include "jobs/world/limits.h"
+
+namespace wary {
+
+class World;
+
+struct WorldSetup {
+  std::shared_ptr<const Level> level;
+  std::vector<Profile> profiles;    // Names differ, and are within the limit.
+  std::vector<Relation> relations;  // At most Relations::kMost.
+  std::uint64_t seed = 0;
+  WorldLimits limits;
+};
+
+class Simulation {
+ public:
+  explicit Simulation(WorldSetup setup);
+  ~Simulation();
+
+  // Runs every phase but the last. The result is valid until the next call.
+  const TickOutput& tick(const TickInput& input);
+
+  // The last phase, apart so that a reply can take its moves first: what changed since it was last
+  // reported, longest waiting first. The result is valid until the next call.
+  const ChangeReport& collect_changes(const ChangeRoom& room = {});
+
+  // In order of key. Absent for an unknown id.
+  std::optional<std::vector<EntryView>> blackboard(EntityId owner) const;
+
+  const World& world() const;
+  const Scene& scene() const;
+  const Profile* find_profile(std::string_view name) const;
+  std::size_t entity_count() const;
+  std::optional<double> time() const;  // Of the last tick.
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace wary

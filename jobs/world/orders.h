@@ -1,0 +1,84 @@
+// What a game can tell an NPC to do, and what it hears back.
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "jobs/world/ids.h"
+#include "jobs/world/settings.h"
+
+namespace wary {
+
+// At least one source of threats; at most kMaxThreats entities and positions together.
+struct Flee {
+  std::vector<EntityId> entities;        // Where they really are.
+  std::vector<Vec3> positions;           // Each is the feet of a body like the NPC's own.
+  bool known_enemies = false;            // Where its blackboard, or its squad's, last had them.
+  std::optional<FleeSettings> settings;  // In place of the profile's.
+};
+
+struct MoveTo {
+  Vec3 position{0};
+};
+
+struct Chase {
+  EntityId entity = 0;
+  bool last_known = false;     // Where its blackboard, or its squad's, last had the entity.
+  bool eight_way = false;      // Doom's chase.
+  bool allow_reverse = false;  // Only with eight_way.
+};
+
+// It has no move from now on, unless it is knocked back or a part carries it.
+struct Stop {};
+
+// Stands until the next order for that NPC.
+struct Order {
+  EntityId npc = 0;
+  std::variant<Stop, Flee, MoveTo, Chase> kind;
+  std::optional<Steering> steering;  // In place of the profile's.
+};
+
+enum class MoveState : std::uint8_t {
+  kMoving,
+  kToCover,
+  kHidden,
+  kDetouring,
+  kArrived,
+  kCornered,
+  kBlocked,
+  kNoTarget,
+  kDrifting,  // Knocked back, or carried by a part while under no orders.
+};
+
+// Advice: only a pose from the game moves an entity.
+struct Move {
+  EntityId id = 0;
+  Vec3 position{0};  // After this tick's step, collision-checked.
+  Vec3 velocity{0};  // Its own, without that of a part it rides.
+  Vec3 facing{0};
+  Vec3 goal{0};  // Its position, when it has none.
+  MoveState state = MoveState::kMoving;
+};
+
+// A spot that a flee plan considered.
+struct Candidate {
+  enum class Source : std::uint8_t { kHidePlane, kCorner, kSample, kStraight };
+  enum class Verdict : std::uint8_t {
+    kChosen,
+    kOutranked,      // A better spot passed first, so this one was not tested.
+    kNoGround,       // Nothing to stand on there.
+    kExposed,        // A threat would see it there.
+    kUnreachable,    // It cannot go there in a straight line.
+    kThreatReaches,  // A threat can go there in a straight line.
+    kClaimed,        // Another NPC has that cover.
+    kNoGain,         // No farther from the threats, or within the arrive distance.
+    kPastThreat,     // The way there leads by a threat.
+  };
+
+  Vec3 position{0};
+  Source source = Source::kSample;
+  Verdict verdict = Verdict::kOutranked;
+};
+
+}  // namespace wary

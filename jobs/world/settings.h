@@ -1,0 +1,174 @@
+// What a kind of NPC is: every setting, with its default and its range. Lengths are metres, times
+// seconds and angles degrees. Whoever fills these in checks the ranges; the jobs trust them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "geometry/walk/walk.h"
+#include "jobs/world/attitude.h"
+
+namespace wary {
+
+// Both ends are allowed.
+struct Range {
+  float min;
+  float max;
+};
+
+// Settings not listed here run from 0 (counts from 1) to their limit in WorldLimits.
+namespace range {
+inline constexpr Range kBodyRadius{0.01F, 50};
+inline constexpr Range kBodyHeight{0.02F, 100};
+inline constexpr Range kLedge{0, 100};  // step_height and drop_height
+inline constexpr Range kSlope{0, 89};
+inline constexpr Range kVisibility{0, 10};
+inline constexpr Range kSeconds{0, 86'400};  // refresh, grace, memory and notice times
+inline constexpr Range kFieldOfView{0, 360};
+inline constexpr Range kBodyPoints{1, 5};
+inline constexpr Range kSensitivity{0, 100};
+inline constexpr Range kStepSeconds{1.0F / 240, 1};
+inline constexpr Range kTurnLimit{0, 180};
+inline constexpr Range kDetourFactor{0, 100};
+inline constexpr Range kMagnitude{0, 100};
+inline constexpr Range kMaxSteps{1, 100'000};
+// arrive, avoidance, corner, run and hide distances, and the threshold
+inline constexpr Range kReach{0, 100};
+}  // namespace range
+
+struct Body {
+  float radius = 0.5F;
+  float height = 1.75F;
+  float eye_height = kEyeShare * 1.75F;  // Up to the height.
+  float speed = 4;
+  float max_slope = 45;
+  float step_height = 0.5F;
+  float drop_height = 1;
+  bool flies = false;
+  bool intangible = false;  // It perceives, and nothing perceives it or bumps into it.
+
+  static constexpr float kEyeShare = 0.9F;  // Of the height, where no eye height is given.
+
+  Capsule capsule() const { return {radius, height}; }
+  Walker walker() const { return {capsule(), step_height, drop_height, max_slope}; }
+};
+
+// ---- Senses
+
+struct Surroundings {
+  static constexpr const char* kName = "surroundings";
+  static constexpr Attitudes kNotices = kEveryAttitude;
+
+  float radius = 3;
+  std::uint32_t max_contacts = 64;  // Of each attitude.
+};
+
+struct Sight {
+  static constexpr const char* kName = "sight";
+  static constexpr Attitudes kNotices{Attitude::kEnemy, Attitude::kNeutral};
+  static constexpr float kLoseRangeFactor = 1.1F;  // Where no lose range is given.
+
+  float range = 30;
+  float lose_range = kLoseRangeFactor * 30;  // At least the range.
+  float field_of_view = 120;                 // The cone's full angle.
+  std::uint32_t body_points = 3;             // The first of: eyes, centre, knees, two shoulders.
+  std::uint32_t max_contacts = 16;           // Seen and remembered together.
+  float grace_seconds = 0;
+  float memory_seconds = 10;
+  float notice_seconds = 0;
+};
+
+struct Tracking {
+  static constexpr const char* kName = "tracking";
+  static constexpr Attitudes kNotices = kEveryAttitude;
+
+  float range = 50;
+  float memory_seconds = 10;
+};
+
+struct Hearing {
+  static constexpr const char* kName = "hearing";
+  static constexpr Attitudes kNotices = kEveryAttitude;
+
+  float sensitivity = 1;
+  float memory_seconds = 10;
+};
+
+struct DamageTaken {
+  static constexpr const char* kName = "damage_taken";
+  static constexpr Attitudes kNotices = kEveryAttitude;
+
+  float memory_seconds = 10;
+};
+
+// Registers the senses. Each has a file in perception/.
+using Sense = std::variant<Surroundings, Sight, Tracking, Hearing, DamageTaken>;
+
+struct Perception {
+  // With the sense's own `notices`, under the key "<kind>_<identifier>" or "<kind>".
+  explicit Perception(const Sense& kind, const std::string& identifier = "");
+
+  std::string key;
+  Sense sense;
+  Attitudes notices;
+  float refresh_seconds = 0;  // 0: every tick.
+  bool quiet = false;         // Fills the blackboard and reports no changes.
+};
+
+// ---- Movement
+
+struct Avoidance {
+  float distance = 2;
+  std::uint32_t slices = 8;
+  std::uint32_t divisions = 8;
+  float threshold = 5.0F / 32;
+  float magnitude = 1;
+  bool dynamic_magnitude = false;
+  float min_distance = 0;
+  std::optional<float> speed;  // Of a flyer's push. Absent: half its own.
+  bool first_clear = false;    // Walkers.
+};
+
+struct Steering {
+  float step_seconds = 1.0F / 35;
+  float angle_limit = 10;  // A step; 0: no limit.
+  float pitch_limit = 40;  // Likewise.
+  float detour_factor = 1;
+  float arrive_distance = 1;
+  std::optional<Avoidance> avoidance;
+  bool zigzag = false;
+  bool stop_if_blocked = false;
+  bool keep_facing = false;
+  bool no_random_turn = false;
+};
+
+struct CornerSearch {
+  float distance = 8;
+  std::uint32_t divisions = 16;
+  std::uint32_t slices = 8;  // Flyers.
+};
+
+enum class Planner : std::uint8_t { kSample, kStraight };
+
+struct FleeSettings {
+  Planner planner = Planner::kSample;
+  std::uint32_t attempts = 32;
+  float run_radius = 4;
+  std::uint32_t max_steps = 32;
+  std::optional<CornerSearch> corners;
+  std::optional<float> hide_plane_distance;  // Flyers.
+};
+
+struct Profile {
+  std::string name;  // The empty name is taken: it is this struct's defaults, in every world.
+  Body body;
+  std::vector<std::shared_ptr<const Perception>> perceptions;  // At most kMaxEntries; keys differ.
+  Steering steering;
+  FleeSettings flee;
+};
+
+}  // namespace wary

@@ -1,0 +1,43 @@
+// Words for the person at the terminal. They go to standard error, so that standard output carries
+// a command's result and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include <fmt/core.h>
+
+namespace wary {
+
+// One line.
+template <typename... Args>
+void say(fmt::format_string<Args...> format, Args&&... args) {
+  std::fputs((fmt::format(format, std::forward<Args>(args)...) + '\n').c_str(), stderr);
+}
+
+// `text` with its control characters spelled out, so that a name cannot steer the terminal.
+std::string printable(std::string_view text);
+
+// "12,345".
+std::string grouped(std::uint64_t number);
+
+// "1 triangle", "12,345 triangles".
+std::string counted(std::uint64_t number, std::string_view noun);
+
+// A line of progress. On a terminal each replaces the one before; elsewhere they follow each other.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(std::string_view text);
+
+ private:
+  bool open_ = false;
+};
+
+}  // namespace wary

@@ -1,0 +1,34 @@
+// The FILE argument and the import flags, which are the same for every command that takes a level.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "geometry/import/import.h"
+#include "service/cli/command.h"
+
+namespace wary {
+
+// A frame as the command line gives it: a name, or its three facts, or a name with some changed.
+struct FrameFlags {
+  std::string name;
+  std::string up;
+  bool left_handed = false;
+  std::optional<float> units_per_meter;
+};
+
+struct LevelFile {
+  std::string path;  // Empty: none was given.
+  FrameFlags game_frame;
+  FrameFlags file_frame;
+  ImportOptions import;  // All but the frames.
+};
+
+// Returns the FILE argument, for a command that requires one.
+Flag add_level_flags(Command& command, LevelFile& file);
+
+// Reads the file in a child process, so call it before any thread starts. With no file it returns
+// nothing, and refuses flags that would then do nothing. Throws ImportError or UsageError.
+std::optional<ImportedLevel> read_level(const LevelFile& file);
+
+}  // namespace wary

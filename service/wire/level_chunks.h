@@ -1,0 +1,37 @@
+// Levels as the messages of an upload. Numbers stay in the level's own frame.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "geometry/mesh.h"
+#include "wary/v1/level.pb.h"
+
+namespace wary::wire {
+
+inline constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
+
+// Feeds `level` to `send` in chunks of about `chunk_bytes`, cutting large meshes into pieces with
+// their own vertices. Stops, and returns false, as soon as `send` does.
+bool split_level(const std::string& name, const LevelData& level,
+                 const std::function<bool(const v1::LevelChunk&)>& send,
+                 std::size_t chunk_bytes = kChunkBytes);
+
+// These copy numbers as they are, and check nothing.
+inline Vec3 to_vec(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
+inline void write_vec(Vec3 v, v1::Vec3& out) {
+  out.set_x(v.x);
+  out.set_y(v.y);
+  out.set_z(v.z);
+}
+void write_frame(const Frame& frame, v1::Frame& out);
+void write_transform(const Transform& transform, v1::Part& out);
+
+// These throw Refusal.
+Frame read_frame(const v1::Frame& frame);
+// Absent when the part has none. `field` is the part's path.
+std::optional<Transform> read_transform(const v1::Part& part,
+                                        const std::function<std::string()>& field);
+
+}  // namespace wary::wire

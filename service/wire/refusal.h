@@ -1,0 +1,47 @@
+// Why a call or a row is refused, in terms that any front end can pass on.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace wary {
+
+// The numbers are gRPC's.
+enum class StatusCode : std::uint8_t {
+  kCancelled = 1,
+  kInvalidArgument = 3,
+  kNotFound = 5,
+  kAlreadyExists = 6,
+  kResourceExhausted = 8,
+  kFailedPrecondition = 9,
+  kInternal = 13,
+};
+
+// Such as "NOT_FOUND".
+const char* status_name(StatusCode code);
+
+// Its message is "<field>: <reason>".
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(StatusCode code, const std::string& field, const std::string& reason);
+
+  StatusCode code() const { return code_; }
+  std::string_view field() const { return {what(), field_length_}; }
+
+ private:
+  StatusCode code_;
+  std::size_t field_length_;
+};
+
+// A client's text in double quotes, with control characters escaped and a long one cut short.
+std::string quote(std::string_view text);
+
+// With up to seven digits, and no exponent at everyday sizes.
+std::string number_text(double number);
+
+// Of a name, key or tag.
+inline constexpr std::size_t kMaxNameBytes = 256;
+
+}  // namespace wary

@@ -1,0 +1,203 @@
+#include "geometry/import/assemble.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "geometry/import/input.h"
+#include "geometry/import/roles.h"
+#include "geometry/import/text.h"
+
+namespace wary::importer {
+namespace {
+
+constexpr std::size_t kMaxNameBytes = 200;
+// Ten times what a server takes by default. A small file of instances can ask for far more.
+constexpr double kMaxTriangles = 200e6;
+
+class UniqueNames {
+ public:
+  // `wanted` if it is free, and otherwise wanted_2, wanted_3 and so on.
+  std::string claim(std::string_view wanted) {
+    const std::string base = printable(wanted, kMaxNameBytes);
+    std::string name = base;
+    while (!last_suffix_.emplace(name, 1).second) {
+      const std::string suffix = fmt::format("_{}", ++last_suffix_[base]);
+      name = printable(base, kMaxNameBytes - suffix.size()) + suffix;
+    }
+    return name;
+  }
+
+ private:
+  std::unordered_map<std::string, std::size_t> last_suffix_;
+};
+
+Transform narrowed(const glm::dmat4& matrix) { return {glm::mat3(matrix), Vec3(matrix[3])}; }
+
+// Whether a part can stand at `matrix`: the tracer has to undo it.
+bool is_invertible(const glm::dmat4& matrix) {
+  const Transform undone = narrowed(matrix).inverse();
+  return std::isnormal(glm::determinant(undone.linear)) && is_finite(undone.offset);
+}
+
+std::vector<glm::dmat4> placements(const Node& node) {
+  if (node.instances.empty()) return {node.world};
+  std::vector<glm::dmat4> all = node.instances;
+  for (glm::dmat4& each : all) each = node.world * each;
+  return all;
+}
+
+class Assembler {
+ public:
+  Assembler(const Model& model, std::vector<Role> roles)
+      : model_(model), roles_(std::move(roles)) {}
+
+  LevelData build(std::vector<std::string>& warnings) {
+    check_size();
+    // A part has one surface, so a movable node gives one part for each surface beneath it.
+    std::map<std::pair<std::size_t, int>, std::vector<std::size_t>> moving;
+    for (std::size_t i = 0; i < roles_.size(); ++i) {
+      if (!roles_[i].kept || !model_.nodes[i].shape) continue;
+      if (roles_[i].moves_with) {
+        moving[{*roles_[i].moves_with, bits(roles_[i].surface)}].push_back(i);
+      } else {
+        Mesh mesh{.surface = roles_[i].surface};
+        for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, at, mesh);
+        keep(std::move(mesh), name_of(i));
+      }
+    }
+    for (const auto& [key, members] : moving) {
+      if (members == std::vector{key.first}) {
+        add_lone_parts(key.first);
+      } else {
+        add_group_part(key.first, members);
+      }
+    }
+    if (non_finite_ > 0) {
+      warnings.push_back(fmt::format(
+          "dropped {} of the triangles for coordinates that are not finite, the first in {}",
+          non_finite_, excerpt(first_non_finite_)));
+    }
+    return std::move(level_);
+  }
+
+ private:
+  static int bits(Surface s) { return (s.see_through ? 1 : 0) | (s.walk_through ? 2 : 0); }
+
+  const Shape& shape_of(std::size_t node) const { return model_.shapes[*model_.nodes[node].shape]; }
+
+  std::string_view name_of(std::size_t i) const {
+    const Node& node = model_.nodes[i];
+    if (!node.name.empty()) return node.name;
+    if (node.shape && !shape_of(i).name.empty()) return shape_of(i).name;
+    return "mesh";
+  }
+
+  void check_size() const {
+    double triangles = 0;
+    for (std::size_t i = 0; i < roles_.size(); ++i) {
+      if (!roles_[i].kept || !model_.nodes[i].shape) continue;
+      const std::size_t copies = std::max<std::size_t>(model_.nodes[i].instances.size(), 1);
+      triangles += static_cast<double>(copies * shape_of(i).indices.size()) / 3;
+    }
+    if (triangles > kMaxTriangles) {
+      fail("places {:.0f} triangles, and the limit is {:.0f}", triangles, kMaxTriangles);
+    }
+  }
+
+  // Adds a node's shape to `mesh`, with only the vertices that its finite triangles use.
+  void append(std::size_t node, const glm::dmat4& at, Mesh& mesh) {
+    constexpr std::uint32_t kUnused = ~std::uint32_t{0};
+    const Shape& shape = shape_of(node);
+    std::vector<Vec3> placed = shape.vertices;
+    for (Vec3& vertex : placed) vertex = at * glm::dvec4(vertex, 1);
+    std::vector<std::uint32_t> numbers(placed.size(), kUnused);
+    const bool mirrored = glm::determinant(glm::dmat3(at)) < 0;
+    for (std::size_t i = 0; i < shape.indices.size(); i += 3) {
+      std::array corners{shape.indices[i], shape.indices[i + 1], shape.indices[i + 2]};
+      if (mirrored) std::swap(corners[1], corners[2]);
+      const auto usable = [&](std::uint32_t corner) { return is_finite(placed[corner]); };
+      if (!std::all_of(corners.begin(), corners.end(), usable)) {
+        if (non_finite_++ == 0) first_non_finite_ = name_of(node);
+        continue;
+      }
+      for (const std::uint32_t corner : corners) {
+        if (numbers[corner] == kUnused) {
+          numbers[corner] = static_cast<std::uint32_t>(mesh.vertices.size());
+          mesh.vertices.push_back(placed[corner]);
+        }
+        mesh.indices.push_back(numbers[corner]);
+      }
+    }
+  }
+
+  // Returns the name that the mesh was given, or nothing if it has no triangles.
+  std::string keep(Mesh mesh, std::string_view name) {
+    if (mesh.indices.empty()) return {};
+    mesh.name = mesh_names_.claim(name);
+    return level_.meshes.emplace_back(std::move(mesh)).name;
+  }
+
+  void add_part(std::size_t node, const std::string& prefab, const glm::dmat4& at) {
+    if (prefab.empty()) return;
+    const bool enabled = model_.nodes[node].motion != Motion::kDisabledPart;
+    level_.parts.push_back({part_names_.claim(name_of(node)), prefab, narrowed(at), enabled});
+  }
+
+  // A node that moves alone: one part for each instance, sharing a prefab with its look-alikes.
+  void add_lone_parts(std::size_t node) {
+    const std::vector<glm::dmat4> all = placements(model_.nodes[node]);
+    if (!std::all_of(all.begin(), all.end(), is_invertible)) return add_group_part(node, {node});
+    const Role& role = roles_[node];
+    const auto [prefab, added] =
+        shared_prefabs_.try_emplace({*model_.nodes[node].shape, bits(role.surface)});
+    if (added) {
+      Mesh mesh{.surface = role.surface, .prefab = true};
+      append(node, glm::dmat4{1}, mesh);
+      prefab->second = keep(std::move(mesh), name_of(node));
+    }
+    for (const glm::dmat4& at : all) add_part(node, prefab->second, at);
+  }
+
+  // Nodes that move as one, modelled about the pivot of `root`.
+  void add_group_part(std::size_t root, const std::vector<std::size_t>& members) {
+    const glm::dmat4& world = model_.nodes[root].world;
+    const glm::dmat4 pivot = is_invertible(world) ? world : glm::dmat4{1};
+    const glm::dmat4 to_local = glm::inverse(pivot);
+    Mesh mesh{.surface = roles_[members.front()].surface, .prefab = true};
+    for (const std::size_t i : members) {
+      for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, to_local * at, mesh);
+    }
+    add_part(root, keep(std::move(mesh), name_of(root)), pivot);
+  }
+
+  const Model& model_;
+  const std::vector<Role> roles_;
+  LevelData level_;
+  UniqueNames mesh_names_;
+  UniqueNames part_names_;
+  std::map<std::pair<std::size_t, int>, std::string> shared_prefabs_;  // By shape and surface.
+  std::size_t non_finite_ = 0;
+  std::string first_non_finite_;
+};
+
+}  // namespace
+
+ImportedLevel assemble(Model model, const ImportOptions& options) {
+  for (Node& node : model.nodes) node.name = printable(trimmed(node.name));
+  for (Shape& shape : model.shapes) shape.name = printable(trimmed(shape.name));
+  std::vector<std::string> warnings = std::move(model.warnings);
+  std::vector<Role> roles = assign_roles(model, options, warnings);
+  const bool any_left_out =
+      std::any_of(roles.begin(), roles.end(), [](const Role& role) { return !role.kept; });
+
+  LevelData level = Assembler(model, std::move(roles)).build(warnings);
+  if (level.meshes.empty()) {
+    fail("holds no usable triangles{}", any_left_out ? " besides those left out by name" : "");
+  }
+  level.frame = options.file_frame.value_or(model.frame);
+  const Frame frame = options.frame.value_or(level.frame);
+  return {converted(std::move(level), frame), std::move(warnings)};
+}
+
+}  // namespace wary::importer

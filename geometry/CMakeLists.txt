@@ -4,3 +4,13 @@ find_package(glm REQUIRED)
 add_library(wary_geometry frame.cpp mesh.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
+
+find_package(embree REQUIRED)
+
+add_library(wary_trace trace/bvh.cpp trace/level.cpp trace/scene.cpp trace/sweep.cpp
+                       trace/tracer.cpp)
+target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb)
+target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+
+add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)
+target_link_libraries(wary_walk PUBLIC wary_trace)

@@ -11,6 +11,7 @@ struct Face {
   Triangle corners;
   MeshId mesh = kNoMesh;
   PartId part = kNoPart;
+  bool sky = false;
 };
 
 }  // namespace wary

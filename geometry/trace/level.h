@@ -39,7 +39,8 @@ class Level {
   // The frame that the data came in, and so the game's.
   const Frame& game_frame() const { return game_frame_; }
 
-  // These are in Wary's frame. The parts are as every new world starts with them.
+  // These are in Wary's frame. The parts are as every new world starts with them, and each mesh
+  // ends in a spare vertex that no triangle uses.
   const LevelData& data() const { return data_; }
   std::span<const Mesh> meshes() const { return data_.meshes; }
   const Extent& extent() const { return extent_; }

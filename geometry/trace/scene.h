@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "geometry/trace/bvh.h"
 #include "geometry/trace/face.h"
 #include "geometry/trace/hit.h"
 #include "geometry/trace/level.h"
@@ -34,7 +35,6 @@ struct PartProblem {
 class Scene {
  public:
   explicit Scene(std::shared_ptr<const Level> level);
-  ~Scene();
 
   const Level& level() const { return *level_; }
 
@@ -50,7 +50,8 @@ class Scene {
 
   // A ray of no length hits nothing.
   bool blocked(const Segment& ray, Channel channel) const;
-  Hit raycast(const Segment& ray, Channel channel) const;
+  // Hits before the fraction `from` of the ray are passed over.
+  Hit raycast(const Segment& ray, Channel channel, float from = 0) const;
   Hit raycast_parts(const Segment& ray, Channel channel) const;
 
   // The same for many rays, which go in packets.
@@ -66,13 +67,15 @@ class Scene {
     MeshId mesh = kNoMesh;  // kNoMesh: this id is free.
   };
 
-  Triangle placed_triangle(MeshId mesh, PartId part, std::uint32_t triangle) const;
+  Hit describe(const Segment& ray, const Bvh::Nearest& nearest, bool on_part) const;
+  void keep_if_in(const Box& box, MeshId mesh, PartId part, std::uint32_t triangle,
+                  std::vector<Face>& faces) const;
 
   std::shared_ptr<const Level> level_;
   std::vector<Placed> parts_;  // By PartId.
   std::vector<PartId> free_ids_;
   std::unordered_map<std::string, PartId> part_ids_;
-  std::unique_ptr<Bvh> parts_bvh_;
+  Bvh parts_bvh_{Bvh::Use::kRebuiltOften};
   bool uncommitted_ = false;
   std::uint64_t revision_ = 0;
 };

@@ -37,8 +37,10 @@ class Tracer {
   // stops it only if it would go deeper.
   Hit sweep(const Capsule& capsule, const Segment& path);
 
-  // At least the faces that Scene::gather finds in `box`. Valid until the next sweep or call.
+  // The faces that Scene::gather finds in `box`. Valid until the next sweep or call.
   std::span<const Face> faces_near(const Box& box);
+  // Says that much work in `box` is coming, so that one search of the BVH serves all of it.
+  void expect_work_in(const Box& box);
 
   // A ray, a sweep or a walk each count as one.
   std::uint64_t traces() const { return traces_; }
@@ -46,15 +48,19 @@ class Tracer {
     ++traces_;
     if (log_ != nullptr) log_->push_back(trace);
   }
+  bool recording() const { return log_ != nullptr; }
   // Appends every trace to `log` until this is called with null.
   void record_to(std::vector<TraceRecord>* log) { log_ = log; }
 
  private:
+  void count_ray(const Segment& ray, Channel channel);
+
   const Scene* scene_;
   std::uint64_t traces_ = 0;
   std::vector<TraceRecord>* log_ = nullptr;
-  Box gathered_;
-  std::vector<Face> faces_;
+  Box gathered_box_;
+  std::vector<Face> gathered_;
+  std::vector<Face> near_;
 };
 
 }  // namespace wary

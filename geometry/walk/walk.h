@@ -38,6 +38,10 @@ bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet);
 // most of it is on.
 Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet);
 
+// Lets a walker with nothing under its feet fall up to `distance`, if there is ground to
+// fall to.
+Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance);
+
 // Shifts a walker that `part` has moved from under, as far as everything else lets it.
 Vec3 carry(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset, PartId part);
 

@@ -1,0 +1,104 @@
+#include "geometry/trace/level.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "geometry/trace/bvh.h"
+
+namespace wary {
+namespace {
+
+// False for NaN too.
+bool within(Vec3 v, float limit) {
+  return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
+}
+
+bool within(const glm::mat3& matrix, float limit) {
+  return within(matrix[0], limit) && within(matrix[1], limit) && within(matrix[2], limit);
+}
+
+[[noreturn]] void refuse(const char* kind, const std::string& name, const std::string& cause) {
+  throw LevelError(std::string(kind) + " \"" + name + "\": " + cause);
+}
+
+void check(const Mesh& mesh) {
+  if (mesh.indices.size() % 3 != 0) refuse("mesh", mesh.name, "indices do not come in threes");
+  const auto stray = std::find_if(mesh.indices.begin(), mesh.indices.end(),
+                                  [&](std::uint32_t i) { return i >= mesh.vertices.size(); });
+  if (stray != mesh.indices.end()) {
+    refuse("mesh", mesh.name,
+           "index " + std::to_string(*stray) + " is past its " +
+               std::to_string(mesh.vertices.size()) + " vertices");
+  }
+  const auto far = std::find_if(mesh.vertices.begin(), mesh.vertices.end(),
+                                [](Vec3 vertex) { return !within(vertex, kFarthestCoordinate); });
+  if (far != mesh.vertices.end()) {
+    refuse("mesh", mesh.name,
+           "vertex " + std::to_string(far - mesh.vertices.begin()) +
+               " is not finite, or is over 1,000 km from the origin");
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> placement_problem(const Transform& transform) {
+  constexpr float kMostScale = 1e4F;  // Keeps rays within Embree's range inside a prefab's space.
+  if (!within(transform.offset, kFarthestCoordinate) || !within(transform.linear, kMostScale)) {
+    return "its transform is not finite, moves it over 1,000 km or enlarges it over 10,000 times";
+  }
+  // Embree inverts in single precision, where nearly parallel axes are as bad as parallel ones.
+  const glm::dmat3 axes(transform.linear);
+  const double volume_if_square =
+      glm::length(axes[0]) * glm::length(axes[1]) * glm::length(axes[2]);
+  if (!(std::abs(glm::determinant(axes)) > 1e-4 * volume_if_square) ||
+      !within(glm::mat3(glm::inverse(axes)), kMostScale)) {
+    return "its transform flattens it, or shrinks it over 10,000 times";
+  }
+  return std::nullopt;
+}
+
+Level::Level(LevelData data)
+    : game_frame_(data.frame), data_(converted(std::move(data), kWaryFrame)) {
+  std::unordered_set<std::string_view> names;
+  for (MeshId id = 0; id < data_.meshes.size(); ++id) {
+    const Mesh& mesh = data_.meshes[id];
+    check(mesh);
+    if (!names.insert(mesh.name).second) refuse("mesh", mesh.name, "another mesh has that name");
+    if (mesh.prefab) prefab_ids_.emplace(mesh.name, id);
+  }
+  names.clear();
+  for (const Part& part : data_.parts) {
+    if (!names.insert(part.name).second) refuse("part", part.name, "another part has that name");
+    if (!find_prefab(part.mesh)) refuse("part", part.name, "no prefab is named " + part.mesh);
+    if (const auto problem = placement_problem(part.transform)) refuse("part", part.name, *problem);
+  }
+  extent_ = measure(data_);
+
+  static_bvh_ = std::make_unique<Bvh>(Bvh::Use::kBuiltOnce);
+  prefab_bvhs_.resize(data_.meshes.size());
+  for (MeshId id = 0; id < data_.meshes.size(); ++id) {
+    Mesh& mesh = data_.meshes[id];
+    mesh.indices.shrink_to_fit();
+    mesh.vertices.reserve(mesh.vertices.size() + 1);
+    mesh.vertices.push_back(mesh.vertices.empty() ? Vec3(0) : mesh.vertices.back());
+    mesh.vertices.shrink_to_fit();
+    if (!mesh.prefab) {
+      static_bvh_->add(id, mesh);
+      continue;
+    }
+    prefab_bvhs_[id] = std::make_unique<Bvh>(Bvh::Use::kBuiltOnce);
+    prefab_bvhs_[id]->add(0, mesh);
+    prefab_bvhs_[id]->commit();
+  }
+  static_bvh_->commit();
+}
+
+Level::~Level() = default;
+
+std::optional<MeshId> Level::find_prefab(std::string_view name) const {
+  const auto found = prefab_ids_.find(name);
+  if (found == prefab_ids_.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace wary

@@ -1,0 +1,142 @@
+#include "geometry/walk/walk.h"
+
+#include <algorithm>
+
+#include "geometry/trace/sweep.h"
+#include "geometry/walk/gait.h"
+
+namespace wary {
+namespace {
+
+constexpr float kLegLength = 3;      // Metres of a walk whose faces are fetched at once.
+constexpr float kLongestFall = 100;  // Ground farther below than this is no place to fall to.
+
+struct Stride {
+  Vec3 feet;
+  bool complete;
+  Hit hit;  // What stopped it, unless that was a lack of ground.
+};
+
+// `to` is level with `from`.
+Stride stride(const Gait& gait, std::span<const Face> faces, Vec3 from, Vec3 to) {
+  const auto ground = gait.ground(faces, to, gait.rise(), gait.drop());
+  if (!ground) return {from, false};
+  const Vec3 landing{to.x, *ground, to.z};
+  const Hit hit = gait.sweep(faces, {from, landing});
+  if (!hit) return {landing, true};
+
+  // Off a ledge, the body goes out and then down, and rolls over the edge in the strides to come.
+  if (landing.y < from.y - kSkin && !gait.sweep(faces, {from, to})) {
+    return {stop_short({to, landing}, gait.sweep(faces, {to, landing})), true};
+  }
+
+  const Vec3 stop = stop_short({from, landing}, hit);
+  const auto ground_at_stop = gait.ground(faces, stop, kSkin, kSkin);
+  return {ground_at_stop ? Vec3(stop.x, *ground_at_stop, stop.z) : from, false, hit};
+}
+
+// Moves the body by `offset` with no regard for the ground. On the way down it slips off edges.
+Vec3 shift(Tracer& tracer, const Gait& gait, Vec3 feet, Vec3 offset, PartId ignored) {
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const Segment path{feet, feet + offset};
+    const auto faces = tracer.faces_near(gait.surroundings(path).grown(Vec3(gait.stride())));
+    const Hit hit = gait.sweep(faces, path, ignored);
+    feet = stop_short(path, hit);
+    offset = path.end - feet;
+    if (!hit || offset.y > -kSkin || length_squared(horizontal(hit.normal)) < 1e-6F) break;
+
+    const Segment aside{feet, feet + glm::normalize(horizontal(hit.normal)) * (gait.stride() / 2)};
+    feet = stop_short(aside, gait.sweep(faces, aside, ignored));
+    offset = kUp * offset.y;
+  }
+  return feet;
+}
+
+}  // namespace
+
+Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
+  const Gait gait(walker);
+  offset = horizontal(offset);
+  const float length = glm::length(offset);
+  const int strides = std::max(1, static_cast<int>(std::ceil(length / gait.stride())));
+
+  Stride last{feet, true};
+  Box leg;
+  std::span<const Face> faces;
+  for (int done = 1; done <= strides && last.complete; ++done) {
+    Vec3 to = feet + offset * (static_cast<float>(done) / static_cast<float>(strides));
+    to.y = last.feet.y;
+    if (!leg.contains(gait.surroundings({last.feet, to}))) {
+      Vec3 ahead = horizontal(feet + offset - to);
+      if (length_squared(ahead) > square(kLegLength)) ahead = offset * (kLegLength / length);
+      leg = gait.surroundings({last.feet, to + ahead}).grown({kSkin, kSkin, kSkin});
+      faces = tracer.faces_near(leg);
+    }
+    last = stride(gait, faces, last.feet, to);
+  }
+
+  last.hit.distance = glm::length(horizontal(last.feet - feet));
+  const Segment path{feet, last.complete ? last.feet : feet + offset};
+  tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, path, last.hit, !last.complete});
+  return {last.feet, last.complete};
+}
+
+bool can_walk_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot) {
+  const Progress progress = walk(tracer, walker, feet, spot - feet);
+  return progress.complete && std::abs(progress.feet.y - spot.y) < walker.capsule.height / 2;
+}
+
+std::optional<Vec3> ground_near(Tracer& tracer, const Walker& walker, Vec3 point, float above,
+                                float below) {
+  const float radius = walker.capsule.radius;
+  const Box around{point - Vec3(radius, below, radius), point + Vec3(radius, above, radius)};
+  const auto height = Gait(walker).ground(tracer.faces_near(around), point, above, below);
+  if (!height) return std::nullopt;
+  return Vec3(point.x, *height, point.z);
+}
+
+bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet) {
+  const Gait gait(walker);
+  const auto faces = tracer.faces_near(gait.surroundings({feet, feet}).grown(kUp * kSkin));
+  return gait.ground(faces, feet, kSkin, kSkin) && !gait.way_out(faces, feet);
+}
+
+Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet) {
+  const Gait gait(walker);
+  const auto faces_at_feet = [&] {
+    return tracer.faces_near(gait.surroundings({feet, feet}).grown(Vec3(kSkin)));
+  };
+  auto faces = faces_at_feet();
+  if (!gait.ground(faces, feet, kGraze, kGraze)) {
+    if (const auto floor = gait.ground(faces, feet, walker.capsule.height / 2, 0)) {
+      feet.y = *floor;
+      faces = faces_at_feet();
+    }
+  }
+  for (int attempt = 0; attempt < 3; ++attempt) {  // A corner takes a push from each wall.
+    const auto out = gait.way_out(faces, feet);
+    const Vec3 sideways = out ? horizontal(*out) : Vec3(0);
+    if (length_squared(sideways) < square(kGraze / 4)) break;
+    // Walking out, rather than jumping, cannot pass another wall or a ledge.
+    feet = walk(tracer, walker, feet, sideways + glm::normalize(sideways) * kSkin).feet;
+    faces = faces_at_feet();
+  }
+  return feet;
+}
+
+Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {
+  const Gait gait(walker);
+  if (distance <= 0 || ground_near(tracer, walker, feet, gait.rise(), kSkin)) return feet;
+  const Hit below = tracer.raycast({feet, feet - kUp * kLongestFall}, Channel::kSolid);
+  if (!below || below.distance < kSkin) return feet;
+  return shift(tracer, gait, feet, -kUp * std::min(distance, below.distance), kNoPart);
+}
+
+Vec3 carry(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset, PartId part) {
+  const Vec3 end = shift(tracer, Gait(walker), feet, offset, part);
+  const Hit how_far{.distance = glm::distance(feet, end)};
+  tracer.count({TraceRecord::Kind::kSweep, Channel::kMovement, {feet, end}, how_far, false});
+  return end;
+}
+
+}  // namespace wary

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "geometry/import/hull.h"
 #include "geometry/import/input.h"
 #include "geometry/import/roles.h"
 #include "geometry/import/text.h"
@@ -34,10 +35,17 @@ class UniqueNames {
 
 Transform narrowed(const glm::dmat4& matrix) { return {glm::mat3(matrix), Vec3(matrix[3])}; }
 
-// Whether a part can stand at `matrix`: the tracer has to undo it.
-bool is_invertible(const glm::dmat4& matrix) {
-  const Transform undone = narrowed(matrix).inverse();
-  return std::isnormal(glm::determinant(undone.linear)) && is_finite(undone.offset);
+// Whether the tracer, which works in single precision, can undo `matrix`. A transform that
+// flattens or scales too much goes into the prefab's vertices instead of the part.
+bool suits_a_part(const glm::dmat4& matrix) {
+  double volume_if_square = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double scale = glm::length(glm::dvec3(matrix[axis]));
+    if (!(scale > 2e-3 && scale < 1e3)) return false;
+    volume_if_square *= scale;
+  }
+  return std::abs(glm::determinant(glm::dmat3(matrix))) > 0.1 * volume_if_square &&
+         is_finite(Vec3(matrix[3]));
 }
 
 std::vector<glm::dmat4> placements(const Node& node) {
@@ -45,6 +53,17 @@ std::vector<glm::dmat4> placements(const Node& node) {
   std::vector<glm::dmat4> all = node.instances;
   for (glm::dmat4& each : all) each = node.world * each;
   return all;
+}
+
+void swap_in_hulls(Model& model, const std::vector<Role>& roles) {
+  std::map<std::size_t, std::size_t> hulls;  // By shape.
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    std::optional<std::size_t>& shape = model.nodes[i].shape;
+    if (!roles[i].kept || !roles[i].convex || !shape) continue;
+    const auto [hull, added] = hulls.emplace(*shape, model.shapes.size());
+    if (added) model.shapes.push_back(convex_hull(model.shapes[*shape]));
+    shape = hull->second;
+  }
 }
 
 class Assembler {
@@ -147,7 +166,7 @@ class Assembler {
   // A node that moves alone: one part for each instance, sharing a prefab with its look-alikes.
   void add_lone_parts(std::size_t node) {
     const std::vector<glm::dmat4> all = placements(model_.nodes[node]);
-    if (!std::all_of(all.begin(), all.end(), is_invertible)) return add_group_part(node, {node});
+    if (!std::all_of(all.begin(), all.end(), suits_a_part)) return add_group_part(node, {node});
     const Role& role = roles_[node];
     const auto [prefab, added] =
         shared_prefabs_.try_emplace({*model_.nodes[node].shape, bits(role.surface)});
@@ -162,7 +181,7 @@ class Assembler {
   // Nodes that move as one, modelled about the pivot of `root`.
   void add_group_part(std::size_t root, const std::vector<std::size_t>& members) {
     const glm::dmat4& world = model_.nodes[root].world;
-    const glm::dmat4 pivot = is_invertible(world) ? world : glm::dmat4{1};
+    const glm::dmat4 pivot = suits_a_part(world) ? world : glm::dmat4{1};
     const glm::dmat4 to_local = glm::inverse(pivot);
     Mesh mesh{.surface = roles_[members.front()].surface, .prefab = true};
     for (const std::size_t i : members) {
@@ -191,13 +210,19 @@ ImportedLevel assemble(Model model, const ImportOptions& options) {
   const bool any_left_out =
       std::any_of(roles.begin(), roles.end(), [](const Role& role) { return !role.kept; });
 
+  swap_in_hulls(model, roles);
   LevelData level = Assembler(model, std::move(roles)).build(warnings);
   if (level.meshes.empty()) {
     fail("holds no usable triangles{}", any_left_out ? " besides those left out by name" : "");
   }
   level.frame = options.file_frame.value_or(model.frame);
   const Frame frame = options.frame.value_or(level.frame);
-  return {converted(std::move(level), frame), std::move(warnings)};
+  level = converted(std::move(level), frame);
+  for (const Mesh& mesh : level.meshes) {
+    if (std::all_of(mesh.vertices.begin(), mesh.vertices.end(), is_finite)) continue;
+    fail("{} is too large to be given in the game's units", excerpt(mesh.name));
+  }
+  return {std::move(level), std::move(warnings)};
 }
 
 }  // namespace wary::importer

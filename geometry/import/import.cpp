@@ -1,20 +1,52 @@
 #include "geometry/import/import.h"
 
+#include <cmath>
+
 #include "geometry/import/assemble.h"
 #include "geometry/import/doom/map.h"
+#include "geometry/import/format.h"
 #include "geometry/import/input.h"
 #include "geometry/import/readers.h"
 
 namespace wary {
+namespace importer {
+namespace {
 
-ImportedLevel importer::read_level(const std::filesystem::path& file,
-                                   const ImportOptions& options) {
-  const std::string bytes = importer::read_file(file);
-  const bool wad = bytes.starts_with("IWAD") || bytes.starts_with("PWAD");
-  return importer::assemble(wad ? importer::read_wad(bytes, options.map)
-                                : importer::read_fbx(file, options.file_frame.has_value()),
-                            options);
+void check_unit(const std::optional<Frame>& frame, std::string_view flag) {
+  if (!frame || (std::isnormal(frame->units_per_meter) && frame->units_per_meter > 0)) return;
+  fail("{} must be more than 0, not {}", flag, frame->units_per_meter);
 }
+
+Model read_model(const std::filesystem::path& file, const ImportOptions& options) {
+  const std::string bytes = read_file(file);
+  const Format format = format_of(file, bytes);
+  if (format == Format::kWad) return read_wad(bytes, options.map);
+  if (!options.map.empty()) fail("is not a WAD, so --map does not apply");
+  switch (format) {
+    case Format::kGltf:
+      return read_gltf(bytes, [&](const std::filesystem::path& relative) {
+        return read_file(file.parent_path() / relative);
+      });
+    case Format::kFbx:
+      return read_fbx(bytes, options.file_frame.has_value());
+    case Format::kStl:
+      return read_stl(bytes);
+    case Format::kPly:
+      return read_ply(bytes);
+    default:
+      return read_obj(bytes);
+  }
+}
+
+}  // namespace
+
+ImportedLevel read_level(const std::filesystem::path& file, const ImportOptions& options) {
+  check_unit(options.frame, "--units-per-meter");
+  check_unit(options.file_frame, "--file-units-per-meter");
+  return assemble(read_model(file, options), options);
+}
+
+}  // namespace importer
 
 ImportedLevel import_level(const std::filesystem::path& file, const ImportOptions& options) try {
   return importer::read_level(file, options);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "geometry/import/import.h"
@@ -15,7 +17,18 @@ ImportedLevel read_level(const std::filesystem::path& file, const ImportOptions&
 // `map_name` may be empty when the WAD holds one map.
 Model read_wad(std::string_view bytes, std::string_view map_name);
 
+// Returns the bytes of a file that a glTF names. The path never leaves the glTF's folder.
+using ReadSibling = std::function<std::string(const std::filesystem::path& relative)>;
+Model read_gltf(std::string_view bytes, const ReadSibling& read_sibling);  // GLB too.
+
 // With `as_written`, the axes and unit that the file declares are ignored.
-Model read_fbx(const std::filesystem::path& file, bool as_written);
+Model read_fbx(std::string_view bytes, bool as_written);
+
+Model read_obj(std::string_view bytes);
+Model read_ply(std::string_view bytes);
+Model read_stl(std::string_view bytes);
+
+// Binary STL has no signature, but its length follows from its count of triangles.
+bool is_binary_stl(std::string_view bytes);
 
 }  // namespace wary::importer

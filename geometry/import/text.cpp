@@ -114,9 +114,23 @@ std::string_view decode_text(std::string_view bytes, std::string& storage) {
     storage = to_utf8(bytes, encoding);
     bytes = storage;
   }
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  while (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // DOS's end-of-file mark.
   return bytes;
+}
+
+std::string opening_text(std::string_view bytes) {
+  bytes = bytes.substr(0, 512);
+  bytes.remove_suffix(bytes.size() % encoding_of(bytes).unit_bytes);
+  std::string storage;
+  return std::string(trimmed(decode_text(bytes, storage)));
+}
+
+std::string valid_utf8(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  while (!text.empty()) append_utf8(take_character(text), out);
+  return out;
 }
 
 std::string printable(std::string_view text, std::size_t max_bytes) {

@@ -9,12 +9,19 @@
 
 namespace wary::importer {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // Drops a byte-order mark, and turns UTF-16 and UTF-32 (marked or not) into UTF-8. The result
 // borrows from `bytes` or from `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
-// Valid UTF-8 without control characters, cut between characters to at most `max_bytes`. A byte
-// that is not UTF-8 is read as Windows-1252, and a control character is spelled \xNN.
+// The first few hundred bytes, decoded, without leading space. Any bytes will do.
+std::string opening_text(std::string_view bytes);
+
+// Reads each byte that is not UTF-8 as Windows-1252.
+std::string valid_utf8(std::string_view text);
+
+// Valid UTF-8 with control characters spelled \xNN, cut between characters to `max_bytes`.
 std::string printable(std::string_view text, std::size_t max_bytes = std::string::npos);
 
 // A piece of a file, in quotes and short enough for a message.

@@ -1,2 +1,5 @@
 add_subdirectory(wire)
+add_subdirectory(client)
+add_subdirectory(sim)
+add_subdirectory(picture)
 add_subdirectory(cli)

@@ -2,11 +2,18 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 # What every command is built from.
-add_library(wary_command command.cpp console.cpp)
-target_link_libraries(wary_command PUBLIC fmt::fmt PRIVATE CLI11::CLI11)
+add_library(wary_command command.cpp console.cpp interrupt.cpp json.cpp level_file.cpp
+                         output_file.cpp)
+target_link_libraries(wary_command PUBLIC wary_import fmt::fmt PRIVATE CLI11::CLI11)
 set_source_files_properties(command.cpp PROPERTIES
   COMPILE_DEFINITIONS WARY_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
 
+set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_library(wary_commands demo.cpp level_calls.cpp level_checks.cpp level_info.cpp
+                          level_outputs.cpp load.cpp load_report.cpp stage.cpp)
+target_link_libraries(wary_commands PUBLIC wary_command wary_client wary_games wary_picture)
+
 add_executable(wary main.cpp)
-target_link_libraries(wary PRIVATE wary_command)
+target_link_libraries(wary PRIVATE wary_commands)
 set_target_properties(wary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

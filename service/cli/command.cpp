@@ -12,12 +12,14 @@
 #include <fmt/core.h>
 
 #include "service/cli/console.h"
+#include "service/cli/interrupt.h"
 
 namespace wary {
 namespace {
 
 constexpr int kFailed = 1;
 constexpr int kMisused = 2;
+constexpr int kKilledBy = 128;  // Plus the signal, as shells have it.
 
 // Stricter than CLI11, which reads "010" as 8 and lets "nan" through a range.
 double parse_number(const std::string& flag, const std::string& text, Allowed allowed, bool whole) {
@@ -153,6 +155,8 @@ int run_program(int argc, const char* const* argv,
     return misused(error.what());
   } catch (const UsageError& error) {
     return misused(error.what());
+  } catch (const Interrupted& interrupted) {
+    return fail(kKilledBy + interrupted.signal, "interrupted");
   } catch (const std::bad_alloc&) {
     return fail(kFailed, "out of memory");
   } catch (const std::exception& error) {

@@ -4,6 +4,14 @@
 
 namespace wary {
 
+void say_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) say("Warning: {}", printable(warning));
+}
+
+void print_row(std::string_view label, std::string_view value) {
+  fmt::print("{:<11}{}\n", label, value);
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -16,6 +17,11 @@ template <typename... Args>
 void say(fmt::format_string<Args...> format, Args&&... args) {
   std::fputs((fmt::format(format, std::forward<Args>(args)...) + '\n').c_str(), stderr);
 }
+
+void say_warnings(const std::vector<std::string>& warnings);
+
+// A line of a result, on standard output.
+void print_row(std::string_view label, std::string_view value);
 
 // `text` with its control characters spelled out, so that a name cannot steer the terminal.
 std::string printable(std::string_view text);

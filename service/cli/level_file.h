@@ -17,11 +17,16 @@ struct FrameFlags {
   std::optional<float> units_per_meter;
 };
 
+// `frame` supplies whatever the flags leave out.
+Frame spelled(const FrameFlags& flags, Frame frame);
+
 struct LevelFile {
   std::string path;  // Empty: none was given.
   FrameFlags game_frame;
   FrameFlags file_frame;
   ImportOptions import;  // All but the frames.
+  std::optional<double> seconds;
+  std::optional<std::size_t> memory_mb;
 };
 
 // Returns the FILE argument, for a command that requires one.
@@ -30,5 +35,9 @@ Flag add_level_flags(Command& command, LevelFile& file);
 // Reads the file in a child process, so call it before any thread starts. With no file it returns
 // nothing, and refuses flags that would then do nothing. Throws ImportError or UsageError.
 std::optional<ImportedLevel> read_level(const LevelFile& file);
+ImportedLevel read_required_level(const LevelFile& file);
+
+// For people: "freedoom2.wad MAP12".
+std::string title_of(const LevelFile& file);
 
 }  // namespace wary

@@ -1,5 +1,13 @@
-#include "service/cli/command.h"
+#include "service/cli/commands.h"
 
 int main(int argc, char** argv) {
-  return wary::run_program(argc, argv, [](wary::Command /*program*/) {});
+  return wary::run_program(argc, argv, [](wary::Command program) {
+    wary::add_demo(program);
+    wary::add_load(program);
+
+    const wary::Command level = program.add_command("level", "Work with levels");
+    wary::add_level_info(level);
+    wary::add_level_outputs(level);
+    wary::add_level_calls(level);
+  });
 }

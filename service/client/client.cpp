@@ -1,0 +1,195 @@
+#include "service/client/client.h"
+
+#include <charconv>
+#include <chrono>
+
+#include <grpcpp/create_channel.h>
+#include <sys/un.h>
+
+#include "service/wire/level_chunks.h"
+#include "wary/v1/service.grpc.pb.h"
+
+namespace wary {
+namespace {
+
+constexpr std::chrono::seconds kPatience{20};
+constexpr std::chrono::minutes kUploadPatience{10};
+
+auto in(std::chrono::seconds wait) { return std::chrono::system_clock::now() + wait; }
+
+// As gRPC spells it. A host that happens to share a name with one of its schemes stays a host.
+std::string target_for(const std::string& address) {
+  constexpr std::string_view kUnix = "unix:";
+  if (address.starts_with(kUnix)) {
+    const std::size_t length = address.size() - kUnix.size();
+    if (length > 0 && length < sizeof(sockaddr_un::sun_path)) return address;
+    throw ClientError("a socket's path takes 1 to 107 bytes, unlike that of " + address);
+  }
+  const std::size_t colon = address.rfind(':');
+  if (colon != std::string::npos && colon > 0 && address.find('/') == std::string::npos) {
+    const char* const end = address.data() + address.size();
+    std::uint16_t port = 0;
+    if (std::from_chars(&address[colon + 1], end, port).ptr == end && port != 0) {
+      return "dns:///" + address;
+    }
+  }
+  throw ClientError("\"" + address + "\" is not an address: write HOST:PORT or unix:PATH");
+}
+
+}  // namespace
+
+struct Client::Connection {
+  std::string address;
+  std::unique_ptr<v1::Worlds::Stub> worlds;
+  std::unique_ptr<v1::Queries::Stub> queries;
+
+  void check(const grpc::Status& status) const {
+    switch (status.error_code()) {
+      case grpc::OK:
+        return;
+      case grpc::UNAVAILABLE:
+        throw ClientError("no server answers at " + address + "; `wary serve` starts one");
+      case grpc::DEADLINE_EXCEEDED:
+        throw ClientError("the server at " + address + " took too long to answer");
+      case grpc::UNIMPLEMENTED:
+        throw ClientError("the server at " + address + " is not Wary, or is too old");
+      default:
+        throw ClientError(address + " says: " + status.error_message());
+    }
+  }
+
+  template <typename Request, typename Response>
+  Response call(grpc::Status (v1::Worlds::Stub::*method)(grpc::ClientContext*, const Request&,
+                                                         Response*),
+                const Request& request) const {
+    grpc::ClientContext context;
+    context.set_deadline(in(kPatience));
+    Response response;
+    check((*worlds.*method)(&context, request, &response));
+    return response;
+  }
+};
+
+Client::Client(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);  // The server's own limit may have been raised.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  const auto channel =
+      grpc::CreateCustomChannel(target_for(address), grpc::InsecureChannelCredentials(), arguments);
+  connection_ = std::make_unique<Connection>(
+      Connection{address, v1::Worlds::NewStub(channel), v1::Queries::NewStub(channel)});
+}
+
+Client::~Client() = default;
+
+v1::Level Client::upload_level(const std::string& name, const LevelData& level,
+                               const std::function<void(double)>& progress) {
+  std::size_t total = 0;
+  for (const Mesh& mesh : level.meshes) total += mesh.indices.size();
+  std::size_t sent = 0;
+
+  grpc::ClientContext context;
+  context.set_deadline(in(kUploadPatience));
+  v1::Level uploaded;
+  const auto writer = connection_->worlds->UploadLevel(&context, &uploaded);
+  const bool whole = wire::split_level(name, level, [&](const v1::LevelChunk& chunk) {
+    if (!writer->Write(chunk)) return false;
+    for (const v1::Mesh& mesh : chunk.meshes()) sent += mesh.indices_size();
+    if (progress) progress(total == 0 ? 1 : static_cast<double>(sent) / total);
+    return true;
+  });
+  if (whole) writer->WritesDone();
+  connection_->check(writer->Finish());
+  return uploaded;
+}
+
+v1::ListLevelsResponse Client::list_levels() {
+  return connection_->call(&v1::Worlds::Stub::ListLevels, {});
+}
+
+void Client::delete_level(const std::string& name) {
+  v1::DeleteLevelRequest request;
+  request.set_name(name);
+  connection_->call(&v1::Worlds::Stub::DeleteLevel, request);
+}
+
+v1::World Client::create_world(const v1::CreateWorldRequest& request) {
+  return connection_->call(&v1::Worlds::Stub::CreateWorld, request);
+}
+
+void Client::delete_world(const std::string& name) {
+  v1::DeleteWorldRequest request;
+  request.set_name(name);
+  connection_->call(&v1::Worlds::Stub::DeleteWorld, request);
+}
+
+void Client::raycast(const v1::RaycastRequest& request, v1::Hits& hits) {
+  grpc::ClientContext context;
+  context.set_deadline(in(kPatience));
+  connection_->check(connection_->queries->Raycast(&context, request, &hits));
+}
+
+v1::ServerInfo Client::server_info() {
+  return connection_->call(&v1::Worlds::Stub::GetServerInfo, {});
+}
+
+// Asynchronous only so that each tick has a time limit: a deadline would span the whole stream.
+struct TickStream::Call {
+  explicit Call(const Client::Connection& to) : connection(to) {}
+
+  // Waits for the one operation in flight.
+  bool completes() {
+    void* tag = nullptr;
+    bool ok = false;
+    if (queue.AsyncNext(&tag, &ok, in(kPatience)) == grpc::CompletionQueue::GOT_EVENT) return ok;
+    context.TryCancel();
+    queue.Next(&tag, &ok);
+    timed_out = true;
+    return false;
+  }
+
+  grpc::Status finish() {
+    grpc::Status status;
+    finished = true;
+    stream->Finish(&status, this);
+    completes();
+    return timed_out ? grpc::Status(grpc::DEADLINE_EXCEEDED, "") : status;
+  }
+
+  void await() {
+    if (completes()) return;
+    connection.check(finish());
+    throw ClientError("the server at " + connection.address + " ended the stream of ticks");
+  }
+
+  const Client::Connection& connection;
+  grpc::CompletionQueue queue;
+  grpc::ClientContext context;
+  std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::TickRequest, v1::TickResponse>> stream;
+  bool timed_out = false;
+  bool finished = false;
+};
+
+TickStream::TickStream(Client& client) : call_(std::make_unique<Call>(*client.connection_)) {
+  call_->stream =
+      client.connection_->worlds->AsyncStreamTicks(&call_->context, &call_->queue, call_.get());
+  call_->await();
+}
+
+TickStream::~TickStream() {
+  if (call_->finished) return;
+  call_->context.TryCancel();
+  call_->finish();
+}
+
+void TickStream::tick(const v1::TickRequest& request, v1::TickResponse& response) {
+  call_->stream->Write(request, call_.get());
+  call_->await();
+  call_->stream->Read(&response, call_.get());
+  call_->await();
+  if (response.rejected().empty()) return;
+  const v1::Rejection& first = response.rejected(0);
+  throw ClientError("the server rejected a tick's " + first.field() + ": " + first.reason());
+}
+
+}  // namespace wary

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace wary {
+
+// A `wary serve` of our own, on a Unix socket in a private folder. It ends with this object, or
+// with the thread that made it, however that dies.
+class ServerProcess {
+ public:
+  // Returns once the server accepts connections. `flags` go to `serve`. Throws std::runtime_error.
+  explicit ServerProcess(const std::vector<std::string>& flags = {},
+                         const std::filesystem::path& program = "/proc/self/exe");
+  ServerProcess(const ServerProcess&) = delete;
+  ServerProcess& operator=(const ServerProcess&) = delete;
+  ~ServerProcess();
+
+  std::string address() const { return "unix:" + socket().string(); }
+  pid_t pid() const { return pid_; }
+
+  // Throws, with its last words, if the server has ended.
+  void check_alive();
+
+ private:
+  std::filesystem::path socket() const { return folder_ / "socket"; }
+  std::filesystem::path log() const { return folder_ / "log"; }
+
+  void start(const std::vector<std::string>& flags, const std::filesystem::path& program);
+  void await_socket();
+  void stop() noexcept;
+
+  std::filesystem::path folder_;
+  pid_t pid_ = 0;  // 0: not running.
+};
+
+}  // namespace wary

@@ -1,4 +1,6 @@
 add_subdirectory(wire)
+add_subdirectory(registry)
+add_subdirectory(grpc)
 add_subdirectory(client)
 add_subdirectory(sim)
 add_subdirectory(picture)

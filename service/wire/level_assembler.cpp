@@ -139,8 +139,7 @@ void LevelAssembler::add_part(const v1::Part& part, int row) {
   if (level_.parts.size() == limits_.max_parts) {
     too_many(field, limits_.max_parts, "parts (--max-parts)");
   }
-  const Transform transform =
-      read_transform(part, [&]() -> const std::string& { return field; }).value_or(Transform{});
+  const Transform transform = read_transform(part, field.c_str()).value_or(Transform{});
   const float reach = level_.frame.length_out(limits_.max_coordinate);
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(transform.offset[axis]) <= reach) continue;

@@ -136,18 +136,14 @@ Frame read_frame(const v1::Frame& frame) {
   return {frame.up() == v1::AXIS_Z ? UpAxis::kZ : UpAxis::kY, frame.left_handed(), units};
 }
 
-std::optional<Transform> read_transform(const v1::Part& part,
-                                        const std::function<std::string()>& field) {
+std::optional<Transform> read_transform(const v1::Part& part, const Path& path) {
+  const Path field = path / "transform";
   if (part.transform().empty()) return std::nullopt;
   if (part.transform_size() != 12) {
-    throw Refusal(
-        StatusCode::kInvalidArgument, field() + ".transform",
-        "needs 12 numbers (3x4, row-major), not " + std::to_string(part.transform_size()));
+    field.refuse("needs 12 numbers (3x4, row-major), not " + std::to_string(part.transform_size()));
   }
   for (const float number : part.transform()) {
-    if (std::isfinite(number)) continue;
-    throw Refusal(StatusCode::kInvalidArgument, field() + ".transform",
-                  "must be finite, not " + number_text(number));
+    if (!std::isfinite(number)) field.refuse("must be finite, not " + number_text(number));
   }
   Transform transform;
   for (int row = 0; row < 3; ++row) {

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "geometry/mesh.h"
+#include "service/wire/path.h"
 #include "wary/v1/level.pb.h"
 
 namespace wary::wire {
@@ -30,8 +32,6 @@ void write_transform(const Transform& transform, v1::Part& out);
 
 // These throw Refusal.
 Frame read_frame(const v1::Frame& frame);
-// Absent when the part has none. `field` is the part's path.
-std::optional<Transform> read_transform(const v1::Part& part,
-                                        const std::function<std::string()>& field);
+std::optional<Transform> read_transform(const v1::Part& part, const Path& path);
 
 }  // namespace wary::wire

@@ -1,0 +1,202 @@
+// The methods are registered as generated code registers them, but on raw bytes. Parsing here tells
+// an unreadable message from the end of a stream, which gRPC's typed streams do not; serialising
+// here puts maps in a fixed order.
+#include "service/grpc/services.h"
+
+#include <new>
+
+#include <google/protobuf/io/coded_stream.h>
+#include <grpc/grpc.h>
+#include <grpcpp/impl/service_type.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/method_handler.h>
+#include <grpcpp/support/proto_buffer_reader.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include "service/registry/log.h"
+#include "service/registry/registry.h"
+#include "service/wire/rejections.h"
+
+namespace wary {
+namespace {
+
+using Bytes = grpc::ByteBuffer;
+using Message = google::protobuf::MessageLite;
+
+void parse(Bytes& bytes, const ServerLimits& limits, Message& message) {
+  if (bytes.Length() > limits.max_request_bytes) {
+    throw Refusal(StatusCode::kResourceExhausted, "",
+                  "a request has at most " + std::to_string(limits.max_request_bytes) +
+                      " bytes (--max-request-bytes), not " + std::to_string(bytes.Length()));
+  }
+  grpc::ProtoBufferReader reader(&bytes);
+  if (!reader.status().ok() || !message.ParseFromZeroCopyStream(&reader)) {
+    throw Refusal(StatusCode::kInvalidArgument, "",
+                  "the request is not a " + message.GetTypeName() + ", or has text not in UTF-8");
+  }
+}
+
+Bytes serialise(const Message& message, const ServerLimits& limits) {
+  const std::size_t size = message.ByteSizeLong();
+  if (size > limits.max_reply_bytes) {
+    throw Refusal(StatusCode::kResourceExhausted, "",
+                  "a reply has at most " + std::to_string(limits.max_reply_bytes) +
+                      " bytes (--max-reply-bytes), and this one needs " + std::to_string(size));
+  }
+  grpc_slice slice = grpc_slice_malloc(size);
+  {
+    google::protobuf::io::ArrayOutputStream array(GRPC_SLICE_START_PTR(slice), size);
+    google::protobuf::io::CodedOutputStream stream(&array);
+    stream.SetSerializationDeterministic(true);
+    message.SerializeWithCachedSizes(&stream);
+  }
+  const grpc::Slice owner(slice, grpc::Slice::STEAL_REF);
+  return {&owner, 1};
+}
+
+template <class Reply>
+Bytes serialise(const std::shared_ptr<Reply>& message, const ServerLimits& limits) {
+  return serialise(*message, limits);
+}
+
+grpc::Status status_of(const char* method, const std::function<void()>& call) {
+  try {
+    call();
+    return grpc::Status::OK;
+  } catch (const Refusal& refusal) {
+    log::debug(std::string(method) + " refused: " + refusal.what());
+    return {static_cast<grpc::StatusCode>(refusal.code()), refusal.what()};
+  } catch (const std::bad_alloc&) {
+    log::error(std::string(method) + " ran out of memory");
+    return {grpc::StatusCode::RESOURCE_EXHAUSTED, "the server is out of memory"};
+  } catch (const std::exception& error) {
+    log::error(std::string(method) + " failed: " + quote(error.what()));
+    return {grpc::StatusCode::INTERNAL, error.what()};
+  }
+}
+
+class RawService : public grpc::Service {
+ public:
+  explicit RawService(Registry& registry) : registry_(registry) {}
+
+  template <class Request, class Reply>
+  void add_unary(const char* method, Reply (Registry::*call)(const Request&)) {
+    add_raw_unary(method, [this, call](Bytes& bytes) {
+      Request request;
+      parse(bytes, registry_.limits(), request);
+      return serialise((registry_.*call)(request), registry_.limits());
+    });
+  }
+
+  template <class Request>
+  void add_query(const char* method) {
+    add_unary(method, &Registry::query<Request>);
+  }
+
+  void add_upload_level(const char* method) {
+    add(method, Method::CLIENT_STREAMING,
+        new grpc::internal::ClientStreamingHandler<RawService, Bytes, Bytes>(
+            [this, method](auto*, grpc::ServerContext* context, auto* chunks, Bytes* reply) {
+              return status_of(method, [&] { *reply = upload_level(*context, *chunks); });
+            },
+            this));
+  }
+
+  void add_stream_ticks(const char* method) {
+    add(method, Method::BIDI_STREAMING,
+        new grpc::internal::BidiStreamingHandler<RawService, Bytes, Bytes>(
+            [this, method](auto*, auto*, auto* stream) {
+              return status_of(method, [&] { stream_ticks(*stream); });
+            },
+            this));
+  }
+
+ private:
+  using Method = grpc::internal::RpcServiceMethod;
+
+  // The service owns `handler`.
+  void add(const char* method, Method::RpcType type, grpc::internal::MethodHandler* handler) {
+    AddMethod(new Method(method, type, handler));
+  }
+
+  void add_raw_unary(const char* method, const std::function<Bytes(Bytes&)>& call) {
+    add(method, Method::NORMAL_RPC,
+        new grpc::internal::RpcMethodHandler<RawService, Bytes, Bytes>(
+            [method, call](auto*, auto*, const Bytes* request, Bytes* reply) {
+              Bytes readable = *request;  // Shares its slices.
+              return status_of(method, [&] { *reply = call(readable); });
+            },
+            this));
+  }
+
+  Bytes upload_level(grpc::ServerContext& context, grpc::ServerReader<Bytes>& chunks) {
+    Registry::Upload upload(registry_);
+    v1::LevelChunk chunk;
+    for (Bytes bytes; chunks.Read(&bytes);) {
+      parse(bytes, registry_.limits(), chunk);
+      upload.add(chunk);
+    }
+    // A stream that broke ends like one that finished, and IsCancelled() may learn of it late.
+    const auto abandoned = [&] {
+      return context.IsCancelled() || grpc_call_failed_before_recv_message(context.c_call()) != 0;
+    };
+    if (abandoned()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
+    return serialise(upload.finish(abandoned), registry_.limits());
+  }
+
+  void stream_ticks(grpc::ServerReaderWriter<Bytes, Bytes>& stream) {
+    v1::TickRequest request;  // Keeps its arrays from tick to tick.
+    for (Bytes bytes; stream.Read(&bytes);) {
+      if (!stream.Write(tick_or_rejection(bytes, request))) return;
+    }
+  }
+
+  Bytes tick_or_rejection(Bytes& bytes, v1::TickRequest& request) {
+    const ServerLimits& limits = registry_.limits();
+    std::shared_ptr<const v1::TickResponse> reply;
+    try {
+      request.clear_sequence();  // An unread request must not be answered with the last one's.
+      parse(bytes, limits, request);
+      reply = registry_.tick(request);
+    } catch (const Refusal& refusal) {
+      return serialise(wire::whole_tick_rejection(request.sequence(), refusal), limits);
+    }
+    return serialise(reply, limits);
+  }
+
+  Registry& registry_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry) {
+  auto worlds = std::make_unique<RawService>(registry);
+  worlds->add_upload_level("/wary.v1.Worlds/UploadLevel");
+  worlds->add_unary("/wary.v1.Worlds/GetLevel", &Registry::get_level);
+  worlds->add_unary("/wary.v1.Worlds/ListLevels", &Registry::list_levels);
+  worlds->add_unary("/wary.v1.Worlds/DeleteLevel", &Registry::delete_level);
+  worlds->add_unary("/wary.v1.Worlds/CreateWorld", &Registry::create_world);
+  worlds->add_unary("/wary.v1.Worlds/ListWorlds", &Registry::list_worlds);
+  worlds->add_unary("/wary.v1.Worlds/DeleteWorld", &Registry::delete_world);
+  worlds->add_unary("/wary.v1.Worlds/Tick", &Registry::tick);
+  worlds->add_stream_ticks("/wary.v1.Worlds/StreamTicks");
+  worlds->add_query<v1::GetBlackboardsRequest>("/wary.v1.Worlds/GetBlackboards");
+  worlds->add_unary("/wary.v1.Worlds/GetServerInfo", &Registry::get_server_info);
+
+  auto queries = std::make_unique<RawService>(registry);
+  queries->add_query<v1::RaycastRequest>("/wary.v1.Queries/Raycast");
+  queries->add_query<v1::SweepRequest>("/wary.v1.Queries/Sweep");
+  queries->add_query<v1::FindGroundRequest>("/wary.v1.Queries/FindGround");
+  queries->add_query<v1::OverlapRequest>("/wary.v1.Queries/Overlap");
+  queries->add_query<v1::AvoidObstaclesRequest>("/wary.v1.Queries/AvoidObstacles");
+  queries->add_query<v1::FindClearHeadingRequest>("/wary.v1.Queries/FindClearHeading");
+  queries->add_query<v1::FindCoverRequest>("/wary.v1.Queries/FindCover");
+  queries->add_query<v1::PlanFleeRequest>("/wary.v1.Queries/PlanFlee");
+
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  services.push_back(std::move(worlds));
+  services.push_back(std::move(queries));
+  return services;
+}
+
+}  // namespace wary

@@ -1,0 +1,23 @@
+// A level that the server holds, and what it says about it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geometry/trace/level.h"
+#include "service/wire/limits.h"
+#include "wary/v1/level.pb.h"
+
+namespace wary {
+
+struct HostedLevel {
+  std::shared_ptr<const Level> level;
+  v1::Level description;
+};
+
+// Builds on the calling thread. Throws Refusal.
+HostedLevel build_level(const std::string& name, const std::string& digest, LevelData data,
+                        const ServerLimits& limits);
+
+}  // namespace wary

@@ -1,0 +1,34 @@
+// Each question about a world: checked, asked in Wary's frame, and answered in the game's. They
+// run in the caller's oneTBB arena, and throw Refusal.
+#pragma once
+
+#include "jobs/tick/simulation.h"
+#include "service/wire/reader.h"
+#include "wary/v1/blackboard.pb.h"
+#include "wary/v1/queries.pb.h"
+
+namespace wary::wire {
+
+// About the level and its parts.
+v1::Hits answer(const Reader& reader, const Simulation& world, const v1::RaycastRequest& request);
+v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRequest& request);
+v1::Hits answer(const Reader& reader, const Simulation& world,
+                const v1::FindGroundRequest& request);
+
+// About entities.
+v1::OverlapResponse answer(const Reader& reader, const Simulation& world,
+                           const v1::OverlapRequest& request);
+v1::GetBlackboardsResponse answer(const Reader& reader, const Simulation& world,
+                                  const v1::GetBlackboardsRequest& request);
+
+// About what a body would do.
+v1::AvoidObstaclesResponse answer(const Reader& reader, const Simulation& world,
+                                  const v1::AvoidObstaclesRequest& request);
+v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& world,
+                                    const v1::FindClearHeadingRequest& request);
+v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
+                             const v1::FindCoverRequest& request);
+v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
+                            const v1::PlanFleeRequest& request);
+
+}  // namespace wary::wire

@@ -1,0 +1,17 @@
+// The packed rows of a query, and the limits on its size. All of these throw Refusal.
+#pragma once
+
+#include <vector>
+
+#include "geometry/trace/hit.h"
+#include "service/wire/reader.h"
+
+namespace wary::wire {
+
+void expect_rows(const Reader& reader, std::size_t rows, const Path& path);
+void expect_traces(const Reader& reader, std::size_t rows, std::size_t each, const Path& path);
+
+std::vector<Vec3> read_points(const Reader& reader, const Floats& xyz, const Path& path);
+std::vector<Segment> read_segments(const Reader& reader, const Floats& starts, const Floats& ends);
+
+}  // namespace wary::wire

@@ -1,0 +1,114 @@
+#include "service/wire/reader.h"
+
+#include "service/wire/level_chunks.h"
+
+namespace wary::wire {
+namespace {
+
+// An end of a range, written in the game's units, may round to just outside it.
+constexpr float kRounding = 1e-6F;
+
+[[noreturn]] void refuse_range(double value, const Bounds& bounds, float scale, const Path& path) {
+  const std::string source =
+      bounds.set_by == nullptr ? "" : std::string(" (") + bounds.set_by + ")";
+  path.refuse("must be from " + number_text(bounds.range.min * scale) + " to " +
+              number_text(bounds.range.max * scale) + source + ", not " + number_text(value));
+}
+
+float read_scaled(float value, const Bounds& bounds, float scale, const Path& path) {
+  const auto [min, max] = bounds.range;
+  const float scaled = value / scale;
+  if (!(scaled >= min - std::abs(min) * kRounding && scaled <= max + max * kRounding)) {
+    refuse_range(value, bounds, scale, path);
+  }
+  return std::clamp(scaled, min, max);
+}
+
+std::string vector_text(Vec3 v) {
+  return "(" + number_text(v.x) + ", " + number_text(v.y) + ", " + number_text(v.z) + ")";
+}
+
+void expect_finite(Vec3 v, const Path& path) {
+  if (!is_finite(v)) path.refuse("must be finite, not " + vector_text(v));
+}
+
+}  // namespace
+
+float read_number(float value, const Bounds& bounds, const Path& path) {
+  return read_scaled(value, bounds, 1, path);
+}
+
+std::uint32_t read_count(std::uint32_t value, const Bounds& bounds, const Path& path) {
+  const auto number = static_cast<double>(value);
+  if (number < bounds.range.min || number > bounds.range.max) refuse_range(number, bounds, 1, path);
+  return value;
+}
+
+const std::string& read_text(const std::string& text, const Path& path) {
+  if (text.size() > kMaxNameBytes) {
+    path.refuse("is longer than " + std::to_string(kMaxNameBytes) + " bytes");
+  }
+  return text;
+}
+
+const std::string& read_name(const std::string& name, const Path& path) {
+  if (name.empty()) path.refuse("must not be empty");
+  return read_text(name, path);
+}
+
+void read_number(std::optional<float> value, const Bounds& bounds, const Path& path,
+                 float& setting) {
+  setting = value ? read_number(*value, bounds, path) : std::min(setting, bounds.range.max);
+}
+
+void read_count(std::optional<std::uint32_t> value, const Bounds& bounds, const Path& path,
+                std::uint32_t& setting) {
+  setting = value ? read_count(*value, bounds, path)
+                  : std::min(setting, static_cast<std::uint32_t>(bounds.range.max));
+}
+
+void expect_xyz(const Floats& numbers, std::size_t rows, const Path& path, const char* other) {
+  if (static_cast<std::size_t>(numbers.size()) == 3 * rows) return;
+  path.refuse("needs " + std::to_string(3 * rows) + " numbers, three for each row of " + other +
+              ", not " + std::to_string(numbers.size()));
+}
+
+float Reader::length(float units, const Bounds& bounds, const Path& path) const {
+  return read_scaled(units, bounds, frame_.units_per_meter, path);
+}
+
+void Reader::length(std::optional<float> units, const Bounds& bounds, const Path& path,
+                    float& setting) const {
+  setting = units ? length(*units, bounds, path) : std::min(setting, bounds.range.max);
+}
+
+Vec3 Reader::point(Vec3 point, const Path& path) const {
+  if (!in_reach(point)) {
+    expect_finite(point, path);
+    path.refuse("must be within " + number_text(reach_) +
+                " of the origin on each axis (--max-coordinate), not " + vector_text(point));
+  }
+  return frame_.point_in(point);
+}
+
+Vec3 Reader::point(const v1::Vec3& point, const Path& path) const {
+  return this->point(to_vec(point), path);
+}
+
+Vec3 Reader::velocity(const v1::Vec3& velocity, const Path& path) const {
+  const Vec3 units = to_vec(velocity);
+  expect_finite(units, path);
+  const float most = frame_.length_out(limits_->world.max_speed);
+  if (glm::length(glm::dvec3(units)) > most + most * kRounding) {
+    path.refuse("must be no longer than " + number_text(most) + " (--max-speed), not " +
+                vector_text(units));
+  }
+  return frame_.point_in(units);
+}
+
+Vec3 Reader::direction(Vec3 direction, const Path& path) const {
+  expect_finite(direction, path);
+  return normalised(frame_.direction_in(direction));
+}
+
+}  // namespace wary::wire

@@ -1,0 +1,48 @@
+// The rows of one tick that were skipped: the first thousand in full, and a count of the rest.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "jobs/tick/output.h"
+#include "service/wire/refusal.h"
+#include "wary/v1/tick.pb.h"
+
+namespace wary::wire {
+
+class Rejections {
+ public:
+  static constexpr std::size_t kMost = 1000;
+
+  // Calls `explain`, which returns a Refusal, only if the row is among those kept.
+  template <class Explain>
+  void add(const char* list, std::uint32_t row, Explain explain) {
+    ++count_;
+    if (kept_.size() >= kMost) return;
+    const Refusal refusal = explain();
+    keep(list, row, refusal.code(), refusal.what());
+  }
+
+  // Those that the world made.
+  void add(std::span<const Rejection> rejections);
+
+  // In the request's order, as many as fit `room` bytes. Returns the bytes used.
+  std::size_t write(std::size_t room, v1::TickResponse& reply);
+
+ private:
+  void keep(const std::string& list, std::uint32_t row, StatusCode code, const std::string& reason);
+
+  std::vector<v1::Rejection> kept_;
+  std::uint64_t count_ = 0;
+};
+
+// The reply, on a stream, to a tick that applied nothing.
+v1::TickResponse whole_tick_rejection(std::uint64_t sequence, const Refusal& refusal);
+
+// What a message adds to the one that holds it, at most.
+inline std::size_t nested_bytes(const google::protobuf::MessageLite& message) {
+  return message.ByteSizeLong() + 6;
+}
+
+}  // namespace wary::wire

@@ -1,7 +1,10 @@
 #include "geometry/import/roles.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <map>
+#include <set>
 #include <span>
 
 #include <fnmatch.h>
@@ -42,8 +45,9 @@ Convention convention_of(std::string_view name) {
     if (!name.starts_with(prefix)) continue;
     const std::string_view rest = name.substr(prefix.size());
     const std::string_view original = without_number(rest, '.');
-    return {.stands_for = {std::string(rest), std::string(original),
-                           std::string(without_number(original, '_'))}};
+    const std::string base(without_number(original, '_'));
+    const std::string copy_number(rest.substr(original.size()));
+    return {.stands_for = {std::string(rest), base + copy_number, std::string(original), base}};
   }
   if (without_hint(name, "noimp")) return {.drops_subtree = true};
   if (without_hint(name, "navmesh") || without_hint(name, "occonly")) return {.drops_shape = true};
@@ -87,6 +91,14 @@ class Patterns {
   std::vector<bool> used_;
 };
 
+// Tells nodes of one name apart: by parent, then by origin.
+using Place = std::pair<std::optional<std::size_t>, std::array<std::uint64_t, 3>>;
+using Namesakes = std::map<Place, std::vector<std::size_t>>;
+
+Place place_of(const Node& node) {
+  return {node.parent, std::bit_cast<Place::second_type>(glm::dvec3(node.world[3]) + 0.0)};
+}
+
 class Casting {
  public:
   Casting(const Model& model, std::vector<std::string>& warnings)
@@ -97,7 +109,9 @@ class Casting {
       if (node.shape && !model.shapes[*node.shape].name.empty()) {
         names.push_back(lower_case(model.shapes[*node.shape].name));
       }
-      if (node.shape && !names.empty()) shaped_[names.front()].push_back(names_.size());
+      if (node.shape && !names.empty()) {
+        shaped_[names.front()][place_of(node)].push_back(names_.size());
+      }
       names_.push_back(std::move(names));
     }
   }
@@ -144,7 +158,12 @@ class Casting {
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (model_.nodes[i].shape && roles_[i].kept) stand_in(i, conventions[i].stands_for);
     }
-    std::for_each(replaced_.begin(), replaced_.end(), [&](std::size_t i) { leave_out(i); });
+    for (const auto& [name, namesakes] : shaped_) {
+      for (const auto& [place, nodes] : namesakes) {
+        if (!replaced_.contains(nodes.front())) continue;
+        for (const std::size_t i : nodes) leave_out(i);
+      }
+    }
     if (left_out_ == 0) return;
     warnings_.push_back(fmt::format(
         "left out {} of the meshes, such as {}, because of collision or import hints in names",
@@ -172,34 +191,35 @@ class Casting {
       auto found = shaped_.find(name);
       if (found == shaped_.end()) found = shaped_.find(name + "_lod0");
       if (found == shaped_.end()) continue;
-      const std::vector<std::size_t> visible = nearest_kin(i, found->second);
-      const Role& theirs = roles_[visible.front()];
+      const std::size_t visible = nearest_kin(model_.nodes[i], found->second);
+      const Role& theirs = roles_[visible];
       Role& role = roles_[i];
       role.kept = theirs.kept;
       role.surface.see_through |= theirs.surface.see_through;
       role.surface.walk_through |= theirs.surface.walk_through;
       if (theirs.moves_with) role.moves_with = theirs.moves_with;
-      replaced_.insert(replaced_.end(), visible.begin(), visible.end());
+      replaced_.insert(visible);
       return;
     }
   }
 
-  // Of nodes that share a name: the parent of `i` or its siblings, failing which the first.
-  std::vector<std::size_t> nearest_kin(std::size_t i, const std::vector<std::size_t>& nodes) const {
-    const std::optional<std::size_t> parent = model_.nodes[i].parent;
-    if (parent && std::binary_search(nodes.begin(), nodes.end(), *parent)) return {*parent};
-    std::vector<std::size_t> siblings;
-    std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(siblings),
-                 [&](std::size_t other) { return model_.nodes[other].parent == parent; });
-    return siblings.empty() ? std::vector{nodes.front()} : siblings;
+  // The namesake that `hull` was made for: its parent, a sibling at its origin, any sibling, or
+  // any.
+  std::size_t nearest_kin(const Node& hull, const Namesakes& namesakes) const {
+    auto found = namesakes.end();
+    if (hull.parent) found = namesakes.find(place_of(model_.nodes[*hull.parent]));
+    if (found == namesakes.end()) found = namesakes.find(place_of(hull));
+    if (found == namesakes.end()) found = namesakes.lower_bound({hull.parent, {}});
+    if (found == namesakes.end()) found = namesakes.begin();
+    return found->second.front();
   }
 
   const Model& model_;
   std::vector<std::string>& warnings_;
   std::vector<Role> roles_;
   std::vector<std::vector<std::string>> names_;  // Each node's and its shape's, in lower case.
-  std::map<std::string, std::vector<std::size_t>> shaped_;  // Nodes with a shape, by first name.
-  std::vector<std::size_t> replaced_;
+  std::map<std::string, Namesakes> shaped_;      // Nodes with a shape, by first name.
+  std::set<std::size_t> replaced_;  // The first node of each Place that a collision shape takes.
   std::size_t left_out_ = 0;
   std::string example_;
 };

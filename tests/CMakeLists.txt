@@ -11,4 +11,5 @@ function(wary_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
+add_subdirectory(fuzz)
 add_subdirectory(geometry)

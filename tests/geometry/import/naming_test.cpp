@@ -1,0 +1,145 @@
+// What names do: the engines' conventions, the user's patterns, and the names that come out.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/geometry/import/samples.h"
+#include "tests/geometry/import/scratch.h"
+#include "tests/support/dice.h"
+
+namespace wary::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+// One triangle for each name.
+ImportedLevel objects(const std::vector<std::string>& names, const ImportOptions& options = {}) {
+  std::string text = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+  for (const std::string& name : names) text += "o " + name + "\nf 1 2 3\n";
+  return import_bytes("a.obj", text, options);
+}
+
+TEST(Conventions, UnrealsHullsReplaceTheirMesh) {
+  const ImportedLevel imported = objects({"Wall", "UCX_Wall_00", "UBX_Wall_01", "Wall_2", "Rock_1",
+                                          "USP_Rock_1", "Rock", "UCP_Alone"});
+  EXPECT_THAT(mesh_names(imported.level), ElementsAre("UCX_Wall_00", "UBX_Wall_01", "Wall_2",
+                                                      "USP_Rock_1", "Rock", "UCP_Alone"));
+  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("left out 2")));
+}
+
+TEST(Conventions, EachCopyKeepsItsOwnHull) {
+  EXPECT_THAT(mesh_names(objects({"Wall", "Wall.001", "UCX_Wall_00.001"}).level),
+              ElementsAre("Wall", "UCX_Wall_00.001"));
+  const std::string file = rectangle_glb(R"("nodes": [
+    {"name": "Crate", "mesh": 0}, {"name": "Crate", "mesh": 0, "translation": [9, 0, 0]},
+    {"name": "UCX_Crate", "mesh": 0, "translation": [9, 0, 0]}])");
+  const LevelData level = import_bytes("a.glb", file).level;
+  EXPECT_THAT(mesh_names(level), ElementsAre("Crate", "UCX_Crate"));
+  EXPECT_EQ(mesh_named(level, "Crate").bounds().min.x, 0);
+}
+
+TEST(Conventions, GodotsHints) {
+  EXPECT_THAT(mesh_names(objects({"A-col", "B", "B-colonly", "C-noimp", "D_NoImp.001", "E-navmesh",
+                                  "F-occonly", "noimp", "Gnoimp"})
+                             .level),
+              ElementsAre("A-col", "B-colonly", "noimp", "Gnoimp"));
+  const std::string file = rectangle_glb(R"("nodes": [{"name": "Set-noimp", "children": [1]},
+    {"name": "Prop", "mesh": 0}, {"name": "Kept", "mesh": 0}])");
+  EXPECT_THAT(mesh_names(import_bytes("a.glb", file).level), ElementsAre("Kept"));
+}
+
+TEST(Conventions, OnlyTheFinestLevelOfDetailStands) {
+  EXPECT_THAT(mesh_names(objects({"Rock_LOD0", "Rock_LOD1", "Tree_LOD2"}).level),
+              ElementsAre("Rock_LOD0", "Tree_LOD2"));
+}
+
+TEST(Conventions, ConvcolGivesTheConvexHull) {
+  Dice dice(2);
+  std::string text = "o Rubble-convcol\n";
+  for (int i = 0; i < 300; ++i) {
+    // Points in and on a box, with its corners among them.
+    Vec3 at = glm::round(dice.in({{0, 0, 0}, {2, 3, 4}}) * 2.0F) / 2.0F;
+    if (i < 8) at = Vec3(2 * (i & 1), 3 * (i >> 1 & 1), i & 4);
+    text += fmt::format("v {} {} {}\n{}", at.x, at.y, at.z, i % 3 == 2 ? "f -1 -2 -3\n" : "");
+  }
+  const std::vector<Triangle> hull = placed_triangles(import_bytes("a.obj", text).level);
+  float volume = 0;
+  for (const Triangle& triangle : hull) volume += glm::dot(triangle[0], area_normal(triangle)) / 6;
+  EXPECT_EQ(hull.size(), 12);
+  EXPECT_FLOAT_EQ(volume, 2 * 3 * 4);
+  EXPECT_EQ(placed_triangles(objects({"Flat-convcol"}).level).size(), 1);
+}
+
+TEST(Patterns, SetSurfacesAndExclude) {
+  const ImportedLevel imported = objects({"Glass 1", "Bush", "Decal[2]", "Fenêtre", "Wall"},
+                                         {.exclude = {"decal[2]"},
+                                          .see_through = {"GLASS*", "fenêtre"},
+                                          .walk_through = {"b[a-z]?h"}});
+  EXPECT_THAT(mesh_names(imported.level), ElementsAre("Glass 1", "Bush", "Fenêtre", "Wall"));
+  EXPECT_EQ(imported.level.meshes[0].surface, Surface{.see_through = true});
+  EXPECT_EQ(imported.level.meshes[1].surface, Surface{.walk_through = true});
+  EXPECT_EQ(imported.level.meshes[2].surface, Surface{.see_through = true});
+  EXPECT_EQ(imported.level.meshes[3].surface, Surface{});
+  EXPECT_THAT(imported.warnings, IsEmpty());
+}
+
+TEST(Patterns, SayWhenTheyMatchNothingOrEverything) {
+  EXPECT_THAT(objects({"Wall"}, {.movable = {"Door*"}}).warnings,
+              ElementsAre("--movable \"Door*\" matches no name"));
+  EXPECT_THAT(refusal("a.obj", rectangle_obj(), {.exclude = {"*"}}), HasSubstr("left out by name"));
+}
+
+TEST(Patterns, ReachAHullThroughItsMesh) {
+  const LevelData level =
+      objects({"Door", "UCX_Door_00", "UCX_Door_01", "Bin", "UCX_Bin"},
+              {.exclude = {"Bin"}, .see_through = {"Door"}, .movable = {"Door"}})
+          .level;
+  ASSERT_THAT(mesh_names(level), ElementsAre("Door"));
+  EXPECT_EQ(level.meshes[0].triangle_count(), 2);
+  EXPECT_TRUE(level.meshes[0].surface.see_through);
+  EXPECT_EQ(level.parts.at(0).name, "Door");
+}
+
+TEST(Patterns, MovableNodesKeepTheirPlaceAndPivot) {
+  const std::string file = rectangle_glb(R"("nodes": [
+    {"name": "Crate", "mesh": 0, "translation": [1, 2, 3]},
+    {"name": "Crate", "mesh": 0, "translation": [4, 5, 6], "rotation": [0, 1, 0, 0]},
+    {"name": "Gate", "translation": [7, 8, 9], "children": [3, 4]},
+    {"name": "Leaf", "mesh": 0, "translation": [1, 0, 0]}, {"name": "Handle", "mesh": 0},
+    {"name": "Squashed", "mesh": 0, "scale": [1, 0, 1]}])");
+  const LevelData still = import_bytes("a.glb", file, {.frame = kUnrealFrame}).level;
+  const LevelData moving =
+      import_bytes("a.glb", file, {.frame = kUnrealFrame, .movable = {"crate", "gate", "sq*"}})
+          .level;
+  EXPECT_EQ(placed_triangles(moving), placed_triangles(still));
+  EXPECT_THAT(mesh_names(moving), ElementsAre("Crate", "Gate", "Squashed"));
+  ASSERT_EQ(moving.parts.size(), 4);
+  EXPECT_EQ(moving.parts[1].name, "Crate_2");
+  EXPECT_EQ(moving.parts[1].mesh, "Crate");
+  EXPECT_EQ(moving.parts[2].transform.offset, Vec3(700, 900, 800));
+  EXPECT_EQ(moving.parts[3].transform, Transform{});
+}
+
+TEST(Patterns, MatchMeshNamesAndObjGroups) {
+  const std::string file = rectangle_glb(R"("nodes": [{"name": "Hall", "mesh": 0}])");
+  EXPECT_EQ(import_bytes("a.glb", file, {.movable = {"tile"}}).level.parts.at(0).name, "Hall");
+  const std::string groups = rectangle_obj() + "o House\ng Roof\nf 1 2 3\ng Porch\nf 1 2 3\n";
+  EXPECT_THAT(mesh_names(import_bytes("a.obj", groups, {.exclude = {"roof"}}).level),
+              ElementsAre("floor", "Porch"));
+  EXPECT_THAT(mesh_names(import_bytes("a.obj", groups, {.exclude = {"house"}}).level),
+              ElementsAre("floor"));
+}
+
+TEST(Names, AreUniqueValidAndShort) {
+  std::string accents;
+  for (int i = 0; i < 150; ++i) accents += "é";
+  EXPECT_THAT(mesh_names(objects({"A", "A_2", "A", "", "Caf\xE9 \x80", "a\x1B[0m", "x" + accents,
+                                  "x" + accents})
+                             .level),
+              ElementsAre("A", "A_2", "A_3", "mesh", "Café €", "a\\x1B[0m",
+                          "x" + accents.substr(0, 198), "x" + accents.substr(0, 196) + "_2"));
+}
+
+}  // namespace
+}  // namespace wary::test

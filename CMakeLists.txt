@@ -30,6 +30,7 @@ find_package(TBB REQUIRED)
 
 # Each folder may use only those before it; docs/architecture.md has the rules.
 add_subdirectory(geometry)
+add_subdirectory(jobs)
 add_subdirectory(api)
 add_subdirectory(service)
 

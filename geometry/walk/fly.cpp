@@ -7,7 +7,7 @@ namespace wary {
 Progress fly(Tracer& tracer, const Capsule& capsule, Vec3 feet, Vec3 offset) {
   const Segment path{feet, feet + offset};
   const Hit hit = tracer.sweep(capsule, path);
-  return {stop_short(path, hit), !hit};
+  return {stop_short(path, hit), !hit, hit.normal};
 }
 
 Vec3 ease_out(Tracer& tracer, const Capsule& capsule, Vec3 feet) {

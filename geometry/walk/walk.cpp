@@ -78,7 +78,7 @@ Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   last.hit.distance = glm::length(horizontal(last.feet - feet));
   const Segment path{feet, last.complete ? last.feet : feet + offset};
   tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, path, last.hit, !last.complete});
-  return {last.feet, last.complete};
+  return {last.feet, last.complete, last.hit.normal};
 }
 
 bool can_walk_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot) {

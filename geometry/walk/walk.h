@@ -17,6 +17,7 @@ struct Walker {
 struct Progress {
   Vec3 feet;              // As far as the body got.
   bool complete = false;  // That is the whole way.
+  Vec3 normal{0};         // Of what stopped it; zero for a ledge.
 };
 
 // Walks from `feet` by the horizontal part of `offset`, following the ground, until a wall, a

@@ -15,4 +15,7 @@ struct SphereAverage {
 
 SphereAverage average_sphere(Tracer& tracer, Vec3 origin, const Avoidance& avoidance);
 
+// How far `average` pushes a flyer whose centre is `origin`, given that it may go `most`.
+Vec3 push_of(const SphereAverage& average, Vec3 origin, const Avoidance& avoidance, float most);
+
 }  // namespace wary

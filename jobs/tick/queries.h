@@ -42,7 +42,7 @@ std::vector<std::optional<Vec3>> find_clear_heading(const Simulation& world, con
                                                     std::span<const Vec3> headings,
                                                     const Avoidance& avoidance);
 
-// The nearest corner that hides the body from that row's threat.
+// The nearest corner that hides the body from that row's threat; where it stands, if that does.
 std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body& body,
                                             std::span<const Vec3> positions,
                                             std::span<const Vec3> threats,

@@ -17,6 +17,7 @@
 namespace wary {
 
 class World;
+struct TickState;
 
 struct WorldSetup {
   std::shared_ptr<const Level> level;
@@ -48,8 +49,7 @@ class Simulation {
   std::optional<double> time() const;  // Of the last tick.
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<TickState> state_;
 };
 
 }  // namespace wary

@@ -11,10 +11,11 @@
 
 namespace wary {
 
-// What only noises and damage have. Shared by everyone who sensed the same one.
+// What only noises, damage and reports have. Shared by everyone who sensed the same one.
 struct Cause {
   std::optional<EntityId> instigator;
   std::string tag;
+  float memory_seconds = 0;  // Of a report.
 };
 
 // One shape for every sense.

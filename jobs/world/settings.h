@@ -150,6 +150,8 @@ struct CornerSearch {
   float distance = 8;
   std::uint32_t divisions = 16;
   std::uint32_t slices = 8;  // Flyers.
+
+  bool operator==(const CornerSearch&) const = default;
 };
 
 enum class Planner : std::uint8_t { kSample, kStraight };
@@ -161,6 +163,8 @@ struct FleeSettings {
   std::uint32_t max_steps = 32;
   std::optional<CornerSearch> corners;
   std::optional<float> hide_plane_distance;  // Flyers.
+
+  bool operator==(const FleeSettings&) const = default;
 };
 
 struct Profile {

@@ -1,0 +1,44 @@
+// One NPC's flight: the plan that it is following, and when to make another.
+#pragma once
+
+#include <vector>
+
+#include "jobs/flee/plan.h"
+#include "jobs/steering/pilot.h"
+
+namespace wary {
+
+class Flight {
+ public:
+  // Once a tick, before the step. Returns whether it needs a new plan. Until it gets one it keeps
+  // to the old, so a plan that the trace budget holds up does not stop it dead.
+  bool review(const Situation& situation, const Steering& steering);
+  void replan(const Situation& situation, Decisions& decisions);
+
+  // After each moment of following the plan.
+  void went(Outcome outcome, float steps);
+
+  const std::optional<FleePlan>& plan() const { return plan_; }
+  bool has_cover() const {
+    return plan_ && (plan_->state == MoveState::kToCover || plan_->state == MoveState::kHidden);
+  }
+
+ private:
+  bool run_is_over(const Situation& situation);
+  bool cover_is_lost(const Situation& situation, const Steering& steering);
+  bool corner_has_changed(const Situation& situation) const;
+
+  std::optional<FleePlan> plan_;
+  FleeSettings settings_;  // That it was made with.
+  Hindsight hindsight_;
+  bool stale_ = true;
+  Outcome last_outcome_ = Outcome::kMoving;
+  float steps_ = 0;    // Since the plan; on the way to cover, since it last got nearer.
+  float nearest_ = 0;  // That it has been to its cover.
+
+  // How things stood when it was cornered.
+  std::vector<Vec3> threats_then_;
+  std::uint64_t revision_then_ = 0;
+};
+
+}  // namespace wary

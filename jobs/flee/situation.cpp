@@ -1,0 +1,66 @@
+#include "jobs/flee/situation.h"
+
+#include <algorithm>
+
+#include "jobs/perception/visibility.h"
+
+namespace wary {
+namespace {
+
+constexpr float kLeastGain = 0.05F;    // Metres. Less is not worth a move.
+constexpr float kArmsLength = 0.25F;   // Between two bodies that pass.
+constexpr float kLongestCharge = 100;  // From farther than this, a straight run is no danger.
+
+}  // namespace
+
+const Threat& Situation::nearest_threat(Vec3 spot) const {
+  return *std::min_element(threats.begin(), threats.end(), [&](const Threat& a, const Threat& b) {
+    return length_squared(a.feet - spot) < length_squared(b.feet - spot);
+  });
+}
+
+Vec3 Situation::away() const {
+  Vec3 sum{0};
+  for (const Threat& threat : threats) {
+    const Vec3 offset = legs.steerable(feet - threat.feet);
+    sum += offset / std::max(length_squared(offset), 1e-4F);
+  }
+  // Squarely between threats, the way out is to the side.
+  return direction_or(sum, left_of(feet - threats.front().feet));
+}
+
+bool Situation::hidden_at(Vec3 spot) const {
+  return std::all_of(threats.begin(), threats.end(), [&](const Threat& threat) {
+    return is_hidden(legs.tracer(), threat.eyes(), body(), spot);
+  });
+}
+
+bool Situation::threat_reaches(Vec3 spot) const {
+  return std::any_of(threats.begin(), threats.end(), [&](const Threat& threat) {
+    return glm::distance(threat.feet, spot) <= kLongestCharge &&
+           Locomotion(legs.tracer(), threat.body).reaches(threat.feet, spot);
+  });
+}
+
+bool Situation::passes_threat(Vec3 spot) const {
+  const Vec3 path = spot - feet;
+  return std::any_of(threats.begin(), threats.end(), [&](const Threat& threat) {
+    const float along = glm::dot(threat.feet - feet, path);
+    if (along <= 0) return false;
+    const Vec3 closest = feet + path * std::min(1.0F, along / length_squared(path));
+    const float berth = body().radius + threat.body.radius + kArmsLength;
+    return glm::distance(closest, threat.feet) <
+           std::min(berth, glm::distance(feet, threat.feet) - kLeastGain);
+  });
+}
+
+std::optional<Candidate::Verdict> Situation::objection_to_running(Vec3 spot) const {
+  if (length_squared(legs.steerable(spot - feet)) <= square(least_move()) ||
+      clearance(spot) < clearance(feet) + kLeastGain) {
+    return Candidate::Verdict::kNoGain;
+  }
+  if (passes_threat(spot)) return Candidate::Verdict::kPastThreat;
+  return std::nullopt;
+}
+
+}  // namespace wary

@@ -1,0 +1,55 @@
+// What a fleeing NPC has to go on, and the questions that every planner asks of it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "jobs/flee/claims.h"
+#include "jobs/steering/locomotion.h"
+#include "jobs/world/orders.h"
+
+namespace wary {
+
+struct Threat {
+  Vec3 feet;
+  Body body;
+
+  Vec3 eyes() const { return feet + kUp * body.eye_height; }
+};
+
+struct Situation {
+  Locomotion legs;  // Among the level alone: bodies will have moved by the time it gets there.
+  Vec3 feet;
+  std::span<const Threat> threats;  // Never empty.
+  const FleeSettings& settings;
+  float arrive_distance;
+  const Claims* claims = nullptr;
+  Slot slot = kNoSlot;
+  std::vector<Candidate>* log = nullptr;  // Null unless someone is watching.
+
+  const Body& body() const { return legs.body(); }
+
+  // A goal nearer than this is no move at all.
+  float least_move() const { return std::min(arrive_distance, settings.run_radius / 2); }
+
+  const Threat& nearest_threat(Vec3 spot) const;
+  float clearance(Vec3 spot) const { return glm::distance(spot, nearest_threat(spot).feet); }
+  Vec3 away() const;  // From all the threats, the nearer the more.
+
+  bool hidden_at(Vec3 spot) const;
+  bool threat_reaches(Vec3 spot) const;
+  bool passes_threat(Vec3 spot) const;  // Going there would brush by one.
+  Claim claim_on(Vec3 spot) const { return {slot, spot, body().radius, body().height}; }
+  bool is_claimed(Vec3 spot) const {
+    return claims != nullptr && claims->conflicts(claim_on(spot));
+  }
+
+  // Why running to `spot` is no use, whether or not it can be reached.
+  std::optional<Candidate::Verdict> objection_to_running(Vec3 spot) const;
+
+  void note(Vec3 spot, Candidate::Source source, Candidate::Verdict verdict) const {
+    if (log != nullptr) log->push_back({spot, source, verdict});
+  }
+};
+
+}  // namespace wary

@@ -1,0 +1,37 @@
+#include "jobs/perception/reports.h"
+
+#include "jobs/perception/revise.h"
+
+namespace wary {
+
+void file_report(const World& world, const Entity& owner, Entry& entry, const Report& report) {
+  Contact contact = contact_with(world, owner, report.subject);
+  contact.position = report.position;
+  contact.strength = report.strength;
+  contact.cause = std::make_shared<Cause>(Cause{.memory_seconds = report.memory_seconds});
+  contact.current = true;
+
+  const auto earlier = std::find_if(entry.contacts.begin(), entry.contacts.end(),
+                                    [&](const Contact& each) { return each.id == contact.id; });
+  if (earlier != entry.contacts.end()) {
+    contact.told = earlier->told;
+  } else if (entry.contacts.size() == kMaxCandidates) {
+    entry.say_farewell(entry.contacts.back());
+  }
+  remember_event(entry, contact);
+  entry.refreshed_at = world.time;
+  entry.news = true;
+}
+
+void age_reports(const World& world, const Entity& owner, Entry& entry) {
+  entry.forget_if([&](const Contact& contact) {
+    return world.time - contact.sensed_at > contact.cause->memory_seconds;
+  });
+  for (Contact& contact : entry.contacts) {
+    if (contact.slot == kNoSlot) continue;
+    contact.attitude = world.relations.of(owner.team, world[contact.slot].team);
+    entry.news = entry.news || contact.attitude != contact.told.attitude;
+  }
+}
+
+}  // namespace wary

@@ -1,0 +1,22 @@
+// How much of a body an eye can see.
+#pragma once
+
+#include <array>
+
+#include "geometry/trace/tracer.h"
+#include "jobs/world/settings.h"
+
+namespace wary {
+
+inline constexpr std::uint32_t kAllBodyPoints = 5;
+
+// Eyes, centre, knees, and the two shoulders as they stand out for someone at `eye`.
+std::array<Vec3, kAllBodyPoints> body_points(const Body& body, Vec3 feet, Vec3 eye);
+
+// The share of the body's first `points` points that a sight ray from `eye` reaches.
+float visible_share(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet, std::uint32_t points);
+
+// Whether sight rays from `eye` reach none of its points.
+bool is_hidden(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet);
+
+}  // namespace wary

@@ -1,0 +1,68 @@
+#include "jobs/steering/detour.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace wary {
+namespace {
+
+constexpr int kAngles = 8;           // From an eighth of a half turn to all of it.
+constexpr float kScoutInRadii = 16;  // How far along a detour to look for the obstacle's end.
+
+struct Option {
+  ClearHeading way;
+  int angle;
+  bool leads_past = false;
+};
+
+Vec3 sideways(Vec3 direct, Side side) {
+  const Vec3 left = left_of(direct);
+  const Vec3 over = glm::cross(direct, left);
+  return std::array{left, -left, over, -over}[static_cast<int>(side)];
+}
+
+std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Side side) {
+  for (int angle = 1; angle <= kAngles; ++angle) {
+    const float turn = kPi * angle / kAngles;
+    const Vec3 heading = direct * std::cos(turn) + sideways(direct, side) * std::sin(turn);
+    if (moment.legs.move(feet, heading * probe_length(moment)).complete) {
+      return Option{{heading, side}, angle};
+    }
+  }
+  return std::nullopt;
+}
+
+// Whether the body could go some way along `heading` and then make real progress toward `goal`.
+bool leads_past(const Locomotion& legs, Vec3 feet, Vec3 heading, Vec3 goal) {
+  const float radius = legs.body().radius;
+  const Vec3 direct = direction_or(legs.steerable(goal - feet), heading);
+  const Vec3 out = legs.move(feet, heading * (kScoutInRadii * radius)).feet;
+  const Vec3 on = legs.move(out, direct * (kScoutInRadii * radius)).feet;
+  return glm::dot(on - feet, direct) > kScoutInRadii * radius * 0.75F &&
+         glm::distance(on, out) > 4 * radius;
+}
+
+}  // namespace
+
+float probe_length(const Moment& moment) {
+  return std::max(1.5F * moment.legs.body().radius, moment.step_length());
+}
+
+std::optional<ClearHeading> find_detour(const Moment& moment, Vec3 feet, Vec3 goal, Side kept,
+                                        bool scout) {
+  const Vec3 direct = direction_or(moment.legs.steerable(goal - feet), {1, 0, 0});
+  const auto rank = [&](const Option& option) {
+    return std::tuple(!option.leads_past, option.way.side != kept, option.angle);
+  };
+  std::optional<Option> best;
+  for (int side = 0; side < (moment.legs.body().flies ? 4 : 2); ++side) {
+    auto option = narrowest(moment, feet, direct, static_cast<Side>(side));
+    if (!option) continue;
+    option->leads_past = scout && leads_past(moment.legs, feet, option->way.heading, goal);
+    if (!best || rank(*option) < rank(*best)) best = option;
+  }
+  if (!best) return std::nullopt;
+  return best->way;
+}
+
+}  // namespace wary

@@ -1,0 +1,85 @@
+#include "jobs/steering/locomotion.h"
+
+#include <algorithm>
+
+#include "geometry/trace/sweep.h"
+#include "geometry/walk/fly.h"
+
+namespace wary {
+namespace {
+
+struct Bump {
+  float fraction;
+  Vec3 normal;
+};
+
+// Bodies meet as upright cylinders. Those that overlap already may move any way but closer.
+std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset, const Bystander& other) {
+  const Vec3 apart = horizontal(feet - other.feet);
+  const Vec3 across = horizontal(offset);
+  const float closing = -glm::dot(apart, across);
+  const float outside = length_squared(apart) - square(own.radius + other.capsule.radius);
+
+  // When, as fractions of the move, they are level with each other, and when side by side.
+  const float below = other.feet.y - own.height - feet.y;
+  const float above = other.feet.y + other.capsule.height - feet.y;
+  glm::vec2 level{-kInfinity, kInfinity};
+  if (offset.y != 0) {
+    level = (offset.y > 0 ? glm::vec2(below, above) : glm::vec2(above, below)) / offset.y;
+  } else if (below >= 0 || above <= 0) {
+    return std::nullopt;
+  }
+  glm::vec2 beside{-kInfinity, kInfinity};
+  if (const float speed_squared = length_squared(across); speed_squared > 1e-12F) {
+    const float discriminant = square(closing) - speed_squared * outside;
+    if (discriminant <= 0) return std::nullopt;
+    beside = (closing + glm::vec2(-1, 1) * std::sqrt(discriminant)) / speed_squared;
+  } else if (outside >= 0) {
+    return std::nullopt;
+  }
+
+  const float enter = std::max(level.x, beside.x);
+  if (enter >= 1 || std::min(level.y, beside.y) <= std::max(enter, 0.0F)) return std::nullopt;
+  if (enter < 0 && closing <= 1e-3F * glm::length(across)) return std::nullopt;
+  if (enter >= 0 && level.x > beside.x) return Bump{enter, offset.y > 0 ? -kUp : kUp};
+  const float fraction = std::max(enter, 0.0F);
+  return Bump{fraction, direction_or(apart + across * fraction, {1, 0, 0})};
+}
+
+}  // namespace
+
+Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const {
+  offset = steerable(offset);
+  const Vec3 direction = direction_or(offset, Vec3(0));
+  Bump first{1, Vec3(0)};
+  const Bystander* blocker = nullptr;
+  for (const Bystander& other : bystanders_) {
+    if (but_for_leavers && is_leaving(other, direction)) continue;
+    const auto met = bump(body_->capsule(), feet, offset, other);
+    if (!met || met->fraction >= first.fraction) continue;
+    first = *met;
+    blocker = &other;
+  }
+  if (blocker != nullptr) {
+    const float room = first.fraction * glm::length(offset) - kSkin;
+    if (room <= 0) return {{feet, false, first.normal}, blocker};
+    offset = direction * room;
+  }
+
+  const Progress progress = body_->flies ? fly(*tracer_, body_->capsule(), feet, offset)
+                                         : walk(*tracer_, body_->walker(), feet, offset);
+  if (blocker == nullptr || !progress.complete) return {progress};
+  return {{progress.feet, false, first.normal}, blocker};
+}
+
+bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
+  return body_->flies ? fly(*tracer_, body_->capsule(), feet, spot - feet).complete
+                      : can_walk_to(*tracer_, body_->walker(), feet, spot);
+}
+
+Vec3 Locomotion::ease_out(Vec3 feet) const {
+  return body_->flies ? wary::ease_out(*tracer_, body_->capsule(), feet)
+                      : wary::ease_out(*tracer_, body_->walker(), feet);
+}
+
+}  // namespace wary

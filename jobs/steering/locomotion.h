@@ -1,0 +1,66 @@
+// Moving one body in straight lines, on foot or in the air, among the level and other bodies.
+#pragma once
+
+#include <span>
+
+#include "geometry/trace/tracer.h"
+#include "jobs/world/random.h"
+#include "jobs/world/settings.h"
+
+namespace wary {
+
+// Another body, at its start-of-tick pose.
+struct Bystander {
+  Vec3 feet;
+  Vec3 velocity;
+  Capsule capsule;
+};
+
+struct Advance : Progress {
+  const Bystander* bystander = nullptr;  // What stopped it, if not the level.
+};
+
+class Locomotion {
+ public:
+  Locomotion(Tracer& tracer, const Body& body, std::span<const Bystander> bystanders = {})
+      : tracer_(&tracer), body_(&body), bystanders_(bystanders) {}
+
+  const Body& body() const { return *body_; }
+  Tracer& tracer() const { return *tracer_; }
+
+  // The part of `offset` that this body can steer: all of it, or a walker's horizontal part.
+  Vec3 steerable(Vec3 offset) const { return body_->flies ? offset : horizontal(offset); }
+
+  Advance move(Vec3 feet, Vec3 offset) const { return advance(feet, offset, false); }
+  // As move(), but for bodies that will have gone on ahead by the time this one is there.
+  Advance foresee(Vec3 feet, Vec3 offset) const { return advance(feet, offset, true); }
+
+  // Whether the level lets it go to `spot` in a straight line.
+  bool reaches(Vec3 feet, Vec3 spot) const;
+  Vec3 ease_out(Vec3 feet) const;
+
+  bool is_leaving(const Bystander& bystander, Vec3 direction) const {
+    return glm::dot(bystander.velocity, direction) > body_->speed / 2;
+  }
+
+ private:
+  Advance advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const;
+
+  Tracer* tracer_;
+  const Body* body_;
+  std::span<const Bystander> bystanders_;
+};
+
+// A slice of a tick, about one step long.
+struct Moment {
+  const Locomotion& legs;
+  const Steering& steering;
+  Decisions& decisions;
+  float seconds;
+
+  float steps() const { return seconds / steering.step_seconds; }
+  float stride() const { return seconds * legs.body().speed; }  // Metres at full speed.
+  float step_length() const { return steering.step_seconds * legs.body().speed; }
+};
+
+}  // namespace wary

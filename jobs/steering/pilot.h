@@ -1,0 +1,67 @@
+// Steering toward a goal, one moment at a time.
+//
+// Each moment the pilot picks a direction (a detour under way, else straight at the goal as bent by
+// zigzag and look-ahead), turns toward it within the limits, and moves along its heading, the
+// slower the more of the turn is left. Running into something starts a detour.
+#pragma once
+
+#include "jobs/steering/look_ahead.h"
+
+namespace wary {
+
+struct Leg {
+  Vec3 goal;
+  float arrive_distance;
+  // Someone who can pick another goal would rather do that than grope along a wall.
+  bool replannable = false;
+};
+
+enum class Outcome : std::uint8_t {
+  kMoving,
+  kDetouring,
+  kArrived,
+  kBlocked,
+  kNeedsNewGoal,  // Only on a replannable leg.
+};
+
+bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg);
+
+class Pilot {
+ public:
+  // Starts from rest, looking along `facing`.
+  void face(Vec3 facing);
+  // Lets go of whatever it was doing about the last goal.
+  void change_goal();
+
+  Outcome step(const Moment& moment, const Leg& leg, Vec3& feet);
+
+  Vec3 heading(bool with_pitch) const;
+
+ private:
+  Vec3 aim(const Moment& moment, const Leg& leg, Vec3 feet);
+  Vec3 weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct);
+  Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted);
+  void turn_toward(const Moment& moment, Vec3 wanted);
+  Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
+  void travel(float distance, float body_radius);
+
+  float yaw_ = 0;  // Radians to the left of +X.
+  float pitch_ = 0;
+
+  Vec3 detour_{0};
+  float detour_steps_ = 0;  // Left to go.
+  Side side_ = Side::kNone;
+  float clear_run_ = 0;  // Metres since it last had to go round anything.
+
+  std::optional<Vec3> locked_aim_;  // With no_random_turn.
+
+  Vec3 weave_{0};
+  float weave_length_ = 0;  // Metres left to go.
+  bool weave_left_ = false;
+
+  Vec3 looked_along_{0};  // What it wanted when it last looked ahead,
+  Vec3 swerve_{0};        // and where it went instead, if anywhere.
+  float next_look_ = 0;   // In metres.
+};
+
+}  // namespace wary

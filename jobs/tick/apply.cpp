@@ -1,0 +1,179 @@
+// The apply phase: the game's rows change the world.
+#include "jobs/perception/damage.h"
+#include "jobs/perception/reports.h"
+#include "jobs/tick/rows.h"
+
+namespace wary {
+namespace {
+
+using Code = Rejection::Code;
+
+Applied pose(TickState& state, const Pose& row) {
+  const Slot slot = state.world.slot_of(row.id);
+  if (slot == kNoSlot) return unknown_entity(row.id);
+  Entity& entity = state.world[slot];
+  entity.position = row.position;
+  if (row.facing != Vec3(0)) entity.facing = row.facing;
+  return kApplied;
+}
+
+void start_from_rest(Mover& mover, Vec3 facing) {
+  mover.pilot.face(facing);
+  mover.eight_way.face(facing);
+  mover.flight = {};
+  mover.waiting_since = 0;
+}
+
+Applied teleport(TickState& state, EntityId id) {
+  const Slot slot = state.world.slot_of(id);
+  if (slot == kNoSlot) return unknown_entity(id);
+  state.world[slot].jumped = true;
+  if (Mover* mover = state.movers[slot].get()) {
+    start_from_rest(*mover, state.world[slot].facing);
+    mover->knockback = {};
+  }
+  return kApplied;
+}
+
+Applied make_mover(TickState& state, Slot slot) {
+  if (state.movers[slot]) return kApplied;
+  if (state.mover_count >= state.world.limits.max_movers) {
+    return over_limit(state.world.limits.max_movers,
+                      "moving NPCs, whose moves fill one reply (--max-reply-bytes)");
+  }
+  state.movers[slot] = std::make_unique<Mover>(state.world.seed, state.world[slot].id);
+  ++state.mover_count;
+  return kApplied;
+}
+
+Applied damage(TickState& state, const Damage& row) {
+  const Slot slot = state.world.slot_of(row.victim);
+  if (slot == kNoSlot) return unknown_entity(row.victim, "victim");
+  if (row.impulse != Vec3(0)) {
+    if (Applied refusal = make_mover(state, slot)) return refusal;
+    state.movers[slot]->knockback.add(row.impulse, state.world.limits.max_speed);
+  }
+  feel_damage(state.world, state.world[slot], row);
+  return kApplied;
+}
+
+Applied report(TickState& state, const Report& row) {
+  const Slot slot = state.world.slot_of(row.owner);
+  if (slot == kNoSlot) return unknown_entity(row.owner, "owner");
+  Entity& owner = state.world[slot];
+  Entry* entry = owner.find_entry(row.key);
+  if (entry != nullptr && entry->perception != nullptr) {
+    return Refusal{Code::kAlreadyExists,
+                   "key: \"" + row.key + "\" is one of the owner's perceptions"};
+  }
+  if (entry == nullptr) {
+    // Keys whose reports have all lapsed make room.
+    if (owner.entries.size() >= kMaxEntries) {
+      std::erase_if(owner.entries, [](const Entry& each) {
+        return each.perception == nullptr && each.contacts.empty() && each.outbox.empty();
+      });
+    }
+    if (owner.entries.size() >= kMaxEntries) return over_limit(kMaxEntries, "keys a blackboard");
+    entry = &owner.entries.emplace_back(row.key);
+  }
+  file_report(state.world, owner, *entry, row);
+  return kApplied;
+}
+
+Applied focus(TickState& state, const Focus& row) {
+  const Slot slot = state.world.slot_of(row.npc);
+  if (slot == kNoSlot) return unknown_entity(row.npc, "npc");
+  if (row.subject && state.world.slot_of(*row.subject) == kNoSlot)
+    return unknown_entity(*row.subject, "subject");
+  state.world[slot].focus = row.subject;
+  return kApplied;
+}
+
+Applied check_target(const World& world, const Order& order, EntityId target, const char* field) {
+  if (target == order.npc)
+    return Refusal{Code::kInvalidArgument, std::string(field) + ": that is the NPC itself"};
+  if (world.slot_of(target) == kNoSlot) return unknown_entity(target, field);
+  return kApplied;
+}
+
+Applied check_targets(const World& world, const Order& order) {
+  if (const auto* chase = std::get_if<Chase>(&order.kind)) {
+    return check_target(world, order, chase->entity, "chase.entity");
+  }
+  if (const auto* flee = std::get_if<Flee>(&order.kind)) {
+    for (const EntityId threat : flee->entities) {
+      if (Applied refusal = check_target(world, order, threat, "flee.entities")) return refusal;
+    }
+  }
+  return kApplied;
+}
+
+// Games repeat orders, some on every tick. One that carries on the last must not undo its detour.
+bool carries_on(const Order& last, const Order& next) {
+  if (last.kind.index() != next.kind.index()) return false;
+  if (const auto* move_to = std::get_if<MoveTo>(&next.kind)) {
+    return glm::distance(move_to->position, std::get<MoveTo>(last.kind).position) < 1;
+  }
+  const auto* chase = std::get_if<Chase>(&next.kind);
+  return chase == nullptr || (chase->entity == std::get<Chase>(last.kind).entity &&
+                              chase->eight_way == std::get<Chase>(last.kind).eight_way);
+}
+
+Applied order(TickState& state, const Order& row) {
+  const Slot slot = state.world.slot_of(row.npc);
+  if (slot == kNoSlot) return unknown_entity(row.npc, "npc");
+  if (Applied refusal = check_targets(state.world, row)) return refusal;
+  if (Applied refusal = make_mover(state, slot)) return refusal;
+  Mover& mover = *state.movers[slot];
+  if (!carries_on(mover.order, row)) {
+    const bool under_way = mover.move && mover.move->velocity != Vec3(0) &&
+                           !std::holds_alternative<Stop>(mover.order.kind);
+    start_from_rest(mover, under_way && !state.world[slot].jumped
+                               ? glm::normalize(mover.move->velocity)
+                               : state.world[slot].facing);
+  }
+  mover.order = row;
+  mover.ever_ordered = true;
+  return kApplied;
+}
+
+Applied watch(TickState& state, EntityId id) {
+  const Slot slot = state.world.slot_of(id);
+  if (slot == kNoSlot) return unknown_entity(id);
+  if (state.watchlist.size() == kMaxDebugged) return over_limit(kMaxDebugged, "NPCs a tick");
+  state.watchlist.watch(slot, state.world[slot]);
+  return kApplied;
+}
+
+}  // namespace
+
+void TickState::remove_mover(Slot slot) {
+  if (!movers[slot]) return;
+  if (movers[slot]->claim) claims.remove(*movers[slot]->claim);
+  movers[slot].reset();
+  --mover_count;
+}
+
+void apply(TickState& state, const TickInput& input) {
+  apply_roster(state, input);
+  apply_rows(state, "poses", input.poses, pose);
+  apply_rows(state, "poses.teleported", input.teleported, teleport);
+
+  state.soundscape.clear();
+  for (const Row<Noise>& noise : input.noises) state.soundscape.add(noise.value);
+  state.soundscape.finish();
+
+  apply_rows(state, "damages", input.damages, damage);
+  apply_rows(state, "reports", input.reports, report);
+  apply_rows(state, "focus", input.focus, focus);
+  apply_rows(state, "orders", input.orders, order);
+  // No row above depends on parts. They go last so that an NPC ordered just now gets its ride.
+  apply_parts(state, input.parts);
+  apply_rows(state, "debug_of", input.debug_of, watch);
+
+  const std::uint32_t cap = state.world.limits.max_traces;
+  state.budget = Budget(std::min(input.trace_budget.value_or(cap), cap));
+  state.resync = input.resync;
+}
+
+}  // namespace wary

@@ -1,0 +1,70 @@
+// Doors, lifts and crates change, and carry the walkers who stand on them.
+#include <absl/container/flat_hash_map.h>
+
+#include "jobs/tick/parallel.h"
+#include "jobs/tick/rows.h"
+
+namespace wary {
+namespace {
+
+constexpr float kOnIt = 0.05F;  // Feet this near a part's surface stand on it. Metres.
+
+// While the parts are still where they were.
+void find_riders(TickState& state) {
+  for_each_run(state.movers.size(), 1024, [&](Slot begin, Slot end) {
+    for (Slot slot = begin; slot < end; ++slot) {
+      Mover* mover = state.movers[slot].get();
+      if (mover == nullptr || state.world[slot].body.flies) continue;
+      const Vec3 feet = state.world[slot].position;
+      const Segment probe{feet + kUp * kOnIt, feet - kUp * kOnIt};
+      mover->ride.part = state.world.scene.raycast_parts(probe, Channel::kSolid).part;
+    }
+  });
+}
+
+}  // namespace
+
+void apply_parts(TickState& state, const Rows<PartChange>& changes) {
+  state.parts_changed = false;
+  if (changes.empty()) return;
+  World& world = state.world;
+  Scene& scene = world.scene;
+  find_riders(state);
+
+  absl::flat_hash_map<PartId, std::optional<Transform>> before;  // Absent: it has been removed.
+  apply_rows(state, "parts", changes, [&](TickState&, const PartChange& change) -> Applied {
+    const auto id = scene.find_part(change.name);
+    if (!id && !change.remove && scene.part_count() >= world.limits.max_parts) {
+      return over_limit(world.limits.max_parts, "parts a world (--max-parts)");
+    }
+    if (id) before.try_emplace(*id, scene.part(*id).transform);
+    if (auto problem = scene.change(change)) {
+      const bool unknown = problem->kind == PartProblem::Kind::kUnknown;
+      return Refusal{unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
+                     std::move(problem->reason)};
+    }
+    if (change.remove) before[*id].reset();
+    return kApplied;
+  });
+  const std::uint64_t revision = scene.revision();
+  scene.commit();
+  state.parts_changed = scene.revision() != revision;
+
+  for (Slot slot = 0; slot < state.movers.size(); ++slot) {
+    if (!state.movers[slot] || state.movers[slot]->ride.part == kNoPart) continue;
+    Ride& ride = state.movers[slot]->ride;
+    const auto was = before.find(ride.part);
+    const Part& part = scene.part(ride.part);
+    if (was == before.end() || !was->second || !part.enabled || part.transform == *was->second) {
+      ride = {};
+      continue;
+    }
+    const Vec3 feet = world[slot].position;
+    const Vec3 on_part = was->second->inverse()(feet);
+    ride.offset = part.transform(on_part) - (*was->second)(on_part);
+    // A part that jumps farther than anything may move in a second has been put somewhere else.
+    if (!(glm::length(ride.offset) <= world.limits.max_speed)) ride = {};
+  }
+}
+
+}  // namespace wary

@@ -1,0 +1,97 @@
+// The collect phase: changes go into the reply, longest waiting first, while there is room.
+#include <absl/container/flat_hash_map.h>
+
+#include "jobs/tick/phases.h"
+
+namespace wary {
+namespace {
+
+class Collector {
+ public:
+  Collector(ChangeReport& report, const ChangeRoom& room) : report_(report), room_(room) {
+    for (auto& group : report_.groups) spare_.push_back(std::move(group.changes));
+    report_.groups.clear();
+  }
+
+  bool has_taken_any() const { return !report_.groups.empty(); }
+
+  // Returns whether all of the entry's changes fitted.
+  bool take(EntityId owner, Entry& entry) {
+    if (!entry.news) return true;
+    std::vector<Change>* changes = group_for(*entry.key);
+    if (changes == nullptr) return false;
+    const std::size_t before = changes->size();
+    const bool all = entry.take_changes(owner, room_.total / room_.per_change, *changes);
+    room_.total -= (changes->size() - before) * room_.per_change;
+    return all;
+  }
+
+ private:
+  std::vector<Change>* group_for(const std::string& key) {
+    const auto known = places_.find(key);
+    if (known != places_.end()) return &report_.groups[known->second].changes;
+    const std::size_t cost = room_.per_key + key.size();
+    if (cost + room_.per_change > room_.total) return nullptr;
+    room_.total -= cost;
+    places_.emplace(key, report_.groups.size());
+    std::vector<Change>& changes = report_.groups.emplace_back(ChangeReport::Group{key}).changes;
+    if (!spare_.empty()) {
+      changes = std::move(spare_.back());
+      changes.clear();
+      spare_.pop_back();
+    }
+    return &changes;
+  }
+
+  ChangeReport& report_;
+  ChangeRoom room_;
+  absl::flat_hash_map<std::string, std::size_t> places_;
+  std::vector<std::vector<Change>> spare_;  // The last report's buffers.
+};
+
+// Stops at the first entry that does not fit, so that nothing overtakes it.
+void take_what_fits(TickState& state, Collector& collector) {
+  // Retired entries go first: a new one may have the same owner and key.
+  auto& retired = state.world.retired;
+  for (; !retired.empty(); retired.pop_front()) {
+    if (!collector.take(retired.front().owner, retired.front().entry)) return;
+  }
+  while (!state.newsworthy.empty()) {
+    const Slot slot = state.newsworthy.front();
+    Entity& owner = state.world[slot];
+    const bool was_first = !collector.has_taken_any();
+    bool fitted = true;
+    owner.for_each_entry([&](Entry& entry) { fitted = fitted && collector.take(owner.id, entry); });
+    // One with more news each tick than a whole reply holds goes to the back, or it would never
+    // leave the front.
+    if (!fitted && !was_first) return;
+    state.newsworthy.pop_front();
+    if (!fitted) return state.newsworthy.push_back(slot);
+    state.queued[slot] = 0;
+  }
+}
+
+}  // namespace
+
+void collect(TickState& state, const ChangeRoom& room) {
+  for (Slot slot = 0; slot < state.has_news.size(); ++slot) {
+    if (std::exchange(state.has_news[slot], 0) != 0 && std::exchange(state.queued[slot], 1) == 0) {
+      state.newsworthy.push_back(slot);
+    }
+  }
+
+  ChangeReport& report = state.report;
+  Collector collector(report, room);
+  take_what_fits(state, collector);
+  std::erase_if(report.groups, [](const auto& group) { return group.changes.empty(); });
+
+  report.pending = 0;
+  for (const World::Retired& retired : state.world.retired)
+    report.pending += retired.entry.count_changes();
+  for (const Slot slot : state.newsworthy) {
+    state.world[slot].for_each_entry(
+        [&](const Entry& entry) { report.pending += entry.count_changes(); });
+  }
+}
+
+}  // namespace wary

@@ -1,0 +1,149 @@
+// The propose and claim phases: fleeing NPCs pick goals in parallel, then take cover in id order.
+#include "jobs/perception/recall.h"
+#include "jobs/tick/parallel.h"
+#include "jobs/tick/phases.h"
+
+namespace wary {
+namespace {
+
+// NPCs that lose their cover to a lower id plan again at once, serially. Past this many in one tick
+// they wait for the next.
+constexpr int kMostSecondThoughts = 64;
+constexpr std::uint32_t kMostEasingTraces = 3;
+
+void find_threats(const World& world, const Entity& npc, const Flee& flee,
+                  std::vector<Threat>& threats) {
+  for (const EntityId id : flee.entities) {
+    const Slot slot = world.slot_of(id);
+    if (slot != kNoSlot) threats.push_back({world[slot].position, world[slot].body});
+  }
+  for (const Vec3 position : flee.positions) threats.push_back({position, npc.body});
+  if (!flee.known_enemies) return;
+  for (const Contact* enemy : recall_enemies(world, npc, kMaxThreats - threats.size())) {
+    threats.push_back(
+        {enemy->position, enemy->slot != kNoSlot ? world[enemy->slot].body : npc.body});
+  }
+}
+
+Situation situation_of(TickState& state, Slot slot, Tracer& tracer) {
+  const Entity& npc = state.world[slot];
+  const Mover& mover = *state.movers[slot];
+  tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
+  return {{tracer, npc.body},
+          npc.position + mover.ride.offset,
+          mover.threats,
+          mover.flee_settings(npc),
+          mover.steering(npc).arrive_distance,
+          &state.claims,
+          slot,
+          state.watchlist.candidates(slot)};
+}
+
+void review(TickState& state, Slot slot, Tracer& tracer) {
+  const Entity& npc = state.world[slot];
+  Mover& mover = *state.movers[slot];
+  mover.threats.clear();
+  if (const auto* flee = std::get_if<Flee>(&mover.order.kind))
+    find_threats(state.world, npc, *flee, mover.threats);
+  if (mover.threats.empty()) {
+    if (mover.flight.plan()) mover.flight = {};
+    mover.waiting_since = 0;
+  } else if (mover.flight.review(situation_of(state, slot, tracer), mover.steering(npc)) &&
+             mover.waiting_since == 0) {
+    mover.waiting_since = state.world.tick;
+  }
+}
+
+void replan(TickState& state, Slot slot, Tracer& tracer) {
+  Mover& mover = *state.movers[slot];
+  Situation situation = situation_of(state, slot, tracer);
+  situation.feet = situation.legs.ease_out(situation.feet);
+  mover.flight.replan(situation, mover.decisions);
+  mover.pilot.change_goal();
+  mover.waiting_since = 0;
+}
+
+std::optional<Claim> wanted_claim(const TickState& state, Slot slot) {
+  const Flight& flight = state.movers[slot]->flight;
+  if (!flight.has_cover()) return std::nullopt;
+  const Body& body = state.world[slot].body;
+  return Claim{slot, flight.plan()->goal, body.radius, body.height};
+}
+
+}  // namespace
+
+std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover) {
+  return kMostEasingTraces +
+         most_traces(mover.flee_settings(entity), entity.body, mover.threats.size());
+}
+
+void propose_goals(TickState& state) {
+  const Scene& scene = state.world.scene;
+  std::vector<Slot>& slots = state.movers_by_place;
+  slots.clear();
+  for (const Slot slot : state.world.index().by_place()) {
+    if (state.movers[slot]) slots.push_back(slot);
+  }
+  state.output.traces +=
+      for_each_tracing(scene, slots.size(), 64,
+                       [&](std::size_t i, Tracer& tracer) { review(state, slots[i], tracer); });
+
+  std::vector<Request> granted;
+  state.requests.clear();
+  for (const Slot slot : slots) {
+    Mover& mover = *state.movers[slot];
+    const std::uint32_t set_aside = std::exchange(mover.granted, 0);
+    state.budget.refund(set_aside);
+    if (mover.waiting_since == 0) continue;
+    (set_aside > 0 ? granted : state.requests)
+        .push_back({slot, Request::kPlan, most_plan_traces(state.world[slot], mover),
+                    mover.waiting_since});
+  }
+  const auto run = [&](std::span<const Request> wave) {
+    const std::uint64_t traces = for_each_tracing(
+        scene, wave.size(), 2,
+        [&](std::size_t i, Tracer& tracer) { replan(state, wave[i].slot, tracer); });
+    state.output.traces += traces;
+    return traces;
+  };
+  state.budget.spend(run(granted));
+  state.output.deferred += state.budget.serve(state.requests, run).size();
+}
+
+void claim_cover(TickState& state) {
+  std::vector<Slot> claimants;
+  for (const Slot slot : state.movers_by_place) {
+    std::optional<Claim>& held = state.movers[slot]->claim;
+    const auto wanted = wanted_claim(state, slot);
+    if (held == wanted) continue;
+    if (held) state.claims.remove(*std::exchange(held, std::nullopt));
+    if (wanted) claimants.push_back(slot);
+  }
+  std::sort(claimants.begin(), claimants.end(),
+            [&](Slot a, Slot b) { return state.world[a].id < state.world[b].id; });
+
+  Tracer tracer(state.world.scene);
+  int second_thoughts = 0;
+  for (const Slot slot : claimants) {
+    Mover& mover = *state.movers[slot];
+    // One that is hidden already has its spot by standing on it.
+    const bool beaten = mover.flight.plan()->state == MoveState::kToCover &&
+                        state.claims.conflicts(*wanted_claim(state, slot));
+    if (beaten) {
+      const std::uint64_t most = tracer.traces() + most_plan_traces(state.world[slot], mover);
+      if (++second_thoughts <= kMostSecondThoughts && most <= state.budget.left()) {
+        if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
+        replan(state, slot, tracer);
+      } else {
+        mover.flight = {};
+        mover.waiting_since = state.world.tick;
+        ++state.output.deferred;
+      }
+    }
+    mover.claim = wanted_claim(state, slot);
+    if (mover.claim) state.claims.add(*mover.claim);
+  }
+  state.output.traces += tracer.traces();
+}
+
+}  // namespace wary

@@ -1,0 +1,127 @@
+#include "jobs/tick/queries.h"
+
+#include "jobs/flee/cover.h"
+#include "jobs/steering/look_ahead.h"
+#include "jobs/tick/parallel.h"
+#include "jobs/world/world.h"
+
+namespace wary::query {
+namespace {
+
+// `answer(row, tracer)` for each of `rows`, in parallel.
+template <class Answer>
+auto answer_rows(const Simulation& world, std::size_t rows, const Answer& answer) {
+  std::vector<std::invoke_result_t<Answer, std::size_t, Tracer&>> answers(rows);
+  for_each_tracing(world.scene(), rows, 16,
+                   [&](std::size_t row, Tracer& tracer) { answers[row] = answer(row, tracer); });
+  return answers;
+}
+
+// Runs start on whole packets, so that a ray has the same company at any thread count.
+template <class Trace>
+void for_each_batch(std::size_t rays, const Trace& trace) {
+  constexpr std::size_t kBatch = 16 * Bvh::kPacket;
+  for_each_run((rays + kBatch - 1) / kBatch, 1, [&](std::size_t begin, std::size_t end) {
+    trace(begin * kBatch, std::min(rays, end * kBatch) - begin * kBatch);
+  });
+}
+
+}  // namespace
+
+void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
+             std::span<bool> answers) {
+  for_each_batch(rays.size(), [&](std::size_t first, std::size_t count) {
+    world.scene().blocked(rays.subspan(first, count), channel, answers.subspan(first, count));
+  });
+}
+
+void raycast(const Simulation& world, std::span<const Segment> rays, Channel channel,
+             std::span<Hit> hits) {
+  for_each_batch(rays.size(), [&](std::size_t first, std::size_t count) {
+    world.scene().raycast(rays.subspan(first, count), channel, hits.subspan(first, count));
+  });
+}
+
+std::vector<Hit> sweep(const Simulation& world, std::span<const Segment> paths, float radius,
+                       std::optional<float> height) {
+  const Capsule capsule{radius, height.value_or(2 * radius)};
+  const Vec3 to_feet = height ? Vec3(0) : -kUp * radius;
+  return answer_rows(world, paths.size(), [&](std::size_t row, Tracer& tracer) {
+    return tracer.sweep(capsule, {paths[row].start + to_feet, paths[row].end + to_feet});
+  });
+}
+
+std::vector<Hit> find_ground(const Simulation& world, std::span<const Vec3> points,
+                             float max_distance) {
+  constexpr float kSunk = 0.05F;
+  return answer_rows(world, points.size(), [&](std::size_t row, Tracer& tracer) {
+    const Vec3 point = points[row];
+    Hit hit = tracer.raycast({point + kUp * kSunk, point - kUp * max_distance}, Channel::kSolid);
+    hit.distance = hit ? hit.distance - kSunk : max_distance;
+    return hit;
+  });
+}
+
+std::vector<std::vector<EntityId>> overlap(const Simulation& world, std::span<const Vec3> centres,
+                                           float radius, std::uint32_t most) {
+  return answer_rows(world, centres.size(), [&](std::size_t row, Tracer& /*tracer*/) {
+    thread_local std::vector<Neighbour> found;
+    world.world().index().touching(world.world().entities(), centres[row], radius, most, kNoSlot,
+                                   found);
+    std::vector<EntityId> ids;
+    ids.reserve(found.size());
+    for (const Neighbour& neighbour : found) ids.push_back(world.world()[neighbour.item].id);
+    return ids;
+  });
+}
+
+std::vector<SphereAverage> avoid_obstacles(const Simulation& world, std::span<const Vec3> origins,
+                                           const Avoidance& avoidance) {
+  return answer_rows(world, origins.size(), [&](std::size_t row, Tracer& tracer) {
+    return average_sphere(tracer, origins[row], avoidance);
+  });
+}
+
+std::vector<std::optional<Vec3>> find_clear_heading(const Simulation& world, const Body& body,
+                                                    std::span<const Vec3> positions,
+                                                    std::span<const Vec3> headings,
+                                                    const Avoidance& avoidance) {
+  return answer_rows(world, positions.size(), [&](std::size_t row, Tracer& tracer) {
+    const Locomotion legs(tracer, body);
+    const auto clear = wary::find_clear_heading(legs, legs.ease_out(positions[row]), headings[row],
+                                                avoidance.distance, avoidance);
+    return clear ? std::optional(clear->heading) : std::nullopt;
+  });
+}
+
+std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body& body,
+                                            std::span<const Vec3> positions,
+                                            std::span<const Vec3> threats,
+                                            const CornerSearch& corners) {
+  const FleeSettings settings;
+  return answer_rows(world, positions.size(), [&](std::size_t row, Tracer& tracer) {
+    const Locomotion legs(tracer, body);
+    const Threat threat{threats[row], body};
+    const Situation situation{legs, legs.ease_out(positions[row]), {&threat, 1}, settings, 0};
+    const bool in_cover =
+        situation.hidden_at(situation.feet) && !situation.threat_reaches(situation.feet);
+    return in_cover ? situation.feet : find_corner(situation, corners);
+  });
+}
+
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+                                std::span<const Vec3> positions, std::span<const Vec3> threats,
+                                std::uint64_t seed) {
+  return answer_rows(world, positions.size(), [&](std::size_t row, Tracer& tracer) {
+    const Locomotion legs(tracer, profile.body);
+    const Threat threat{threats[row], profile.body};
+    return wary::plan_flee({legs,
+                            legs.ease_out(positions[row]),
+                            {&threat, 1},
+                            profile.flee,
+                            profile.steering.arrive_distance},
+                           Random(seed, row, 0));
+  });
+}
+
+}  // namespace wary::query

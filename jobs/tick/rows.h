@@ -1,0 +1,45 @@
+// Applying a request's rows one by one, so that a bad row is skipped and named and the rest go on.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "jobs/tick/phases.h"
+
+namespace wary {
+
+// Why a row was not applied. A refused row has changed nothing.
+struct Refusal {
+  Rejection::Code code;
+  std::string reason;
+};
+using Applied = std::optional<Refusal>;
+inline constexpr std::nullopt_t kApplied = std::nullopt;
+
+inline Refusal unknown_entity(EntityId id, const std::string& role = "") {
+  return {Rejection::Code::kNotFound,
+          role + (role.empty() ? "" : ": ") + "no entity has id " + std::to_string(id)};
+}
+
+inline Refusal over_limit(std::size_t limit, const std::string& what) {
+  return {Rejection::Code::kResourceExhausted,
+          "the limit is " + std::to_string(limit) + " " + what};
+}
+
+template <class T, class Apply>
+void apply_rows(TickState& state, const char* field, const Rows<T>& rows, Apply apply_row) {
+  for (const Row<T>& row : rows) {
+    if (Applied refusal = apply_row(state, row.value)) {
+      state.output.rejected.push_back(
+          {field, row.index, refusal->code, std::move(refusal->reason)});
+    }
+  }
+}
+
+// Profiles, relations, despawns, spawns and updates.
+void apply_roster(TickState& state, const TickInput& input);
+
+// Parts, and the rides that they give to the walkers who stand on them.
+void apply_parts(TickState& state, const Rows<PartChange>& changes);
+
+}  // namespace wary

@@ -1,0 +1,231 @@
+// The step phase: each mover rides, drifts and steers through the tick, a moment at a time.
+#include "geometry/trace/sweep.h"
+#include "jobs/perception/recall.h"
+#include "jobs/steering/sphere_average.h"
+#include "jobs/tick/parallel.h"
+#include "jobs/tick/phases.h"
+
+namespace wary {
+namespace {
+
+constexpr std::size_t kMostBystanders = 16;
+constexpr float kFallSpeed = 10;  // Metres a second.
+// Knocked back faster than this share of its own speed, an NPC cannot steer.
+constexpr float kStunningShare = 0.25F;
+
+// Valid until the next call on this thread.
+std::span<const Bystander> bystanders_of(const World& world, Slot slot, float reach) {
+  thread_local std::vector<Neighbour> near;
+  thread_local std::vector<Bystander> bystanders;
+  bystanders.clear();
+  const Entity& npc = world[slot];
+  if (npc.body.intangible) return bystanders;
+  const float extent = std::max(npc.body.radius, npc.body.height / 2);
+  world.index().touching(world.entities(), npc.centre(), extent + reach, kMostBystanders, slot,
+                         near);
+  for (const Neighbour& neighbour : near) {
+    const Entity& other = world[neighbour.item];
+    bystanders.push_back({other.position, other.velocity, other.body.capsule()});
+  }
+  return bystanders;
+}
+
+std::optional<Leg> chase_leg(const World& world, const Entity& npc, const Chase& chase,
+                             float arrive) {
+  const Slot slot = world.slot_of(chase.entity);
+  if (slot == kNoSlot) return std::nullopt;
+  const Entity& target = world[slot];
+  Vec3 feet = target.position;
+  if (chase.last_known) {
+    const Contact* contact = recall(world, npc, chase.entity);
+    if (contact == nullptr) return std::nullopt;
+    feet = contact->position;
+  }
+  // A flyer makes for the target's middle. Nobody can get nearer than touching.
+  if (npc.body.flies) feet.y += std::max(0.0F, target.body.height - npc.body.height) / 2;
+  return Leg{feet, target.body.radius + std::max(arrive, npc.body.radius + 2 * kSkin)};
+}
+
+MoveState state_after(Outcome outcome, MoveState moving) {
+  switch (outcome) {
+    case Outcome::kDetouring:
+      return MoveState::kDetouring;
+    case Outcome::kBlocked:
+      return MoveState::kBlocked;
+    default:
+      return moving;
+  }
+}
+
+// One mover's way through one tick.
+class Journey {
+ public:
+  Journey(const World& world, Slot slot, Mover& mover, Tracer& tracer, float seconds)
+      : world_(world),
+        npc_(world[slot]),
+        mover_(mover),
+        steering_(mover.steering(npc_)),
+        seconds_(seconds),
+        legs_(tracer, npc_.body, bystanders_of(world, slot, reach())),
+        feet_(npc_.position) {}
+
+  std::optional<Move> run() {
+    const Vec3 posed = feet_;
+    const bool drifting = mover_.knockback.speed() > 0;
+    const bool idle = std::holds_alternative<Stop>(mover_.order.kind);
+    const Ride ride = std::exchange(mover_.ride, {});
+    if (ride.part != kNoPart)
+      feet_ = carry(legs_.tracer(), npc_.body.walker(), feet_, ride.offset, ride.part);
+    if (!idle || drifting) feet_ = legs_.ease_out(feet_);
+    set_out();
+
+    const Vec3 start = feet_;
+    const int moments =
+        std::max(1, static_cast<int>(std::lround(seconds_ / steering_.step_seconds)));
+    for (int i = 0; i < moments && seconds_ > 0; ++i) {
+      const Vec3 before = feet_;
+      live({legs_, steering_, mover_.decisions, seconds_ / moments});
+      if (i > 0 && cuts_a_corner(start)) {
+        feet_ = before;
+        break;
+      }
+    }
+    const Vec3 velocity = seconds_ > 0 ? (feet_ - start) / seconds_ : Vec3(0);
+
+    if (!npc_.body.flies && mover_.ever_ordered && feet_ == start) {
+      feet_ = fall(legs_.tracer(), npc_.body.walker(), feet_, kFallSpeed * seconds_);
+    }
+    mover_.falling = velocity == Vec3(0) && feet_ != start;
+    if (idle && !drifting && feet_ == posed) return std::nullopt;
+    return Move{npc_.id, feet_, velocity, facing(idle), leg_ ? leg_->goal : feet_, state_};
+  }
+
+ private:
+  // How far from its body anything can matter this tick.
+  float reach() const {
+    const bool looks_ahead = steering_.avoidance && !npc_.body.flies;
+    return (npc_.body.speed + mover_.knockback.speed()) * seconds_ +
+           std::max(1.5F * npc_.body.radius, looks_ahead ? steering_.avoidance->distance : 0);
+  }
+
+  // Finds this tick's leg, if it has one, and its state before it moves.
+  void set_out() {
+    const auto& kind = mover_.order.kind;
+    const auto& plan = mover_.flight.plan();
+    if (const auto* move_to = std::get_if<MoveTo>(&kind)) {
+      leg_ = {move_to->position, steering_.arrive_distance};
+    } else if (const auto* chase = std::get_if<Chase>(&kind)) {
+      leg_ = chase_leg(world_, npc_, *chase, steering_.arrive_distance);
+      if (!leg_) intent_ = MoveState::kNoTarget;
+    } else if (std::holds_alternative<Stop>(kind)) {
+      intent_ = MoveState::kDrifting;
+    } else if (mover_.threats.empty()) {
+      intent_ = MoveState::kNoTarget;
+    } else if (plan) {
+      intent_ = plan->state;
+      if (intent_ == MoveState::kMoving || intent_ == MoveState::kToCover)
+        leg_ = {plan->goal, 0, true};
+    }
+    state_ = leg_ && !leg_->replannable && has_arrived(legs_, feet_, *leg_) ? MoveState::kArrived
+                                                                            : intent_;
+  }
+
+  void live(const Moment& moment) {
+    const bool stunned = mover_.knockback.speed() > kStunningShare * npc_.body.speed;
+    if (mover_.knockback.drift(moment, feet_)) mover_.eight_way.stumble();
+    if (stunned) {
+      state_ = MoveState::kDrifting;
+      return;
+    }
+
+    const Vec3 before = feet_;
+    Outcome outcome = Outcome::kMoving;
+    if (leg_) {
+      const Chase* chase = eight_way_chase();
+      outcome = chase != nullptr ? mover_.eight_way.step(moment, *leg_, chase->allow_reverse, feet_)
+                                 : mover_.pilot.step(moment, *leg_, feet_);
+    }
+    mover_.flight.went(outcome, moment.steps());
+    state_ = outcome == Outcome::kArrived && !leg_->replannable ? MoveState::kArrived
+                                                                : state_after(outcome, intent_);
+
+    const bool lying_low = intent_ == MoveState::kHidden || intent_ == MoveState::kDrifting;
+    if (npc_.body.flies && steering_.avoidance && !lying_low) keep_clear(moment, before);
+  }
+
+  // Pushes a flyer toward the sphere's average, within its speed limit.
+  void keep_clear(const Moment& moment, Vec3 before) {
+    const Avoidance& avoidance = *steering_.avoidance;
+    const Vec3 centre = feet_ + kUp * (npc_.body.height / 2);
+    const float most = avoidance.speed.value_or(npc_.body.speed / 2) * moment.seconds;
+    Vec3 push = push_of(average_sphere(legs_.tracer(), centre, avoidance), centre, avoidance, most);
+    if (push == Vec3(0)) return;
+    // Cover is beside a wall, so the push lets go on the way in.
+    if (intent_ == MoveState::kToCover)
+      push *= std::min(1.0F, glm::distance(feet_, leg_->goal) / avoidance.distance);
+
+    Vec3 whole = feet_ + push - before;
+    if (glm::length(whole) > moment.stride()) whole *= moment.stride() / glm::length(whole);
+    if (state_ == MoveState::kArrived && !has_arrived(legs_, before + whole, *leg_)) return;
+    feet_ = legs_.move(feet_, before + whole - feet_).feet;
+  }
+
+  // A game draws the tick's move as one straight line, so a long curve must not wrap round a wall.
+  bool cuts_a_corner(Vec3 start) const {
+    if (glm::distance(start, feet_) < npc_.body.radius) return false;
+    const Vec3 middle = kUp * (npc_.body.height / 2);
+    const Vec3 head = kUp * (0.9F * npc_.body.height);
+    return legs_.tracer().blocked({start + middle, feet_ + middle}, Channel::kMovement) ||
+           legs_.tracer().blocked({start + head, feet_ + head}, Channel::kMovement);
+  }
+
+  const Chase* eight_way_chase() const {
+    const auto* chase = std::get_if<Chase>(&mover_.order.kind);
+    return chase != nullptr && chase->eight_way ? chase : nullptr;
+  }
+
+  Vec3 facing(bool idle) const {
+    if (idle || steering_.keep_facing) return npc_.facing;
+    return eight_way_chase() != nullptr ? mover_.eight_way.heading()
+                                        : mover_.pilot.heading(npc_.body.flies);
+  }
+
+  const World& world_;
+  const Entity& npc_;
+  Mover& mover_;
+  const Steering& steering_;
+  const float seconds_;
+  const Locomotion legs_;
+  Vec3 feet_;
+  std::optional<Leg> leg_;
+  MoveState intent_ = MoveState::kMoving;  // Its state when nothing is in the way.
+  MoveState state_ = MoveState::kMoving;
+};
+
+bool has_cause_to_move(const TickState& state, const Mover& mover) {
+  return !std::holds_alternative<Stop>(mover.order.kind) || mover.knockback.speed() > 0 ||
+         mover.falling || state.parts_changed;
+}
+
+}  // namespace
+
+void step(TickState& state) {
+  const auto& slots = state.movers_by_place;
+  state.output.traces +=
+      for_each_tracing(state.world.scene, slots.size(), 16, [&](std::size_t i, Tracer& tracer) {
+        Mover& mover = *state.movers[slots[i]];
+        tracer.record_to(state.watchlist.traces(slots[i], Watchlist::kStep));
+        mover.move = has_cause_to_move(state, mover)
+                         ? Journey(state.world, slots[i], mover, tracer, state.seconds).run()
+                         : std::nullopt;
+      });
+
+  for (Slot slot = 0; slot < state.movers.size(); ++slot) {
+    const Mover* mover = state.movers[slot].get();
+    if (mover == nullptr) continue;
+    if (mover->move) state.output.moves.push_back(*mover->move);
+    if (!mover->ever_ordered && mover->knockback.speed() == 0) state.remove_mover(slot);
+  }
+}
+
+}  // namespace wary

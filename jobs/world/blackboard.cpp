@@ -1,0 +1,88 @@
+#include "jobs/world/blackboard.h"
+
+#include <algorithm>
+
+#include "jobs/world/limits.h"
+
+namespace wary {
+namespace {
+
+Change change_of(const Contact& contact, ChangeKind kind) {
+  Change change{0, contact.id, contact.position, contact.strength, kind};
+  const bool leaving = kind == ChangeKind::kLost || kind == ChangeKind::kForgotten;
+  if (!contact.anonymous) change.attitude = leaving ? contact.told.attitude : contact.attitude;
+  return change;
+}
+
+std::optional<ChangeKind> untold(const Entry& entry, const Contact& contact) {
+  if (!contact.current || entry.quiet || entry.merged_over) {
+    return contact.told.current ? std::optional(ChangeKind::kLost) : std::nullopt;
+  }
+  if (!contact.told.current || contact.told.again) return ChangeKind::kGained;
+  if (contact.attitude != contact.told.attitude) return ChangeKind::kAttitude;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Entry::Entry(std::string name) : key(std::make_shared<std::string>(std::move(name))) {}
+
+Entry::Entry(const std::shared_ptr<const Perception>& source) { use(source); }
+
+void Entry::use(const std::shared_ptr<const Perception>& source) {
+  if (perception == source.get()) return;
+  key = {source, &source->key};
+  perception = source.get();
+  quiet = source->quiet;
+  due_at = -std::numeric_limits<double>::infinity();
+  news = true;
+}
+
+void Entry::say_farewell(const Contact& contact) {
+  if (contact.told.current) outbox.push_back(change_of(contact, ChangeKind::kLost));
+  if (contact.told.known && remembers && !quiet) {
+    outbox.push_back(change_of(contact, ChangeKind::kForgotten));
+  }
+  news = news || !outbox.empty();
+}
+
+void Entry::announce(const Contact& contact) {
+  if (quiet) return;
+  news = true;
+  if (outbox.size() < kMaxCandidates) {
+    outbox.push_back(change_of(contact, ChangeKind::kEvent));
+  } else {
+    ++events_dropped;
+  }
+}
+
+std::size_t Entry::count_changes() const {
+  return outbox.size() + std::count_if(contacts.begin(), contacts.end(), [&](const Contact& each) {
+           return untold(*this, each).has_value();
+         });
+}
+
+bool Entry::take_changes(EntityId owner, std::size_t most, std::vector<Change>& changes) {
+  const auto take = [&](const Change& change) {
+    changes.push_back(change);
+    changes.back().owner = owner;
+    --most;
+  };
+  const auto sent = outbox.begin() + static_cast<std::ptrdiff_t>(std::min(most, outbox.size()));
+  std::for_each(outbox.begin(), sent, take);
+  outbox.erase(outbox.begin(), sent);
+  if (!outbox.empty()) return false;
+
+  for (Contact& contact : contacts) {
+    const auto kind = untold(*this, contact);
+    if (!kind) continue;
+    if (most == 0) return false;
+    take(change_of(contact, *kind));
+    const bool lost = *kind == ChangeKind::kLost;
+    contact.told = {true, !lost, false, lost ? contact.told.attitude : contact.attitude};
+  }
+  news = false;
+  return true;
+}
+
+}  // namespace wary

@@ -1,0 +1,68 @@
+// One key of an entity's blackboard, and what the client has yet to hear about it.
+//
+// Changes are not queued as they happen. Each contact records what the client was last told, and a
+// change is the difference; so however long reports are held up, the backlog stays bounded and a
+// client that applies them ends with exactly the current contacts.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "jobs/world/contact.h"
+#include "jobs/world/settings.h"
+
+namespace wary {
+
+// A noise in range of a listener, waiting for its next refresh to be traced.
+struct Sound {
+  Contact contact;  // As it will be, but for its strength.
+  Vec3 ears;        // Where they were at the time.
+  float distance;
+  float reach;  // With nothing in the way.
+  bool source_despawned = false;
+};
+
+struct Entry {
+  explicit Entry(std::string name);
+  explicit Entry(const std::shared_ptr<const Perception>& source);
+
+  // Keeps the contacts.
+  void use(const std::shared_ptr<const Perception>& source);
+
+  // Call before erasing `contact`, so that a client that knows of it hears that it went.
+  void say_farewell(const Contact& contact);
+
+  template <class Predicate>
+  void forget_if(Predicate is_over) {
+    std::erase_if(contacts, [&](const Contact& contact) {
+      if (!is_over(contact)) return false;
+      say_farewell(contact);
+      return true;
+    });
+  }
+
+  // Reports one noise or hit. Past kMaxCandidates unreported, it is only counted.
+  void announce(const Contact& contact);
+
+  std::size_t count_changes() const;
+  // Appends up to `most` changes, and takes them as told. Returns whether that was all.
+  bool take_changes(EntityId owner, std::size_t most, std::vector<Change>& changes);
+
+  std::shared_ptr<const std::string> key;  // Also keeps `perception` alive.
+  const Perception* perception = nullptr;  // Null for reports, and for what a squad merges.
+  std::vector<Contact> contacts;
+  std::vector<Change> outbox;  // Farewells and events, which no contact is left to show.
+  std::vector<Sound> sounds;
+  double refreshed_at = 0;
+  double due_at = -std::numeric_limits<double>::infinity();
+  std::uint64_t waiting_since = 0;  // The tick on which a held-up refresh fell due, or 0.
+  std::uint32_t events_dropped = 0;
+  float phase = 0;           // Where in each refresh period its turn comes, from 0 to 1.
+  bool quiet = false;        // It reports no changes.
+  bool merged_over = false;  // A squad's merged entry of this key speaks for its contacts.
+  bool remembers = true;     // So a contact is forgotten, after it is lost.
+  bool news = false;         // It may have changes to report.
+};
+
+}  // namespace wary

@@ -1,0 +1,59 @@
+// Where the tangible entities are, by their centres, as of the tick's index phase.
+//
+// Each large team has a tree to itself, so that an NPC looking for enemies never wades through its
+// own army. The small teams share the last.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "jobs/world/entity.h"
+#include "jobs/world/point_tree.h"
+
+namespace wary {
+
+class EntityIndex {
+ public:
+  struct Layer {
+    std::optional<Team> team;  // Absent: several.
+    PointTree tree;            // Items are slots, and ranks are ids.
+    float most_extent = 0;     // Of any body, from its centre.
+    float most_visibility = 0;
+  };
+
+  // `regroup` says that something besides positions changed: who exists, their teams, who is
+  // tangible.
+  void update(std::span<const Entity> entities, bool regroup);
+
+  std::span<const Layer> layers() const { return layers_; }
+
+  // Every living entity, with neighbours near one another: the order that is kindest to caches.
+  std::span<const Slot> by_place() const { return by_place_; }
+
+  // The nearest `most` bodies that touch a sphere, nearest centre first, but for `except`.
+  void touching(std::span<const Entity> entities, Vec3 centre, float radius, std::size_t most,
+                Slot except, std::vector<Neighbour>& found) const;
+  // The same for one layer: appended, in no order.
+  template <class Accept>
+  static void touching(const Layer& layer, std::span<const Entity> entities, Vec3 centre,
+                       float radius, std::size_t most, Accept accept,
+                       std::vector<Neighbour>& found) {
+    const auto touches = [&](Slot slot, float distance_squared) {
+      const Entity& other = entities[slot];
+      return (distance_squared <= square(radius) ||
+              distance_to_body(centre, other.body, other.position) <= radius) &&
+             accept(slot);
+    };
+    layer.tree.nearest(centre, radius + layer.most_extent, most, touches, found);
+  }
+
+ private:
+  void group(std::span<const Entity> entities);
+
+  std::vector<Layer> layers_;
+  std::vector<Slot> intangibles_;
+  std::vector<Slot> by_place_;
+};
+
+}  // namespace wary

@@ -13,3 +13,4 @@ endfunction()
 
 add_subdirectory(fuzz)
 add_subdirectory(geometry)
+add_subdirectory(jobs)

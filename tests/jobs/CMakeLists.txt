@@ -1,0 +1,2 @@
+add_library(wary_test_game game.cpp)
+target_link_libraries(wary_test_game PUBLIC wary_jobs wary_test_support)

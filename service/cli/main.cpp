@@ -1,8 +1,10 @@
 #include "service/cli/commands.h"
+#include "service/cli/serve.h"
 
 int main(int argc, char** argv) {
   return wary::run_program(argc, argv, [](wary::Command program) {
     wary::add_demo(program);
+    wary::add_serve(program);
     wary::add_load(program);
 
     const wary::Command level = program.add_command("level", "Work with levels");

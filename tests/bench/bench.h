@@ -1,0 +1,49 @@
+// What the benchmarks share. Each compares two things within one run, taking turns, so that a busy
+// machine slows both alike and the ratio still means something.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "service/client/client.h"
+#include "service/client/server_process.h"
+#include "service/sim/surveyed_level.h"
+
+namespace wary::bench {
+
+void sight_rays();
+void upload_against_embree();
+void level_scaling();
+void shared_level();
+void moving_parts();
+void even_ticks();
+void npc_scaling();
+
+// Freedoom 2's MAP12, read once.
+const SurveyedLevel& map12();
+
+// The `wary` that was built with this program, serving in a process of its own.
+struct Server {
+  Server();
+
+  ServerProcess process;
+  Client client;
+};
+
+template <typename Work>
+double seconds_for(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values);
+
+enum class Aim { kAtLeast, kAtMost };
+
+// A measurement that a ratio was made from.
+void note(const std::string& what, const std::string& value);
+void report(const std::string& what, double ratio, Aim aim, double target);
+
+}  // namespace wary::bench

@@ -1,0 +1,55 @@
+// Runs the benchmarks that are named, or all of them. A missed target is printed and does not fail
+// the run, since timings depend on the machine; a wrong answer does.
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "tests/bench/bench.h"
+
+namespace {
+
+struct Benchmark {
+  std::string_view name;
+  std::string_view summary;
+  void (*run)();
+};
+
+constexpr std::array<Benchmark, 7> kBenchmarks{{
+    {"rays", "sight rays through gRPC, against Bullet in process", wary::bench::sight_rays},
+    {"upload", "a million triangles uploaded and built, against Embree alone",
+     wary::bench::upload_against_embree},
+    {"triangles", "ten times the triangles", wary::bench::level_scaling},
+    {"worlds", "twenty worlds on one level", wary::bench::shared_level},
+    {"parts", "the standard tick with 1,000 moving parts", wary::bench::moving_parts},
+    {"spread", "the slowest tick in a second, against the median", wary::bench::even_ticks},
+    {"npcs", "ten times the NPCs, at one density", wary::bench::npc_scaling},
+}};
+
+int usage() {
+  fmt::print(stderr, "Usage: wary_bench [NAME...]\n");
+  for (const Benchmark& b : kBenchmarks) fmt::print(stderr, "  {:<11}{}\n", b.name, b.summary);
+  return 2;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::vector<Benchmark> chosen;
+  for (int i = 1; i < argc; ++i) {
+    const auto* found = std::find_if(kBenchmarks.begin(), kBenchmarks.end(),
+                                     [&](const Benchmark& b) { return b.name == argv[i]; });
+    if (found == kBenchmarks.end()) return usage();
+    chosen.push_back(*found);
+  }
+  if (chosen.empty()) chosen.assign(kBenchmarks.begin(), kBenchmarks.end());
+  for (const Benchmark& benchmark : chosen) {
+    fmt::print("{}: {}\n", benchmark.name, benchmark.summary);
+    benchmark.run();
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "wary_bench: %s\n", error.what());
+  return 1;
+}

@@ -11,7 +11,7 @@ namespace {
 // In metres.
 constexpr float kSmallestLevel = 4;
 constexpr float kWidestWithOnlyTallWalls = 200;
-constexpr float kTallWall = 8;
+constexpr float kTallWall = 7.5F;
 constexpr float kFarFromOrigin = 100'000;
 
 // What the placed triangles are like, in Wary's frame.
@@ -52,7 +52,9 @@ Census take_census(const LevelData& level) {
 
 // Levels are wide and low, with more floor than wall. Y and Z swapped makes them neither.
 bool stands_on_end(const Census& census, Vec3 size) {
-  return size.y > 1.5F * size.z && census.area_facing.z > 1.5 * census.area_facing.y;
+  const bool upright_slab = std::min(size.x, size.y) > 3 * size.z;
+  const bool mostly_wall = census.area_facing.z > 1.5 * census.area_facing.y;
+  return upright_slab || (size.y > 1.5F * size.z && mostly_wall);
 }
 
 // Levels for people have steps, rails and doors, however large they are.

@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "service/client/server_process.h"
+#include "tests/e2e/cli_program.h"
+#include "tests/support/real_levels.h"
+
+namespace wary::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+TEST_F(Cli, SaysItsVersionAndItsCommands) {
+  EXPECT_THAT(run({"--version"}).out, testing::MatchesRegex("wary [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(run({"--help"}).out, HasSubstr("demo"));
+  const Outcome unfinished = run({"level"});
+  EXPECT_EQ(unfinished.code, 2);
+  EXPECT_THAT(unfinished.err, HasSubstr("render"));
+}
+
+TEST_F(Cli, NamesWhatIsWrongWithALine) {
+  expect_failure({"fly"}, 2, "fly");
+  expect_failure({"level", "info"}, 2, "wary level info --help");
+  expect_failure({"level", "info", "yard.obj", "--frame", "quake"}, 2,
+                 "godot, unity, unreal, doom");
+  expect_failure({"level", "info", "yard.obj", "--units-per-meter", "nan"}, 2, "--units-per-meter");
+  expect_failure({"level", "info", "yard.obj", "--units-per-meter", "0"}, 2, "0.001 to 10000");
+}
+
+TEST_F(Cli, NamesWhatIsWrongWithAFile) {
+  write("empty.glb", "");
+  expect_failure({"level", "info", "empty.glb", "--json"}, 1, "empty.glb");
+  expect_failure({"level", "info", "absent.obj"}, 1, "absent.obj");
+  expect_failure({"level", "info", "absent.wad"}, 1, "DOOMWADDIR");
+  expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0alines.obj");
+}
+
+TEST_F(Cli, InfoDescribesALevel) {
+  const json info = run_json({"level", "info", "yard.obj"});
+  EXPECT_EQ(info.at("triangles"), 12);
+  EXPECT_EQ(info.at("min"), json({0, 0, 0}));
+  EXPECT_EQ(info.at("max"), json({40, 3, 30}));
+  EXPECT_EQ(info.at("floor_square_meters"), 1200 - 16);
+  EXPECT_EQ(info.at("warnings"), json::array());
+  EXPECT_THAT(run({"level", "info", "yard.obj"}).out, HasSubstr("1,184 m²"));
+}
+
+TEST_F(Cli, FrameFlagsConvertALevel) {
+  const auto far_corner = [&](Words flags) {
+    flags.insert(flags.begin(), {"level", "info", "yard.obj"});
+    return run_json(flags).at("max");
+  };
+  EXPECT_EQ(far_corner({"--frame", "unreal"}), json({4000, 3000, 300}));
+  EXPECT_EQ(far_corner({"--up", "Z", "--left-handed", "--units-per-meter", "100"}),
+            json({4000, 3000, 300}));
+  EXPECT_EQ(far_corner({"--frame", "unreal", "--units-per-meter", "1"}), json({40, 30, 3}));
+  EXPECT_EQ(far_corner({"--frame", "godot", "--file-units-per-meter", "2"}), json({20, 1.5, 15}));
+  EXPECT_EQ(far_corner({"--frame", "godot", "--file-up", "z"}), json({40, 30, 0}));
+  EXPECT_EQ(far_corner({"--frame", "godot", "--file-frame", "unity"}), json({0, 3, 30}));
+}
+
+TEST_F(Cli, PatternFlagsPickMeshes) {
+  EXPECT_EQ(run_json({"level", "info", "--exclude", "cr*", "yard.obj"}).at("triangles"), 2);
+  EXPECT_EQ(run_json({"level", "info", "yard.obj", "--movable", "Crate"})["parts"][0]["name"],
+            "Crate");
+  EXPECT_EQ(
+      run_json({"level", "info", "yard.obj", "--walk-through", "Crate"})["floor_square_meters"],
+      1200);
+}
+
+TEST_F(Cli, FindsAWadWhereDoomWould) {
+  SKIP_WITHOUT(freedoom_wad(2));
+  std::filesystem::create_symlink(freedoom_wad(2), temporary() / "mine.wad");
+  for (const char* variable : {"DOOMWADDIR=", "DOOMWADPATH=/absent:"}) {
+    const Outcome found =
+        run({"level", "info", "mine.wad", "--map", "MAP01"}, {variable + temporary().string()});
+    EXPECT_EQ(found.code, 0);
+    EXPECT_THAT(found.err, HasSubstr((temporary() / "mine.wad").string()));
+  }
+  expect_failure({"level", "info", "freedoom2.wad"}, 1, "MAP32");
+  expect_failure({"level", "info", "freedoom2.wad", "--map", "MAP12", "--import-memory-mb", "1"}, 1,
+                 "--import-memory-mb");
+}
+
+TEST_F(Cli, ExportWritesWhatInfoReads) {
+  EXPECT_EQ(
+      run_json({"level", "export", "yard.obj", "--frame", "unreal", "-o", "a.obj"})["triangles"],
+      12);
+  const json info =
+      run_json({"level", "info", "a.obj", "--file-frame", "unreal", "--frame", "godot"});
+  EXPECT_EQ(info.at("triangles"), 12);
+  EXPECT_EQ(info.at("max"), json({40, 3, 30}));
+}
+
+TEST_F(Cli, OutputsNeverHarmAFile) {
+  const std::string yard = read("yard.obj");
+  expect_failure({"level", "export", "yard.obj", "-o", "./yard.obj"}, 2, "overwrite");
+  expect_failure({"level", "render", "yard.obj", "-o", "yard.obj"}, 2, ".png");
+  expect_failure({"level", "export", "absent.obj", "-o", "yard.obj"}, 1, "absent.obj");
+  expect_failure({"level", "render", "yard.obj", "-o", "absent/a.png"}, 1, "absent/a.png");
+  EXPECT_EQ(read("yard.obj"), yard);
+}
+
+TEST_F(Cli, RenderWritesAPng) {
+  EXPECT_EQ(run_json({"level", "render", "yard.obj", "-o", "a.png", "--size", "200"})["output"],
+            "a.png");
+  EXPECT_THAT(read("a.png"), StartsWith("\x89PNG"));
+  run_json({"level", "render", "yard.obj", "-o", "b.png", "--size", "200", "--below", "-1"});
+  EXPECT_TRUE(read("a.png") != read("b.png"));
+}
+
+TEST_F(Cli, UploadsListsAndDeletesALevel) {
+  const ServerProcess server({}, WARY_PROGRAM);
+  const std::string to = "--to=" + server.address();
+  const json uploaded = run_json({"level", "upload", "yard.obj", "--name", "yard", to});
+  EXPECT_THAT(read("err"), HasSubstr("100%"));
+  EXPECT_EQ(uploaded.at("triangles"), 12);
+  EXPECT_EQ(run_json({"level", "upload", "yard.obj", "--name", "yard", to}), uploaded);
+  expect_failure({"level", "upload", "yard.obj", "--name", "yard", "--see-through", "Crate", to}, 1,
+                 "yard");
+  EXPECT_EQ(run_json({"level", "list", to}).at("levels"), json::array({uploaded}));
+  EXPECT_THAT(run({"level", "list", to}).out, HasSubstr("yard"));
+
+  EXPECT_EQ(run_json({"level", "delete", "yard", to}).at("deleted"), "yard");
+  EXPECT_THAT(run({"level", "list", to}).out, Not(HasSubstr("yard")));
+  expect_failure({"level", "delete", "--name", "yard", to}, 1, "yard");
+}
+
+TEST_F(Cli, SaysWhenThereIsNoServer) {
+  const std::string nobody = "unix:" + (folder_ / "nobody").string();
+  expect_failure({"level", "list", "--to", nobody}, 1, "no server answers");
+  expect_failure({"level", "upload", "yard.obj", "--name", "a", "--to", nobody}, 1,
+                 "no server answers");
+  expect_failure({"load", "--to", nobody}, 1, "no server answers");
+  expect_failure({"level", "list", "--to", "7451"}, 1, "HOST:PORT");
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -1,0 +1,150 @@
+#include <csignal>
+#include <fstream>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+#include <poll.h>
+#include <unistd.h>
+
+#include "service/client/server_process.h"
+#include "tests/e2e/cli_program.h"
+
+namespace wary::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+// The server that `program` started.
+class Child {
+ public:
+  explicit Child(pid_t program) {
+    // Each process's parent is the fourth word of its stat file.
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+      std::string name;
+      std::string state;
+      pid_t pid = 0;
+      pid_t parent = 0;
+      std::ifstream(entry.path() / "stat") >> pid >> name >> state >> parent;
+      if (parent == program) pid_ = pid;
+    }
+    if (pid_ == 0) throw std::runtime_error("the program has no child");
+  }
+
+  pid_t pid() const { return pid_; }
+
+  bool ends() const {
+    for (int i = 0; i < 1000; ++i, poll(nullptr, 0, 10)) {
+      std::string word;
+      std::string state = "Z";  // Also for one that is gone.
+      std::ifstream("/proc/" + std::to_string(pid_) + "/stat") >> word >> word >> state;
+      if (state == "Z") return true;
+    }
+    return false;
+  }
+
+ private:
+  pid_t pid_ = 0;
+};
+
+const Words kLongLoad{"load", "--npcs", "40", "--seconds", "60"};
+
+TEST_F(Cli, LoadMeasuresAServerOfItsOwn) {
+  const json report =
+      run_json({"load", "--npcs", "400", "--seconds", "1", "--threads", "3", "--frame", "unreal"});
+  EXPECT_EQ(report.at("npcs"), 400);
+  EXPECT_EQ(report.at("level_copies"), 2);
+  EXPECT_EQ(report.at("server_threads"), 3);
+  EXPECT_EQ(report.at("ticks").get<int>() + report.at("unsent_ticks").get<int>(), 30);
+  EXPECT_LE(report.at("late_ticks"), report.at("ticks"));
+  EXPECT_GT(report.at("p50_ms"), report.at("compute_p50_ms"));
+  EXPECT_GE(report.at("p99_ms"), report.at("p50_ms"));
+  EXPECT_GT(report.at("traces_per_tick"), 100);
+  EXPECT_EQ(report.at("deferred_per_tick"), 0);
+  EXPECT_GT(report.at("fleers_moving_share"), 0.2);
+  EXPECT_GT(report.at("server_memory_mb"), 1);
+  EXPECT_TRUE(std::filesystem::is_empty(temporary()));
+}
+
+TEST_F(Cli, LoadEndsWhenTheServerCannotKeepUp) {
+  const json report = run_json({"load", "--npcs", "8000", "--hz", "1000", "--seconds", "1"});
+  EXPECT_EQ(report.at("holds_rate"), false);
+  EXPECT_GT(report.at("late_ticks"), 0);
+  EXPECT_EQ(report.at("ticks").get<int>() + report.at("unsent_ticks").get<int>(), 1000);
+}
+
+TEST_F(Cli, LoadLeavesARunningServerAsItFoundIt) {
+  const ServerProcess server({"--max-entities", "100"}, WARY_PROGRAM);
+  const std::string to = "--to=" + server.address();
+  const Outcome outcome = run({"load", "yard.obj", "--npcs", "50", "--seconds", "0.2", to});
+  EXPECT_THAT(outcome.out, HasSubstr("p99")) << outcome.err;
+  expect_failure({"load", "--npcs", "100", to}, 1, "--max-entities");
+
+  Words interrupted = kLongLoad;
+  interrupted.push_back(to);
+  const pid_t program = start(interrupted);
+  await_words("Warming up");
+  kill(program, SIGINT);
+  EXPECT_EQ(finish(program).code, 128 + SIGINT);
+  EXPECT_EQ(run_json({"level", "list", to}).at("levels"), json::array());
+}
+
+TEST_F(Cli, LoadCleansUpAfterCtrlC) {
+  const pid_t program = start(kLongLoad);
+  await_words("Warming up");
+  const Child server(program);
+  kill(program, SIGINT);
+  EXPECT_EQ(finish(program).code, 128 + SIGINT);
+  EXPECT_TRUE(server.ends());
+  EXPECT_TRUE(std::filesystem::is_empty(temporary()));
+}
+
+TEST_F(Cli, LoadsServerDiesWithIt) {
+  const pid_t program = start(kLongLoad);
+  await_words("Warming up");
+  const Child server(program);
+  kill(program, SIGKILL);
+  finish(program);
+  EXPECT_TRUE(server.ends());
+}
+
+TEST_F(Cli, LoadSaysWhenItsServerDies) {
+  const pid_t program = start(kLongLoad);
+  await_words("Warming up");
+  kill(Child(program).pid(), SIGKILL);
+  const Outcome outcome = finish(program);
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("killed by signal 9"));
+  EXPECT_TRUE(std::filesystem::is_empty(temporary()));
+}
+
+TEST_F(Cli, LoadAndDemoNameWhatTheyCannotDo) {
+  write("wall.obj", "v 0 0 0\nv 9 0 9\nv 0 9 0\nf 1 2 3\n");
+  expect_failure({"load", "wall.obj"}, 1, "no floor");
+  expect_failure({"demo", "wall.obj"}, 1, "no floor");
+  expect_failure({"load", "--npcs", "0"}, 2, "--npcs");
+  expect_failure({"load", "--npcs", "1.5"}, 2, "whole number");
+  expect_failure({"load", "--map", "MAP12"}, 2, "FILE");
+  expect_failure({"load", "--threads", "2", "--to", "unix:absent"}, 2, "--threads");
+  expect_failure({"demo", "-o", "absent/demo.png"}, 1, "absent/demo.png");
+}
+
+TEST_F(Cli, DemoTellsItsStoryAndDrawsIt) {
+  const Outcome outcome = run({"demo", "--seconds", "2"}, {"WARY_LISTEN=unix:" + folder_.string()});
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("spots the prowler"));
+  EXPECT_THAT(outcome.out, HasSubstr((folder_ / "wary-demo.png").string()));
+  EXPECT_THAT(read("wary-demo.png"), testing::StartsWith("\x89PNG"));
+  EXPECT_TRUE(std::filesystem::is_empty(temporary()));
+}
+
+TEST_F(Cli, DemoPlaysAFileInAnyFrame) {
+  const json report = run_json(
+      {"demo", "yard.obj", "--frame", "doom", "--seconds", "2", "--npcs", "20", "-o", "yard.png"});
+  EXPECT_EQ(report.at("npcs"), 20);
+  EXPECT_GT(report.at("fled"), 0);
+  EXPECT_EQ(report.at("output"), (folder_ / "yard.png").string());
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -28,7 +28,7 @@ Json as_json(const v1::Level& level) {
                                   : Box{})
       .set("frame", wire::read_frame(level.frame()))
       .set("meshes", level.meshes())
-      .set("part_count", level.parts())
+      .set("parts", level.parts())
       .set("warnings", warnings_of(level));
   return json;
 }

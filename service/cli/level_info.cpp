@@ -29,7 +29,8 @@ void print_json(const LevelData& level, const LevelCheck& check) {
       .set("frame", level.frame)
       .set("floor_square_meters", check.floor_area)
       .set("meshes", level.meshes.size())
-      .set("parts", parts)
+      .set("parts", level.parts.size())
+      .set("part_list", parts)
       .set("warnings", check.warnings)
       .print();
 }

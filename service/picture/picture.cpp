@@ -10,6 +10,8 @@ namespace {
 
 constexpr float kLabelSize = 15;
 constexpr float kFaint = 0.35F;
+constexpr float kPiece = 4;  // Pixels of a line that are faint or not together.
+constexpr float kMostPieces = 1000;
 constexpr float kLeastHeadroom = 1.5F;  // Metres.
 
 Projection fit(const Scene& scene, const Floor& floor, const PictureOptions& options) {
@@ -39,8 +41,13 @@ bool Picture::under_floor(Vec3 point) const {
 void Picture::line(std::span<const Vec3> points, Color color, float width) {
   for (const bool faint : {true, false}) {
     for (std::size_t i = 0; i + 1 < points.size(); ++i) {
-      if (under_floor((points[i] + points[i + 1]) / 2.0F) != faint) continue;
-      map_.stroke(projection_.pixel(points[i]), projection_.pixel(points[i + 1]), width);
+      const float pixels = glm::distance(points[i], points[i + 1]) * projection_.pixels_per_meter;
+      const int pieces = 1 + static_cast<int>(std::min(kMostPieces, pixels / kPiece));
+      const auto joint = [&](float n) { return glm::mix(points[i], points[i + 1], n / pieces); };
+      for (int n = 0; n < pieces; ++n) {
+        if (under_floor(joint(n + 0.5F)) != faint) continue;
+        map_.stroke(projection_.pixel(joint(n)), projection_.pixel(joint(n + 1)), width);
+      }
     }
     map_.paint(faint ? faded(color, kFaint) : color);
   }

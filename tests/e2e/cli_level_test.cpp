@@ -64,7 +64,7 @@ TEST_F(Cli, FrameFlagsConvertALevel) {
 
 TEST_F(Cli, PatternFlagsPickMeshes) {
   EXPECT_EQ(run_json({"level", "info", "--exclude", "cr*", "yard.obj"}).at("triangles"), 2);
-  EXPECT_EQ(run_json({"level", "info", "yard.obj", "--movable", "Crate"})["parts"][0]["name"],
+  EXPECT_EQ(run_json({"level", "info", "yard.obj", "--movable", "Crate"})["part_list"][0]["name"],
             "Crate");
   EXPECT_EQ(
       run_json({"level", "info", "yard.obj", "--walk-through", "Crate"})["floor_square_meters"],

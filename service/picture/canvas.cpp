@@ -38,8 +38,9 @@ Canvas::Canvas(int width, int height, Color background)
       height_(height),
       pixels_(width * height * kChannels),
       stencil_(width * height) {
+  const Color bytes = glm::round(background * 255.0F);
   for (std::size_t i = 0; i < pixels_.size(); ++i) {
-    pixels_[i] = background[static_cast<int>(i % kChannels)] * 255 + 0.5F;
+    pixels_[i] = bytes[static_cast<int>(i % kChannels)];
   }
 }
 

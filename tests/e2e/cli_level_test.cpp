@@ -35,7 +35,7 @@ TEST_F(Cli, NamesWhatIsWrongWithAFile) {
   expect_failure({"level", "info", "empty.glb", "--json"}, 1, "empty.glb");
   expect_failure({"level", "info", "absent.obj"}, 1, "absent.obj");
   expect_failure({"level", "info", "absent.wad"}, 1, "DOOMWADDIR");
-  expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0alines.obj");
+  expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0Alines.obj");
 }
 
 TEST_F(Cli, InfoDescribesALevel) {

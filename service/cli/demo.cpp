@@ -129,16 +129,19 @@ std::optional<Box> window_on(const Prowl& prowl, const Floor& floor) {
 }
 
 void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& options) {
-  // Storeys above the prowler's would hide the action.
-  Box route;
-  for (const Vec3 point : prowl.prowler_trail()) route.add(point);
+  // Storeys well above everyone would hide the action.
+  Box walked;
+  for (const Vec3 point : prowl.prowler_trail()) walked.add(point);
+  for (const Prowl::Npc& npc : prowl.npcs()) {
+    if (!npc.flies) walked.add(npc.stance.feet);
+  }
   Picture picture(
       surveyed.scene, surveyed.floor,
-      {.title = printable(title_of(options.file)),
+      {.title = options.file.path.empty() ? "The abbey" : printable(title_of(options.file)),
        .subtitle = fmt::format("{:g} seconds of {} and a prowler", options.prowl.seconds,
                                counted(prowl.npcs().size(), "NPC")),
        .window = window_on(prowl, surveyed.floor),
-       .below = route.max.y + 4,
+       .below = walked.max.y + 4,
        .size = 1400});
   const auto color_of = [](const Prowl::Npc& npc) {
     if (!npc.ever_saw) return palette::kGrey;
@@ -150,8 +153,7 @@ void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& 
   }
   picture.line(prowl.prowler_trail(), palette::kRed, 4.5F);
   for (const Prowl::Npc& npc : prowl.npcs()) {
-    picture.dot(npc.stance.feet, color_of(npc), 12);
-    if (npc.mood == Mood::kHidden) picture.ring(npc.stance.feet, 0.6F, palette::kGreen, 2.5F);
+    picture.dot(npc.stance.feet, npc.mood == Mood::kHidden ? palette::kGreen : color_of(npc), 12);
   }
   picture.dot(prowl.prowler_trail().front(), palette::kRed, 7);
   picture.dot(prowl.prowler_trail().back(), palette::kRed, 17);

@@ -29,7 +29,7 @@ inline constexpr Color kWhite = rgb(0xFFFFFF);
 
 // From the lowest floor, at 0, to the highest, at 1.
 inline Color floor(float share) {
-  constexpr std::array kStops{rgb(0xB4CBDD), rgb(0xD3E3DF), rgb(0xF1EEDB), rgb(0xF6D9AE)};
+  constexpr std::array kStops{rgb(0xC0D3E1), rgb(0xD9E7E2), rgb(0xF1EEDB), rgb(0xF6D9AE)};
   const float place = std::clamp(share, 0.0F, 1.0F) * (kStops.size() - 1);
   const auto stop = std::min(static_cast<std::size_t>(place), kStops.size() - 2);
   return glm::mix(kStops[stop], kStops[stop + 1], place - stop);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float kSteepestFloor = 0.7F;  // The normal's rise.
 constexpr float kLeastRelief = 0.05F;   // Metres; a floor that varies less is flat.
-constexpr float kHeadroom = 1.5F;       // Over `below`, where solids are cut off.
+constexpr float kHeadroom = 1.5F;       // Metres over a floor where no other storey starts.
 
 // From the top left of the page.
 float light_on(Vec3 normal) { return 1 - 0.3F * (normal.x + normal.z) - 0.1F * (1 - normal.y); }
@@ -39,14 +39,23 @@ Relief::Sample Relief::Probe::operator()(Vec2 pixel, std::vector<Vec3>& scratch)
 
   floor.points_around(place, scratch);
   std::sort(scratch.begin(), scratch.end(), [](Vec3 a, Vec3 b) { return a.y > b.y; });
+  float walled_off = -kInfinity;  // The highest floor that a wall keeps from this pixel.
   for (const Vec3 surveyed : scratch) {
     if (surveyed.y > below) continue;
     const Vec3 knee = surveyed + kKnee;
     const Vec3 over_place{place.x, knee.y, place.z};
-    if (scene.blocked({knee, over_place}, Channel::kSolid)) continue;
+    if (scene.blocked({knee, over_place}, Channel::kSolid)) {
+      walled_off = std::max(walled_off, surveyed.y);
+      continue;
+    }
     const float deepest = surveyed.y - kKnee.y - glm::distance(knee, over_place);
     const Sample sample = look_down(Sample::Kind::kFloor, knee.y, deepest);
-    if (sample.kind == Sample::Kind::kFloor) return sample;
+    if (sample.kind != Sample::Kind::kFloor) continue;
+    if (walled_off < sample.height + kHeadroom) return sample;
+    // Inside a wall that stands on an upper storey, the storey below must not show through.
+    const Sample footing =
+        look_down(Sample::Kind::kSolid, walled_off + kLeastRelief, walled_off - kLeastRelief);
+    return footing.kind == Sample::Kind::kSolid ? footing : sample;
   }
   const Box bounds = scene.level().extent().bounds.grown(kUp);
   const float top = std::min(bounds.max.y, below + kHeadroom);

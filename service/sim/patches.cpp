@@ -13,6 +13,7 @@ constexpr float kFinestSpacing = 0.5F;
 constexpr float kMostColumnsASide = 20'000;
 constexpr float kMostColumns = 1e6F;
 constexpr int kMostSurfacesAColumn = 256;
+constexpr float kSameSurface = 0.002F;  // Metres.
 // Of a cell. Not a half, so that no column runs down a wall that stands at a round number.
 constexpr float kInset = 0.4871F;
 
@@ -24,22 +25,23 @@ void sample_column(const Scene& scene, Vec3 top, float bottom, std::vector<Patch
     const Hit hit = scene.raycast({top, {top.x, bottom, top.z}}, Channel::kMovement);
     if (!hit) return;
     top.y -= hit.distance;
-    const bool sky = scene.level().meshes()[hit.mesh].surface.sky;
+    // A block that goes right up to the sky has a top of its own.
+    const bool sky =
+        scene.level().meshes()[hit.mesh].surface.sky &&
+        !scene.blocked({top + kUp * kSameSurface, top - kUp * kSameSurface}, Channel::kSolid);
     if (!sky && hit.normal.y >= steepest && ceiling - top.y >= kWalker.capsule.height - 1e-3F) {
       patches.push_back({.point = top, .cover = cover});
     }
     cover = sky ? Cover::kSky : Cover::kCeiling;
     ceiling = top.y;
-    top.y -= std::max(0.002F, std::abs(top.y) * 1e-6F);
+    top.y -= std::max(kSameSurface, std::abs(top.y) * 1e-6F);
   }
 }
 
 bool joined(Tracer& tracer, Vec3 a, Vec3 b, float spacing) {
   const float rise = std::abs(a.y - b.y);
   if (rise > kWalker.step_height + spacing) return false;
-  // A part may open or move away, so it divides nothing.
-  const Hit hit = tracer.scene().raycast({a + kKnee, b + kKnee}, Channel::kMovement);
-  if (hit && hit.part == kNoPart) return false;
+  if (tracer.blocked({a + kKnee, b + kKnee}, Channel::kMovement)) return false;
   if (rise <= kWalker.step_height + 1e-3F) return true;
   // Stairs, or a ledge? A thin walker can tell, even from a column that is close to a wall.
   constexpr Walker kThin{.capsule = {0.1F, kWalker.capsule.height}};
@@ -78,7 +80,7 @@ PatchGrid::PatchGrid(const Scene& scene) : spacing_(kFinestSpacing) {
   size_ = {std::ceil(size.x / spacing_), std::ceil(size.z / spacing_)};
   origin_ = bounds.min + Vec3{kInset, 0, kInset} * spacing_;
   sample(scene);
-  join(scene);
+  join(scene.level());
 }
 
 std::span<const Patch> PatchGrid::column(int x, int z) const {
@@ -104,8 +106,13 @@ void PatchGrid::sample(const Scene& scene) {
   column_starts_.push_back(patches_.size());
 }
 
-void PatchGrid::join(const Scene& scene) {
-  Tracer tracer(scene);
+void PatchGrid::join(const Level& level) {
+  // A part may open or move away, so it divides nothing.
+  Scene without_parts({std::shared_ptr<void>(), &level});
+  for (const Part& part : level.data().parts)
+    without_parts.change({.name = part.name, .remove = true});
+  without_parts.commit();
+  Tracer tracer(without_parts);
   DisjointSets sets(patches_.size());
   const auto join_columns = [&](std::span<const Patch> here, std::span<const Patch> there) {
     for (const Patch& a : here) {

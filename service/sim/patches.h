@@ -38,7 +38,7 @@ class PatchGrid {
 
  private:
   void sample(const Scene& scene);
-  void join(const Scene& scene);
+  void join(const Level& level);
 
   Vec3 origin_{0};
   float spacing_ = 0;

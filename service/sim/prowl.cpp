@@ -16,15 +16,23 @@ constexpr float kSightRange = 12;  // Metres.
 constexpr float kMemorySeconds = 2.5F;
 constexpr float kElbowRoom = 2;  // Metres between NPCs at the start.
 constexpr std::size_t kOneInFlies = 5;
+constexpr Vec3 kEyes{0, 1.5F, 0};
 constexpr Capsule kFlyer{0.4F, 0.8F};
 
-// Routes through wide spaces, with something to hide behind, make the best show.
-float appeal(Tracer& tracer, const Stroll& route) {
+bool under_a_storey(const Floor& floor, Vec3 point) {
+  std::vector<Vec3> around;
+  floor.points_around(point, around);
+  return std::any_of(around.begin(), around.end(), [&](Vec3 p) { return p.y > point.y + kEyes.y; });
+}
+
+// The best show is in wide spaces that a picture can see, with something to hide behind.
+float appeal(Tracer& tracer, const Floor& floor, const Stroll& route) {
   constexpr int kLooks = 12;
   const std::vector<Vec3>& points = route.points();
   float cover = 0;
   for (std::size_t i = 0; i < points.size(); i += 3) {
-    const Vec3 eyes = points[i] + kUp * 1.5F;
+    if (under_a_storey(floor, points[i])) continue;
+    const Vec3 eyes = points[i] + kEyes;
     for (int look = 0; look < kLooks; ++look) {
       const Vec3 end = eyes + turned_left({kSightRange, 0, 0}, 2 * kPi * look / kLooks);
       if (const Hit hit = tracer.raycast({eyes, end}, Channel::kSight)) cover += hit.distance;
@@ -51,7 +59,7 @@ Stroll choose_route(Tracer& tracer, const Floor& floor, float metres, Dice& dice
     const std::optional<Vec3> start = floor.spot(tracer, dice, starts);
     if (!start) break;
     const std::optional<Stroll> route = Stroll::from(tracer, *start, metres, dice);
-    const float its_appeal = route ? appeal(tracer, *route) : -1;
+    const float its_appeal = route ? appeal(tracer, floor, *route) : -1;
     if (its_appeal <= best_appeal) continue;
     best = *route;
     best_appeal = its_appeal;
@@ -91,7 +99,8 @@ void Prowl::gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice) {
   const std::vector<Vec3>& route = route_.points();
   const std::vector<Vec3> along_route = points_where(floor, [&](Vec3 point) {
     return std::any_of(route.begin(), route.end(), [&](Vec3 stop) {
-      return length_squared(stop - point) < square(kSightRange);
+      return length_squared(stop - point) < square(kSightRange) &&
+             !tracer.blocked({stop + kEyes, point + kEyes}, Channel::kSight);
     });
   });
   for (std::size_t i = 0; i < 20 * options_.npcs && npcs_.size() < options_.npcs; ++i) {
@@ -104,7 +113,7 @@ void Prowl::gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice) {
       continue;
     }
     const bool flies = (npcs_.size() + 1) % kOneInFlies == 0;
-    const Vec3 feet = flies ? fly(tracer, kFlyer, *spot, kUp * 1.5F).feet : *spot;
+    const Vec3 feet = flies ? fly(tracer, kFlyer, *spot, kEyes).feet : *spot;
     const float glance = radians(dice.between(60, 120) / kHz) * (dice.below(2) == 0 ? 1 : -1);
     npcs_.push_back({flies, {feet, dice.heading()}, glance, {feet}});
   }

@@ -79,7 +79,7 @@ class Hall : public testing::Test {
   static LevelData level() {
     LevelBuilder level;
     level.box({0, 0, 0}, {20, 6, 10}).wall({8, 0}, {8, 6}, 6).box({3, 0, 3}, {5, 6, 5});
-    level.floor({14, 0}, {20, 10}, 3).wall({17, 0}, {17, 3}, 6);
+    level.floor({14, 0}, {20, 10}, 3).wall({17, 0}, {17, 3}, 6).box({18, 3, 4}, {18.6F, 6, 6});
     return level.part("door").box({7.8F, 0, 8}, {8.2F, 2, 10});
   }
   Picture draw(float below = kInfinity) const {
@@ -102,6 +102,7 @@ TEST_F(Hall, ShowsItsFloorsThroughItsRoof) {
   EXPECT_TRUE(alike(at(picture, 11, 5), palette::floor(0)));
   EXPECT_TRUE(alike(at(picture, 16, 7), palette::floor(1)));
   EXPECT_TRUE(alike(at(picture, 4, 4), palette::kSolid));
+  EXPECT_TRUE(alike(at(picture, 18.3F, 5), palette::kSolid));
   EXPECT_TRUE(alike(at(picture, 8, 3), palette::kWall));
   EXPECT_LT(glm::distance(at(picture, 8, 9), palette::kPart), 0.1F);
 }

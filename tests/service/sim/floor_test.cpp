@@ -53,6 +53,14 @@ TEST(Floor, LeavesOutTheInsideAndTopOfABlock) {
   EXPECT_EQ(area_of(room().box({4, 0, 2}, {8, 3, 6})), 184);
 }
 
+TEST(Floor, LeavesOutABlockThatTouchesTheSkyOrADoor) {
+  LevelBuilder level;
+  level.mesh("sky", {.sky = true}).floor({-15, -15}, {15, 15}, 4);
+  level.mesh("yard").ground(15).box({0, 0, 0}, {10, 4, 10});
+  level.part("door").box({-0.1F, 0, 4}, {0.1F, 3, 6});
+  EXPECT_EQ(area_of(level), 800);
+}
+
 TEST(Floor, OfAThickSlabIsItsTop) {
   const SurveyedLevel surveyed(
       LevelBuilder().box({-15, -5, -15}, {15, 0, 15}).box({0, 0, 0}, {4, 4, 4}));

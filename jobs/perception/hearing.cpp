@@ -8,39 +8,53 @@
 namespace wary {
 namespace {
 
-// A footstep is on the floor and a bullet's impact on the wall; neither is behind it. Metres.
+// A footstep is above its floor and a bullet's impact before its wall, by this many metres.
 constexpr float kOffItsSurface = 0.05F;
 constexpr int kMostSurfaces = 24;
 
 // From 1 beside the noise to 0 at the end of its reach; nothing beyond that.
 std::optional<float> loudness(const Sound& sound, Tracer& tracer) {
   const Vec3 source = sound.contact.position;
-  const float length = glm::distance(source, sound.ears);
-  int surfaces = 0;
-  if (length > kOffItsSurface) {
-    const int enough = std::ilogb(sound.reach / std::max(sound.distance, 1e-6F)) + 1;
-    const Segment line{sound.ears, glm::mix(source, sound.ears, kOffItsSurface / length)};
-    surfaces = tracer.count_surfaces(line, Channel::kSolid, std::clamp(enough, 1, kMostSurfaces));
-  }
+  const Vec3 off = kUp + direction_or(horizontal(sound.ears - source), Vec3(0));
+  const int enough = std::ilogb(sound.reach / std::max(sound.distance, 1e-6F)) + 1;
+  const int surfaces = tracer.count_surfaces({sound.ears, source + off * kOffItsSurface},
+                                             Channel::kSolid, std::clamp(enough, 1, kMostSurfaces));
   const float reach = std::ldexp(sound.reach, -surfaces);
   if (sound.distance >= reach) return std::nullopt;
   return 1 - sound.distance / reach;
+}
+
+// Leaves the kMaxCandidates that would be loudest in the open, in the order in which they happened.
+void keep_loudest(std::vector<Sound>& sounds) {
+  const auto faintness = [](const Sound& sound) { return sound.distance / sound.reach; };
+  std::vector<float> ranked(sounds.size());
+  std::transform(sounds.begin(), sounds.end(), ranked.begin(), faintness);
+  const auto last = ranked.begin() + kMaxCandidates - 1;
+  std::nth_element(ranked.begin(), last, ranked.end());
+  auto ties = std::count(ranked.begin(), last + 1, *last);
+  std::erase_if(sounds, [&](const Sound& sound) {
+    return faintness(sound) == *last ? ties-- <= 0 : faintness(sound) > *last;
+  });
 }
 
 }  // namespace
 
 void Soundscape::clear() {
   noises_.clear();
-  tree_.points().clear();
-  most_range_ = 0;
+  bands_.clear();
 }
 
 void Soundscape::add(const Noise& noise) {
   const auto index = static_cast<std::uint32_t>(noises_.size());
-  tree_.points().push_back({noise.position, index, index});
   noises_.push_back({noise.source, noise.position, noise.range,
                      std::make_shared<Cause>(Cause{.tag = noise.tag})});
-  most_range_ = std::max(most_range_, noise.range);
+  Band& band = bands_[std::ilogb(std::max(noise.range, 1.0F))];
+  band.tree.points().push_back({noise.position, index, index});
+  band.most_range = std::max(band.most_range, noise.range);
+}
+
+void Soundscape::finish() {
+  for (auto& band : bands_) band.second.tree.rebuild();
 }
 
 void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
@@ -49,18 +63,25 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
     const float height = std::clamp(noise.position.y - owner.position.y, 0.0F, owner.body.height);
     return glm::distance(noise.position, owner.position + kUp * height);
   };
+  std::vector<Sound>& sounds = job.entry.sounds;
+  std::size_t waiting = sounds.size();
   const auto audible = [&](std::uint32_t index, float /*distance_squared*/) {
     const Emitted& noise = noises_[index];
-    return noise.source != owner.id && distance_to(noise) < noise.range * settings.sensitivity &&
-           job.notices(contact_with(job.world, owner, noise.source).attitude);
+    const bool heard = noise.source != owner.id &&
+                       distance_to(noise) < noise.range * settings.sensitivity &&
+                       job.notices(contact_with(job.world, owner, noise.source).attitude);
+    waiting += heard ? 1 : 0;
+    return heard;
   };
   thread_local std::vector<Neighbour> found;
   found.clear();
-  tree_.nearest(owner.centre(), most_range_ * settings.sensitivity + owner.body.height / 2,
-                kMaxCandidates, audible, found);
+  for (const auto& [power, band] : bands_) {
+    band.tree.nearest(owner.centre(),
+                      band.most_range * settings.sensitivity + owner.body.height / 2,
+                      kMaxCandidates, audible, found);
+  }
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.item < b.item; });
 
-  std::vector<Sound>& sounds = job.entry.sounds;
   for (const Neighbour& near : found) {
     const Emitted& noise = noises_[near.item];
     Contact contact = contact_with(job.world, owner, noise.source);
@@ -69,18 +90,12 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
     sounds.push_back(
         {contact, owner.eyes(), distance_to(noise), noise.range * settings.sensitivity});
   }
-  if (sounds.size() <= kMaxCandidates) return;
-
-  // The nearest stay, still in the order in which they happened.
-  std::vector<float> distances;
-  distances.reserve(sounds.size());
-  for (const Sound& sound : sounds) distances.push_back(sound.distance);
-  std::nth_element(distances.begin(), distances.begin() + kMaxCandidates - 1, distances.end());
-  job.entry.events_dropped += sounds.size() - kMaxCandidates;
+  // In a din the refresh comes early, so that there is room for the next tick's noises.
+  if (waiting > kMaxCandidates / 2) job.entry.due_at = job.world.time;
+  if (waiting <= kMaxCandidates) return;
+  keep_loudest(sounds);
+  job.entry.events_dropped += waiting - kMaxCandidates;
   job.entry.news = true;
-  std::erase_if(sounds,
-                [&](const Sound& sound) { return sound.distance > distances[kMaxCandidates - 1]; });
-  sounds.resize(kMaxCandidates);
 }
 
 std::uint32_t most_traces(const Hearing& /*settings*/, const Refresh& job, Estimate /*estimate*/) {

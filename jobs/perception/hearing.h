@@ -2,6 +2,7 @@
 // every listener in range, and its next refresh traces them.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "jobs/perception/senses.h"
@@ -14,7 +15,7 @@ class Soundscape {
  public:
   void clear();
   void add(const Noise& noise);
-  void finish() { tree_.rebuild(); }
+  void finish();
 
   bool silent() const { return noises_.empty(); }
 
@@ -29,9 +30,14 @@ class Soundscape {
     std::shared_ptr<const Cause> cause;
   };
 
+  // Noises of much the same range. Listening for a far explosion wades through no footsteps.
+  struct Band {
+    PointTree tree;  // Items are places in `noises_`.
+    float most_range = 0;
+  };
+
   std::vector<Emitted> noises_;
-  PointTree tree_;
-  float most_range_ = 0;
+  std::map<int, Band> bands_;  // By the range's power of two.
 };
 
 }  // namespace wary

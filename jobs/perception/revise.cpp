@@ -76,6 +76,10 @@ void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retenti
       entry.say_farewell(contact);
     }
   }
+  if (retention.notice_seconds > 0) {  // Only then can one be in view and not current.
+    std::stable_partition(revised.begin(), revised.end(),
+                          [](const Contact& contact) { return contact.current; });
+  }
   entry.contacts.assign(std::move_iterator(revised.begin()), std::move_iterator(revised.end()));
   entry.news = entry.count_changes() > 0;
 }

@@ -36,7 +36,7 @@ Applied despawn(TickState& state, EntityId id) {
   return kApplied;
 }
 
-// Before anything spawns into their slots, the despawned leave every entry.
+// Before anything spawns into their slots, the despawned leave every entry and focus.
 void forget_despawned(TickState& state) {
   World& world = state.world;
   std::vector<std::uint8_t> alive;
@@ -47,6 +47,8 @@ void forget_despawned(TickState& state) {
   };
   for_each_run(alive.size(), 512, [&](Slot begin, Slot end) {
     for (Slot slot = begin; slot < end; ++slot) {
+      std::optional<EntityId>& focus = world[slot].focus;
+      if (focus && world.slot_of(*focus) == kNoSlot) focus.reset();
       world[slot].for_each_entry([&](Entry& entry) {
         entry.forget_if(is_gone);
         for (Sound& sound : entry.sounds) sound.source_despawned |= is_gone(sound.contact);
@@ -86,11 +88,15 @@ Applied spawn(TickState& state, const Spawn& row) {
 
 // Members go second, so that a squad may be listed after them.
 void spawn_all(TickState& state, const Rows<Spawn>& spawns) {
+  std::vector<Rejection>& rejected = state.output.rejected;
+  const std::ptrdiff_t earlier = std::ssize(rejected);
   for (const bool members : {false, true}) {
     apply_rows(state, "spawns", spawns, [&](TickState&, const Spawn& row) {
       return row.squad.has_value() == members ? spawn(state, row) : kApplied;
     });
   }
+  std::sort(rejected.begin() + earlier, rejected.end(),
+            [](const Rejection& a, const Rejection& b) { return a.row < b.row; });
   const std::size_t slots = state.world.entities().size();
   state.movers.resize(slots);
   state.has_news.resize(slots);

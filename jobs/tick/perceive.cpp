@@ -9,8 +9,8 @@
 namespace wary {
 namespace {
 
-constexpr std::size_t kChunk =
-    256;  // Entities. Fixed, so that requests line up alike on any threads.
+// Entities. Fixed, so that requests line up alike on any number of threads.
+constexpr std::size_t kChunk = 256;
 
 Refresh job_for(TickState& state, Slot slot, std::uint32_t entry, Tracer& tracer) {
   return {state.world, slot, state.world[slot], state.world[slot].entries[entry], tracer};

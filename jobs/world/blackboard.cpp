@@ -40,7 +40,7 @@ void Entry::use(const std::shared_ptr<const Perception>& source) {
 
 void Entry::say_farewell(const Contact& contact) {
   if (contact.told.current) outbox.push_back(change_of(contact, ChangeKind::kLost));
-  if (contact.told.known && remembers && !quiet) {
+  if (contact.told.known || (contact.told.current && remembers)) {
     outbox.push_back(change_of(contact, ChangeKind::kForgotten));
   }
   news = news || !outbox.empty();
@@ -79,7 +79,8 @@ bool Entry::take_changes(EntityId owner, std::size_t most, std::vector<Change>& 
     if (most == 0) return false;
     take(change_of(contact, *kind));
     const bool lost = *kind == ChangeKind::kLost;
-    contact.told = {true, !lost, false, lost ? contact.told.attitude : contact.attitude};
+    contact.told = {contact.told.known || remembers, !lost, false,
+                    lost ? contact.told.attitude : contact.attitude};
   }
   news = false;
   return true;

@@ -36,7 +36,7 @@ struct Contact {
 
   // What the client has been told. Changes are the difference between this and the above.
   struct Told {
-    bool known : 1 = false;  // Gained at some time, and not forgotten.
+    bool known : 1 = false;  // Gained by a sense with a memory, and not yet forgotten.
     bool current : 1 = false;
     bool again : 1 = false;  // A resync asked to hear of it once more.
     Attitude attitude = Attitude::kNeutral;

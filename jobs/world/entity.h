@@ -33,7 +33,7 @@ struct Entity {
   Vec3 last_position{0};  // As of the tick before, to infer its velocity from.
   Slot squad = kNoSlot;
   bool alive = false;
-  bool jumped = true;  // It spawned or teleported this tick, so it has no velocity.
+  bool jumped = false;  // It spawned or teleported this tick, so it has no velocity.
   std::optional<EntityId> focus;
   std::shared_ptr<const Profile> profile;
   std::unique_ptr<Overrides> overrides;  // Null for most.

@@ -48,7 +48,9 @@ class PointTree {
   void nearest(Vec3 centre, float radius, std::size_t most, Accept accept,
                std::vector<Neighbour>& found) const {
     if (points_.empty() || most == 0) return;
-    Search<Accept> search{*this, centre, square(radius), most, accept, found, found.size()};
+    // Finite, to leave out the unused lanes.
+    const float reach_squared = std::min(square(radius), std::numeric_limits<float>::max());
+    Search<Accept> search{*this, centre, reach_squared, most, accept, found, found.size()};
     search.visit(levels_.size() - 1, 0);
     search.keep_nearest();
   }

@@ -53,6 +53,7 @@ Slot World::spawn(EntityId id, std::shared_ptr<const Profile> profile, Team team
   Entity& entity = entities_[slot];
   entity.id = id;
   entity.alive = true;
+  entity.jumped = true;
   entity.team = team;
   entity.profile = std::move(profile);
   outfit(entity);

@@ -1,0 +1,164 @@
+// Noises, damage and the game's own reports.
+#include <gtest/gtest.h>
+
+#include "tests/jobs/perception/stage.h"
+
+namespace wary::test {
+namespace {
+
+// Entity 1 stands at the origin.
+struct Listener : Stage {
+  explicit Listener(const std::shared_ptr<const Perception>& perception,
+                    const LevelData& level = LevelBuilder().ground())
+      : Stage({perception}, level) {
+    spawn(1, "npc", 1, Vec3(0));
+  }
+};
+
+// -1: not heard.
+float loudness(const LevelData& level, Vec3 position, float range, const Hearing& hearing = {}) {
+  Listener stage(sense(hearing), level);
+  stage.add(&TickInput::noises, {7, position, range});
+  return stage.changes().empty() ? -1 : stage.contact(1, "hearing", 7).strength;
+}
+
+TEST(Hearing, FadesOverRangeTimesSensitivity) {
+  const LevelData open = LevelBuilder().ground();
+  EXPECT_FLOAT_EQ(loudness(open, {5, 0, 0}, 20), 0.75F);
+  EXPECT_FLOAT_EQ(loudness(open, {-5, 1, 0}, 20, {.sensitivity = 0.5F}), 0.5F);
+  EXPECT_FLOAT_EQ(loudness(open, {30, 1, 0}, 20, {.sensitivity = 2}), 0.25F);
+  EXPECT_EQ(loudness(open, {0, 1.575F, 0}, 20), 1);
+  EXPECT_EQ(loudness(open, {20.01F, 1, 0}, 20), -1);
+  EXPECT_EQ(loudness(open, Vec3(0), 0), -1);
+  EXPECT_EQ(loudness(open, Vec3(0), 20, {.sensitivity = 0}), -1);
+}
+
+TEST(Hearing, EachSolidSurfaceHalvesTheReach) {
+  const auto pane = [](Surface kind) {
+    return LevelBuilder().ground().mesh("pane", kind).wall({2, -2}, {2, 2});
+  };
+  const LevelData box = LevelBuilder().box({2, 0, -2}, {3, 3, 2});
+  EXPECT_FLOAT_EQ(loudness(pane({}), {5, 1, 0}, 40), 0.75F);
+  EXPECT_FLOAT_EQ(loudness(pane({.see_through = true}), {5, 1, 0}, 40), 0.75F);
+  EXPECT_FLOAT_EQ(loudness(pane({.walk_through = true}), {5, 1, 0}, 40), 0.875F);
+  EXPECT_FLOAT_EQ(loudness(box, {5, 1, 0}, 40), 0.5F);
+  EXPECT_EQ(loudness(box, {5, 1, 0}, 19), -1);
+  EXPECT_FLOAT_EQ(loudness(box, {2, 1, 0}, 40), 0.95F);  // An impact on the near face.
+}
+
+TEST(Hearing, OtherStoreysAreFainter) {
+  const LevelData house =
+      LevelBuilder().ground().floor({-9, -9}, {9, 9}, -3).floor({-9, -9}, {9, 9}, 4.75F);
+  EXPECT_FLOAT_EQ(loudness(house, {5, 0, 0}, 20), 0.75F);
+  EXPECT_FLOAT_EQ(loudness(house, {4, -3, 0}, 20), 0.5F);     // A step in the cellar.
+  EXPECT_FLOAT_EQ(loudness(house, {4, 4.75F, 0}, 20), 0.5F);  // One on the floor above.
+}
+
+TEST(Hearing, RemembersWhereAndWhatButIsNeverCurrent) {
+  Listener stage(sense(Hearing{.memory_seconds = 1}));
+  stage.spawn(0, "", 2, {9, 0, 9});
+  stage.add(&TickInput::noises, {0, {3, 0, 0}, 10, "step"});
+  stage.add(&TickInput::noises, {1, Vec3(0), 10, "its own"});
+  stage.add(&TickInput::noises, {{}, {4, 0, 0}, 10, "thunder"});
+  EXPECT_EQ(stage.changes(), (Lines{"1 hearing event 0", "1 hearing event nobody"}));
+  EXPECT_EQ(stage.changes_over(8), Lines{});
+  const Contact step = stage.contact(1, "hearing", 0);
+  EXPECT_EQ(step.position, Vec3(3, 0, 0));
+  EXPECT_EQ(step.cause->tag, "step");
+  EXPECT_EQ(step.attitude, Attitude::kEnemy);
+  EXPECT_FALSE(step.current);
+  EXPECT_EQ(stage.changes(), Lines{});
+  EXPECT_EQ(stage.known(1, "hearing"), Ids{});
+}
+
+TEST(Hearing, ANoiseOutlivesItsSourceAsAnEventOnly) {
+  Listener stage(sense(Hearing{}));
+  stage.spawn(2, "", 2, {3, 0, 0});
+  stage.add(&TickInput::noises, {2, {3, 0, 0}, 10});
+  stage.next.trace_budget = 0;
+  EXPECT_EQ(stage.changes(), Lines{});
+  stage.add(&TickInput::despawns, 2);
+  EXPECT_EQ(stage.changes(), Lines{"1 hearing event 2"});
+  EXPECT_EQ(stage.known(1, "hearing"), Ids{});
+}
+
+TEST(Hearing, AFarExplosionCarriesOverThousandsOfFootsteps) {
+  Listener stage(sense(Hearing{}));
+  Dice dice(1);
+  for (int i = 0; i < 10'000; ++i) {
+    stage.add(&TickInput::noises, {{}, dice.heading() * dice.between(6, 100), 5});
+  }
+  stage.add(&TickInput::noises, {7, {200, 1, 0}, 500});
+  EXPECT_EQ(stage.changes(), Lines{"1 hearing event 7"});
+}
+
+TEST(Hearing, ADinBetweenSlowRefreshesIsHeardInFull) {
+  Listener stage(sense(Hearing{}, {.refresh_seconds = 2}));
+  std::size_t heard = 0;
+  for (int tick = 0; tick < 40; ++tick) {
+    for (int i = 0; i < 100 && tick < 20; ++i) stage.add(&TickInput::noises, {{}, {3, 1, 0}, 10});
+    heard += stage.changes().size();
+  }
+  EXPECT_EQ(heard, 2000U);
+}
+
+TEST(Hearing, PastItsLimitKeepsTheLoudestAndCountsTheRest) {
+  Listener stage(sense(Hearing{}));
+  for (int i = 0; i < 300; ++i) stage.add(&TickInput::noises, {{}, {3, 1, 0}, 5});
+  stage.add(&TickInput::noises, {7, {40, 1, 0}, 500});
+  const Lines heard = stage.changes();
+  ASSERT_EQ(heard.size(), kMaxCandidates);
+  EXPECT_EQ(heard.back(), "1 hearing event 7");
+  EXPECT_EQ(stage.output->events_dropped, 301 - kMaxCandidates);
+}
+
+TEST(DamageTaken, EachHitIsAnEventAndATicksHitsSumPerCauser) {
+  Listener stage(sense(DamageTaken{}, {.refresh_seconds = 100}));
+  stage.spawn(0, "", 2, {6, 0, 0});
+  stage.changes();
+  stage.add(&TickInput::damages, {.victim = 1, .causer = 0, .amount = 3});
+  stage.add(&TickInput::damages, {.victim = 1, .amount = 10});
+  stage.add(&TickInput::damages, {.victim = 1, .causer = 0, .amount = 4});
+  stage.next.trace_budget = 0;
+  EXPECT_EQ(stage.changes(), (Lines{"1 damage_taken event 0", "1 damage_taken event nobody",
+                                    "1 damage_taken event 0"}));
+  EXPECT_EQ(stage.report->groups[0].changes[2].strength, 4);
+  EXPECT_EQ(stage.contact(1, "damage_taken", 0).strength, 7);
+  EXPECT_EQ(stage.contact(1, "damage_taken", 0).position, Vec3(6, 0, 0));
+  stage.add(&TickInput::damages, {.victim = 1, .causer = 0, .amount = 5});
+  stage.changes();
+  EXPECT_EQ(stage.contact(1, "damage_taken", 0).strength, 5);
+  EXPECT_EQ(stage.current(1, "damage_taken"), Ids{});
+}
+
+TEST(DamageTaken, ABulletIsOnItsInstigatorsSide) {
+  Listener stage(sense(DamageTaken{}, {.notices = Attitudes{Attitude::kEnemy}}));
+  stage.spawn(2, "", 2, {6, 0, 0});
+  stage.spawn(3, "", 1, {6, 0, 0});
+  stage.add(&TickInput::damages, {1, 900, 2, Vec3(1, 2, 3), 25, Vec3(0), "rocket"});
+  stage.add(&TickInput::damages, {.victim = 1, .causer = 901, .instigator = 3});
+  EXPECT_EQ(stage.changes_over(81), Lines{"1 damage_taken event 900"});
+  const Contact hit = stage.contact(1, "damage_taken", 900);
+  EXPECT_EQ(hit.cause->instigator, 2U);
+  EXPECT_EQ(hit.cause->tag, "rocket");
+  EXPECT_EQ(hit.position, Vec3(1, 2, 3));
+  stage.changes();
+  EXPECT_EQ(stage.known(1, "damage_taken"), Ids{});
+}
+
+TEST(Reports, AreCurrentUntilTheyLapse) {
+  Listener stage(sense(Hearing{}));
+  stage.spawn(2, "", 2, {6, 0, 0});
+  stage.add(&TickInput::reports, {1, "scent", 2, {1, 0, 0}, 0.25F, 0.5F});
+  EXPECT_EQ(stage.changes(), Lines{"1 scent gained 2"});
+  stage.add(&TickInput::reports, {1, "scent", 2, {2, 0, 0}, 0.75F, 0.5F});
+  EXPECT_EQ(stage.changes_over(4), Lines{});
+  EXPECT_EQ(stage.contact(1, "scent", 2).position, Vec3(2, 0, 0));
+  EXPECT_EQ(stage.contact(1, "scent", 2).strength, 0.75F);
+  stage.add(&TickInput::updates, {.id = 2, .team = 1});
+  EXPECT_EQ(stage.changes(), Lines{"1 scent attitude 2"});
+  EXPECT_EQ(stage.changes(), (Lines{"1 scent lost 2", "1 scent forgotten 2"}));
+}
+
+}  // namespace
+}  // namespace wary::test

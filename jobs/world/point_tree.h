@@ -9,7 +9,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <queue>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "geometry/vec.h"
@@ -42,8 +44,8 @@ class PointTree {
   void refit();
 
   // Appends, in no order, the nearest `most` points within `radius` for which
-  // `accept(item, distance_squared)` holds. In a pile of thousands it gives up after looking at a
-  // few times `most`, having started with the nearest.
+  // `accept(item, distance_squared)` holds. In a pile of thousands it gives up, having looked in
+  // the nearest 64 + `most` leaves.
   template <class Accept>
   void nearest(Vec3 centre, float radius, std::size_t most, Accept accept,
                std::vector<Neighbour>& found) const {
@@ -52,6 +54,7 @@ class PointTree {
     const float reach_squared = std::min(square(radius), std::numeric_limits<float>::max());
     Search<Accept> search{*this, centre, reach_squared, most, accept, found, found.size()};
     search.visit(levels_.size() - 1, 0);
+    search.visit_postponed();
     search.keep_nearest();
   }
 
@@ -78,8 +81,14 @@ class PointTree {
   float size_when_built_ = 0;
 };
 
+// Depth first is quickest, and ends most searches. But a crowd could use up all of a search's
+// leaves in one branch, with nearer points in the next; so a long one goes on strictly nearest
+// first.
 template <class Accept>
 struct PointTree::Search {
+  // Its distance squared, its height above the leaves, and its index.
+  using Branch = std::tuple<float, std::uint32_t, std::uint32_t>;
+
   const PointTree& tree;
   const Vec3 centre;
   float reach_squared;
@@ -87,7 +96,8 @@ struct PointTree::Search {
   Accept& accept;
   std::vector<Neighbour>& found;
   const std::size_t first;  // Where this search's part of `found` starts.
-  std::size_t leaves_left = 64 + most;
+  int depth_first_leaves = 32;
+  std::priority_queue<Branch, std::vector<Branch>, std::greater<>> postponed{};
 
   unsigned lanes_in_reach(const Lanes& distances) const {
     unsigned lanes = 0;
@@ -106,7 +116,7 @@ struct PointTree::Search {
                      outside(node.min.y[i], node.max.y[i], centre.y) +
                      outside(node.min.z[i], node.max.z[i], centre.z);
     }
-    for (unsigned lanes = lanes_in_reach(distances); lanes != 0 && leaves_left > 0;) {
+    for (unsigned lanes = lanes_in_reach(distances); lanes != 0;) {
       int next = std::countr_zero(lanes);
       for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
         const int other = std::countr_zero(rest);
@@ -114,12 +124,26 @@ struct PointTree::Search {
       }
       if (distances[next] > reach_squared) return;
       lanes &= ~(1U << next);
-      level == 0 ? visit_leaf(index * kFan + next) : visit(level - 1, index * kFan + next);
+      if (depth_first_leaves > 0) {
+        level == 0 ? visit_leaf(index * kFan + next) : visit(level - 1, index * kFan + next);
+      } else {
+        postponed.emplace(distances[next], level, index * kFan + next);
+      }
+    }
+  }
+
+  void visit_postponed() {
+    for (std::size_t leaves_left = 64 + most; leaves_left > 0 && !postponed.empty();) {
+      const auto [distance_squared, height, index] = postponed.top();
+      if (distance_squared > reach_squared) return;
+      postponed.pop();
+      leaves_left -= height == 0 ? 1 : 0;
+      height == 0 ? visit_leaf(index) : visit(height - 1, index);
     }
   }
 
   void visit_leaf(std::size_t index) {
-    --leaves_left;
+    --depth_first_leaves;
     const Leaf& leaf = tree.leaves_[index];
     Lanes distances;
     for (std::size_t i = 0; i < kFan; ++i) {

@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr double kWarmUpSeconds = 1;
+constexpr Seconds kBetweenLines{1};
 constexpr Seconds kGrace{1};  // For ticks that are still owed when the time is up.
 
 struct LoadOptions {
@@ -44,10 +45,11 @@ class Player {
   // Ticks fall due on a fixed schedule, so a slow one counts against those that it holds up.
   TickTally play(double seconds, ProgressLine* progress) {
     const auto wanted = std::max<std::uint64_t>(1, std::llround(seconds / period_.count()));
-    const auto ticks_a_second = std::max<std::uint64_t>(1, std::llround(1 / period_.count()));
     const auto start = Clock::now() + period_;
     const auto end = start + Seconds(seconds) + kGrace;
     TickTally tally{.unsent = wanted};
+    auto next_line = start + kBetweenLines;
+    std::size_t shown = 0;
     for (std::uint64_t i = 0; i < wanted && (i == 0 || Clock::now() < end); ++i) {
       stop_if_interrupted();
       const v1::TickRequest& request = mix_.next_request(world_);
@@ -55,9 +57,9 @@ class Player {
       std::this_thread::sleep_until(due);
       stream_.tick(request, response_);
       record(Clock::now() - due, tally);
-      if (progress != nullptr && (i + 1) % ticks_a_second == 0) {
-        progress->show(last_second(tally, ticks_a_second, wanted));
-      }
+      if (progress == nullptr || Clock::now() < next_line) continue;
+      progress->show(ticks_since(std::exchange(shown, i + 1), tally, wanted));
+      next_line = Clock::now() + kBetweenLines;
     }
     return tally;
   }
@@ -76,8 +78,8 @@ class Player {
     tally.fleers_moving += mix_.take(response_);
   }
 
-  std::string last_second(const TickTally& tally, std::size_t ticks, std::size_t wanted) const {
-    const std::vector<double> recent(tally.latencies_ms.end() - ticks, tally.latencies_ms.end());
+  std::string ticks_since(std::size_t first, const TickTally& tally, std::size_t wanted) const {
+    const std::vector<double> recent(tally.latencies_ms.begin() + first, tally.latencies_ms.end());
     return fmt::format("Tick {} of {}: p50 {:.1f} ms, worst {:.1f} ms, {}, {} late so far",
                        tally.latencies_ms.size(), wanted, percentile(recent, 50),
                        percentile(recent, 100), counted(response_.stats().traces(), "trace"),

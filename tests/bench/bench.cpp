@@ -23,7 +23,7 @@ double median(std::vector<double> values) {
 }
 
 void note(const std::string& what, const std::string& value) {
-  fmt::print("  {:<50}{}\n", what, value);
+  fmt::print("  {:<54}{}\n", what, value);
 }
 
 void report(const std::string& what, double ratio, Aim aim, double target) {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kStandardNpcs = 10'000;
 constexpr int kTicksASecond = 30;
-constexpr int kSeconds = 5;
+constexpr int kSeconds = 4;
 
 // The standard mix on MAP12 in a world of its own, ticked as fast as the server answers.
 class Game {

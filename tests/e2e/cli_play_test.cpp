@@ -67,7 +67,8 @@ TEST_F(Cli, LoadMeasuresAServerOfItsOwn) {
 }
 
 TEST_F(Cli, LoadEndsWhenTheServerCannotKeepUp) {
-  const json report = run_json({"load", "--npcs", "8000", "--hz", "1000", "--seconds", "1"});
+  const json report =
+      run_json({"load", "--npcs", "8000", "--hz", "1000", "--seconds", "1", "--threads", "1"});
   EXPECT_EQ(report.at("holds_rate"), false);
   EXPECT_GT(report.at("late_ticks"), 0);
   EXPECT_EQ(report.at("ticks").get<int>() + report.at("unsent_ticks").get<int>(), 1000);

@@ -12,7 +12,7 @@ add_library(wary_perception
 target_link_libraries(wary_perception PUBLIC wary_world)
 
 add_library(wary_steering
-  steering/detour.cpp steering/eight_way.cpp steering/knockback.cpp steering/locomotion.cpp steering/look_ahead.cpp
+  steering/bystanders.cpp steering/detour.cpp steering/eight_way.cpp steering/knockback.cpp steering/locomotion.cpp steering/look_ahead.cpp
   steering/pilot.cpp steering/sphere_average.cpp)
 target_link_libraries(wary_steering PUBLIC wary_perception)
 

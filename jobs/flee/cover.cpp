@@ -35,6 +35,7 @@ std::optional<Corner> follow_spoke(const Situation& situation, Vec3 step, std::u
   const Body& body = situation.body();
   const auto spots_at_once =
       static_cast<std::uint32_t>(kGatherAhead / std::max(glm::length(step), 0.01F));
+  const Locomotion legs(situation.legs.tracer(), body);  // Cover is worth going round bodies for.
   Vec3 feet = situation.feet;
   for (std::uint32_t division = 1; division <= divisions; ++division) {
     if (spots_at_once > 1 && (division - 1) % spots_at_once == 0) {
@@ -43,7 +44,7 @@ std::optional<Corner> follow_spoke(const Situation& situation, Vec3 step, std::u
           body.flies ? bounds_of(body.capsule(), ahead) : Gait(body.walker()).surroundings(ahead);
       situation.legs.tracer().expect_work_in(box.grown(Vec3(2 * kSkin)));
     }
-    const Advance advance = situation.legs.move(feet, step);
+    const Advance advance = legs.move(feet, step);
     if (!advance.complete) {
       const bool ledge = advance.normal == Vec3(0);
       situation.note(feet + step, Source::kCorner,

@@ -8,17 +8,31 @@ namespace wary {
 namespace {
 
 constexpr float kNotableMove = 0.5F;  // Metres that a threat must go to give a cornered NPC hope.
-constexpr float kPatience =
-    40;  // Steps of getting no nearer to cover: the longest detour, and some.
+constexpr float kSomewhere = 1.25F;   // Metres. Any less is shuffling on the spot.
+constexpr float kLongestDetour = 32;  // Steps.
+
+float steps_to_turn_round(const Steering& steering) {
+  return steering.angle_limit > 0 ? 180 / steering.angle_limit : 0;
+}
 
 }  // namespace
 
-bool Flight::run_is_over(const Situation& situation) {
+// At 1, it has had time to turn round twice and get somewhere, and has not.
+float Flight::dithering(const Body& body, const Steering& steering) const {
+  const float steps_to_go = kSomewhere / (body.speed * steering.step_seconds);
+  return shuffling_steps_ / (2 * steps_to_turn_round(steering) + 2 * steps_to_go);
+}
+
+bool Flight::run_is_over(const Situation& situation, const Steering& steering) {
   const Vec3 goal = plan_->goal;
-  if (last_outcome_ == Outcome::kNeedsNewGoal ||
-      glm::length(situation.legs.steerable(goal - situation.feet)) <= situation.least_move() ||
+  if (glm::length(situation.legs.steerable(goal - situation.feet)) <= situation.least_move()) {
+    reached_ = goal;
+    return true;
+  }
+  hindsight_.gives_up = dithering(situation.body(), steering) >= 1;
+  if (hindsight_.gives_up || last_outcome_ == Outcome::kNeedsNewGoal ||
       situation.clearance(goal) < situation.clearance(situation.feet) ||
-      situation.passes_threat(goal)) {
+      situation.passes_threat(goal, 0)) {
     return true;
   }
   if (steps_ < static_cast<float>(situation.settings.max_steps)) return false;
@@ -28,22 +42,24 @@ bool Flight::run_is_over(const Situation& situation) {
 
 bool Flight::cover_is_lost(const Situation& situation, const Steering& steering) {
   const Vec3 feet = situation.feet;
-  if (plan_->state == MoveState::kToCover) {
+  if (is(MoveState::kToCover)) {
     const float distance = glm::length(situation.legs.steerable(plan_->goal - feet));
+    if (distance < nearest_ - kSkin) {
+      nearest_ = distance;
+      steps_ = 0;
+    }
+    const bool thwarted =
+        last_outcome_ == Outcome::kNeedsNewGoal || last_outcome_ == Outcome::kBlocked ||
+        steps_ > kLongestDetour * steering.detour_factor + steps_to_turn_round(steering) + 8 ||
+        dithering(situation.body(), steering) > 0.6F;
     // It goes all the way in if it can, to leave the edge of the shadow to others.
-    const bool there =
-        distance <= 2 * kSkin || (distance <= situation.arrive_distance &&
-                                  last_outcome_ != Outcome::kMoving && situation.hidden_at(feet));
-    if (!there) {
-      if (distance < nearest_ - kSkin) {
-        nearest_ = distance;
-        steps_ = 0;
-      }
-      const float about_turn = steering.angle_limit > 0 ? 180 / steering.angle_limit : 0;
-      hindsight_.shun_cover =
-          steps_ > kPatience + about_turn || last_outcome_ == Outcome::kNeedsNewGoal;
-      return hindsight_.shun_cover || !situation.hidden_at(plan_->goal) ||
-             situation.passes_threat(plan_->goal);
+    const bool hindered =
+        last_outcome_ != Outcome::kMoving && distance <= situation.arrive_distance;
+    if (distance > 2 * kSkin && !((thwarted || hindered) && situation.hidden_at(feet))) {
+      hindsight_.shun_cover = thwarted;
+      hindsight_.gives_up = dithering(situation.body(), steering) >= 1;
+      return thwarted || !situation.hidden_at(plan_->goal) ||
+             situation.passes_threat(plan_->goal, 0);
     }
     plan_ = {MoveState::kHidden, feet};
   }
@@ -60,6 +76,13 @@ bool Flight::corner_has_changed(const Situation& situation) const {
       glm::distance(plan_->goal, situation.feet) > std::max(kNotableMove, situation.least_move())) {
     return true;
   }
+  const auto bystanders = situation.legs.bystanders();
+  const auto still_there = [&](Vec3 then) {
+    return std::any_of(bystanders.begin(), bystanders.end(), [&](const Bystander& now) {
+      return glm::distance(then, now.feet) < kNotableMove;
+    });
+  };
+  if (!std::all_of(in_the_way_.begin(), in_the_way_.end(), still_there)) return true;
   // Some part moves on most ticks of a busy level, so that is worth only an occasional look.
   return revision_then_ != situation.legs.tracer().scene().revision() &&
          steps_ >= std::min(8.0F, static_cast<float>(situation.settings.max_steps));
@@ -68,11 +91,17 @@ bool Flight::corner_has_changed(const Situation& situation) const {
 bool Flight::review(const Situation& situation, const Steering& steering) {
   if (stale_ || settings_ != situation.settings) return stale_ = true;
   if (has_cover()) return stale_ = cover_is_lost(situation, steering);
-  return stale_ = plan_->state == MoveState::kMoving ? run_is_over(situation)
+  return stale_ = plan_->state == MoveState::kMoving ? run_is_over(situation, steering)
                                                      : corner_has_changed(situation);
 }
 
-void Flight::replan(const Situation& situation, Decisions& decisions) {
+void Flight::replan(Situation situation, Decisions& decisions) {
+  in_the_way_.clear();
+  situation.in_the_way = &in_the_way_;
+  situation.reached = std::exchange(reached_, std::nullopt);
+  if (hindsight_.gives_up) {
+    for (const Bystander& near : situation.legs.bystanders()) in_the_way_.push_back(near.feet);
+  }
   plan_ = plan_flee(situation, decisions.next(), std::exchange(hindsight_, {}));
   settings_ = situation.settings;
   stale_ = false;
@@ -84,9 +113,17 @@ void Flight::replan(const Situation& situation, Decisions& decisions) {
   revision_then_ = situation.legs.tracer().scene().revision();
 }
 
-void Flight::went(Outcome outcome, float steps) {
+void Flight::went(Outcome outcome, Vec3 moved, float steps) {
   if (last_outcome_ != Outcome::kNeedsNewGoal) last_outcome_ = outcome;
   steps_ += steps;
+  shuffled_ += moved;
+  shuffling_steps_ += steps;
+  const bool resting = !is(MoveState::kMoving) && !is(MoveState::kToCover);
+  // Waiting for a plan is not its own indecision.
+  if (resting || stale_ || length_squared(shuffled_) > square(kSomewhere)) {
+    shuffled_ = Vec3(0);
+    shuffling_steps_ = 0;
+  }
 }
 
 }  // namespace wary

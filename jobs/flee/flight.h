@@ -13,31 +13,42 @@ class Flight {
   // Once a tick, before the step. Returns whether it needs a new plan. Until it gets one it keeps
   // to the old, so a plan that the trace budget holds up does not stop it dead.
   bool review(const Situation& situation, const Steering& steering);
-  void replan(const Situation& situation, Decisions& decisions);
+  void replan(Situation situation, Decisions& decisions);
 
   // After each moment of following the plan.
-  void went(Outcome outcome, float steps);
+  void went(Outcome outcome, Vec3 moved, float steps);
 
   const std::optional<FleePlan>& plan() const { return plan_; }
-  bool has_cover() const {
-    return plan_ && (plan_->state == MoveState::kToCover || plan_->state == MoveState::kHidden);
-  }
+  bool has_cover() const { return is(MoveState::kToCover) || is(MoveState::kHidden); }
+  // Whether its next review needs to know of the bodies around it.
+  bool is_hemmed_in() const { return is(MoveState::kCornered) && !in_the_way_.empty(); }
 
  private:
-  bool run_is_over(const Situation& situation);
+  bool is(MoveState state) const { return plan_ && plan_->state == state; }
+  float dithering(const Body& body, const Steering& steering) const;
+
+  bool run_is_over(const Situation& situation, const Steering& steering);
   bool cover_is_lost(const Situation& situation, const Steering& steering);
   bool corner_has_changed(const Situation& situation) const;
 
   std::optional<FleePlan> plan_;
   FleeSettings settings_;  // That it was made with.
-  Hindsight hindsight_;
   bool stale_ = true;
   Outcome last_outcome_ = Outcome::kMoving;
   float steps_ = 0;    // Since the plan; on the way to cover, since it last got nearer.
   float nearest_ = 0;  // That it has been to its cover.
 
+  // For the next plan.
+  Hindsight hindsight_;
+  std::optional<Vec3> reached_;
+
+  // Where its own steps have taken it since it last got anywhere, and how many they were.
+  Vec3 shuffled_{0};
+  float shuffling_steps_ = 0;
+
   // How things stood when it was cornered.
   std::vector<Vec3> threats_then_;
+  std::vector<Vec3> in_the_way_;
   std::uint64_t revision_then_ = 0;
 };
 

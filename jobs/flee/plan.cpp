@@ -25,6 +25,11 @@ FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& h
   const Vec3 feet = situation.feet;
   const bool hidden = settings.corners && situation.hidden_at(feet);
 
+  // A dead end that no threat sees or is near is cover, to an NPC that looks for cover.
+  const bool safe = hidden && situation.clearance(feet) >= settings.run_radius;
+  const FleePlan stay{safe ? MoveState::kHidden : MoveState::kCornered, feet};
+  if (hindsight.gives_up) return stay;
+
   if (settings.hide_plane_distance && situation.body().flies && !hindsight.shun_cover) {
     if (const auto spot = find_hide_plane(situation, *settings.hide_plane_distance)) {
       return {glm::distance(*spot, feet) <= kSkin ? MoveState::kHidden : MoveState::kToCover,
@@ -36,10 +41,7 @@ FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& h
       return {MoveState::kToCover, *spot};
   }
   if (const auto spot = run(situation, random, hindsight)) return {MoveState::kMoving, *spot};
-
-  // A dead end that no threat sees or is near is cover, to an NPC that looks for cover.
-  const bool safe = hidden && situation.clearance(feet) >= settings.run_radius;
-  return {safe ? MoveState::kHidden : MoveState::kCornered, feet};
+  return stay;
 }
 
 std::uint32_t most_traces(const FleeSettings& settings, const Body& body, std::size_t threats) {

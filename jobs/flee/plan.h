@@ -16,6 +16,7 @@ struct FleePlan {
 struct Hindsight {
   std::optional<Vec3> goal;  // Not reached yet, and still in the running.
   bool shun_cover = false;   // It could not get to the last.
+  bool gives_up = false;     // Plan after plan has got it nowhere.
 };
 
 FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight = {});

@@ -53,7 +53,7 @@ std::optional<Vec3> run_along_fan(const Situation& situation) {
   const float radius = situation.settings.run_radius;
   std::optional<Sample> best;
   const auto attempt = [&](Vec3 direction) {
-    const Advance advance = legs.move(situation.feet, direction * radius);
+    const Advance advance = situation.run(direction * radius);
     const float clearance = situation.clearance(advance.feet);
     if (!situation.objection_to_running(advance.feet) && (!best || clearance > best->clearance)) {
       best = {advance.feet, clearance};
@@ -93,7 +93,7 @@ std::optional<Vec3> run_to_sample(const Situation& situation, Random& random,
       note(situation, sample.spot, Verdict::kOutranked);
       continue;
     }
-    const Advance advance = situation.legs.move(situation.feet, sample.spot - situation.feet);
+    const Advance advance = situation.run(sample.spot - situation.feet);
     if (!advance.complete) {
       note(situation, sample.spot,
            advance.normal == Vec3(0) ? Verdict::kNoGround : Verdict::kUnreachable);

@@ -42,24 +42,34 @@ bool Situation::threat_reaches(Vec3 spot) const {
   });
 }
 
-bool Situation::passes_threat(Vec3 spot) const {
+bool Situation::passes_threat(Vec3 spot, float gap) const {
   const Vec3 path = spot - feet;
   return std::any_of(threats.begin(), threats.end(), [&](const Threat& threat) {
     const float along = glm::dot(threat.feet - feet, path);
     if (along <= 0) return false;
     const Vec3 closest = feet + path * std::min(1.0F, along / length_squared(path));
-    const float berth = body().radius + threat.body.radius + kArmsLength;
+    const float berth = body().radius + threat.body.radius + gap;
     return glm::distance(closest, threat.feet) <
            std::min(berth, glm::distance(feet, threat.feet) - kLeastGain);
   });
 }
 
+Advance Situation::run(Vec3 offset) const {
+  const Advance advance = legs.foresee(feet, offset);
+  if (advance.bystander != nullptr && in_the_way != nullptr &&
+      std::find(in_the_way->begin(), in_the_way->end(), advance.bystander->feet) ==
+          in_the_way->end()) {
+    in_the_way->push_back(advance.bystander->feet);
+  }
+  return advance;
+}
+
 std::optional<Candidate::Verdict> Situation::objection_to_running(Vec3 spot) const {
   if (length_squared(legs.steerable(spot - feet)) <= square(least_move()) ||
-      clearance(spot) < clearance(feet) + kLeastGain) {
+      clearance(spot) < std::max(clearance(feet), reached ? clearance(*reached) : 0) + kLeastGain) {
     return Candidate::Verdict::kNoGain;
   }
-  if (passes_threat(spot)) return Candidate::Verdict::kPastThreat;
+  if (passes_threat(spot, kArmsLength)) return Candidate::Verdict::kPastThreat;
   return std::nullopt;
 }
 

@@ -18,14 +18,19 @@ struct Threat {
 };
 
 struct Situation {
-  Locomotion legs;  // Among the level alone: bodies will have moved by the time it gets there.
+  Locomotion legs;
   Vec3 feet;
   std::span<const Threat> threats;  // Never empty.
   const FleeSettings& settings;
   float arrive_distance;
   const Claims* claims = nullptr;
   Slot slot = kNoSlot;
-  std::vector<Candidate>* log = nullptr;  // Null unless someone is watching.
+  std::vector<Vec3>* in_the_way = nullptr;  // Collects the bodies that stopped a run.
+  std::vector<Candidate>* log = nullptr;    // Null unless someone is watching.
+
+  // The goal that it has just reached. A new one must be better than that too, or it would hop to
+  // and fro between two that are each a little better than where it stops short of the other.
+  std::optional<Vec3> reached;
 
   const Body& body() const { return legs.body(); }
 
@@ -38,11 +43,15 @@ struct Situation {
 
   bool hidden_at(Vec3 spot) const;
   bool threat_reaches(Vec3 spot) const;
-  bool passes_threat(Vec3 spot) const;  // Going there would brush by one.
+  // Whether going there would bring it within `gap` of a threat's body.
+  bool passes_threat(Vec3 spot, float gap) const;
   Claim claim_on(Vec3 spot) const { return {slot, spot, body().radius, body().height}; }
   bool is_claimed(Vec3 spot) const {
     return claims != nullptr && claims->conflicts(claim_on(spot));
   }
+
+  // How far it could run, with the bodies around it where they are unless they are leaving.
+  Advance run(Vec3 offset) const;
 
   // Why running to `spot` is no use, whether or not it can be reached.
   std::optional<Candidate::Verdict> objection_to_running(Vec3 spot) const;

@@ -32,14 +32,13 @@ std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Si
   return std::nullopt;
 }
 
-// Whether the body could go some way along `heading` and then make real progress toward `goal`.
+// Whether the body could go some way along `heading`, and from there as far again toward `goal`.
 bool leads_past(const Locomotion& legs, Vec3 feet, Vec3 heading, Vec3 goal) {
-  const float radius = legs.body().radius;
-  const Vec3 direct = direction_or(legs.steerable(goal - feet), heading);
-  const Vec3 out = legs.move(feet, heading * (kScoutInRadii * radius)).feet;
-  const Vec3 on = legs.move(out, direct * (kScoutInRadii * radius)).feet;
-  return glm::dot(on - feet, direct) > kScoutInRadii * radius * 0.75F &&
-         glm::distance(on, out) > 4 * radius;
+  const float scout = kScoutInRadii * legs.body().radius;
+  const Vec3 out = legs.move(feet, heading * scout).feet;
+  const Vec3 onward = legs.steerable(goal - out);
+  const float length = std::min(scout, glm::length(onward) - 4 * legs.body().radius);
+  return length > 0 && legs.move(out, glm::normalize(onward) * length).complete;
 }
 
 }  // namespace

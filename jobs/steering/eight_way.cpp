@@ -49,7 +49,7 @@ void EightWay::face(Vec3 facing) {
 
 Vec3 EightWay::heading() const { return direction_of(point_); }
 
-bool EightWay::choose(const Moment& moment, Vec3 feet, Vec3 goal, bool allow_reverse) {
+bool EightWay::choose(const Moment& moment, Vec3 feet, const Leg& leg, bool allow_reverse) {
   // Doom's monsters step about a third of their radius, and a heading is free if that step is.
   const float probe =
       std::max({moment.legs.body().radius / 3, moment.step_length(), moment.stride()});
@@ -59,12 +59,13 @@ bool EightWay::choose(const Moment& moment, Vec3 feet, Vec3 goal, bool allow_rev
 
   Random random = moment.decisions.next();
   const auto take = [&](int point) {
-    if (!moment.legs.move(feet, direction_of(point) * probe).complete) return false;
+    const Advance advance = moment.legs.move(feet, direction_of(point) * probe);
+    if (!advance.complete && !has_arrived(moment.legs, advance.feet, leg)) return false;
     point_ = point;
     steps_left_ = static_cast<float>(1 + random.below(16));
     return true;
   };
-  for (const int point : preferences(goal - feet, point_, random)) {
+  for (const int point : preferences(leg.goal - feet, point_, random)) {
     if (point == kNoPoint || (ruled_out >> point & 1U) != 0) continue;
     if (take(point)) return true;
     ruled_out |= 1U << point;
@@ -88,7 +89,7 @@ Outcome EightWay::step(const Moment& moment, const Leg& leg, bool allow_reverse,
   if (holding) advance = legs.move(feet, heading() * stride);
   if (!advance.complete) {
     if (holding && moment.steering.stop_if_blocked) return Outcome::kBlocked;
-    if (!choose(moment, feet, leg.goal, allow_reverse)) return Outcome::kBlocked;
+    if (!choose(moment, feet, leg, allow_reverse)) return Outcome::kBlocked;
     advance = legs.move(feet, heading() * stride);
   }
   feet = advance.feet;

@@ -19,7 +19,7 @@ class EightWay {
   Vec3 heading() const;
 
  private:
-  bool choose(const Moment& moment, Vec3 feet, Vec3 goal, bool allow_reverse);
+  bool choose(const Moment& moment, Vec3 feet, const Leg& leg, bool allow_reverse);
 
   int point_ = 0;  // Eighths of a turn to the left of +X.
   float steps_left_ = 0;

@@ -4,17 +4,11 @@
 #include <span>
 
 #include "geometry/trace/tracer.h"
+#include "jobs/steering/bystanders.h"
 #include "jobs/world/random.h"
 #include "jobs/world/settings.h"
 
 namespace wary {
-
-// Another body, at its start-of-tick pose.
-struct Bystander {
-  Vec3 feet;
-  Vec3 velocity;
-  Capsule capsule;
-};
 
 struct Advance : Progress {
   const Bystander* bystander = nullptr;  // What stopped it, if not the level.
@@ -27,6 +21,7 @@ class Locomotion {
 
   const Body& body() const { return *body_; }
   Tracer& tracer() const { return *tracer_; }
+  std::span<const Bystander> bystanders() const { return bystanders_; }
 
   // The part of `offset` that this body can steer: all of it, or a walker's horizontal part.
   Vec3 steerable(Vec3 offset) const { return body_->flies ? offset : horizontal(offset); }

@@ -76,7 +76,10 @@ Vec3 Pilot::look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wan
     const float distance =
         std::clamp(distance_left(moment.legs, feet, leg), 0.0F, avoidance.distance);
     const auto clear = find_clear_heading(moment.legs, feet, wanted, distance, avoidance, side_);
-    const bool swerving = clear && clear->side != Side::kNone;
+    // A runner that would have to turn far aside does better to pick another goal.
+    const bool swerving =
+        clear && clear->side != Side::kNone &&
+        (leg.gives_up != Leg::GivesUp::kAtAnything || glm::dot(clear->heading, wanted) > 0.5F);
     looked_along_ = wanted;
     swerve_ = swerving ? clear->heading : Vec3(0);
     // Beside an obstacle it looks more often, so as not to walk past a doorway.
@@ -104,6 +107,23 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   return wanted;
 }
 
+// Circling those who got there first gains nothing, so it waits; the nearer the goal, the sooner.
+bool Pilot::is_crowded_out(const Locomotion& legs, const Leg& leg, Vec3 feet,
+                           const Bystander& bystander) {
+  const float radius = legs.body().radius;
+  if (distance_left(legs, bystander.feet, leg) <= bystander.capsule.radius) return true;
+  if (bystander.velocity != Vec3(0)) return false;
+  const float left = distance_left(legs, feet, leg);
+  if (glm::distance(leg.goal, crowded_goal_) > 2 * radius || left < nearest_to_it_ - radius) {
+    crowded_goal_ = leg.goal;
+    nearest_to_it_ = left;
+    fruitless_detours_ = 0;
+  }
+  if (static_cast<float>(fruitless_detours_) > nearest_to_it_ / (4 * radius)) return true;
+  ++fruitless_detours_;
+  return false;
+}
+
 Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance) {
   const Locomotion& legs = moment.legs;
   const Bystander* bystander = advance.bystander;
@@ -112,15 +132,12 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   locked_aim_.reset();
 
   if (moment.steering.stop_if_blocked) return Outcome::kBlocked;
-  if (bystander == nullptr && leg.replannable) return Outcome::kNeedsNewGoal;
-  if (bystander != nullptr) {
+  if (bystander == nullptr) {
+    if (leg.replannable()) return Outcome::kNeedsNewGoal;
+  } else {
     if (legs.is_leaving(*bystander, direction_or(to_goal, Vec3(0)))) return Outcome::kMoving;
-    // Circling those who got there first gains nothing.
-    const float girth = 2 * (legs.body().radius + bystander->capsule.radius);
-    const float theirs = glm::length(legs.steerable(leg.goal - bystander->feet));
-    if (theirs <= leg.arrive_distance + (leg.replannable ? girth / 4 : girth / 2 + kSkin)) {
-      return Outcome::kBlocked;
-    }
+    if (leg.gives_up == Leg::GivesUp::kAtAnything) return Outcome::kNeedsNewGoal;
+    if (is_crowded_out(legs, leg, advance.feet, *bystander)) return Outcome::kBlocked;
   }
 
   const auto way = find_detour(moment, advance.feet, leg.goal, side_, bystander == nullptr);
@@ -150,7 +167,7 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   }
   const float left = distance_left(legs, feet, leg);
   if (left <= kSkin)
-    return leg.replannable ? Outcome::kNeedsNewGoal : Outcome::kBlocked;  // Another storey.
+    return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;  // Another storey.
 
   const bool detouring = detour_steps_ > 0;
   const Vec3 wanted = detouring ? detour_ : aim(moment, leg, feet);
@@ -158,8 +175,9 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   const Vec3 forward = heading(legs.body().flies);
   const float alignment = std::min(glm::dot(forward, wanted), 1.0F);
 
-  // Slowing until the goal lies outside its turning circle means that it never orbits.
-  float length = moment.stride() * std::max(alignment, 0.0F);
+  // It pivots through a sharp turn, which keeps it near the line that is known to be clear. Slowing
+  // until the goal lies outside its turning circle means that it never orbits.
+  float length = moment.stride() * alignment * glm::smoothstep(0.6F, 0.9F, alignment);
   if (!detouring) length = std::min(length, left);
   if (!detouring && alignment < kAligned) {
     const float turn = most_turn(moment.steering.angle_limit, moment);

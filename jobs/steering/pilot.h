@@ -12,8 +12,10 @@ namespace wary {
 struct Leg {
   Vec3 goal;
   float arrive_distance;
-  // Someone who can pick another goal would rather do that than grope along a wall.
-  bool replannable = false;
+  // What makes it ask for another goal, rather than grope its way round.
+  enum class GivesUp : std::uint8_t { kNever, kAtTheLevel, kAtAnything } gives_up = GivesUp::kNever;
+
+  bool replannable() const { return gives_up != GivesUp::kNever; }
 };
 
 enum class Outcome : std::uint8_t {
@@ -43,6 +45,8 @@ class Pilot {
   Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted);
   void turn_toward(const Moment& moment, Vec3 wanted);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
+  bool is_crowded_out(const Locomotion& legs, const Leg& leg, Vec3 feet,
+                      const Bystander& bystander);
   void travel(float distance, float body_radius);
 
   float yaw_ = 0;  // Radians to the left of +X.
@@ -52,6 +56,10 @@ class Pilot {
   float detour_steps_ = 0;  // Left to go.
   Side side_ = Side::kNone;
   float clear_run_ = 0;  // Metres since it last had to go round anything.
+
+  Vec3 crowded_goal_{kInfinity};  // The goal that standing bodies have kept it from,
+  float nearest_to_it_ = 0;       // how near it has been,
+  int fruitless_detours_ = 0;     // and how many detours have brought it no nearer.
 
   std::optional<Vec3> locked_aim_;  // With no_random_turn.
 

@@ -25,17 +25,20 @@ void find_threats(const World& world, const Entity& npc, const Flee& flee,
   }
 }
 
-Situation situation_of(TickState& state, Slot slot, Tracer& tracer) {
+Situation situation_of(TickState& state, Slot slot, Tracer& tracer, bool among_bodies) {
   const Entity& npc = state.world[slot];
   const Mover& mover = *state.movers[slot];
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
-  return {{tracer, npc.body},
+  const float reach = mover.flee_settings(npc).run_radius;
+  return {{tracer, npc.body,
+           among_bodies ? bystanders_of(state.world, slot, reach) : std::span<const Bystander>()},
           npc.position + mover.ride.offset,
           mover.threats,
           mover.flee_settings(npc),
           mover.steering(npc).arrive_distance,
           &state.claims,
           slot,
+          nullptr,
           state.watchlist.candidates(slot)};
 }
 
@@ -48,7 +51,8 @@ void review(TickState& state, Slot slot, Tracer& tracer) {
   if (mover.threats.empty()) {
     if (mover.flight.plan()) mover.flight = {};
     mover.waiting_since = 0;
-  } else if (mover.flight.review(situation_of(state, slot, tracer), mover.steering(npc)) &&
+  } else if (mover.flight.review(situation_of(state, slot, tracer, mover.flight.is_hemmed_in()),
+                                 mover.steering(npc)) &&
              mover.waiting_since == 0) {
     mover.waiting_since = state.world.tick;
   }
@@ -56,7 +60,7 @@ void review(TickState& state, Slot slot, Tracer& tracer) {
 
 void replan(TickState& state, Slot slot, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
-  Situation situation = situation_of(state, slot, tracer);
+  Situation situation = situation_of(state, slot, tracer, true);
   situation.feet = situation.legs.ease_out(situation.feet);
   mover.flight.replan(situation, mover.decisions);
   mover.pilot.change_goal();

@@ -24,6 +24,7 @@ Simulation::Simulation(WorldSetup setup)
   for (const Relation& relation : setup.relations) state_->world.relations.set(relation);
 }
 
+Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const TickOutput& Simulation::tick(const TickInput& input) {

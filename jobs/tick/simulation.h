@@ -30,6 +30,7 @@ struct WorldSetup {
 class Simulation {
  public:
   explicit Simulation(WorldSetup setup);
+  Simulation(Simulation&&) noexcept;
   ~Simulation();
 
   // Runs every phase but the last. The result is valid until the next call.

@@ -8,27 +8,9 @@
 namespace wary {
 namespace {
 
-constexpr std::size_t kMostBystanders = 16;
 constexpr float kFallSpeed = 10;  // Metres a second.
 // Knocked back faster than this share of its own speed, an NPC cannot steer.
 constexpr float kStunningShare = 0.25F;
-
-// Valid until the next call on this thread.
-std::span<const Bystander> bystanders_of(const World& world, Slot slot, float reach) {
-  thread_local std::vector<Neighbour> near;
-  thread_local std::vector<Bystander> bystanders;
-  bystanders.clear();
-  const Entity& npc = world[slot];
-  if (npc.body.intangible) return bystanders;
-  const float extent = std::max(npc.body.radius, npc.body.height / 2);
-  world.index().touching(world.entities(), npc.centre(), extent + reach, kMostBystanders, slot,
-                         near);
-  for (const Neighbour& neighbour : near) {
-    const Entity& other = world[neighbour.item];
-    bystanders.push_back({other.position, other.velocity, other.body.capsule()});
-  }
-  return bystanders;
-}
 
 std::optional<Leg> chase_leg(const World& world, const Entity& npc, const Chase& chase,
                              float arrive) {
@@ -123,11 +105,11 @@ class Journey {
       intent_ = MoveState::kNoTarget;
     } else if (plan) {
       intent_ = plan->state;
-      if (intent_ == MoveState::kMoving || intent_ == MoveState::kToCover)
-        leg_ = {plan->goal, 0, true};
+      if (intent_ == MoveState::kMoving) leg_ = {plan->goal, 0, Leg::GivesUp::kAtAnything};
+      if (intent_ == MoveState::kToCover) leg_ = {plan->goal, 0, Leg::GivesUp::kAtTheLevel};
     }
-    state_ = leg_ && !leg_->replannable && has_arrived(legs_, feet_, *leg_) ? MoveState::kArrived
-                                                                            : intent_;
+    state_ = leg_ && !leg_->replannable() && has_arrived(legs_, feet_, *leg_) ? MoveState::kArrived
+                                                                              : intent_;
   }
 
   void live(const Moment& moment) {
@@ -145,12 +127,13 @@ class Journey {
       outcome = chase != nullptr ? mover_.eight_way.step(moment, *leg_, chase->allow_reverse, feet_)
                                  : mover_.pilot.step(moment, *leg_, feet_);
     }
-    mover_.flight.went(outcome, moment.steps());
-    state_ = outcome == Outcome::kArrived && !leg_->replannable ? MoveState::kArrived
-                                                                : state_after(outcome, intent_);
+
+    state_ = outcome == Outcome::kArrived && !leg_->replannable() ? MoveState::kArrived
+                                                                  : state_after(outcome, intent_);
 
     const bool lying_low = intent_ == MoveState::kHidden || intent_ == MoveState::kDrifting;
     if (npc_.body.flies && steering_.avoidance && !lying_low) keep_clear(moment, before);
+    mover_.flight.went(outcome, feet_ - before, moment.steps());
   }
 
   // Pushes a flyer toward the sphere's average, within its speed limit.

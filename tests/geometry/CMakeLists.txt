@@ -1,3 +1,5 @@
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+
+wary_test(geometry_test frame_test.cpp trace/real_levels_test.cpp trace/scene_test.cpp
+          walk/walk_test.cpp LINKS wary_import wary_walk PkgConfig::bullet)
 add_subdirectory(import)
-wary_test(geometry_test frame_test.cpp LINKS wary_geometry)
-wary_test(trace_test trace/scene_test.cpp walk/walk_test.cpp LINKS wary_walk)

@@ -45,20 +45,34 @@ Box box_of(Vec3 a, Vec3 b, double margin) {
 
 }  // namespace
 
-Oracle::Oracle(const LevelData& level, Channel channel) {
-  for_each_placed(converted(level, kWaryFrame), [&](const Mesh& mesh, const Part* part) {
-    if (!stops(mesh.surface, channel)) return;
-    for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
-      Triangle triangle = mesh.triangle(i);
-      Box box;
-      for (Vec3& corner : triangle)
-        box.add(corner = part != nullptr ? part->transform(corner) : corner);
-      const Point a = triangle[0];
-      if (glm::length(glm::cross(Point(triangle[1]) - a, Point(triangle[2]) - a)) < 1e-12) continue;
-      triangles_.push_back(triangle);
-      bounds_.push_back(box);
-    }
+void Oracle::add(const Mesh& mesh, const Part* part) {
+  if (!stops(mesh.surface, channel_)) return;
+  for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
+    Triangle triangle = mesh.triangle(i);
+    Box box;
+    for (Vec3& corner : triangle)
+      box.add(corner = part != nullptr ? part->transform(corner) : corner);
+    const Point a = triangle[0];
+    if (glm::length(glm::cross(Point(triangle[1]) - a, Point(triangle[2]) - a)) < 1e-12) continue;
+    triangles_.push_back(triangle);
+    bounds_.push_back(box);
+  }
+}
+
+void Oracle::place_parts(const LevelData& level) {
+  triangles_.resize(static_count_);
+  bounds_.resize(static_count_);
+  for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
+    if (part != nullptr) add(mesh, part);
   });
+}
+
+Oracle::Oracle(const LevelData& level, Channel channel) : channel_(channel) {
+  const LevelData in_metres = converted(level, kWaryFrame);
+  for (const Mesh& mesh : in_metres.meshes) {
+    if (!mesh.prefab) add(mesh, nullptr);
+  }
+  static_count_ = triangles_.size();
   for (std::size_t i = 0; i < bounds_.size(); ++i) {
     const glm::ivec3 low = glm::floor(bounds_[i].min / kCell);
     const glm::ivec3 high = glm::floor(bounds_[i].max / kCell);
@@ -70,6 +84,7 @@ Oracle::Oracle(const LevelData& level, Channel channel) {
       for (int z = low.z; z <= high.z; ++z) cells_[{x, z}].push_back(i);
     }
   }
+  place_parts(in_metres);
 }
 
 std::vector<std::size_t> Oracle::triangles_in(const Box& box) const {
@@ -79,6 +94,9 @@ std::vector<std::size_t> Oracle::triangles_in(const Box& box) const {
                  [&](std::size_t i) { return bounds_[i].overlaps(box); });
   };
   keep(huge_);
+  for (std::size_t i = static_count_; i < bounds_.size(); ++i) {
+    if (bounds_[i].overlaps(box)) found.push_back(i);
+  }
   const glm::ivec3 low = glm::floor(box.min / kCell);
   const glm::ivec3 high = glm::floor(box.max / kCell);
   for (int x = low.x; x <= high.x; ++x) {

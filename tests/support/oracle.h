@@ -17,6 +17,9 @@ class Oracle {
   // Holds what stands in `level` and stops `channel`, in Wary's frame.
   explicit Oracle(const LevelData& level, Channel channel = Channel::kMovement);
 
+  // Puts these in place of the parts that it holds. `level` is in Wary's frame.
+  void place_parts(const LevelData& level);
+
   const std::vector<Triangle>& triangles() const { return triangles_; }
 
   // The distance to each triangle that the ray crosses, nearest first. `margin` grows (or, when
@@ -35,9 +38,12 @@ class Oracle {
  private:
   static constexpr float kCell = 4;
 
+  void add(const Mesh& mesh, const Part* part);
   std::vector<std::size_t> triangles_in(const Box& box) const;
 
-  std::vector<Triangle> triangles_;
+  Channel channel_;
+  std::vector<Triangle> triangles_;  // The static ones, then the parts'.
+  std::size_t static_count_ = 0;
   std::vector<Box> bounds_;
   std::map<std::pair<int, int>, std::vector<std::size_t>> cells_;
   std::vector<std::size_t> huge_;  // Too large to list in cells.

@@ -64,7 +64,7 @@ grpc::Status status_of(const char* method, const std::function<void()>& call) {
     call();
     return grpc::Status::OK;
   } catch (const Refusal& refusal) {
-    log::debug(std::string(method) + " refused: " + refusal.what());
+    log::debug(std::string(method) + " refused: " + quote(refusal.what()));
     return {static_cast<grpc::StatusCode>(refusal.code()), refusal.what()};
   } catch (const std::bad_alloc&) {
     log::error(std::string(method) + " ran out of memory");

@@ -42,7 +42,7 @@ void set_up_libraries() {
 void configure(grpc::ServerBuilder& builder, const ServerLimits& limits) {
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Our own check comes first, and names the flag. gRPC's ends the call, so it is the last resort.
-  builder.SetMaxReceiveMessageSize(2 * limits.max_request_bytes);
+  builder.SetMaxReceiveMessageSize(8 * limits.max_request_bytes);
   // A tick or a batch of rays arrives in a few frames, without waiting for window updates.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);

@@ -6,7 +6,7 @@
 #include <new>
 
 #include <google/protobuf/io/coded_stream.h>
-#include <grpc/grpc.h>
+#include <grpc/slice.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
@@ -21,6 +21,7 @@ namespace wary {
 namespace {
 
 using Bytes = grpc::ByteBuffer;
+using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
 using Message = google::protobuf::MessageLite;
 
 void parse(Bytes& bytes, const ServerLimits& limits, Message& message) {
@@ -75,6 +76,40 @@ grpc::Status status_of(const char* method, const std::function<void()>& call) {
   }
 }
 
+void upload_level(Registry& registry, grpc::ServerContext& context, Stream& stream) {
+  Registry::Upload upload(registry);
+  v1::LevelChunk chunk;
+  for (Bytes bytes; stream.Read(&bytes);) {
+    parse(bytes, registry.limits(), chunk);
+    upload.add(chunk);
+  }
+  // A stream that broke ends like one that finished, and IsCancelled() may learn of it late. Only a
+  // write tells for certain, so the level is kept after its reply is written, before the status.
+  if (context.IsCancelled()) return;
+  upload.finish(
+      [&](const v1::Level& level) { return stream.Write(serialise(level, registry.limits())); });
+}
+
+Bytes tick_or_rejection(Registry& registry, Bytes& bytes, v1::TickRequest& request) {
+  const ServerLimits& limits = registry.limits();
+  std::shared_ptr<const v1::TickResponse> reply;
+  try {
+    request.clear_sequence();  // An unread request must not be answered with the last one's.
+    parse(bytes, limits, request);
+    reply = registry.tick(request);
+  } catch (const Refusal& refusal) {
+    return serialise(wire::whole_tick_rejection(request.sequence(), refusal), limits);
+  }
+  return serialise(reply, limits);
+}
+
+void stream_ticks(Registry& registry, grpc::ServerContext& /*context*/, Stream& stream) {
+  v1::TickRequest request;  // Keeps its arrays from tick to tick.
+  for (Bytes bytes; stream.Read(&bytes);) {
+    if (!stream.Write(tick_or_rejection(registry, bytes, request))) return;
+  }
+}
+
 class RawService : public grpc::Service {
  public:
   explicit RawService(Registry& registry) : registry_(registry) {}
@@ -93,20 +128,12 @@ class RawService : public grpc::Service {
     add_unary(method, &Registry::query<Request>);
   }
 
-  void add_upload_level(const char* method) {
-    add(method, Method::CLIENT_STREAMING,
-        new grpc::internal::ClientStreamingHandler<RawService, Bytes, Bytes>(
-            [this, method](auto*, grpc::ServerContext* context, auto* chunks, Bytes* reply) {
-              return status_of(method, [&] { *reply = upload_level(*context, *chunks); });
-            },
-            this));
-  }
-
-  void add_stream_ticks(const char* method) {
+  // On the wire, a stream of requests with one reply is a stream each way.
+  void add_stream(const char* method, void (*serve)(Registry&, grpc::ServerContext&, Stream&)) {
     add(method, Method::BIDI_STREAMING,
         new grpc::internal::BidiStreamingHandler<RawService, Bytes, Bytes>(
-            [this, method](auto*, auto*, auto* stream) {
-              return status_of(method, [&] { stream_ticks(*stream); });
+            [this, method, serve](auto*, grpc::ServerContext* context, Stream* stream) {
+              return status_of(method, [&] { serve(registry_, *context, *stream); });
             },
             this));
   }
@@ -129,41 +156,6 @@ class RawService : public grpc::Service {
             this));
   }
 
-  Bytes upload_level(grpc::ServerContext& context, grpc::ServerReader<Bytes>& chunks) {
-    Registry::Upload upload(registry_);
-    v1::LevelChunk chunk;
-    for (Bytes bytes; chunks.Read(&bytes);) {
-      parse(bytes, registry_.limits(), chunk);
-      upload.add(chunk);
-    }
-    // A stream that broke ends like one that finished, and IsCancelled() may learn of it late.
-    const auto abandoned = [&] {
-      return context.IsCancelled() || grpc_call_failed_before_recv_message(context.c_call()) != 0;
-    };
-    if (abandoned()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
-    return serialise(upload.finish(abandoned), registry_.limits());
-  }
-
-  void stream_ticks(grpc::ServerReaderWriter<Bytes, Bytes>& stream) {
-    v1::TickRequest request;  // Keeps its arrays from tick to tick.
-    for (Bytes bytes; stream.Read(&bytes);) {
-      if (!stream.Write(tick_or_rejection(bytes, request))) return;
-    }
-  }
-
-  Bytes tick_or_rejection(Bytes& bytes, v1::TickRequest& request) {
-    const ServerLimits& limits = registry_.limits();
-    std::shared_ptr<const v1::TickResponse> reply;
-    try {
-      request.clear_sequence();  // An unread request must not be answered with the last one's.
-      parse(bytes, limits, request);
-      reply = registry_.tick(request);
-    } catch (const Refusal& refusal) {
-      return serialise(wire::whole_tick_rejection(request.sequence(), refusal), limits);
-    }
-    return serialise(reply, limits);
-  }
-
   Registry& registry_;
 };
 
@@ -171,7 +163,7 @@ class RawService : public grpc::Service {
 
 std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry) {
   auto worlds = std::make_unique<RawService>(registry);
-  worlds->add_upload_level("/wary.v1.Worlds/UploadLevel");
+  worlds->add_stream("/wary.v1.Worlds/UploadLevel", upload_level);
   worlds->add_unary("/wary.v1.Worlds/GetLevel", &Registry::get_level);
   worlds->add_unary("/wary.v1.Worlds/ListLevels", &Registry::list_levels);
   worlds->add_unary("/wary.v1.Worlds/DeleteLevel", &Registry::delete_level);
@@ -179,7 +171,7 @@ std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry) {
   worlds->add_unary("/wary.v1.Worlds/ListWorlds", &Registry::list_worlds);
   worlds->add_unary("/wary.v1.Worlds/DeleteWorld", &Registry::delete_world);
   worlds->add_unary("/wary.v1.Worlds/Tick", &Registry::tick);
-  worlds->add_stream_ticks("/wary.v1.Worlds/StreamTicks");
+  worlds->add_stream("/wary.v1.Worlds/StreamTicks", stream_ticks);
   worlds->add_query<v1::GetBlackboardsRequest>("/wary.v1.Worlds/GetBlackboards");
   worlds->add_unary("/wary.v1.Worlds/GetServerInfo", &Registry::get_server_info);
 

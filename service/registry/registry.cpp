@@ -32,26 +32,27 @@ void Registry::Upload::add(const v1::LevelChunk& chunk) {
   registry_.expect_room_for_level(assembler_.name());
 }
 
-v1::Level Registry::Upload::finish(const std::function<bool()>& abandoned) {
+v1::Level Registry::Upload::finish(const Deliver& deliver) {
   const std::string& name = assembler_.name();
   LevelData data = assembler_.finish();
   const std::string digest = level_digest(data);
+  std::optional<HostedLevel> level;
   {
     const std::lock_guard guard(registry_.mutex_);
-    if (const HostedLevel* held = registry_.same_level(name, digest)) return held->description;
+    level = registry_.same_level(name, digest);
   }
-  const HostedLevel built = build_level(name, digest, std::move(data), registry_.limits_);
-  if (abandoned()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
+  if (!level) level = build_level(name, digest, std::move(data), registry_.limits_);
+  const v1::Level& description = level->description;
+  if (!deliver(description)) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
   {
-    // Another upload may have finished meanwhile.
     const std::lock_guard guard(registry_.mutex_);
-    if (const HostedLevel* held = registry_.same_level(name, digest)) return held->description;
+    if (registry_.same_level(name, digest)) return description;  // From before, or meanwhile.
     registry_.expect_room_for_level(name);
-    registry_.levels_.emplace(name, built);
+    registry_.levels_.emplace(name, *level);
   }
-  log::info(absl::StrCat("level ", quote(name), " built: ", built.description.triangles(),
-                         " triangles, ", built.description.parts(), " parts"));
-  return built.description;
+  log::info(absl::StrCat("level ", quote(name), " built: ", description.triangles(), " triangles, ",
+                         description.parts(), " parts"));
+  return description;
 }
 
 v1::Level Registry::add_level(const std::string& name, const LevelData& level) {
@@ -97,11 +98,12 @@ const HostedLevel& Registry::level_named(const std::string& name, const char* fi
   return level->second;
 }
 
-// Null when the name is free.
-const HostedLevel* Registry::same_level(const std::string& name, const std::string& digest) const {
+// Absent when the name is free.
+std::optional<HostedLevel> Registry::same_level(const std::string& name,
+                                                const std::string& digest) const {
   const auto level = levels_.find(name);
-  if (level == levels_.end()) return nullptr;
-  if (level->second.description.digest() == digest) return &level->second;
+  if (level == levels_.end()) return std::nullopt;
+  if (level->second.description.digest() == digest) return level->second;
   throw Refusal(StatusCode::kAlreadyExists, "name",
                 "level " + quote(name) + " exists with other content");
 }

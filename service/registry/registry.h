@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "service/registry/hosted_level.h"
@@ -29,8 +30,9 @@ class Registry {
     explicit Upload(Registry& registry);
 
     void add(const v1::LevelChunk& chunk);
-    // Builds on this thread, then asks `abandoned` whether the client still wants the level.
-    v1::Level finish(const std::function<bool()>& abandoned = [] { return false; });
+    // Builds on this thread, and keeps the level only if `deliver` gets the reply to the client.
+    using Deliver = std::function<bool(const v1::Level&)>;
+    v1::Level finish(const Deliver& deliver = [](const v1::Level&) { return true; });
 
    private:
     Registry& registry_;
@@ -65,7 +67,7 @@ class Registry {
 
   // The caller holds mutex_ for these.
   const HostedLevel& level_named(const std::string& name, const char* field) const;
-  const HostedLevel* same_level(const std::string& name, const std::string& digest) const;
+  std::optional<HostedLevel> same_level(const std::string& name, const std::string& digest) const;
   void expect_room_for_level(const std::string& name) const;
   void expect_room_for_world(const v1::CreateWorldRequest& request) const;
 

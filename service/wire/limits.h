@@ -63,7 +63,7 @@ void for_each_limit(Limits& limits, Visit visit) {
   limit("max_levels", limits.max_levels, 1, 1e6, "Levels");
   limit("max_worlds", limits.max_worlds, 1, 1e6, "Worlds");
   limit("max_queue", limits.max_queue, 1, 1024, "Ticks in hand for a world; queries; uploads");
-  limit("max_request_bytes", limits.max_request_bytes, 1 << 16, 1 << 29, "Bytes in a request");
+  limit("max_request_bytes", limits.max_request_bytes, 1 << 16, 1 << 27, "Bytes in a request");
   limit("max_reply_bytes", limits.max_reply_bytes, 1 << 16, 1 << 30, "Bytes in a reply");
 }
 

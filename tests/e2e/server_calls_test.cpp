@@ -70,15 +70,17 @@ TEST(ServerCalls, ABrokenUploadLeavesNothingBehind) {
     Call call = server.client().open(kUpload);
     call.send(first);
     fault(call);
-    return call.finish();
+    std::string status = call.finish();
+    EXPECT_EQ(level_count(server.client()), 1) << status;
+    return status;
   };
   EXPECT_THAT(broken_by([](Call& call) { call.send_bytes("\xff\xff"); }),
               StartsWith("INVALID_ARGUMENT the request is not a wary.v1.LevelChunk"));
   EXPECT_THAT(broken_by([](Call& call) { call.send_bytes(std::string(100'000, 'x')); }),
               HasSubstr("--max-request-bytes"));
-  EXPECT_THAT(broken_by([](Call& call) { call.send_bytes(std::string(1'000'000, 'x')); }),
-              StartsWith("RESOURCE_EXHAUSTED"));
-  for (int i = 0; i < 50; ++i) {
+  for (int i = 0; i < 50; ++i) {  // These two race with the end of the stream.
+    EXPECT_THAT(broken_by([](Call& call) { call.send_bytes(std::string(1'000'000, 'x')); }),
+                StartsWith("RESOURCE_EXHAUSTED"));
     const auto cancel = [&](Call& call) {
       server.world();  // A round trip, so that the server is reading.
       call.cancel();

@@ -97,7 +97,9 @@ v1::Level Connection::upload(const std::string& name, const LevelData& level) co
     return true;
   });
   call.done_sending();
-  return call.receive<v1::Level>();
+  v1::Level reply = call.receive<v1::Level>();
+  if (call.finish() != "OK") throw std::runtime_error(call.finish());
+  return reply;
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -51,7 +51,10 @@ TEST(ServerTicks, BadRowsAreNamedInOrderAndTheRestGoesOn) {
   EXPECT_EQ(server.world().entities(), 2);
   EXPECT_THAT(reply.moves().ids(), ElementsAre(1));
   EXPECT_EQ(reply.blackboards().at(0).entries().at("sight").enemies().at(0).position().x(), 2);
-  EXPECT_EQ(reply.debug().at(0).traces().at(0).purpose(), "sight");
+  EXPECT_THAT(reply.debug().at(0).traces(),
+              testing::Contains(testing::Property(&v1::Trace::purpose, "sight")));
+  EXPECT_THAT(reply.debug().at(0).candidates(),
+              testing::Contains(testing::Property(&v1::Candidate::verdict, v1::VERDICT_CHOSEN)));
   EXPECT_GT(reply.stats().traces(), 0);
   EXPECT_GT(reply.stats().compute_seconds(), reply.stats().phase_seconds().perceive());
 }

@@ -90,7 +90,7 @@ TEST_P(InEachFrame, MovementQueriesAgreeWithGodots) {
   const auto answers = [](Yard& yard) {
     const std::string npc = "profile: 'npc' positions: " + yard.xyz({12, 0, 5});
     const std::string threat = "threats: " + yard.xyz({2, 0, 4});
-    const auto avoid = yard.ask<v1::AvoidObstaclesRequest>("origins: " + yard.xyz({9, 1.5F, 0}));
+    const auto avoid = yard.ask<v1::AvoidObstaclesRequest>("origins: " + yard.xyz({9.7F, 1.5F, 0}));
     const auto cover = yard.ask<v1::FindCoverRequest>(npc + threat);
     const auto plan = yard.ask<v1::PlanFleeRequest>(npc + threat).plans(0);
     const auto heading = yard.ask<v1::FindClearHeadingRequest>("positions: " + yard.xyz({9, 0, 0}) +
@@ -129,8 +129,12 @@ TEST_P(InEachFrame, SensesAndMovesComeBackInIt) {
   EXPECT_CLOSE(yard_.point(moves.velocities()), Vec3(0, 0, -4), 0.2);
   EXPECT_CLOSE(yard_.direction(moves.facings()), Vec3(0, 0, -1), 1e-3);
   EXPECT_CLOSE(yard_.point(moves.goals()), Vec3(0, 0, -9), 1e-4);
-  const v1::Trace& look = reply.debug().at(0).traces().at(0);
-  EXPECT_CLOSE(yard_.point(look.start()), Vec3(0, 0.9F * 1.75F, 0), 1e-4);
+  const auto& traces = reply.debug().at(0).traces();
+  const auto look = std::find_if(traces.begin(), traces.end(),
+                                 [](const v1::Trace& trace) { return trace.purpose() == "sight"; });
+  ASSERT_NE(look, traces.end());
+  EXPECT_CLOSE(yard_.point(look->start()), Vec3(0, 0.9F * 1.75F, 0), 1e-4);
+  EXPECT_NEAR(yard_.meters(look->distance()), 20.06, 0.05);
 
   const std::string sphere = "centers: " + yard_.xyz({1.5F, 1, -17}) + "radius: ";
   EXPECT_EQ(yard_.ask<v1::OverlapRequest>(sphere + yard_.length(2.6F)).counts(0), 1);

@@ -169,7 +169,8 @@ TEST(Levels, AnUploadAbandonedDuringItsBuildLeavesNothing) {
     Registry::Upload first(registry);
     EXPECT_THAT(upload(registry, {"name: 'b'"}), HasSubstr("--max-queue"));
     first.add(Text("name: 'a'"));
-    EXPECT_THAT(outcome([&] { first.finish([] { return true; }); }), StartsWith("CANCELLED"));
+    EXPECT_THAT(outcome([&] { first.finish([](const v1::Level&) { return false; }); }),
+                StartsWith("CANCELLED"));
   }
   EXPECT_EQ(registry.list_levels({}).levels_size(), 0);
   EXPECT_EQ(upload(registry, {"name: 'b'"}), "OK");

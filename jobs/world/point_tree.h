@@ -96,7 +96,7 @@ struct PointTree::Search {
   Accept& accept;
   std::vector<Neighbour>& found;
   const std::size_t first;  // Where this search's part of `found` starts.
-  int depth_first_leaves = 32;
+  std::ptrdiff_t depth_first_leaves = 32 + most;
   std::priority_queue<Branch, std::vector<Branch>, std::greater<>> postponed{};
 
   unsigned lanes_in_reach(const Lanes& distances) const {

@@ -211,7 +211,7 @@ TEST(ServerCalls, AnAnswerPastTheReplyLimitNamesTheFlag) {
   EXPECT_THAT(server.client().status(request), HasSubstr("--max-reply-bytes"));
 }
 
-// The two standard services have no messages in this program, so these are written out.
+// A request of one of the two standard services, which has a single field.
 std::string text_field(int number, const std::string& text) {
   google::protobuf::UnknownFieldSet fields;
   fields.AddLengthDelimited(number, text);
@@ -235,6 +235,8 @@ TEST(ServerCalls, HealthAndReflectionAnswer) {
               Optional(AllOf(HasSubstr("wary.v1.Worlds"), HasSubstr("wary.v1.Queries"))));
   reflection.send_bytes(text_field(4, "wary.v1.Queries"));  // file_containing_symbol
   EXPECT_THAT(reflection.receive_bytes(), Optional(HasSubstr("FindClearHeading")));
+  reflection.send_bytes(text_field(4, "grpc.health.v1.Health"));
+  EXPECT_THAT(reflection.receive_bytes(), Optional(HasSubstr("HealthCheckResponse")));
 }
 
 }  // namespace

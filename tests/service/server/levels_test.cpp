@@ -178,6 +178,7 @@ TEST(Levels, AnUploadAbandonedDuringItsBuildLeavesNothing) {
 
 TEST(Levels, OneInUseCannotBeDeleted) {
   Registry registry({}, 1);
+  const std::size_t bytes_before = bvh_bytes();
   const auto delete_level = [&] { registry.delete_level(Text("name: 'yard'")); };
   registry.add_level("yard", yard());
   registry.create_world(Text("name: 'w' level: 'yard'"));
@@ -185,7 +186,7 @@ TEST(Levels, OneInUseCannotBeDeleted) {
   registry.delete_world(Text("name: 'w'"));
   EXPECT_EQ(outcome(delete_level), "OK");
   EXPECT_THAT(outcome(delete_level), StartsWith("NOT_FOUND"));
-  EXPECT_EQ(bvh_bytes(), 0);
+  EXPECT_EQ(bvh_bytes(), bytes_before);
 }
 
 TEST(Quote, EscapesControlsAndCutsBetweenCharacters) {

@@ -108,6 +108,31 @@ TEST(Worlds, QueriesNeverSeeHalfATick) {
   ticking.get();
 }
 
+TEST(Worlds, OneThatIsSwampedRefusesTicksAndItsNeighbourDoesNot) {
+  Registry registry({.max_queue = 1}, 2);
+  registry.add_level("yard", yard());
+  registry.create_world(Text("name: 'busy' level: 'yard'"));
+  registry.create_world(Text("name: 'quiet' level: 'yard'"));
+  std::atomic<bool> refused = false;
+  const auto swamp = [&] {
+    const v1::TickRequest request = Text("world: 'busy'");
+    for (int i = 0; i < 1'000'000 && !refused; ++i) {
+      const std::string said = outcome([&] { registry.tick(request); });
+      if (said == "OK") continue;
+      EXPECT_THAT(said, HasSubstr("--max-queue"));
+      refused = true;
+    }
+  };
+  {
+    const std::jthread first(swamp);
+    const std::jthread second(swamp);
+    for (int i = 0; i < 200; ++i) {
+      EXPECT_EQ(outcome([&] { registry.tick(Text("world: 'quiet'")); }), "OK");
+    }
+  }
+  EXPECT_TRUE(refused);
+}
+
 TEST(Worlds, CanBeReplacedAndDeletedUnderRunningTicks) {
   Registry registry({}, 2);
   registry.add_level("yard", yard());

@@ -4,6 +4,7 @@
 #include <list>
 #include <mutex>
 
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -28,6 +29,8 @@ constexpr std::chrono::seconds kDrainTime{1};
 int most_call_threads(const ServerLimits& limits) { return 4 * limits.max_worlds + 256; }
 
 void set_up_libraries() {
+  // Never undone: after a large message, shutting gRPC down can wait ten seconds for a poller.
+  grpc_init();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   // A client can make either library complain at will, and hears of it in its own status.

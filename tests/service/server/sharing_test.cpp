@@ -68,6 +68,24 @@ TEST(Workers, NoMoreThanTheGivenThreadsWorkOnOneCall) {
   }
 }
 
+TEST(Workers, EveryThreadHelpsALoneCall) {
+  for (const int threads : {2, 8}) {
+    Workers workers(threads);
+    std::atomic<int> arrived = 0;
+    std::atomic<int> met = 0;
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+    const auto meet = [&](int /*task*/) {
+      ++arrived;
+      while (arrived < threads && std::chrono::steady_clock::now() < patience) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      }
+      met += arrived == threads ? 1 : 0;
+    };
+    workers.run([&] { tbb::parallel_for(0, threads, meet, tbb::simple_partitioner()); });
+    EXPECT_EQ(met, threads);
+  }
+}
+
 TEST(Workers, ACallRunsWhileEveryQuerySeatIsStuck) {
   Workers workers(1);
   std::latch seated(4);

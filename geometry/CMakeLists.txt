@@ -1,14 +1,14 @@
 find_package(glm REQUIRED)
 
 # Plain data: vectors, frames, meshes.
-add_library(wary_geometry frame.cpp mesh.cpp)
+add_library(wary_geometry box_tree.cpp frame.cpp mesh.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
 
 find_package(embree REQUIRED)
 
-add_library(wary_trace trace/bvh.cpp trace/level.cpp trace/scene.cpp trace/sweep.cpp
-                       trace/tracer.cpp)
+add_library(wary_trace trace/bvh.cpp trace/face_tree.cpp trace/level.cpp trace/scene.cpp
+                       trace/sweep.cpp trace/tracer.cpp)
 target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 

@@ -82,6 +82,13 @@ struct Transform {
   Vec3 operator()(Vec3 point) const { return linear * point + offset; }
   bool operator==(const Transform&) const = default;
 
+  // The smallest box around where `box` goes.
+  Box operator()(const Box& box) const {
+    const glm::mat3 spread(glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2]));
+    const Vec3 centre = (*this)(box.centre());
+    return Box{centre, centre}.grown(spread * box.size() * 0.5F);
+  }
+
   Transform inverse() const {
     const glm::mat3 undone = glm::inverse(linear);
     return {undone, -(undone * offset)};

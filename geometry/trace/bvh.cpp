@@ -71,7 +71,7 @@ RTCRay embree_ray(const Segment& ray, Channel channel, float from, float to) {
           0,           to,          mask_of(channel), 0,    0};
 }
 
-using Lanes = std::array<int, Bvh::kPacket>;  // -1: the lane holds a ray.
+using Occupied = std::array<int, Bvh::kPacket>;  // -1: the lane holds a ray.
 
 void set_lane(RTCRay16& packet, std::size_t lane, const Segment& ray, Channel channel, float to) {
   packet.org_x[lane] = ray.start.x;
@@ -173,7 +173,7 @@ bool Bvh::find_nearer(const Segment& ray, Channel channel, Nearest& nearest, flo
 
 void Bvh::block(std::span<const Segment> rays, Channel channel, std::span<bool> blocked) const {
   if (empty()) return;
-  alignas(64) Lanes lanes{};
+  alignas(64) Occupied lanes{};
   RTCRay16 packet{};
   for (std::size_t i = 0; i < rays.size(); ++i) {
     lanes[i] = !blocked[i] && has_length(rays[i]) ? -1 : 0;
@@ -186,7 +186,7 @@ void Bvh::block(std::span<const Segment> rays, Channel channel, std::span<bool> 
 unsigned Bvh::find_nearer(std::span<const Segment> rays, Channel channel,
                           std::span<Nearest> nearest) const {
   if (empty()) return 0;
-  alignas(64) Lanes lanes{};
+  alignas(64) Occupied lanes{};
   RTCRayHit16 packet{};
   RTCHit16& hit = packet.hit;
   for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -204,20 +204,6 @@ unsigned Bvh::find_nearer(std::span<const Segment> rays, Channel channel,
                   {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]}};
   }
   return found;
-}
-
-void Bvh::near(Vec3 centre, float radius, std::vector<Nearby>& found) const {
-  if (empty()) return;
-  RTCPointQuery query{centre.x, centre.y, centre.z, 0, radius};
-  RTCPointQueryContext context;
-  rtcInitPointQueryContext(&context);
-  const auto keep = [](RTCPointQueryFunctionArguments* visit) {
-    const bool placed = visit->context->instStackSize > 0;
-    static_cast<std::vector<Nearby>*>(visit->userPtr)
-        ->push_back({placed ? visit->context->instID[0] : visit->geomID, visit->primID});
-    return false;  // The radius stays as it is.
-  };
-  rtcPointQuery(scene_, &query, &context, keep, &found);
 }
 
 }  // namespace wary

@@ -22,12 +22,6 @@ class Bvh {
     Vec3 normal{0};              // Any length, either side, and in a prefab's own space.
   };
 
-  // A triangle that may be near a queried point.
-  struct Nearby {
-    std::uint32_t id;
-    std::uint32_t triangle;
-  };
-
   enum class Use { kBuiltOnce, kRebuiltOften };
 
   explicit Bvh(Use use);
@@ -54,9 +48,6 @@ class Bvh {
   // Likewise. Bit i of the result says that it found a nearer hit for ray i.
   unsigned find_nearer(std::span<const Segment> rays, Channel channel,
                        std::span<Nearest> nearest) const;
-
-  // Appends at least every triangle that touches the sphere, whatever its surface.
-  void near(Vec3 centre, float radius, std::vector<Nearby>& found) const;
 
  private:
   RTCSceneTy* scene_;

@@ -5,7 +5,7 @@
 
 namespace wary {
 
-// A triangle as it is placed in a scene, copied out of the BVH for sweeps and ground probes.
+// A triangle as it is placed in a scene, copied out for sweeps and ground probes.
 struct Face {
   Box bounds;
   Triangle corners;
@@ -13,5 +13,10 @@ struct Face {
   PartId part = kNoPart;
   bool sky = false;
 };
+
+inline Box bounds_of(const Triangle& corners) {
+  return {glm::min(glm::min(corners[0], corners[1]), corners[2]),
+          glm::max(glm::max(corners[0], corners[1]), corners[2])};
+}
 
 }  // namespace wary

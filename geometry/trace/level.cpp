@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "geometry/trace/bvh.h"
-
 namespace wary {
 namespace {
 
@@ -74,23 +72,28 @@ Level::Level(LevelData data)
   }
   extent_ = measure(data_);
 
-  static_bvh_ = std::make_unique<Bvh>(Bvh::Use::kBuiltOnce);
-  prefab_bvhs_.resize(data_.meshes.size());
+  std::vector<MeshId> static_ids;
+  prefab_shapes_.resize(data_.meshes.size());
   for (MeshId id = 0; id < data_.meshes.size(); ++id) {
     Mesh& mesh = data_.meshes[id];
     mesh.indices.shrink_to_fit();
     mesh.vertices.reserve(mesh.vertices.size() + 1);
     mesh.vertices.push_back(mesh.vertices.empty() ? Vec3(0) : mesh.vertices.back());
     mesh.vertices.shrink_to_fit();
-    if (!mesh.prefab) {
-      static_bvh_->add(id, mesh);
-      continue;
+    if (mesh.prefab) {
+      prefab_shapes_[id] = std::make_unique<Shape>(meshes(), std::span(&id, 1));
+    } else {
+      static_ids.push_back(id);
     }
-    prefab_bvhs_[id] = std::make_unique<Bvh>(Bvh::Use::kBuiltOnce);
-    prefab_bvhs_[id]->add(0, mesh);
-    prefab_bvhs_[id]->commit();
   }
-  static_bvh_->commit();
+  static_shape_ = std::make_unique<Shape>(meshes(), static_ids);
+}
+
+Level::Shape::Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids)
+    : faces(meshes, ids) {
+  // Embree keeps a table as long as the largest id, and a part knows its own mesh anyway.
+  for (const MeshId id : ids) bvh.add(meshes[id].prefab ? 0 : id, meshes[id]);
+  bvh.commit();
 }
 
 Level::~Level() = default;

@@ -12,11 +12,10 @@
 #include <vector>
 
 #include "geometry/mesh.h"
-#include "geometry/trace/hit.h"
+#include "geometry/trace/bvh.h"
+#include "geometry/trace/face_tree.h"
 
 namespace wary {
-
-class Bvh;
 
 // Nothing in a level lies farther from the origin on any axis, in metres.
 inline constexpr float kFarthestCoordinate = 1e6F;
@@ -50,12 +49,20 @@ class Level {
  private:
   friend class Scene;
 
+  // Some meshes, filed for rays and for sweeps.
+  struct Shape {
+    Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids);
+
+    FaceTree faces;
+    Bvh bvh{Bvh::Use::kBuiltOnce};
+  };
+
   Frame game_frame_;
   LevelData data_;
   Extent extent_;
   std::unordered_map<std::string_view, MeshId> prefab_ids_;
-  std::unique_ptr<Bvh> static_bvh_;
-  std::vector<std::unique_ptr<Bvh>> prefab_bvhs_;  // By MeshId; null for a static mesh.
+  std::unique_ptr<Shape> static_shape_;
+  std::vector<std::unique_ptr<Shape>> prefab_shapes_;  // By MeshId; null for a static mesh.
 };
 
 // Bytes that all the BVHs in this process hold.

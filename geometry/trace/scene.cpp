@@ -4,6 +4,11 @@
 #include <array>
 
 namespace wary {
+namespace {
+
+constexpr float kRounding = 0.02F;  // More than a transformed point is ever off by. Metres.
+
+}  // namespace
 
 Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)) {
   for (const Part& part : level_->data().parts) {
@@ -62,7 +67,8 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   part.transform = transform;
   part.enabled = enabled;
   if (enabled) {
-    parts_bvh_.place(*id, *level_->prefab_bvhs_[*mesh], level_->meshes()[*mesh].surface, transform);
+    parts_bvh_.place(*id, level_->prefab_shapes_[*mesh]->bvh, level_->meshes()[*mesh].surface,
+                     transform);
   } else {
     parts_bvh_.remove(*id);
   }
@@ -73,6 +79,16 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
 void Scene::commit() {
   if (!uncommitted_) return;
   parts_bvh_.commit();
+  solid_parts_.clear();
+  for (PartId id = 0; id < parts_.size(); ++id) {
+    const Placed& placed = parts_[id];
+    if (placed.mesh == kNoMesh || !placed.part.enabled) continue;
+    const Box& bounds = level_->prefab_shapes_[placed.mesh]->faces.bounds();
+    if (!bounds.empty())
+      solid_parts_.push_back({placed.part.transform(bounds).grown(Vec3(kRounding)), id});
+  }
+  BoxTree::put_in_order(solid_parts_);
+  solid_tree_.fit(solid_parts_);
   uncommitted_ = false;
   ++revision_;
 }
@@ -95,12 +111,12 @@ Hit Scene::describe(const Segment& ray, const Bvh::Nearest& nearest, bool on_par
 }
 
 bool Scene::blocked(const Segment& ray, Channel channel) const {
-  return level_->static_bvh_->blocked(ray, channel) || parts_bvh_.blocked(ray, channel);
+  return level_->static_shape_->bvh.blocked(ray, channel) || parts_bvh_.blocked(ray, channel);
 }
 
 Hit Scene::raycast(const Segment& ray, Channel channel, float from) const {
   Bvh::Nearest nearest;
-  level_->static_bvh_->find_nearer(ray, channel, nearest, from);
+  level_->static_shape_->bvh.find_nearer(ray, channel, nearest, from);
   const bool on_part = parts_bvh_.find_nearer(ray, channel, nearest, from);
   return describe(ray, nearest, on_part);
 }
@@ -115,7 +131,7 @@ void Scene::blocked(std::span<const Segment> rays, Channel channel, std::span<bo
   std::fill(answers.begin(), answers.end(), false);
   for (std::size_t first = 0; first < rays.size(); first += Bvh::kPacket) {
     const auto packet = rays.subspan(first, std::min(Bvh::kPacket, rays.size() - first));
-    level_->static_bvh_->block(packet, channel, answers.subspan(first));
+    level_->static_shape_->bvh.block(packet, channel, answers.subspan(first));
     parts_bvh_.block(packet, channel, answers.subspan(first));
   }
 }
@@ -124,7 +140,7 @@ void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hi
   for (std::size_t first = 0; first < rays.size(); first += Bvh::kPacket) {
     const auto packet = rays.subspan(first, std::min(Bvh::kPacket, rays.size() - first));
     std::array<Bvh::Nearest, Bvh::kPacket> nearest;
-    level_->static_bvh_->find_nearer(packet, channel, nearest);
+    level_->static_shape_->bvh.find_nearer(packet, channel, nearest);
     const unsigned on_parts = parts_bvh_.find_nearer(packet, channel, nearest);
     for (std::size_t i = 0; i < packet.size(); ++i) {
       hits[first + i] = describe(packet[i], nearest[i], (on_parts >> i & 1U) != 0);
@@ -132,29 +148,28 @@ void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hi
   }
 }
 
-void Scene::keep_if_in(const Box& box, MeshId mesh, PartId part, std::uint32_t triangle,
-                       std::vector<Face>& faces) const {
-  const Mesh& source = level_->meshes()[mesh];
-  if (source.surface.walk_through) return;
-  Face face{{}, source.triangle(triangle), mesh, part, source.surface.sky};
-  for (Vec3& corner : face.corners) {
-    if (part != kNoPart) corner = parts_[part].part.transform(corner);
-    face.bounds.add(corner);
+void Scene::gather_part(PartId id, const Box& box, std::vector<Face>& faces) const {
+  const Transform& transform = parts_[id].part.transform;
+  const auto first = static_cast<std::ptrdiff_t>(faces.size());
+  level_->prefab_shapes_[parts_[id].mesh]->faces.gather(
+      transform.inverse()(box.grown(Vec3(kRounding))), faces);
+  for (auto face = faces.begin() + first; face != faces.end(); ++face) {
+    for (Vec3& corner : face->corners) corner = transform(corner);
+    face->bounds = bounds_of(face->corners);
+    face->part = id;
   }
-  if (face.bounds.overlaps(box)) faces.push_back(face);
+  faces.erase(std::remove_if(faces.begin() + first, faces.end(),
+                             [&](const Face& face) { return !face.bounds.overlaps(box); }),
+              faces.end());
 }
 
 void Scene::gather(const Box& box, std::vector<Face>& faces) const {
-  thread_local std::vector<Bvh::Nearby> found;
-  const float radius = glm::length(box.size()) / 2 + 0.01F;
-  found.clear();
-  level_->static_bvh_->near(box.centre(), radius, found);
-  for (const Bvh::Nearby& near : found) keep_if_in(box, near.id, kNoPart, near.triangle, faces);
-  found.clear();
-  parts_bvh_.near(box.centre(), radius, found);
-  for (const Bvh::Nearby& near : found) {
-    keep_if_in(box, parts_[near.id].mesh, near.id, near.triangle, faces);
-  }
+  level_->static_shape_->faces.gather(box, faces);
+  const auto places = solid_tree_.overlapping(box);
+  if (places.empty()) return;
+  thread_local std::vector<std::uint32_t> kept;  // Each part's own search overwrites `places`.
+  kept.assign(places.begin(), places.end());
+  for (const std::uint32_t place : kept) gather_part(solid_parts_[place].id, box, faces);
 }
 
 }  // namespace wary

@@ -68,14 +68,16 @@ class Scene {
   };
 
   Hit describe(const Segment& ray, const Bvh::Nearest& nearest, bool on_part) const;
-  void keep_if_in(const Box& box, MeshId mesh, PartId part, std::uint32_t triangle,
-                  std::vector<Face>& faces) const;
+  void gather_part(PartId id, const Box& box, std::vector<Face>& faces) const;
 
   std::shared_ptr<const Level> level_;
   std::vector<Placed> parts_;  // By PartId.
   std::vector<PartId> free_ids_;
   std::unordered_map<std::string, PartId> part_ids_;
   Bvh parts_bvh_{Bvh::Use::kRebuiltOften};
+  std::vector<BoxTree::Item>
+      solid_parts_;  // Those that block movement now, in solid_tree_'s order.
+  BoxTree solid_tree_;
   bool uncommitted_ = false;
   std::uint64_t revision_ = 0;
 };

@@ -170,6 +170,22 @@ struct Backing {
   double offset;
 };
 
+// Valid until the next call on this thread.
+std::span<const Backing> backings_of(std::span<const Face> faces, const CapsuleSpace& space,
+                                     const Box& bounds, Point motion, PartId ignored) {
+  thread_local std::vector<Backing> backings;
+  backings.clear();
+  const double sliding = -1e-4 * glm::length(motion);
+  for_each_overlap(faces, space, bounds,
+                   [&](const Face& face, const Obstacle& obstacle, const Separation& apart) {
+                     if ((ignored == kNoPart || face.part != ignored) &&
+                         glm::dot(apart.normal, motion) >= sliding) {
+                       backings.push_back({apart.normal, obstacle.extent_along(apart.normal)});
+                     }
+                   });
+  return backings;
+}
+
 }  // namespace
 
 Box bounds_of(const Capsule& capsule, const Segment& path) {
@@ -192,25 +208,21 @@ Hit sweep_faces(std::span<const Face> faces, const Capsule& capsule, const Segme
   const CapsuleSpace space(capsule, path.start);
   const Point motion = space.offset_in(path.end - path.start);
 
-  thread_local std::vector<Backing> backings;
-  backings.clear();
-  for_each_overlap(faces, space, bounds_of(capsule, {path.start, path.start}),
-                   [&](const Face& face, const Obstacle& obstacle, const Separation& apart) {
-                     if (in_the_way(face) && glm::dot(apart.normal, motion) >= -1e-4 * length) {
-                       backings.push_back({apart.normal, obstacle.extent_along(apart.normal)});
-                     }
-                   });
-
   const double reach = graze_reach(space);
+  std::optional<std::span<const Backing>>
+      backings;  // Most sweeps meet nothing, and never need them.
   for (const Face& face : faces) {
     if (!in_the_way(face)) continue;
     const Obstacle obstacle(space, face);
     if (!obstacle.has_area() || obstacle.plane_stays_clear(motion, reach)) continue;
+    if (!obstacle.first_within(reach, motion)) continue;
+    if (!backings)
+      backings =
+          backings_of(faces, space, bounds_of(capsule, {path.start, path.start}), motion, ignored);
     const auto hides = [&](const Backing& backing) {
       return obstacle.extent_along(backing.normal) <= backing.offset + kGraze;
     };
-    if (std::any_of(backings.begin(), backings.end(), hides)) continue;
-    if (!obstacle.first_within(reach, motion)) continue;
+    if (std::any_of(backings->begin(), backings->end(), hides)) continue;
     const auto touch = obstacle.first_within(space.radius, motion);
     if (!touch) continue;
     const Hit hit{static_cast<float>(touch->first) * length, space.normal_out(touch->second),

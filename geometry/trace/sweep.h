@@ -1,4 +1,4 @@
-// An upright capsule against triangles. Embree has no sweeps, so it only supplies the faces.
+// An upright capsule against triangles. Embree has no sweeps.
 #pragma once
 
 #include <optional>

@@ -48,7 +48,7 @@ int Tracer::count_surfaces(const Segment& ray, Channel channel, int most) {
 }
 
 Hit Tracer::sweep(const Capsule& capsule, const Segment& path) {
-  // Embree finds faces within a sphere, which fits a short piece of the path far better than all.
+  // A box fits a short piece of a slanting path far better than it fits the whole.
   const float length = glm::distance(path.start, path.end);
   const float pieces = std::clamp(std::ceil(length / (4 + capsule.height)), 1.0F, 4096.0F);
   Hit hit;

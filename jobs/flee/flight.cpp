@@ -7,9 +7,10 @@
 namespace wary {
 namespace {
 
-constexpr float kNotableMove = 0.5F;  // Metres that a threat must go to give a cornered NPC hope.
-constexpr float kSomewhere = 1.25F;   // Metres. Any less is shuffling on the spot.
-constexpr float kLongestDetour = 32;  // Steps.
+constexpr float kNotableMove = 0.5F;   // Metres that a threat must go to give a cornered NPC hope.
+constexpr float kNotableShare = 0.2F;  // Or this share of its distance, when that is more.
+constexpr float kSomewhere = 1.25F;    // Metres. Any less is shuffling on the spot.
+constexpr float kLongestDetour = 32;   // Steps.
 
 float steps_to_turn_round(const Steering& steering) {
   return steering.angle_limit > 0 ? 180 / steering.angle_limit : 0;
@@ -68,8 +69,9 @@ bool Flight::cover_is_lost(const Situation& situation, const Steering& steering)
 }
 
 bool Flight::corner_has_changed(const Situation& situation) const {
-  const auto same_place = [](Vec3 then, const Threat& now) {
-    return glm::distance(then, now.feet) < kNotableMove;
+  const auto same_place = [&](Vec3 then, const Threat& now) {
+    return glm::distance(then, now.feet) <
+           std::max(kNotableMove, kNotableShare * glm::distance(then, situation.feet));
   };
   if (!std::equal(threats_then_.begin(), threats_then_.end(), situation.threats.begin(),
                   situation.threats.end(), same_place) ||

@@ -53,6 +53,12 @@ std::optional<Vec3> run_along_fan(const Situation& situation) {
   const float radius = situation.settings.run_radius;
   std::optional<Sample> best;
   const auto attempt = [&](Vec3 direction) {
+    // Distance from a threat is greatest at one end of a line or the other.
+    const auto gains_on = [&](const Threat& threat) {
+      return glm::distance(situation.feet + direction * radius, threat.feet) >
+             situation.clearance(situation.feet);
+    };
+    if (!gains_on(situation.nearest_threat(situation.feet))) return Vec3(0);
     const Advance advance = situation.run(direction * radius);
     const float clearance = situation.clearance(advance.feet);
     if (!situation.objection_to_running(advance.feet) && (!best || clearance > best->clearance)) {

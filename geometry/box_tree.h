@@ -1,0 +1,41 @@
+// Boxes packed eight to a node, and those nodes eight to a node, up to one root. It has no
+// pointers: the children of node n are nodes 8n to 8n + 7 of the level below. Any number of threads
+// may search.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/lanes.h"
+
+namespace wary {
+
+class BoxTree {
+ public:
+  struct Item {
+    Box box;
+    std::uint32_t id;
+  };
+
+  // Sorts `items` so that each run of 8, 64, 512... is compact. Equal inputs sort equally.
+  static void put_in_order(std::span<Item> items);
+
+  // Item i of these is at place i. Reuses the memory that it has.
+  void fit(std::span<const Item> items);
+
+  bool empty() const { return levels_.empty(); }
+  Box box_at(std::uint32_t place) const {
+    return levels_[0][place / Lanes::kCount].get(place % Lanes::kCount);
+  }
+  // The first level holds the items; the last is the root.
+  std::span<const std::vector<BoxLanes>> levels() const { return levels_; }
+
+  // The places of the items that overlap `box`, in order. Valid until this thread's next search.
+  std::span<const std::uint32_t> overlapping(const Box& box) const;
+
+ private:
+  std::vector<std::vector<BoxLanes>> levels_;
+};
+
+}  // namespace wary

@@ -71,9 +71,10 @@ void BoxTree::fit(std::span<const Item> items) {
 }
 
 // Breadth first, so that a whole level's nodes are on their way from memory at once.
-std::span<const std::uint32_t> BoxTree::overlapping(const Box& box) const {
+std::optional<BoxTree::Places> BoxTree::overlapping_at_most(const Box& box,
+                                                            std::size_t most) const {
   thread_local std::vector<std::uint32_t> queue;
-  if (empty()) return {};
+  if (empty()) return Places();
   if (queue.empty()) queue.resize(256);
   std::uint32_t* places = queue.data();
   std::size_t next = 0;
@@ -81,8 +82,8 @@ std::span<const std::uint32_t> BoxTree::overlapping(const Box& box) const {
   places[0] = 0;
   for (std::size_t level = levels_.size(); level-- > 0;) {
     const std::size_t level_end = end;
-    if (const std::size_t most = end + kFan * (end - next); most > queue.size()) {
-      queue.resize(2 * most);
+    if (const std::size_t needed = end + kFan * (end - next); needed > queue.size()) {
+      queue.resize(2 * needed);
       places = queue.data();
     }
     for (; next < level_end; ++next) {
@@ -92,8 +93,9 @@ std::span<const std::uint32_t> BoxTree::overlapping(const Box& box) const {
         if (level > 0) prefetch(&levels_[level - 1][child]);
       }
     }
+    if (end - next > most) return std::nullopt;
   }
-  return {places + next, end - next};
+  return Places(places + next, end - next);
 }
 
 }  // namespace wary

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,7 +33,10 @@ class BoxTree {
   std::span<const std::vector<BoxLanes>> levels() const { return levels_; }
 
   // The places of the items that overlap `box`, in order. Valid until this thread's next search.
-  std::span<const std::uint32_t> overlapping(const Box& box) const;
+  using Places = std::span<const std::uint32_t>;
+  Places overlapping(const Box& box) const { return *overlapping_at_most(box, ~std::size_t{0}); }
+  // The same, but it gives up as soon as more than `most` boxes of one level overlap.
+  std::optional<Places> overlapping_at_most(const Box& box, std::size_t most) const;
 
  private:
   std::vector<std::vector<BoxLanes>> levels_;

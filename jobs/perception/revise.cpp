@@ -50,37 +50,38 @@ void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retenti
   entry.remembers = retention.memory_seconds > 0;
   if (glimpses.empty() && entry.contacts.empty()) return;
 
-  // By slot: one more than the place of that subject's old contact. All zero between calls.
-  thread_local std::vector<std::uint32_t> places;
-  thread_local std::vector<Contact> revised;
-  if (places.size() < job.world.entities().size()) places.resize(job.world.entities().size());
-  for (std::uint32_t i = 0; i < entry.contacts.size(); ++i) places[entry.contacts[i].slot] = i + 1;
-
-  revised.clear();
+  // Contacts move to their new places, where most of them are already.
+  std::vector<Contact>& contacts = entry.contacts;
+  contacts.reserve(glimpses.size());
+  auto next = contacts.begin();
   for (const Glimpse& glimpse : glimpses) {
-    if (const std::uint32_t place = std::exchange(places[glimpse.slot], 0)) {
-      revised.push_back(std::move(entry.contacts[place - 1]));
-    } else {
-      revised.push_back({.id = job.world[glimpse.slot].id,
-                         .awareness = 0,
-                         .slot = glimpse.slot,
-                         .suspected = true});
+    auto known = std::find_if(next, contacts.end(),
+                              [&](const Contact& contact) { return contact.slot == glimpse.slot; });
+    if (known == contacts.end()) {
+      const auto place = next - contacts.begin();
+      known = contacts.insert(known, {.id = job.world[glimpse.slot].id, .awareness = 0, .slot = glimpse.slot, .suspected = true});
+      next = contacts.begin() + place;
     }
-    see(revised.back(), job, glimpse, retention);
+    if (known != next) std::iter_swap(known, next);
+    see(*next++, job, glimpse, retention);
   }
-  for (Contact& contact : entry.contacts) {
-    if (std::exchange(places[contact.slot], 0) == 0) continue;
-    if (miss(contact, job, retention) && revised.size() < retention.max_contacts) {
-      revised.push_back(std::move(contact));
+  std::sort(next, contacts.end(), [](const Contact& a, const Contact& b) {
+    return std::tie(b.sensed_at, a.id) < std::tie(a.sensed_at, b.id);  // Newest first.
+  });
+  for (auto unseen = next; unseen != contacts.end(); ++unseen) {
+    const auto kept = static_cast<std::size_t>(next - contacts.begin());
+    if (miss(*unseen, job, retention) && kept < retention.max_contacts) {
+      if (unseen != next) *next = std::move(*unseen);
+      ++next;
     } else {
-      entry.say_farewell(contact);
+      entry.say_farewell(*unseen);
     }
   }
+  contacts.erase(next, contacts.end());
   if (retention.notice_seconds > 0) {  // Only then can one be in view and not current.
-    std::stable_partition(revised.begin(), revised.end(),
+    std::stable_partition(contacts.begin(), contacts.end(),
                           [](const Contact& contact) { return contact.current; });
   }
-  entry.contacts.assign(std::move_iterator(revised.begin()), std::move_iterator(revised.end()));
   entry.news = entry.count_changes() > 0;
 }
 

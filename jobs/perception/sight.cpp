@@ -14,20 +14,26 @@ class Cone {
   Cone(const Entity& owner, float degrees)
       : apex_(owner.eyes()),
         axis_(owner.facing),
-        cosine_(degrees < 360 ? std::cos(radians(degrees / 2)) : -2) {}
+        limit_(degrees < 360 ? signed_square(std::cos(radians(degrees / 2))) : -2) {}
 
   // One point inside is enough: up close, most of a body that fills the view is outside the cone.
   bool holds(const Entity& subject, std::uint32_t points) const {
-    const auto targets = body_points(subject.body, subject.position, apex_);
-    return std::any_of(targets.begin(), targets.begin() + points, [&](Vec3 point) {
-      return glm::dot(point - apex_, axis_) >= cosine_ * glm::distance(point, apex_);
-    });
+    bool inside = false;
+    for (std::uint32_t i = 0; i < points; ++i) {
+      const Vec3 offset = body_point(i, subject.body, subject.position, apex_) - apex_;
+      inside |= signed_square(glm::dot(offset, axis_)) >= limit_ * length_squared(offset);
+    }
+    return inside;
   }
 
  private:
+  static float signed_square(float x) {
+    return x * std::abs(x);
+  }  // Compares as x does, rootlessly.
+
   Vec3 apex_;
   Vec3 axis_;
-  float cosine_;
+  float limit_;
 };
 
 bool is_current(const Entry& entry, Slot slot) {

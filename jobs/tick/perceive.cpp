@@ -81,15 +81,30 @@ void survey(TickState& state, Slot slot, Tracer& tracer, std::vector<Request>& r
   }
 }
 
+// An entity leads to its entries, and they to their contacts. So each is asked for some jobs ahead,
+// as soon as the one before it has had time to arrive.
+template <class SlotAt>
+void prefetch_ahead(const World& world, std::size_t job, std::size_t jobs, SlotAt slot_at) {
+  constexpr std::size_t kLead = 3;
+  if (job + 3 * kLead >= jobs) return;
+  prefetch(&world[slot_at(job + 3 * kLead)]);
+  const std::vector<Entry>& entries = world[slot_at(job + 2 * kLead)].entries;
+  prefetch(entries.data(), entries.size());
+  for (const Entry& entry : world[slot_at(job + kLead)].entries) {
+    if (entry.due_at > world.time) continue;
+    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 8));
+  }
+}
+
 void survey_all(TickState& state) {
   const auto slots = state.world.index().by_place();
   auto& chunks = state.requests_by_chunk;
   chunks.resize((slots.size() + kChunk - 1) / kChunk);
   for_each_tracing(state.world.scene, chunks.size(), 1, [&](std::size_t chunk, Tracer& tracer) {
     chunks[chunk].clear();
-    for (const Slot slot :
-         slots.subspan(chunk * kChunk, std::min(kChunk, slots.size() - chunk * kChunk))) {
-      survey(state, slot, tracer, chunks[chunk]);
+    for (std::size_t i = chunk * kChunk; i < std::min(slots.size(), (chunk + 1) * kChunk); ++i) {
+      prefetch_ahead(state.world, i, slots.size(), [&](std::size_t job) { return slots[job]; });
+      survey(state, slots[i], tracer, chunks[chunk]);
     }
   });
   state.requests.clear();
@@ -106,6 +121,8 @@ void perceive(TickState& state) {
   const auto run = [&](std::span<const Request> wave) {
     const std::uint64_t traces =
         for_each_tracing(scene, wave.size(), 32, [&](std::size_t i, Tracer& tracer) {
+          prefetch_ahead(state.world, i, wave.size(),
+                         [&](std::size_t job) { return wave[job].slot; });
           const Request& request = wave[i];
           if (request.entry == Request::kPlan) return;
           tracer.record_to(

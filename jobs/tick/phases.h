@@ -59,6 +59,14 @@ struct TickState {
   // Safe from any job, even two for one entity.
   void flag_news(Slot slot) { std::atomic_ref(has_news[slot]).store(1, std::memory_order_relaxed); }
   void remove_mover(Slot slot);
+
+  // For the job of movers_by_place[job] to call.
+  void prefetch_movers_ahead(std::size_t job) const {
+    if (job + 2 >= movers_by_place.size()) return;
+    prefetch(&world[movers_by_place[job + 2]]);
+    prefetch(movers[movers_by_place[job + 2]].get());
+    prefetch(movers[movers_by_place[job + 1]]->threats.data());
+  }
 };
 
 void apply(TickState& state, const TickInput& input);

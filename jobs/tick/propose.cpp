@@ -89,8 +89,10 @@ void propose_goals(TickState& state) {
     if (state.movers[slot]) slots.push_back(slot);
   }
   state.output.traces +=
-      for_each_tracing(scene, slots.size(), 64,
-                       [&](std::size_t i, Tracer& tracer) { review(state, slots[i], tracer); });
+      for_each_tracing(scene, slots.size(), 64, [&](std::size_t i, Tracer& tracer) {
+        state.prefetch_movers_ahead(i);
+        review(state, slots[i], tracer);
+      });
 
   std::vector<Request> granted;
   state.requests.clear();

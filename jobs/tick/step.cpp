@@ -196,6 +196,7 @@ void step(TickState& state) {
   const auto& slots = state.movers_by_place;
   state.output.traces +=
       for_each_tracing(state.world.scene, slots.size(), 16, [&](std::size_t i, Tracer& tracer) {
+        state.prefetch_movers_ahead(i);
         Mover& mover = *state.movers[slots[i]];
         tracer.record_to(state.watchlist.traces(slots[i], Watchlist::kStep));
         mover.move = has_cause_to_move(state, mover)

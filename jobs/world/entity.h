@@ -20,8 +20,9 @@ struct Overrides {
   std::vector<std::string> dropped;  // Keys of the profile's perceptions.
 };
 
-// An NPC, a player, a squad or a territory. Other entities' jobs read the first group of fields.
-struct Entity {
+// An NPC, a player, a squad or a territory. Other entities' jobs read the first group of fields,
+// and nearly always find what they need in its first cache line.
+struct alignas(64) Entity {
   EntityId id = 0;
   Vec3 position{0};  // Of its feet.
   Vec3 velocity{0};

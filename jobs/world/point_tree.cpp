@@ -41,45 +41,20 @@ void PointTree::refit() {
 
 // Returns the sum of the leaves' sides.
 float PointTree::fit_boxes() {
-  constexpr Lanes kFar{kInfinity, kInfinity, kInfinity, kInfinity,
-                       kInfinity, kInfinity, kInfinity, kInfinity};
-  constexpr Leaf kUnused{kFar, kFar, kFar};
-  const auto groups = [](std::size_t count) { return (count + kFan - 1) / kFan; };
-  const auto set = [](Leaf& leaf, std::size_t lane, Vec3 point) {
-    leaf.x[lane] = point.x;
-    leaf.y[lane] = point.y;
-    leaf.z[lane] = point.z;
-  };
-
-  thread_local std::vector<Box> boxes;
-  leaves_.assign(groups(points_.size()), kUnused);
-  boxes.resize(leaves_.size());
+  leaves_.resize((points_.size() + kFan - 1) / kFan);
+  leaf_boxes_.resize(leaves_.size());
+  if (!leaves_.empty()) leaves_.back() = {kInfinity, kInfinity, kInfinity};
   float total_size = 0;
   for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
     Box box;
     for (std::size_t i = leaf * kFan; i < std::min(points_.size(), (leaf + 1) * kFan); ++i) {
-      set(leaves_[leaf], i % kFan, points_[i].position);
+      leaves_[leaf].set(i % kFan, points_[i].position);
       box.add(points_[i].position);
     }
-    boxes[leaf] = box;
+    leaf_boxes_[leaf].box = box;
     total_size += glm::dot(box.size(), Vec3(1));
   }
-
-  std::size_t depth = 0;
-  do {
-    if (depth == levels_.size()) levels_.emplace_back();
-    std::vector<Node>& nodes = levels_[depth++];
-    nodes.assign(groups(boxes.size()), {kUnused, kUnused});
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-      const Box child = boxes[i];
-      set(nodes[i / kFan].min, i % kFan, child.min);
-      set(nodes[i / kFan].max, i % kFan, child.max);
-      if (i % kFan == 0) boxes[i / kFan] = {};
-      boxes[i / kFan].add(child);
-    }
-    boxes.resize(nodes.size());
-  } while (boxes.size() > 1);
-  levels_.resize(depth);
+  tree_.fit(leaf_boxes_);
   return total_size;
 }
 

@@ -93,6 +93,7 @@ void prefetch(const T* first, std::size_t count = 1) {
   const std::size_t size = count * sizeof(T);
   for (std::size_t offset = 0; offset < size; offset += 64) __builtin_prefetch(bytes + offset);
   if (alignof(T) < 64 && size > 0) __builtin_prefetch(bytes + size - 1);
+  asm volatile("");  // Or GCC sees no effect, and drops calls to functions that only prefetch.
 }
 
 }  // namespace wary

@@ -17,4 +17,6 @@ add_subdirectory(jobs)
 add_subdirectory(service)
 add_subdirectory(e2e)
 add_subdirectory(bench)
-add_subdirectory(jobs/perception)
+
+add_test(NAME Layers.IncludesPointDownOnly
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)

@@ -1,5 +1,5 @@
 // A capsule is every point within its radius of its axis. As the axis moves in a straight line, its
-// distance from a triangle is a convex function of time. So Newton's method, started at time zero,
+// distance from a triangle is a convex function of time. So Newton's method, started early enough,
 // closes in on the first touch from before it and cannot step over it; and once the distance stops
 // falling, it never falls again. Faces take one iteration, edges and corners a few.
 //
@@ -14,6 +14,11 @@ namespace wary {
 namespace {
 
 using Point = glm::dvec3;
+
+struct Interval {
+  double from;
+  double to;
+};
 
 struct Separation {
   double distance;
@@ -57,15 +62,29 @@ class Obstacle {
     if (has_area_) normal_ /= twice_area;
   }
 
-  bool has_area() const { return has_area_; }
-
-  // A cheap test: whether the axis stays `reach` to one side of the plane all through `motion`.
-  bool plane_stays_clear(Point motion, double reach) const {
-    const double start = -glm::dot(normal_, corners_[0]);
-    const double along = glm::dot(normal_, motion);
+  // A cheap test, which most faces fail: the part of `motion`, as fractions up to `until`, in which
+  // the axis is within `reach` of the triangle's plane and of its bounds.
+  std::optional<Interval> might_come_within(double reach, Point motion, double until) const {
+    Interval when{0, until};
+    const auto narrow = [&](double low, double high, double speed) {
+      if (speed == 0) return low < 0 && high > 0;
+      const double inverse = 1 / speed;
+      when.from = std::max(when.from, std::min(low * inverse, high * inverse));
+      when.to = std::min(when.to, std::max(low * inverse, high * inverse));
+      return when.from <= when.to;
+    };
+    const double plane = glm::dot(normal_, corners_[0]);
     const double up = normal_.y * axis_length_;
-    return start + std::min(along, 0.0) + std::min(up, 0.0) >= reach ||
-           start + std::max(along, 0.0) + std::max(up, 0.0) <= -reach;
+    const Point low = glm::min(glm::min(corners_[0], corners_[1]), corners_[2]) - reach;
+    const Point high = glm::max(glm::max(corners_[0], corners_[1]), corners_[2]) + reach;
+    if (has_area_ &&
+        narrow(plane - std::max(up, 0.0) - reach, plane - std::min(up, 0.0) + reach,
+               glm::dot(normal_, motion)) &&
+        narrow(low.x, high.x, motion.x) && narrow(low.y - axis_length_, high.y, motion.y) &&
+        narrow(low.z, high.z, motion.z)) {
+      return when;
+    }
+    return std::nullopt;
   }
 
   // The farthest that any corner lies along `direction`.
@@ -97,15 +116,18 @@ class Obstacle {
   }
 
   // The fraction of `motion` at which the axis comes within `reach`, and the normal there.
-  std::optional<std::pair<double, Point>> first_within(double reach, Point motion) const {
-    double time = 0;
+  std::optional<std::pair<double, Point>> first_within(double reach, Point motion,
+                                                       double until) const {
+    const auto when = might_come_within(reach, motion, until);
+    if (!when) return std::nullopt;
+    double time = when->from;
     Separation apart{};
     for (int iteration = 0; iteration < 48; ++iteration) {
       apart = from_axis_at(motion * time);
       const double gap = apart.distance - reach;
       if (gap < 1e-6) break;
       const double closing = -glm::dot(apart.normal, motion);
-      if (gap > closing * (1 - time)) return std::nullopt;
+      if (gap > closing * (when->to - time) + 1e-9) return std::nullopt;
       time += gap / closing;
     }
     return std::pair{time, apart.normal};
@@ -153,7 +175,7 @@ void for_each_overlap(std::span<const Face> faces, const CapsuleSpace& space, co
   for (const Face& face : faces) {
     if (!face.bounds.overlaps(bounds)) continue;
     const Obstacle obstacle(space, face);
-    if (!obstacle.has_area() || obstacle.plane_stays_clear(Point(0), reach)) continue;
+    if (!obstacle.might_come_within(reach, Point(0), 0)) continue;
     const Separation apart = obstacle.from_axis_at(Point(0));
     if (apart.distance < reach) visit(face, obstacle, apart);
   }
@@ -209,13 +231,14 @@ Hit sweep_faces(std::span<const Face> faces, const Capsule& capsule, const Segme
   const Point motion = space.offset_in(path.end - path.start);
 
   const double reach = graze_reach(space);
+  double until = 1;
   std::optional<std::span<const Backing>>
       backings;  // Most sweeps meet nothing, and never need them.
   for (const Face& face : faces) {
     if (!in_the_way(face)) continue;
     const Obstacle obstacle(space, face);
-    if (!obstacle.has_area() || obstacle.plane_stays_clear(motion, reach)) continue;
-    if (!obstacle.first_within(reach, motion)) continue;
+    const auto touch = obstacle.first_within(space.radius, motion, until);
+    if (!touch || !obstacle.first_within(reach, motion, 1)) continue;
     if (!backings)
       backings =
           backings_of(faces, space, bounds_of(capsule, {path.start, path.start}), motion, ignored);
@@ -223,11 +246,11 @@ Hit sweep_faces(std::span<const Face> faces, const Capsule& capsule, const Segme
       return obstacle.extent_along(backing.normal) <= backing.offset + kGraze;
     };
     if (std::any_of(backings->begin(), backings->end(), hides)) continue;
-    const auto touch = obstacle.first_within(space.radius, motion);
-    if (!touch) continue;
     const Hit hit{static_cast<float>(touch->first) * length, space.normal_out(touch->second),
                   face.mesh, face.part};
-    if (order_of(hit) < order_of(first)) first = hit;
+    if (order_of(first) < order_of(hit)) continue;
+    first = hit;
+    until = std::min(1.0, touch->first + 1e-4);  // Ties must still be found, to be broken fairly.
   }
   return first;
 }

@@ -109,7 +109,9 @@ Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet) {
   auto faces = faces_at_feet();
   if (!gait.ground(faces, feet, kGraze, kGraze)) {
     if (const auto floor = gait.ground(faces, feet, walker.capsule.height / 2, 0)) {
-      feet.y = *floor;
+      // A lift that crushes it does not push it through the ceiling.
+      const Segment up{feet, {feet.x, *floor, feet.z}};
+      feet = stop_short(up, gait.sweep(tracer.faces_near(gait.surroundings(up)), up));
       faces = faces_at_feet();
     }
   }

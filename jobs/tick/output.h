@@ -82,7 +82,7 @@ struct ChangeReport {
 struct EntryView {
   std::string_view key;
   double refreshed_at = 0;
-  std::span<const Contact> contacts;  // Those in view, nearest first; then the rest, newest first.
+  std::span<const Contact> contacts;  // Current ones, nearest first; then the rest, newest first.
 };
 
 }  // namespace wary

@@ -48,7 +48,8 @@ class Journey {
         mover_(mover),
         steering_(mover.steering(npc_)),
         seconds_(seconds),
-        legs_(tracer, npc_.body, bystanders_of(world, slot, reach())),
+        legs_(tracer, npc_.body,
+              lies_still() ? std::span<const Bystander>() : bystanders_of(world, slot, reach())),
         feet_(npc_.position) {}
 
   std::optional<Move> run() {
@@ -83,6 +84,14 @@ class Journey {
   }
 
  private:
+  // Then no other body can matter.
+  bool lies_still() const {
+    const auto& plan = mover_.flight.plan();
+    return plan && mover_.knockback.speed() == 0 &&
+           (plan->state == MoveState::kHidden ||
+            (plan->state == MoveState::kCornered && !npc_.body.flies));
+  }
+
   // How far from its body anything can matter this tick.
   float reach() const {
     const bool looks_ahead = steering_.avoidance && !npc_.body.flies;

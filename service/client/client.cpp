@@ -71,6 +71,8 @@ struct Client::Connection {
 };
 
 Client::Client(const std::string& address) {
+  // Never undone: after a large message, shutting gRPC down can wait ten seconds for a poller.
+  grpc_init();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);  // The server's own limit may have been raised.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

@@ -4,3 +4,4 @@ target_link_libraries(wary_test_game PUBLIC wary_jobs wary_test_support)
 wary_test(movement_test flee/flee_test.cpp steering/doom_test.cpp steering/pilot_test.cpp
           steering/sphere_average_test.cpp LINKS wary_test_game)
 wary_test(soak_test soak.cpp soak_test.cpp LINKS wary_test_game wary_import wary_sim)
+add_subdirectory(perception)

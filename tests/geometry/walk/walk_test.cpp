@@ -135,6 +135,12 @@ TEST(EaseOut, LeavesOnTheSideTheBodyIsOn) {
   EXPECT_CLOSE(ease_out(tracer, walker.capsule, {0, -0.6F, 0}), Vec3(0, 0.01F, 0), 1e-3);
 }
 
+TEST(EaseOut, AFloorNeverPushesAWalkerThroughTheCeiling) {
+  const Scene scene(std::make_shared<Level>(LevelBuilder().ground().floor({-9, -9}, {9, 9}, 1.5F)));
+  Tracer tracer(scene);
+  EXPECT_CLOSE(ease_out(tracer, Walker{}, {0, -0.4F, 0}), Vec3(0, -0.26F, 0), 1e-3);
+}
+
 TEST(Fall, EndsOnTheGroundAndNeverInTheVoid) {
   const Scene scene(std::make_shared<Level>(LevelBuilder().ground(5)));
   Tracer tracer(scene);

@@ -61,7 +61,7 @@ Vec3 Pilot::weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct) 
   if (weave_length_ > 0) return weave_;
   const float length =
       std::min(distance_left(moment.legs, feet, leg) / 2, 24 * moment.step_length());
-  if (length < moment.legs.body().radius) return direct;
+  if (length < 12 * moment.step_length()) return direct;  // Shorter weaves are a shudder.
   Random random = moment.decisions.next();
   weave_left_ = !weave_left_;
   weave_ = turned_left(direct, radians(random.between(25, 55)) * (weave_left_ ? 1 : -1));

@@ -52,7 +52,7 @@ class PointTree {
     const float reach_squared = std::min(square(radius), std::numeric_limits<float>::max());
     Search<Accept> search{*this, centre, reach_squared, most, accept, found, found.size()};
     // Most searches touch few leaves, and are quickest taking them as they come.
-    const Box around = Box{centre, centre}.grown(Vec3(radius * 1.001F + 0.02F));
+    const Box around = Box{centre, centre}.grown(Vec3(std::sqrt(reach_squared) * 1.001F + 0.02F));
     if (const auto leaves = tree_.overlapping_at_most(around, 32 + most / 2)) {
       for (const std::uint32_t leaf : *leaves) search.visit_leaf(leaf);
     } else {

@@ -5,3 +5,6 @@ wary_test(movement_test flee/flee_test.cpp steering/doom_test.cpp steering/pilot
           steering/sphere_average_test.cpp LINKS wary_test_game)
 wary_test(soak_test soak.cpp soak_test.cpp LINKS wary_test_game wary_import wary_sim)
 add_subdirectory(perception)
+
+add_executable(draw_doc_pictures draw_doc_pictures.cpp)
+target_link_libraries(draw_doc_pictures PRIVATE wary_test_game wary_picture)

@@ -9,7 +9,7 @@ find_package(embree REQUIRED)
 
 add_library(wary_trace trace/bvh.cpp trace/face_tree.cpp trace/level.cpp trace/scene.cpp
                        trace/sweep.cpp trace/tracer.cpp)
-target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb)
+target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 
 add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)

@@ -1,7 +1,11 @@
 #include "geometry/trace/level.h"
 
 #include <algorithm>
+#include <future>
+#include <tuple>
 #include <unordered_set>
+
+#include <unistd.h>
 
 namespace wary {
 namespace {
@@ -35,6 +39,16 @@ void check(const Mesh& mesh) {
            "vertex " + std::to_string(far - mesh.vertices.begin()) +
                " is not finite, or is over 1,000 km from the origin");
   }
+}
+
+// In the background: on a thread of its own, which gives way to running ticks. Otherwise when waited for.
+template <class Work>
+std::future<void> run(bool in_background, Work work) {
+  if (!in_background) return std::async(std::launch::deferred, work);
+  return std::async(std::launch::async, [work] {
+    std::ignore = nice(5);  // On Linux, of this thread alone.
+    work();
+  });
 }
 
 }  // namespace
@@ -89,11 +103,18 @@ Level::Level(LevelData data)
   static_shape_ = std::make_unique<Shape>(meshes(), static_ids);
 }
 
-Level::Shape::Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids)
-    : faces(meshes, ids) {
-  // Embree keeps a table as long as the largest id, and a part knows its own mesh anyway.
-  for (const MeshId id : ids) bvh.add(meshes[id].prefab ? 0 : id, meshes[id]);
-  bvh.commit();
+Level::Shape::Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
+  std::size_t triangles = 0;
+  for (const MeshId id : ids) triangles += meshes[id].triangle_count();
+  const bool large = triangles > 20'000;
+  auto for_sweeps = run(large, [&] { faces = FaceTree(meshes, ids); });
+  auto for_rays = run(large, [&] {
+    // Embree keeps a table as long as the largest id, and a part knows its own mesh anyway.
+    for (const MeshId id : ids) bvh.add(meshes[id].prefab ? 0 : id, meshes[id]);
+    bvh.commit();
+  });
+  for_sweeps.get();
+  for_rays.get();
 }
 
 Level::~Level() = default;

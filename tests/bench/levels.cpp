@@ -99,7 +99,7 @@ void upload_against_embree() {
     report(fmt::format("Over Embree's {:.0f} ms on {}", median(bare) * 1e3, threads),
            median(uploads.seconds) / median(bare), Aim::kAtMost, 3);
   };
-  compare("one thread, as Wary builds", on_one_thread);
+  compare("one thread", on_one_thread);
   compare(fmt::format("{} threads", tbb::this_task_arena::max_concurrency()), on_all_threads);
 }
 

@@ -205,7 +205,15 @@ std::span<const Backing> backings_of(std::span<const Face> faces, const CapsuleS
                        backings.push_back({apart.normal, obstacle.extent_along(apart.normal)});
                      }
                    });
-  return backings;
+  // A body sunk into thousands of faces would otherwise test each against all the others.
+  constexpr std::size_t kMostBackings = 32;
+  if (backings.size() <= kMostBackings) return backings;
+  const auto depth = [](const Backing& b) {
+    return std::tuple(b.offset, b.normal.x, b.normal.y, b.normal.z);
+  };
+  std::nth_element(backings.begin(), backings.begin() + kMostBackings, backings.end(),
+                   [&](const Backing& a, const Backing& b) { return depth(a) > depth(b); });
+  return std::span(backings).first(kMostBackings);
 }
 
 }  // namespace

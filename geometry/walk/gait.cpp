@@ -9,30 +9,37 @@ namespace {
 
 constexpr float kSlack = 0.004F;  // A step of exactly the limit passes, even far from the origin.
 constexpr float kShortestStride = 0.02F;
-constexpr float kStance = 0.6F;  // How far apart from the centre feet can be set, in radii.
+constexpr float kSmallStride = 0.1F;  // Even the smallest body need not probe more often.
+constexpr float kMostLift = 0.8F;     // Of its height.
+constexpr float kStance = 0.6F;       // How far apart from the centre feet can be set, in radii.
 
 }  // namespace
 
 Gait::Gait(const Walker& walker) : gradient_(std::tan(radians(walker.max_slope + 0.01F))) {
   const auto [radius, height] = walker.capsule;
-  // Besides a step, the solid part must clear the steepest slope: as a capsule, or squashed.
-  const float over_slope = std::max(radius * (std::sqrt(1 + square(gradient_)) - 1),
-                                    square(radius * gradient_) / height);
-  const float lift = std::min(std::max(walker.step_height, over_slope) + kSlack, 0.8F * height);
-  lift_ = kUp * lift;
-  solid_ = {radius, height - lift};
-
   // Strides are short enough that a slope never rises more than a step, nor falls more than a drop.
   const float ledge = std::min(walker.step_height, walker.drop_height);
-  stride_ = std::max(kShortestStride, std::min(radius / 2, ledge / gradient_));
-  rise_ = std::min(std::max(walker.step_height, stride_ * gradient_) + kSlack, lift);
+  stride_ =
+      std::max(kShortestStride, std::min(std::max(radius / 2, kSmallStride), ledge / gradient_));
+  rise_ = std::min(std::max(walker.step_height, stride_ * gradient_) + kSlack, kMostLift * height);
   drop_ = std::max(walker.drop_height, stride_ * gradient_) + kSlack;
+
+  // To clear the steepest slope, a capsule needs the first of these lifts, or if squashed the
+  // second.
+  const float lift_a_radius = std::sqrt(1 + square(gradient_)) - 1;
+  const float over_slope = std::max(radius * lift_a_radius, square(radius * gradient_) / height);
+  const float lift = std::clamp(over_slope + kSlack, rise_, kMostLift * height);
+  wide_ = {{radius, height - lift}, kUp * lift};
+  if (lift == rise_) return;
+  const float room = std::max(rise_ - kSlack, kSlack);
+  const float narrow = std::min(room / lift_a_radius, std::sqrt(room * height) / gradient_);
+  narrow_ = {{std::min(narrow, radius), height - rise_}, kUp * rise_};
 }
 
 Box Gait::surroundings(const Segment& path) const {
-  const float radius = solid_.radius;
+  const auto [radius, height] = wide_.capsule;
   return {glm::min(path.start, path.end) - Vec3(radius, drop_, radius),
-          glm::max(path.start, path.end) + Vec3(radius, lift_.y + solid_.height + rise_, radius)};
+          glm::max(path.start, path.end) + Vec3(radius, wide_.lift.y + height + rise_, radius)};
 }
 
 std::optional<Gait::Footing> Gait::surface(std::span<const Face> faces, Vec3 point, float above,
@@ -87,7 +94,7 @@ std::optional<float> Gait::ground(std::span<const Face> faces, Vec3 point, float
   const auto footing = surface(faces, point, above, below);
   if (footing && !footing->too_steep) return footing->height;
 
-  const float stance = kStance * solid_.radius;
+  const float stance = kStance * wide_.capsule.radius;
   auto height = straddle(faces, point, {stance, 0, 0}, above, below);
   if (!height) height = straddle(faces, point, Vec3(stance, 0, stance) * 0.7071F, above, below);
   if (height && footing) return std::max(*height, footing->height);
@@ -95,11 +102,19 @@ std::optional<float> Gait::ground(std::span<const Face> faces, Vec3 point, float
 }
 
 Hit Gait::sweep(std::span<const Face> faces, const Segment& path, PartId ignored) const {
-  return sweep_faces(faces, solid_, {path.start + lift_, path.end + lift_}, ignored);
+  const auto sweep_solid = [&](const Solid& solid) {
+    return sweep_faces(faces, solid.capsule, {path.start + solid.lift, path.end + solid.lift},
+                       ignored);
+  };
+  const Hit wide = sweep_solid(wide_);
+  if (!narrow_) return wide;
+  const Hit narrow = sweep_solid(*narrow_);
+  return narrow && (!wide || narrow.distance < wide.distance) ? narrow : wide;
 }
 
 std::optional<Vec3> Gait::way_out(std::span<const Face> faces, Vec3 feet) const {
-  return wary::way_out(faces, solid_, feet + lift_);
+  const auto out = wary::way_out(faces, wide_.capsule, feet + wide_.lift);
+  return out || !narrow_ ? out : wary::way_out(faces, narrow_->capsule, feet + narrow_->lift);
 }
 
 }  // namespace wary

@@ -2,6 +2,8 @@
 //
 // Its legs are not solid: the capsule that collides starts a step's height above the feet, and the
 // feet rest on whatever lies under its centre. Walls stop the capsule; stairs pass beneath it.
+// On a steep slope a wide capsule would scrape the ground, so it starts higher, and a narrower one
+// reaches down to the step's height.
 #pragma once
 
 #include <optional>
@@ -42,8 +44,14 @@ class Gait {
   std::optional<float> straddle(std::span<const Face> faces, Vec3 point, Vec3 foot, float above,
                                 float below) const;
 
-  Capsule solid_;
-  Vec3 lift_;       // From the feet to the bottom of the solid part.
+  // Each reaches from `lift` over the feet to the top of the head.
+  struct Solid {
+    Capsule capsule;
+    Vec3 lift;
+  };
+
+  Solid wide_;
+  std::optional<Solid> narrow_;
   float gradient_;  // Of the steepest ground it stands on.
   float stride_;
   float rise_;

@@ -52,6 +52,20 @@ Vec3 shift(Tracer& tracer, const Gait& gait, Vec3 feet, Vec3 offset, PartId igno
   return feet;
 }
 
+// A game's capsule can stand with its centre past an edge. This finds the nearest way back on.
+std::optional<Vec3> back_from_the_brink(Tracer& tracer, const Gait& gait, float radius, Vec3 feet) {
+  const auto faces = tracer.faces_near(gait.surroundings({feet, feet}).grown(Vec3(1.2F * radius)));
+  for (const float share : {0.3F, 0.6F, 1.1F}) {
+    for (int turn = 0; turn < 8; ++turn) {
+      Vec3 spot = feet + turned_left({share * radius, 0, 0}, turn * kPi / 4);
+      const auto ground = gait.ground(faces, spot, gait.rise(), kSkin);
+      spot.y = ground.value_or(0);
+      if (ground && !gait.sweep(faces, {feet, spot})) return spot;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
@@ -112,8 +126,10 @@ Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet) {
       // A lift that crushes it does not push it through the ceiling.
       const Segment up{feet, {feet.x, *floor, feet.z}};
       feet = stop_short(up, gait.sweep(tracer.faces_near(gait.surroundings(up)), up));
-      faces = faces_at_feet();
+    } else if (!gait.ground(faces, feet, 0, gait.drop())) {
+      feet = back_from_the_brink(tracer, gait, walker.capsule.radius, feet).value_or(feet);
     }
+    faces = faces_at_feet();
   }
   for (int attempt = 0; attempt < 3; ++attempt) {  // A corner takes a push from each wall.
     const auto out = gait.way_out(faces, feet);
@@ -135,7 +151,15 @@ Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {
 }
 
 Vec3 carry(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset, PartId part) {
-  const Vec3 end = shift(tracer, Gait(walker), feet, offset, part);
+  const Gait gait(walker);
+  Vec3 end = shift(tracer, gait, feet, offset, part);
+  if (end.y < feet.y) {  // A lift that sinks through a floor leaves its rider on that floor.
+    const auto near = tracer.faces_near(gait.surroundings({feet, end}));
+    std::vector<Face> others;
+    std::copy_if(near.begin(), near.end(), std::back_inserter(others),
+                 [&](const Face& face) { return face.part != part; });
+    end.y = gait.ground(others, end, feet.y - end.y + kGraze, 0).value_or(end.y);
+  }
   const Hit how_far{.distance = glm::distance(feet, end)};
   tracer.count({TraceRecord::Kind::kSweep, Channel::kMovement, {feet, end}, how_far, false});
   return end;

@@ -36,7 +36,7 @@ std::optional<Vec3> ground_near(Tracer& tracer, const Walker& walker, Vec3 point
 bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet);
 
 // Where a walker that a game left slightly inside a wall or floor should be: out on the side that
-// most of it is on.
+// most of it is on. One left just past the edge of a drop comes back onto the ground.
 Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet);
 
 // Lets a walker with nothing under its feet fall up to `distance`, if there is ground to

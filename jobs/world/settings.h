@@ -22,8 +22,8 @@ struct Range {
 
 // Settings not listed here run from 0 (counts from 1) to their limit in WorldLimits.
 namespace range {
-inline constexpr Range kBodyRadius{0.01F, 50};
-inline constexpr Range kBodyHeight{0.02F, 100};
+inline constexpr Range kBodyRadius{0.01F, 10};
+inline constexpr Range kBodyHeight{0.02F, 40};
 inline constexpr Range kLedge{0, 100};  // step_height and drop_height
 inline constexpr Range kSlope{0, 89};
 inline constexpr Range kVisibility{0, 10};

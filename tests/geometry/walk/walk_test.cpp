@@ -75,6 +75,28 @@ TEST(Walk, TakesSlopesUpToItsLimitWhateverItsStep) {
   }
 }
 
+TEST(Walk, NoBodyPassesALowWallThatStandsOnTheFloor) {
+  test::Dice dice(4);
+  for (int round = 0; round < 200; ++round) {
+    const Walker walker{{dice.between(0.05F, 2), dice.between(1, 4)},
+                        dice.between(0, 0.6F),
+                        1,
+                        dice.between(10, 80)};
+    const float height = std::max(walker.step_height, 0.12F) + dice.between(0.02F, 0.5F);
+    const Scene scene(
+        std::make_shared<Level>(LevelBuilder().ground().box({4, 0, -9}, {5, height, 9})));
+    Tracer tracer(scene);
+    EXPECT_LT(walk(tracer, walker, Vec3(0), {8, 0, 0}).feet.x, 4) << round;
+  }
+}
+
+TEST(Walk, AWideBodyTakesTheSteepestSlopeThatItMay) {
+  for (const Capsule capsule : {Capsule{1.5F, 2}, Capsule{1, 1}, Capsule{2, 3.4F}}) {
+    EXPECT_TRUE(walk_east(ramp(40), {capsule}).complete) << capsule.radius;
+    EXPECT_TRUE(walk_east(ramp(-40), {capsule}).complete) << capsule.radius;
+  }
+}
+
 TEST(Walk, ClimbsStairs) {
   LevelBuilder level = LevelBuilder().ground();
   for (int i = 0; i < 10; ++i) level.box({2 + 0.3F * i, 0, -2}, {12, 0.2F * (i + 1), 2});
@@ -139,6 +161,26 @@ TEST(EaseOut, AFloorNeverPushesAWalkerThroughTheCeiling) {
   const Scene scene(std::make_shared<Level>(LevelBuilder().ground().floor({-9, -9}, {9, 9}, 1.5F)));
   Tracer tracer(scene);
   EXPECT_CLOSE(ease_out(tracer, Walker{}, {0, -0.4F, 0}), Vec3(0, -0.26F, 0), 1e-3);
+}
+
+TEST(EaseOut, BringsAWalkerBackFromJustPastACliffEdge) {
+  const Scene scene(
+      std::make_shared<Level>(LevelBuilder().floor({-9, -9}, {0, 9}).floor({0, -9}, {9, 9}, -3)));
+  Tracer tracer(scene);
+  for (const float past : {0.05F, 0.2F, 0.45F}) {
+    const Vec3 feet = ease_out(tracer, Walker{}, {past, 0, 0});
+    EXPECT_TRUE(can_stand(tracer, {}, feet) && feet.y == 0) << feet;
+  }
+  EXPECT_EQ(ease_out(tracer, Walker{}, {1, 0, 0}), Vec3(1, 0, 0));
+}
+
+TEST(Carry, ALiftThatSinksThroughAFloorLeavesItsRiderThere) {
+  const Scene scene(
+      std::make_shared<Level>(LevelBuilder().ground().part("lift").floor({-1, -1}, {1, 1}, -1)));
+  Tracer tracer(scene);
+  for (const float from : {3.0F, 0.2F, 0.0F}) {
+    EXPECT_EQ(carry(tracer, {}, kUp * from, kUp * (-1 - from), 0), Vec3(0));
+  }
 }
 
 TEST(Fall, EndsOnTheGroundAndNeverInTheVoid) {

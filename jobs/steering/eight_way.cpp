@@ -79,8 +79,12 @@ Outcome EightWay::step(const Moment& moment, const Leg& leg, bool allow_reverse,
 
   float stride = moment.stride();
   if (legs.body().flies) {  // It floats toward its target's height as it goes.
-    const float rise = std::clamp(leg.goal.y - feet.y, -stride / 2, stride / 2);
-    if (rise != 0) feet = legs.move(feet, kUp * rise).feet;
+    const bool overhead = glm::length(horizontal(leg.goal - feet)) < 0.7F * leg.arrive_distance;
+    const float most = overhead ? stride : stride / 2;
+    const float rise = std::clamp(leg.goal.y - feet.y, -most, most);
+    const Advance floated = rise != 0 ? legs.move(feet, kUp * rise) : Advance{{feet}};
+    feet = floated.feet;
+    if (overhead && floated.complete) return Outcome::kMoving;
     stride = std::sqrt(square(stride) - square(rise));
   }
 

@@ -25,7 +25,12 @@ float distance_left(const Locomotion& legs, Vec3 feet, const Leg& leg) {
 
 bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
   const float on_its_floor = std::max(leg.arrive_distance, legs.body().height);
-  return distance_left(legs, feet, leg) <= kSkin && std::abs(leg.goal.y - feet.y) <= on_its_floor;
+  if (distance_left(legs, feet, leg) > kSkin || std::abs(leg.goal.y - feet.y) > on_its_floor)
+    return false;
+  const auto in_reach = [&](float height) {
+    return !legs.tracer().blocked({feet + kUp * height, leg.goal + kUp * height}, Channel::kSolid);
+  };
+  return !leg.to_a_body || in_reach(legs.body().height / 2) || in_reach(legs.body().eye_height);
 }
 
 void Pilot::face(Vec3 facing) {
@@ -55,6 +60,17 @@ void Pilot::turn_toward(const Moment& moment, Vec3 wanted) {
   if (!moment.legs.body().flies) return;
   const float most = most_turn(moment.steering.pitch_limit, moment);
   pitch_ += std::clamp(std::atan2(wanted.y, level_length) - pitch_, -most, most);
+}
+
+// It keeps to the spot that it took aim at, whatever pushes it about, but not to a goal that
+// leaves.
+Vec3 Pilot::charge(const Leg& leg, Vec3 direct, bool flies) {
+  if (locked_aim_ && glm::distance(leg.goal, charged_at_) > kSkin) return *locked_aim_;
+  if (locked_aim_ || glm::dot(direct, heading(flies)) > kAligned) {
+    locked_aim_ = direct;
+    charged_at_ = leg.goal;
+  }
+  return direct;
 }
 
 Vec3 Pilot::weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct) {
@@ -97,31 +113,11 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   const Steering& steering = moment.steering;
   const bool flies = moment.legs.body().flies;
   Vec3 wanted = direction_or(moment.legs.steerable(leg.goal - feet), heading(flies));
-  if (!steering.no_random_turn) {
-    locked_aim_.reset();
-  } else if (locked_aim_ || glm::dot(wanted, heading(flies)) > kAligned) {
-    wanted = *(locked_aim_ = locked_aim_.value_or(wanted));
-  }
+  if (patience_.spent()) return wanted;
+  if (steering.no_random_turn) wanted = charge(leg, wanted, flies);
   if (steering.zigzag) wanted = weave(moment, leg, feet, wanted);
   if (steering.avoidance && !flies) wanted = look_ahead(moment, leg, feet, wanted);
   return wanted;
-}
-
-// Circling those who got there first gains nothing, so it waits; the nearer the goal, the sooner.
-bool Pilot::is_crowded_out(const Locomotion& legs, const Leg& leg, Vec3 feet,
-                           const Bystander& bystander) {
-  const float radius = legs.body().radius;
-  if (distance_left(legs, bystander.feet, leg) <= bystander.capsule.radius) return true;
-  if (bystander.velocity != Vec3(0)) return false;
-  const float left = distance_left(legs, feet, leg);
-  if (glm::distance(leg.goal, crowded_goal_) > 2 * radius || left < nearest_to_it_ - radius) {
-    crowded_goal_ = leg.goal;
-    nearest_to_it_ = left;
-    fruitless_detours_ = 0;
-  }
-  if (static_cast<float>(fruitless_detours_) > nearest_to_it_ / (4 * radius)) return true;
-  ++fruitless_detours_;
-  return false;
 }
 
 Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance) {
@@ -131,13 +127,19 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   detour_steps_ = weave_length_ = next_look_ = clear_run_ = 0;
   locked_aim_.reset();
 
-  if (moment.steering.stop_if_blocked) return Outcome::kBlocked;
+  const bool on_the_goal =
+      bystander != nullptr && glm::length(horizontal(bystander->feet - leg.goal)) <= kSkin;
+  if (leg.to_a_body && on_the_goal) return Outcome::kArrived;
+  if (moment.steering.stop_if_blocked || patience_.spent()) return Outcome::kBlocked;
   if (bystander == nullptr) {
     if (leg.replannable()) return Outcome::kNeedsNewGoal;
   } else {
     if (legs.is_leaving(*bystander, direction_or(to_goal, Vec3(0)))) return Outcome::kMoving;
     if (leg.gives_up == Leg::GivesUp::kAtAnything) return Outcome::kNeedsNewGoal;
-    if (is_crowded_out(legs, leg, advance.feet, *bystander)) return Outcome::kBlocked;
+    // Circling one who got there first gains nothing.
+    if (distance_left(legs, bystander->feet, leg) <= bystander->capsule.radius)
+      return Outcome::kBlocked;
+    if (bystander->velocity == Vec3(0)) patience_.met_standing_body();
   }
 
   const auto way = find_detour(moment, advance.feet, leg.goal, side_, bystander == nullptr);
@@ -145,9 +147,7 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   detour_ = way->heading;
   side_ = way->side;
   detour_steps_ = moment.decisions.next().between(16, 32) * moment.steering.detour_factor;
-  if (bystander != nullptr) {
-    detour_steps_ = std::min(detour_steps_, glm::length(to_goal) / moment.step_length());
-  }
+  round_a_body_ = bystander != nullptr;
   detour_steps_ = std::max(detour_steps_, 1e-3F);  // Even the shortest gets one move.
   return Outcome::kDetouring;
 }
@@ -166,8 +166,8 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
     return Outcome::kArrived;
   }
   const float left = distance_left(legs, feet, leg);
-  if (left <= kSkin)
-    return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;  // Another storey.
+  // The goal is on another storey, or behind a wall.
+  if (left <= kSkin) return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;
 
   const bool detouring = detour_steps_ > 0;
   const Vec3 wanted = detouring ? detour_ : aim(moment, leg, feet);
@@ -188,22 +188,27 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
 
   Advance advance = legs.move(feet, forward * length);
   const float moved = glm::distance(feet, advance.feet);
+  if (!leg.replannable()) patience_.went(feet, advance.feet, leg.goal, legs.body().radius);
   feet = advance.feet;
   if (has_arrived(legs, feet, leg)) return Outcome::kArrived;
   if (!advance.complete && alignment >= kAligned) return meet_obstacle(moment, leg, advance);
-  if (!detouring) {
-    travel(moved, legs.body().radius);
-    return Outcome::kMoving;
-  }
+  if (detouring) return go_on_with_detour(moment, leg, feet, moved);
+  travel(moved, legs.body().radius);
+  return Outcome::kMoving;
+}
 
-  // Turning on the spot uses up none of a detour. At its end, it turns back only if the way is
-  // open.
+// Turning on the spot uses up none of a detour. At its end, it turns back only if the way is open.
+Outcome Pilot::go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved) {
   detour_steps_ -= moved / moment.step_length();
-  if (detour_steps_ > 0) return Outcome::kDetouring;
-  const Vec3 direct = direction_or(legs.steerable(leg.goal - feet), forward);
-  advance = legs.move(feet, direct * std::min(probe_length(moment), left));
+  if (detour_steps_ > 0 && !round_a_body_) return Outcome::kDetouring;
+  const Locomotion& legs = moment.legs;
+  const float probe =
+      std::min(probe_length(moment) * (round_a_body_ ? 2 : 1), distance_left(legs, feet, leg));
+  Advance advance = legs.move(feet, direction_or(legs.steerable(leg.goal - feet), detour_) * probe);
+  if (advance.complete) detour_steps_ = 0;
+  if (advance.complete || detour_steps_ > 0) return Outcome::kDetouring;
   advance.feet = feet;
-  return advance.complete ? Outcome::kDetouring : meet_obstacle(moment, leg, advance);
+  return meet_obstacle(moment, leg, advance);
 }
 
 }  // namespace wary

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "jobs/steering/look_ahead.h"
+#include "jobs/steering/patience.h"
 
 namespace wary {
 
@@ -16,6 +17,8 @@ struct Leg {
   enum class GivesUp : std::uint8_t { kNever, kAtTheLevel, kAtAnything } gives_up = GivesUp::kNever;
 
   bool replannable() const { return gives_up != GivesUp::kNever; }
+
+  bool to_a_body = false;  // Touching it is arriving, and being near it through a wall is not.
 };
 
 enum class Outcome : std::uint8_t {
@@ -41,12 +44,12 @@ class Pilot {
 
  private:
   Vec3 aim(const Moment& moment, const Leg& leg, Vec3 feet);
+  Vec3 charge(const Leg& leg, Vec3 direct, bool flies);
   Vec3 weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct);
   Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted);
   void turn_toward(const Moment& moment, Vec3 wanted);
+  Outcome go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
-  bool is_crowded_out(const Locomotion& legs, const Leg& leg, Vec3 feet,
-                      const Bystander& bystander);
   void travel(float distance, float body_radius);
 
   float yaw_ = 0;  // Radians to the left of +X.
@@ -57,11 +60,11 @@ class Pilot {
   Side side_ = Side::kNone;
   float clear_run_ = 0;  // Metres since it last had to go round anything.
 
-  Vec3 crowded_goal_{kInfinity};  // The goal that standing bodies have kept it from,
-  float nearest_to_it_ = 0;       // how near it has been,
-  int fruitless_detours_ = 0;     // and how many detours have brought it no nearer.
+  bool round_a_body_ = false;  // So the detour ends as soon as it is past.
+  Patience patience_;
 
-  std::optional<Vec3> locked_aim_;  // With no_random_turn.
+  Vec3 charged_at_{0};              // With no_random_turn: where the goal was when it took aim,
+  std::optional<Vec3> locked_aim_;  // and the way that it is going.
 
   Vec3 weave_{0};
   float weave_length_ = 0;  // Metres left to go.

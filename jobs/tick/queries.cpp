@@ -103,8 +103,9 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
     const Locomotion legs(tracer, body);
     const Threat threat{threats[row], body};
     const Situation situation{legs, legs.ease_out(positions[row]), {&threat, 1}, settings, 0};
-    const bool in_cover =
-        situation.hidden_at(situation.feet) && !situation.threat_reaches(situation.feet);
+    const bool in_cover = (body.flies || can_stand(tracer, body.walker(), situation.feet)) &&
+                          situation.hidden_at(situation.feet) &&
+                          !situation.threat_reaches(situation.feet);
     return in_cover ? situation.feet : find_corner(situation, corners);
   });
 }

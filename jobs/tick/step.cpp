@@ -8,6 +8,8 @@
 namespace wary {
 namespace {
 
+// Steps never wait for the budget, so an NPC that has traced this much loses the rest of its tick.
+constexpr std::uint64_t kMostTraces = 32'768;
 constexpr float kFallSpeed = 10;  // Metres a second.
 // Knocked back faster than this share of its own speed, an NPC cannot steer.
 constexpr float kStunningShare = 0.25F;
@@ -23,9 +25,16 @@ std::optional<Leg> chase_leg(const World& world, const Entity& npc, const Chase&
     if (contact == nullptr) return std::nullopt;
     feet = contact->position;
   }
-  // A flyer makes for the target's middle. Nobody can get nearer than touching.
-  if (npc.body.flies) feet.y += std::max(0.0F, target.body.height - npc.body.height) / 2;
-  return Leg{feet, target.body.radius + std::max(arrive, npc.body.radius + 2 * kSkin)};
+  // A flyer makes for the nearest height at which it would be beside the target.
+  const Body& body = target.body;
+  if (npc.body.flies) {
+    const float top = feet.y + std::max(0.0F, body.height - body.radius);
+    feet.y = std::clamp(npc.position.y, std::min(top, feet.y + body.radius - npc.body.height), top);
+  }
+  // Nobody can get nearer than touching.
+  return Leg{.goal = feet,
+             .arrive_distance = body.radius + std::max(arrive, npc.body.radius + 2 * kSkin),
+             .to_a_body = true};
 }
 
 MoveState state_after(Outcome outcome, MoveState moving) {
@@ -59,13 +68,14 @@ class Journey {
     const Ride ride = std::exchange(mover_.ride, {});
     if (ride.part != kNoPart)
       feet_ = carry(legs_.tracer(), npc_.body.walker(), feet_, ride.offset, ride.part);
-    if (!idle || drifting) feet_ = legs_.ease_out(feet_);
+    feet_ = legs_.ease_out(feet_);
     set_out();
 
     const Vec3 start = feet_;
     const int moments =
         std::max(1, static_cast<int>(std::lround(seconds_ / steering_.step_seconds)));
-    for (int i = 0; i < moments && seconds_ > 0; ++i) {
+    const std::uint64_t most_traces = legs_.tracer().traces() + kMostTraces;
+    for (int i = 0; i < moments && seconds_ > 0 && legs_.tracer().traces() < most_traces; ++i) {
       const Vec3 before = feet_;
       live({legs_, steering_, mover_.decisions, seconds_ / moments});
       if (i > 0 && cuts_a_corner(start)) {
@@ -77,6 +87,7 @@ class Journey {
 
     if (!npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), npc_.body.walker(), feet_, kFallSpeed * seconds_);
+      if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
     }
     mover_.falling = velocity == Vec3(0) && feet_ != start;
     if (idle && !drifting && feet_ == posed) return std::nullopt;
@@ -155,6 +166,11 @@ class Journey {
     // Cover is beside a wall, so the push lets go on the way in.
     if (intent_ == MoveState::kToCover)
       push *= std::min(1.0F, glm::distance(feet_, leg_->goal) / avoidance.distance);
+
+    // Or a strong push would hold it for ever before a doorway that it fits through.
+    const Vec3 stepped = feet_ - before;
+    const float undone = -glm::dot(push, stepped) / std::max(length_squared(stepped), 1e-12F);
+    if (undone > 0.5F) push += stepped * (undone - 0.5F);
 
     Vec3 whole = feet_ + push - before;
     if (glm::length(whole) > moment.stride()) whole *= moment.stride() / glm::length(whole);

@@ -45,7 +45,7 @@ v1::Hits write_hits(std::span<const Hit> hits, const Scene& scene) {
   };
   for (const Hit& hit : hits) {
     *met++ = static_cast<bool>(hit);
-    *distances++ = frame.length_out(hit.distance);
+    *distances++ = frame.length_out(hit.distance) + 0.0F;  // Never -0.
     put(frame.direction_out(hit.normal) + 0.0F, normals);  // Adding 0 turns -0 into 0.
     *indices++ = hit ? index_of(hit) : -1;
   }

@@ -100,6 +100,33 @@ TEST(Pilot, KeepsToOneSideOfALongWall) {
   EXPECT_LT(game.run_until(1, kArrived, 20), 12);
 }
 
+TEST(Pilot, GivesUpOnAGoalThatItCannotGetToUntilTheWayOpens) {
+  const LevelBuilder crate =
+      LevelBuilder().ground().part("in the way").box({7, 0, -1.5F}, {10, 1.2F, 1.5F});
+  const LevelBuilder cell =
+      LevelBuilder().floor({-2, -6}, {20, 6}).part("in the way").wall({5, -6}, {5, 6});
+  for (const LevelBuilder& level : {crate, cell}) {
+    for (const auto& avoidance : {std::optional<Avoidance>(), std::optional(Avoidance{})}) {
+      Game game =
+          sent_to({8.5F, 1.2F, 0}, {.arrive_distance = 0.5F, .avoidance = avoidance}, level);
+      ASSERT_LT(game.run_until(1, kBlocked, 25), 25);
+      game.run(3);
+      EXPECT_LT(length_of(std::span(game.trail(1)).last(100)), 0.05F);
+      game.add(&TickInput::parts, {.name = "in the way", .enabled = false});
+      EXPECT_LT(game.run_until(1, kArrived, 4), 4);
+    }
+  }
+}
+
+TEST(Pilot, NoRandomTurnStillReachesAGoalThatStaysPut) {
+  for (const bool zigzag : {false, true}) {
+    Game game = sent_to({20, 0, 0}, {.zigzag = zigzag, .no_random_turn = true});
+    game.run(1);
+    game.add(&TickInput::damages, {.victim = 1, .impulse = {0, 0, 6}});
+    EXPECT_LT(game.run_until(1, kArrived, 10), 10);
+  }
+}
+
 TEST(Pilot, StopIfBlockedWaitsUntilTheWayOpens) {
   Game game = sent_to({10, 0, 0}, {.stop_if_blocked = true},
                       LevelBuilder().ground().part("door").wall({5, -1}, {5, 1}));
@@ -166,6 +193,41 @@ TEST(Chase, ArrivesAtTheBodysSurfaceAndLosesADespawnedTarget) {
   game.add(&TickInput::despawns, 0);
   game.tick();
   EXPECT_EQ(game.move(1).state, kNoTarget);
+}
+
+TEST(Chase, AFlyerArrivesFromAnySideAndNobodyThroughAWall) {
+  for (const Vec3 start : {Vec3(5, 6, 0), Vec3(3, 6, 0), Vec3(0, 6, 0), Vec3(9, 0.1F, 0)}) {
+    for (const auto& [arrive, eight_way] : {std::pair(1.0F, false), {0.0F, false}, {1.0F, true}}) {
+      Game game(LevelBuilder().ground(),
+                {{"bat", {.flies = true}, {}, {.arrive_distance = arrive}}});
+      game.spawn(1, "bat", 0, start, {-1, 0, 0});
+      game.spawn(2, "", 1, Vec3(0));
+      game.order(1, Chase{.entity = 2, .eight_way = eight_way});
+      EXPECT_LT(game.run_until(1, kArrived, 4), 4) << start << arrive << eight_way;
+    }
+  }
+  Game game(LevelBuilder().ground().wall({1, -9}, {1, 9}));
+  game.spawn(1, "", 0, {-3, 0, 0});
+  game.spawn(2, "", 1, {1.6F, 0, 0});
+  game.order(1, Chase{2});
+  game.run(3);
+  EXPECT_EQ(count_state(game.trail(1), kArrived), 0);
+}
+
+TEST(Bodies, ThatStandInTheOpenAreGoneRound) {
+  Game pair = sent_to({10, 0, 0});
+  pair.spawn(2, "", 0, {6, 0, 0.55F});
+  pair.spawn(3, "", 0, {6, 0, -0.75F});
+  EXPECT_LT(pair.run_until(1, kArrived, 5), 5);
+
+  Game ring(LevelBuilder().ground());
+  for (EntityId id = 0; id < 12; ++id) {
+    const Vec3 place = turned_left({6, 0, 0}, id * kPi / 6);
+    ring.spawn(id, "", 0, place, -place);
+    ring.order(id, MoveTo{-place});
+  }
+  ring.run(15);
+  for (EntityId id = 0; id < 12; ++id) EXPECT_EQ(ring.move(id).state, kArrived) << id;
 }
 
 TEST(Chase, LastKnownGoesWhereTheTargetWasSeen) {
@@ -264,6 +326,28 @@ TEST(Flyers, ArePushedOffAWallAtTheAvoidanceSpeedWithinTheirOwn) {
   EXPECT_CLOSE(first_velocity(Avoidance{}), glm::normalize(Vec3(4, 0, -2)) * 4.0F, 0.01);
   EXPECT_CLOSE(first_velocity(Avoidance{.speed = 1}), glm::normalize(Vec3(4, 0, -1)) * 4.0F, 0.01);
   EXPECT_EQ(first_velocity(Avoidance{.threshold = 1}).z, 0);
+}
+
+TEST(Flyers, AStrongPushDoesNotHoldThemBeforeADoorway) {
+  const LevelBuilder doorway = LevelBuilder()
+                                   .wall({5, -20}, {5, -0.7F}, 40, -20)
+                                   .wall({5, 0.7F}, {5, 20}, 40, -20)
+                                   .wall({5, -0.7F}, {5, 0.7F}, 20, 3.925F)
+                                   .wall({5, -0.7F}, {5, 0.7F}, 20, -18.175F);
+  Game game = sent_to({10, 2, 0}, {.avoidance = Avoidance{.magnitude = 10, .speed = 4}}, doorway,
+                      {.flies = true});
+  EXPECT_LT(game.run_until(1, kArrived, 6), 6);
+}
+
+TEST(Doors, ASlidingOnePushesAStoppedNpcAheadOfIt) {
+  Game game(LevelBuilder().ground().part("door").box({-2.2F, 0, -3}, {-2, 3, 3}));
+  game.spawn(1, "", 0, Vec3(0));
+  game.order(1, Stop{});
+  for (int i = 1; i <= 40; ++i) {
+    game.add(&TickInput::parts, {"door", "", Transform{.offset = {0.1F * i, 0, 0}}});
+    game.tick();
+  }
+  EXPECT_CLOSE(game.position(1), Vec3(2.51F, 0, 0), 1e-3);
 }
 
 TEST(Lifts, CarryWalkersUpDownAndAlong) {

@@ -141,6 +141,48 @@ TEST_P(InEachFrame, SensesAndMovesComeBackInIt) {
   EXPECT_EQ(yard_.ask<v1::OverlapRequest>(sphere + yard_.length(2.4F)).counts(0), 0);
 }
 
+// One NPC hides, one detours round the wall, one looks ahead and one is knocked back.
+std::vector<Vec3> play_scene(const Frame& frame, int ticks_a_second) {
+  Yard yard(frame);
+  const auto spawn = [&](int id, Vec3 position) {
+    return "spawns {id: " + std::to_string(id) + " position " + yard.vec(position) + "facing " +
+           yard.vec({1, 0, 0}) + "}";
+  };
+  v1::Moves moves =
+      yard.tick(spawn(1, {13, 0, 7}) + spawn(2, {0, 0, 1}) + spawn(3, {-20, 0, 1}) +
+                spawn(4, {0, 0, -20}) + "orders {npc: 1 flee {positions " + yard.vec({1, 0, -1}) +
+                "settings {corners {}}}}" + "orders {npc: 2 move_to {position " +
+                yard.vec({25, 0, -9}) + "} steering {arrive_distance: 0}}" +
+                "orders {npc: 3 move_to {position " + yard.vec({-4, 0, 0}) +
+                "} steering {arrive_distance: 0 avoidance {}}}" +
+                "orders {npc: 4 move_to {position " + yard.vec({0, 0, -20}) +
+                "} steering {arrive_distance: " + yard.length(9) + "}}" +
+                "damages {victim: 4 impulse " + yard.vec({0, 0, -8}) + "}")
+          .moves();
+  for (int tick = 1; tick <= 12 * ticks_a_second; ++tick) {
+    v1::Poses poses;
+    *poses.mutable_ids() = moves.ids();
+    *poses.mutable_positions() = moves.positions();
+    moves = yard.tick("time: " + std::to_string(1.0 * tick / ticks_a_second) + " poses {" +
+                      poses.ShortDebugString() + "}")
+                .moves();
+  }
+  EXPECT_THAT(moves.states(), testing::ElementsAre(v1::MOVE_STATE_HIDDEN, v1::MOVE_STATE_ARRIVED,
+                                                   v1::MOVE_STATE_ARRIVED, v1::MOVE_STATE_ARRIVED));
+  std::vector<Vec3> ends(moves.ids_size());
+  for (int row = 0; row < moves.ids_size(); ++row)
+    ends[row] = frame.point_in(xyz_at(moves.positions(), row));
+  return ends;
+}
+
+TEST_P(InEachFrame, ASceneEndsAlikeAtAnyTickRate) {
+  const std::vector<Vec3> wanted = play_scene(kGodotFrame, 30);
+  for (const int rate : {10, 30, 60}) {
+    const std::vector<Vec3> ends = play_scene(frame_, rate);
+    for (std::size_t i = 0; i < wanted.size(); ++i) EXPECT_CLOSE(ends.at(i), wanted[i], 0.05);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Frames, InEachFrame, testing::Values("godot", "unity", "unreal", "doom"),
                          [](const auto& test) { return test.param; });
 

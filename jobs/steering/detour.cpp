@@ -22,12 +22,21 @@ Vec3 sideways(Vec3 direct, Side side) {
 }
 
 std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Side side) {
-  for (int angle = 1; angle <= kAngles; ++angle) {
+  const auto heading_at = [&](float angle) {
     const float turn = kPi * angle / kAngles;
-    const Vec3 heading = direct * std::cos(turn) + sideways(direct, side) * std::sin(turn);
-    if (moment.legs.move(feet, heading * probe_length(moment)).complete) {
-      return Option{{heading, side}, angle};
+    return direct * std::cos(turn) + sideways(direct, side) * std::sin(turn);
+  };
+  const auto is_free = [&](float angle) {
+    return moment.legs.move(feet, heading_at(angle) * probe_length(moment)).complete;
+  };
+  for (int angle = 1; angle <= kAngles; ++angle) {
+    if (!is_free(angle)) continue;
+    // Past a right angle it is backing off, and does no more of that than it must.
+    float least = angle;
+    for (const float less : {0.5F, 0.25F}) {
+      if (angle > kAngles / 2 && is_free(least - less)) least -= less;
     }
+    return Option{{heading_at(least), side}, angle};
   }
   return std::nullopt;
 }

@@ -5,6 +5,11 @@ add_library(wary_geometry box_tree.cpp frame.cpp mesh.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
 
+find_package(fmt REQUIRED)
+
+add_library(wary_inspection inspection.cpp)
+target_link_libraries(wary_inspection PUBLIC wary_geometry PRIVATE fmt::fmt)
+
 find_package(embree REQUIRED)
 
 add_library(wary_trace trace/bvh.cpp trace/face_tree.cpp trace/level.cpp trace/scene.cpp

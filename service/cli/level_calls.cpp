@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "geometry/inspection.h"
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
 #include "service/cli/json.h"
@@ -35,7 +38,10 @@ Json as_json(const v1::Level& level) {
 
 void upload(const CallOptions& options) {
   const ImportedLevel imported = read_required_level(options.file);
-  say_warnings(imported.warnings);
+  // The server inspects it too, but says nothing of a level that it refuses.
+  std::vector<std::string> warnings = inspect(imported.level, measure(imported.level)).warnings;
+  warnings.insert(warnings.begin(), imported.warnings.begin(), imported.warnings.end());
+  say_warnings(warnings);
   Client client(options.address);
   v1::Level level;
   {
@@ -48,8 +54,12 @@ void upload(const CallOptions& options) {
           fmt::format("Uploading: {:.0f}%{}", share * 100, share < 1 ? "" : ", building"));
     });
   }
-  say_warnings(warnings_of(level));
-  for (const std::string& warning : imported.warnings) level.add_warnings(warning);
+  for (const std::string& warning : level.warnings()) {
+    if (std::find(warnings.begin(), warnings.end(), warning) != warnings.end()) continue;
+    say_warnings({warning});
+    warnings.push_back(warning);
+  }
+  level.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   if (options.json) return as_json(level).print();
   fmt::print("Level \"{}\" is on {}: {}, {}\n", printable(level.name()), printable(options.address),
              counted(level.triangles(), "triangle"), counted(level.parts(), "part"));

@@ -1,20 +1,23 @@
 // Likely mistakes in a level that loaded without error.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "geometry/mesh.h"
+#include "geometry/inspection.h"
 
 namespace wary {
 
-struct LevelCheck {
-  std::uint64_t degenerate_triangles = 0;  // As placed.
-  double floor_area = 0;                   // Square metres.
-  std::vector<std::string> warnings;       // Each names the flag that may help.
+class Floor;
+
+// An inspection, and what building the level and surveying its floor add to it.
+struct LevelCheck : Inspection {
+  double floor_area = 0;  // Square metres.
 };
 
 LevelCheck check_level(LevelData level);
+
+// Says why there is no floor, or why its area is rough.
+std::optional<std::string> floor_warning(const Floor& floor);
 
 }  // namespace wary

@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <system_error>
 
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
 #include "service/cli/json.h"
+#include "service/cli/level_checks.h"
 #include "service/cli/level_file.h"
 #include "service/cli/output_file.h"
 #include "service/picture/picture.h"
@@ -48,12 +51,28 @@ void export_level(const ExportOptions& options) {
       .print();
 }
 
-void render(const RenderOptions& options) {
+// Each pixel's rays may test every triangle under it, so a level that was too crowded for the
+// survey would take minutes to draw at full size.
+int affordable_size(const SurveyedLevel& surveyed, int wanted) {
+  constexpr double kMostTriangleTests = 2e8;
+  if (surveyed.floor.grid().detail() == Detail::kFull) return wanted;
+  const Level& level = surveyed.level();
+  const auto plan_area = [](const Box& box) { return double{box.size().x} * box.size().z; };
+  double covered = 0;
+  for_each_triangle(level.data(), [&](const Triangle& t) { covered += plan_area(box_around(t)); });
+  const double whole = plan_area(bounds_without_strays(level.data(), level.extent()));
+  const double layers = std::max(1.0, covered / std::max(whole, 1.0));
+  return std::clamp(static_cast<int>(std::sqrt(kMostTriangleTests / layers)), 64, wanted);
+}
+
+void render(const RenderOptions& options) try {
   check_output(options.output, ".png", options.file.path);
   ImportedLevel imported = read_required_level(options.file);
   const SurveyedLevel surveyed(std::move(imported.level));
-  if (surveyed.floor.points().empty()) {
-    imported.warnings.emplace_back("no walkable floor to draw; `wary level info` may say why");
+  if (const auto warning = floor_warning(surveyed.floor)) imported.warnings.push_back(*warning);
+  const int size = affordable_size(surveyed, options.size);
+  if (size < options.size) {
+    imported.warnings.push_back(fmt::format("drawn only {} pixels across, to save time", size));
   }
   say_warnings(imported.warnings);
 
@@ -64,13 +83,15 @@ void render(const RenderOptions& options) {
        .subtitle = fmt::format("{}, {} m² of floor", counted(level.extent().triangles, "triangle"),
                                grouped(std::llround(surveyed.floor.area()))),
        .below = level.game_frame().length_in(options.below.value_or(kInfinity)),
-       .size = options.size});
+       .size = size});
   picture.save(options.output);
   if (options.json) {
     Json().set("output", options.output).set("warnings", imported.warnings).print();
   } else {
     fmt::print("Drew {}\n", printable(options.output));
   }
+} catch (const LevelError& error) {
+  throw ImportError(options.file.path + ": " + error.what());
 }
 
 void add_shared_flags(Command& command, ExportOptions& options, const char* output) {

@@ -7,6 +7,6 @@ add_library(wary_registry
   digest.cpp hosted_level.cpp hosted_world.cpp log.cpp registry.cpp server_info.cpp turns.cpp
   workers.cpp)
 target_link_libraries(wary_registry
-  PUBLIC wary_wire PRIVATE absl::strings OpenSSL::Crypto spdlog::spdlog TBB::tbb)
+  PUBLIC wary_wire PRIVATE wary_inspection absl::strings OpenSSL::Crypto spdlog::spdlog TBB::tbb)
 set_source_files_properties(server_info.cpp PROPERTIES
   COMPILE_DEFINITIONS WARY_VERSION="${PROJECT_VERSION}")

@@ -1,27 +1,11 @@
 #include "service/registry/hosted_level.h"
 
+#include "geometry/inspection.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/reader.h"
 
 namespace wary {
 namespace {
-
-// Under this many metres across, or over the next, a level's unit is probably wrong.
-constexpr float kSmallestLikelyLevel = 1;
-constexpr float kLargestLikelyLevel = 50'000;
-
-void add_warnings(const Extent& extent, const Frame& frame, v1::Level& out) {
-  if (extent.triangles == 0) {
-    out.add_warnings("the level has no triangles, so walkers have no ground");
-    return;
-  }
-  const Vec3 size = extent.bounds.size();
-  const float across = frame.length_in(std::max({size.x, size.y, size.z}));
-  if (across < kSmallestLikelyLevel || across > kLargestLikelyLevel) {
-    out.add_warnings("the level is " + number_text(across) +
-                     " m across: check frame.units_per_meter");
-  }
-}
 
 v1::Level describe(const LevelData& data, const ServerLimits& limits) {
   const Extent extent = measure(data);
@@ -38,7 +22,6 @@ v1::Level describe(const LevelData& data, const ServerLimits& limits) {
     wire::write_vec(extent.bounds.min, *out.mutable_min());
     wire::write_vec(extent.bounds.max, *out.mutable_max());
   }
-  add_warnings(extent, data.frame, out);
   return out;
 }
 
@@ -54,6 +37,9 @@ HostedLevel build_level(const std::string& name, const std::string& digest, Leve
   } catch (const LevelError& error) {
     throw Refusal(StatusCode::kInvalidArgument, "", error.what());
   }
+  // Only now are the level's indices and transforms known to be sound.
+  const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
+  for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
   return hosted;
 }
 

@@ -1,6 +1,6 @@
 # Levels made in code, and what the pretend game needs to know about any level.
 add_library(wary_sim abbey.cpp copies.cpp floor.cpp patches.cpp shapes.cpp stroll.cpp)
-target_link_libraries(wary_sim PUBLIC wary_walk)
+target_link_libraries(wary_sim PUBLIC wary_inspection wary_walk)
 
 # The pretend games, which speak in the API's messages.
 add_library(wary_games prowl.cpp standard_mix.cpp)

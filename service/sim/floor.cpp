@@ -4,9 +4,9 @@
 //   2. A covered region with nothing in it is taken for the inside of a solid block.
 //   3. A region with no ceiling over part of it, that lies mostly over other regions, is a roof,
 //      unless it is the ground itself: a thick slab with the level standing on it.
-//   4. The largest region left is the level proper. If that is indoors, whatever is open to the
-//   void
-//      is outside the level. If it is outdoors, small covered regions are buildings with no way in.
+//   4. The largest region left is the level proper. If that is indoors, whatever is open to
+//      the void is outside the level. If it is outdoors, small covered regions are buildings
+//      with no way in.
 #include "service/sim/floor.h"
 
 #include <algorithm>

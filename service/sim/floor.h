@@ -18,6 +18,7 @@ class Floor {
 
   // Square metres, wall to wall, seen from above, over all storeys.
   double area() const { return static_cast<double>(points_.size()) * square(grid_.spacing()); }
+  const PatchGrid& grid() const { return grid_; }
   const Box& bounds() const { return bounds_; }
   // Evenly spread. Some are too close to a wall to stand on.
   std::span<const Vec3> points() const { return points_; }

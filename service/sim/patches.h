@@ -21,11 +21,16 @@ struct Patch {
   Cover cover = Cover::kNone;
 };
 
+enum class Detail : std::uint8_t { kFull, kCoarsened, kNone };
+
 class PatchGrid {
  public:
-  // Columns are half a metre apart, or wider where that would make over a million.
+  // Columns are half a metre apart, or wider where that would make over a million. Stray triangles
+  // get none. Work and memory are bounded, by counts and not by the clock: a level that needs
+  // more gets wider columns still, or in the end no patches at all.
   explicit PatchGrid(const Scene& scene);
 
+  Detail detail() const { return detail_; }
   float spacing() const { return spacing_; }
   std::uint32_t region_count() const { return region_count_; }
 
@@ -37,9 +42,14 @@ class PatchGrid {
   glm::ivec2 column_before(Vec3 point) const;
 
  private:
-  void sample(const Scene& scene);
-  void join(const Level& level);
+  class Budget;
 
+  // Each returns false once the budget is spent.
+  bool survey(const Scene& scene, const Box& bounds, double work);
+  bool sample(const Scene& scene, Budget& budget);
+  bool join(const Level& level, Budget& budget);
+
+  Detail detail_ = Detail::kFull;
   Vec3 origin_{0};
   float spacing_ = 0;
   glm::ivec2 size_{0};

@@ -1,13 +1,11 @@
 // The load behind every speed figure, as a pretend game that makes each tick and takes each reply.
 //
-//   - N NPCs on one team and N/20 players on another, spread over copies of a level: as many as
-//   give
-//     each NPC 10 square metres of floor. Every entity is posed on every tick.
+//   - N NPCs on one team and N/20 players on another, spread over copies of a level: as many
+//     as give each NPC 10 square metres of floor. Every entity is posed on every tick.
 //   - Every NPC has surroundings (3 m, every 0.05 s) and sight (30 m, 120 degrees, 3 body points,
 //     every 0.1 s).
-//   - 20% of the NPCs flee on foot (sample planner, corners, avoidance) and 5% flee flying (a
-//   sphere
-//     of 8 x 8 traces every tick). Each is given its nearest player again once a second.
+//   - 20% of the NPCs flee on foot (sample planner, corners, avoidance) and 5% flee flying
+//     (a sphere of 8 x 8 traces every tick). Each is given its nearest player again once a second.
 //   - The rest, and the players, stroll along paths that were worked out beforehand.
 #pragma once
 

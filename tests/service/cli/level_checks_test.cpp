@@ -49,6 +49,28 @@ TEST(LevelChecks, NoticeNoFloor) {
               ElementsAre(HasSubstr("no walkable floor")));
 }
 
+TEST(LevelChecks, NoticeAStrayTriangleAndSurveyTheRest) {
+  for (const Vec3 far : {Vec3(9e4F, -5, 9e4F), Vec3(-900, 0, 0), Vec3(0, -5000, 0)}) {
+    const LevelCheck check = check_level(test::LevelBuilder().ground(10).box(far, far + 0.5F));
+    EXPECT_EQ(check.floor_area, 400);
+    EXPECT_THAT(check.warnings, ElementsAre(HasSubstr("stray triangles")));
+  }
+}
+
+TEST(LevelChecks, DoNotClaimThatACoarseSurveyRulesOutAFloor) {
+  const LevelCheck check =
+      check_level(test::LevelBuilder().ground(10).shift({3e4F, 0, 3e4F}).ground(10));
+  EXPECT_THAT(check.warnings, ElementsAre(HasSubstr("sampled only every 30 m")));
+}
+
+TEST(LevelChecks, SayWhenTheFloorsAreaIsRough) {
+  test::LevelBuilder level;
+  for (int i = 0; i < 5000; ++i) level.ground(64);
+  const LevelCheck check = check_level(level);
+  EXPECT_EQ(check.floor_area, 128 * 128);
+  EXPECT_THAT(check.warnings, ElementsAre(HasSubstr("area is rough")));
+}
+
 TEST(LevelChecks, CountDegenerateTriangles) {
   const LevelCheck check =
       check_level(test::LevelBuilder().ground(10).quad({0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {2, 0, 0}));

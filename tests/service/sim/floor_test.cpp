@@ -95,6 +95,26 @@ TEST(Floor, IsTheSameWhateverTheWindingOrFrame) {
   EXPECT_NEAR(area_of(converted(abbey(), kUnrealFrame)), area, area / 200);
 }
 
+TEST(Floor, OfAPileOfHugeStoreysIsCoarseAndSmall) {
+  LevelBuilder level;
+  for (int i = 0; i < 20; ++i) level.floor({-150, -150}, {150, 150}, 3.0F * i);
+  const SurveyedLevel surveyed(level);
+  EXPECT_EQ(surveyed.floor.grid().detail(), Detail::kCoarsened);
+  EXPECT_GT(surveyed.floor.grid().patches().size(), 0);
+  EXPECT_LT(surveyed.floor.grid().patches().size(), 100'000);
+}
+
+TEST(Floor, IsNotSurveyedWhereNoGridIsCheapEnough) {
+  LevelBuilder level;
+  for (int i = 0; i < 300; ++i) level.floor({-500, -500}, {500, 500}, 2.0F * i);
+  const SurveyedLevel surveyed(level);
+  EXPECT_EQ(surveyed.floor.grid().detail(), Detail::kNone);
+  EXPECT_EQ(surveyed.floor.area(), 0);
+  std::vector<Vec3> points;
+  surveyed.floor.points_around({0, 0, 0}, points);
+  EXPECT_TRUE(points.empty());
+}
+
 TEST(Floor, OfNothingIsEmpty) {
   const SurveyedLevel surveyed(LevelData{});
   Tracer tracer(surveyed.scene);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "geometry/import/hull.h"
 #include "geometry/import/input.h"
@@ -16,21 +17,46 @@ constexpr std::size_t kMaxNameBytes = 200;
 // Ten times what a server takes by default. A small file of instances can ask for far more.
 constexpr double kMaxTriangles = 200e6;
 
+// A name that is made up here is never one that the file uses.
 class UniqueNames {
  public:
-  // `wanted` if it is free, and otherwise wanted_2, wanted_3 and so on.
-  std::string claim(std::string_view wanted) {
-    const std::string base = printable(wanted, kMaxNameBytes);
-    std::string name = base;
-    while (!last_suffix_.emplace(name, 1).second) {
-      const std::string suffix = fmt::format("_{}", ++last_suffix_[base]);
-      name = printable(base, kMaxNameBytes - suffix.size()) + suffix;
+  explicit UniqueNames(const Model& model) {
+    for (const Node& node : model.nodes) {
+      const bool borrows = node.name.empty() && node.shape;
+      in_file_.insert(
+          printable(borrows ? model.shapes[*node.shape].name : node.name, kMaxNameBytes));
+    }
+  }
+
+  // `stem` and `tag` together if that is free, and otherwise with _2, _3 and so on after them.
+  std::string claim(std::string_view stem, const std::string& tag = "") {
+    const auto ending_in = [&](const std::string& suffix) {
+      return printable(stem, kMaxNameBytes - suffix.size()) + suffix;
+    };
+    std::string name = ending_in(tag);
+    std::size_t& repeats = repeats_[name];
+    bool made_up = !tag.empty();
+    while ((made_up && in_file_.contains(name)) || !taken_.insert(name).second) {
+      name = ending_in(fmt::format("{}_{}", tag, ++repeats + 1));
+      made_up = true;
     }
     return name;
   }
 
  private:
-  std::unordered_map<std::string, std::size_t> last_suffix_;
+  std::unordered_set<std::string> in_file_;
+  std::unordered_set<std::string> taken_;
+  std::unordered_map<std::string, std::size_t> repeats_;
+};
+
+// Counts one kind of change to the file, for a warning.
+struct Tally {
+  std::size_t count = 0;
+  std::string first;
+
+  void add(std::string_view example) {
+    if (count++ == 0) first = example;
+  }
 };
 
 Transform narrowed(const glm::dmat4& matrix) { return {glm::mat3(matrix), Vec3(matrix[3])}; }
@@ -69,7 +95,7 @@ void swap_in_hulls(Model& model, const std::vector<Role>& roles) {
 class Assembler {
  public:
   Assembler(const Model& model, std::vector<Role> roles)
-      : model_(model), roles_(std::move(roles)) {}
+      : model_(model), roles_(std::move(roles)), mesh_names_(model), part_names_(model) {}
 
   LevelData build(std::vector<std::string>& warnings) {
     check_size();
@@ -92,15 +118,29 @@ class Assembler {
         add_group_part(key.first, members);
       }
     }
-    if (non_finite_ > 0) {
-      warnings.push_back(fmt::format(
-          "dropped {} of the triangles for coordinates that are not finite, the first in {}",
-          non_finite_, excerpt(first_non_finite_)));
-    }
+    warn(warnings);
     return std::move(level_);
   }
 
  private:
+  void warn(std::vector<std::string>& warnings) const {
+    if (non_finite_.count > 0) {
+      warnings.push_back(fmt::format(
+          "dropped {} of the triangles for coordinates that are not finite, the first in {}",
+          non_finite_.count, excerpt(non_finite_.first)));
+    }
+    if (renamed_.count > 0) {
+      warnings.push_back(
+          fmt::format("renamed {} of the parts because names repeat or are too long, first {}",
+                      renamed_.count, renamed_.first));
+    }
+    if (split_.count > 0) {
+      warnings.push_back(fmt::format(
+          "a part has one surface, so split off {} more for the game to move too, first {}",
+          split_.count, split_.first));
+    }
+  }
+
   static int bits(Surface s) { return (s.see_through ? 1 : 0) | (s.walk_through ? 2 : 0); }
 
   const Shape& shape_of(std::size_t node) const { return model_.shapes[*model_.nodes[node].shape]; }
@@ -137,7 +177,7 @@ class Assembler {
       if (mirrored) std::swap(corners[1], corners[2]);
       const auto usable = [&](std::uint32_t corner) { return is_finite(placed[corner]); };
       if (!std::all_of(corners.begin(), corners.end(), usable)) {
-        if (non_finite_++ == 0) first_non_finite_ = name_of(node);
+        non_finite_.add(name_of(node));
         continue;
       }
       for (const std::uint32_t corner : corners) {
@@ -151,16 +191,32 @@ class Assembler {
   }
 
   // Returns the name that the mesh was given, or nothing if it has no triangles.
-  std::string keep(Mesh mesh, std::string_view name) {
+  std::string keep(Mesh mesh, std::string_view name, const std::string& tag = "") {
     if (mesh.indices.empty()) return {};
-    mesh.name = mesh_names_.claim(name);
+    mesh.name = mesh_names_.claim(name, tag);
     return level_.meshes.emplace_back(std::move(mesh)).name;
   }
 
-  void add_part(std::size_t node, const std::string& prefab, const glm::dmat4& at) {
+  // What ends the name of `node`'s part with `surface`: nothing, unless it has a part already.
+  std::string tag_for(std::size_t node, Surface surface) const {
+    if (!first_parts_.contains(node)) return "";
+    return std::string(surface.see_through ? ":see-through" : "") +
+           (surface.walk_through ? ":walk-through" : "");
+  }
+
+  void add_part(std::size_t node, const std::string& tag, const std::string& prefab,
+                const glm::dmat4& at) {
     if (prefab.empty()) return;
+    const std::string_view stem = tag.empty() ? name_of(node) : first_parts_.at(node);
+    const std::string name = part_names_.claim(stem, tag);
+    if (!tag.empty()) {
+      split_.add(excerpt(name) + " from " + excerpt(stem));
+    } else if (name != stem) {
+      renamed_.add(excerpt(stem) + " to " + excerpt(name));
+    }
+    first_parts_.emplace(node, name);
     const bool enabled = model_.nodes[node].motion != Motion::kDisabledPart;
-    level_.parts.push_back({part_names_.claim(name_of(node)), prefab, narrowed(at), enabled});
+    level_.parts.push_back({name, prefab, narrowed(at), enabled});
   }
 
   // A node that moves alone: one part for each instance, sharing a prefab with its look-alikes.
@@ -168,14 +224,15 @@ class Assembler {
     const std::vector<glm::dmat4> all = placements(model_.nodes[node]);
     if (!std::all_of(all.begin(), all.end(), suits_a_part)) return add_group_part(node, {node});
     const Role& role = roles_[node];
+    const std::string tag = tag_for(node, role.surface);
     const auto [prefab, added] =
         shared_prefabs_.try_emplace({*model_.nodes[node].shape, bits(role.surface)});
     if (added) {
       Mesh mesh{.surface = role.surface, .prefab = true};
       append(node, glm::dmat4{1}, mesh);
-      prefab->second = keep(std::move(mesh), name_of(node));
+      prefab->second = keep(std::move(mesh), name_of(node), tag);
     }
-    for (const glm::dmat4& at : all) add_part(node, prefab->second, at);
+    for (const glm::dmat4& at : all) add_part(node, tag, prefab->second, at);
   }
 
   // Nodes that move as one, modelled about the pivot of `root`.
@@ -187,7 +244,8 @@ class Assembler {
     for (const std::size_t i : members) {
       for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, to_local * at, mesh);
     }
-    add_part(root, keep(std::move(mesh), name_of(root)), pivot);
+    const std::string tag = tag_for(root, mesh.surface);
+    add_part(root, tag, keep(std::move(mesh), name_of(root), tag), pivot);
   }
 
   const Model& model_;
@@ -196,8 +254,10 @@ class Assembler {
   UniqueNames mesh_names_;
   UniqueNames part_names_;
   std::map<std::pair<std::size_t, int>, std::string> shared_prefabs_;  // By shape and surface.
-  std::size_t non_finite_ = 0;
-  std::string first_non_finite_;
+  std::map<std::size_t, std::string> first_parts_;                     // Their names, by node.
+  Tally non_finite_;
+  Tally renamed_;
+  Tally split_;
 };
 
 }  // namespace
@@ -215,8 +275,8 @@ ImportedLevel assemble(Model model, const ImportOptions& options) {
   if (level.meshes.empty()) {
     fail("holds no usable triangles{}", any_left_out ? " besides those left out by name" : "");
   }
-  level.frame = options.file_frame.value_or(model.frame);
-  const Frame frame = options.frame.value_or(level.frame);
+  level.frame = model.frame_corrected ? model.frame : options.file_frame.applied_to(model.frame);
+  const Frame frame = options.frame.applied_to(level.frame);
   level = converted(std::move(level), frame);
   for (const Mesh& mesh : level.meshes) {
     if (std::all_of(mesh.vertices.begin(), mesh.vertices.end(), is_finite)) continue;

@@ -34,12 +34,8 @@ double setting(const aiScene& scene, const std::string& key, double fallback) {
   return fallback;
 }
 
-// Takes the file's axes and unit to Wary's.
-glm::dmat4 declared_frame(const aiScene& scene) {
-  const double meters = setting(scene, "UnitScaleFactor", 1) / 100;  // The factor is centimetres.
-  if (!(meters > 0) || !std::isfinite(meters)) {
-    fail("declares a unit of {} metres; give the true one with --file-units-per-meter", meters);
-  }
+// Takes the file's axes to Wary's. FBX can declare more of them than a Frame can.
+glm::dmat3 axes_of(const aiScene& scene, const FrameChanges& corrections) {
   glm::dmat3 axes{0};
   int row = 0;
   for (const std::string key : {"CoordAxis", "UpAxis", "FrontAxis"}) {
@@ -48,8 +44,28 @@ glm::dmat4 declared_frame(const aiScene& scene) {
     if (axis >= 0 && axis < 3) axes[static_cast<int>(axis)][row] = sign;
     ++row;
   }
-  if (glm::determinant(axes) == 0) fail("declares impossible axes; give them with --file-frame");
-  return {axes * meters};
+  const bool possible = glm::determinant(axes) != 0;
+  const Frame declared{axes[2].y != 0 ? UpAxis::kZ : UpAxis::kY, glm::determinant(axes) < 0};
+  const Frame meant = corrections.applied_to(declared);
+  const bool keeps_up = possible && axes[meant.up == UpAxis::kZ ? 2 : 1].y > 0;
+  if (corrections.up && (corrections.left_handed || !keeps_up)) {
+    return glm::mat3(meant.direction_in({1, 0, 0}), meant.direction_in({0, 1, 0}),
+                     meant.direction_in({0, 0, 1}));
+  }
+  if (!possible) fail("declares impossible axes; give the true ones with --file-up");
+  glm::dmat3 mirror{1};
+  const int flipped = meant.up == UpAxis::kZ ? 2 : 0;  // The one that a Frame flips.
+  if (meant.left_handed != declared.left_handed) mirror[flipped][flipped] = -1;
+  return mirror * axes;
+}
+
+double meters_per_unit(const aiScene& scene, const FrameChanges& corrections) {
+  if (corrections.units_per_meter) return 1.0 / *corrections.units_per_meter;
+  const double meters = setting(scene, "UnitScaleFactor", 1) / 100;  // The factor is centimetres.
+  if (!(meters > 0) || !std::isfinite(meters)) {
+    fail("declares a unit of {} metres; give the true one with --file-units-per-meter", meters);
+  }
+  return meters;
 }
 
 class SceneReader {
@@ -116,13 +132,13 @@ class SceneReader {
 
   const aiScene& scene_;
   glm::dmat4 to_wary_;
-  Model model_;
+  Model model_{.frame_corrected = true};
   std::map<std::vector<unsigned>, std::size_t> shape_numbers_;
 };
 
 }  // namespace
 
-Model read_fbx(std::string_view bytes, bool as_written) {
+Model read_fbx(std::string_view bytes, const FrameChanges& corrections) {
   std::string storage;
   if (!bytes.starts_with("Kaydara FBX Binary")) {
     bytes = decode_text(bytes, storage);
@@ -140,7 +156,8 @@ Model read_fbx(std::string_view bytes, bool as_written) {
   if (scene == nullptr || scene->mRootNode == nullptr) {
     fail("truncated or damaged FBX: {}", printable(importer.GetErrorString(), 300));
   }
-  return SceneReader(*scene, as_written ? glm::dmat4{1} : declared_frame(*scene)).read();
+  const glm::dmat4 to_wary{axes_of(*scene, corrections) * meters_per_unit(*scene, corrections)};
+  return SceneReader(*scene, to_wary).read();
 }
 
 }  // namespace wary::importer

@@ -1,5 +1,6 @@
 #include "geometry/import/format.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -18,7 +19,7 @@ struct Signature {
   std::optional<Format> format;
 };
 
-constexpr std::array<Signature, 24> kSignatures{{
+constexpr std::array<Signature, 21> kSignatures{{
     {"iwad", "a WAD", Format::kWad},
     {"pwad", "a WAD", Format::kWad},
     {"gltf", "a GLB", Format::kGltf},
@@ -27,9 +28,6 @@ constexpr std::array<Signature, 24> kSignatures{{
     {"; fbx", "an FBX", Format::kFbx},
     {"ply", "a PLY", Format::kPly},
     {"solid", "an STL", Format::kStl},
-    {"mtllib ", "an OBJ", Format::kObj},
-    {"v ", "an OBJ", Format::kObj},
-    {"o ", "an OBJ", Format::kObj},
     {"version https://git-lfs", "a Git LFS pointer (run git lfs pull)"},
     {"pk\x03\x04", "a ZIP or PK3 archive (unpack it first)"},
     {"\x1F\x8B", "gzip data (unpack it first)"},
@@ -45,12 +43,28 @@ constexpr std::array<Signature, 24> kSignatures{{
     {"<", "HTML or XML"},
 }};
 
+// OBJ has no signature, but few statements can be the first after its comments.
+bool starts_like_obj(std::string_view text) {
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    const std::string_view word = take_word(line);
+    if (word.empty() || word.starts_with('#')) continue;
+    constexpr std::array<std::string_view, 8> kOpeners{"mtllib", "usemtl", "o",  "g",
+                                                       "s",      "v",      "vn", "vt"};
+    return std::find(kOpeners.begin(), kOpeners.end(), word) != kOpeners.end();
+  }
+  return false;
+}
+
 std::optional<Signature> signature_of(std::string_view bytes) {
   if (is_binary_stl(bytes)) return Signature{"", "a binary STL", Format::kStl};
   const std::string start = lower_case(opening_text(bytes));
   for (const Signature& signature : kSignatures) {
     if (start.starts_with(signature.start)) return signature;
   }
+  // A binary STL's header is free text, and a cut one is not recognised above.
+  const bool text = start.find('\0') == std::string::npos;
+  if (text && starts_like_obj(start)) return Signature{"", "an OBJ", Format::kObj};
   return std::nullopt;
 }
 

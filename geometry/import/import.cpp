@@ -12,9 +12,9 @@ namespace wary {
 namespace importer {
 namespace {
 
-void check_unit(const std::optional<Frame>& frame, std::string_view flag) {
-  if (!frame || (std::isnormal(frame->units_per_meter) && frame->units_per_meter > 0)) return;
-  fail("{} must be more than 0, not {}", flag, frame->units_per_meter);
+void check_unit(const FrameChanges& frame, std::string_view flag) {
+  const float units = frame.units_per_meter.value_or(1);
+  if (!std::isnormal(units) || units < 0) fail("{} must be more than 0, not {}", flag, units);
 }
 
 Model read_model(const std::filesystem::path& file, const ImportOptions& options) {
@@ -28,7 +28,7 @@ Model read_model(const std::filesystem::path& file, const ImportOptions& options
         return read_file(file.parent_path() / relative);
       });
     case Format::kFbx:
-      return read_fbx(bytes, options.file_frame.has_value());
+      return read_fbx(bytes, options.file_frame);
     case Format::kStl:
       return read_stl(bytes);
     case Format::kPly:

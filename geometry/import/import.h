@@ -13,11 +13,26 @@
 
 namespace wary {
 
+// Each fact that is present replaces that fact of a frame, and no other.
+struct FrameChanges {
+  FrameChanges() = default;
+  FrameChanges(const Frame& whole)
+      : up(whole.up), left_handed(whole.left_handed), units_per_meter(whole.units_per_meter) {}
+
+  Frame applied_to(const Frame& frame) const {
+    return {up.value_or(frame.up), left_handed.value_or(frame.left_handed),
+            units_per_meter.value_or(frame.units_per_meter)};
+  }
+
+  std::optional<UpAxis> up;
+  std::optional<bool> left_handed;
+  std::optional<float> units_per_meter;
+};
+
 struct ImportOptions {
-  std::string map;             // Which map of a WAD; may be empty when it holds only one.
-  std::optional<Frame> frame;  // The game's frame. Absent: the file keeps its own.
-  // What the file's own numbers mean. Absent: what the file or its format says.
-  std::optional<Frame> file_frame;
+  std::string map;          // Which map of a WAD; may be empty when it holds only one.
+  FrameChanges frame;       // How the game's frame differs from the file's.
+  FrameChanges file_frame;  // Corrects what the file or its format says its numbers mean.
 
   // Glob patterns (*, ?, [a-z]; any case) over node and mesh names. A node's children follow it.
   std::vector<std::string> exclude;

@@ -33,6 +33,7 @@ struct Node {
 
 struct Model {
   Frame frame;
+  bool frame_corrected = false;  // The reader has applied ImportOptions::file_frame itself.
   std::vector<Shape> shapes;
   std::vector<Node> nodes;
   std::vector<std::string> warnings;

@@ -1,6 +1,7 @@
 // Wavefront OBJ: vertices, faces, objects and groups. Material libraries are never opened.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "geometry/import/input.h"
@@ -24,6 +25,19 @@ std::string_view without_comment(std::string_view text) {
     at = text.find('#', at + 1);  // Part of a number, as in 1.#INF.
   }
   return text.substr(0, at);
+}
+
+// From the line that export_obj starts with: "# Z up, left-handed, 100 units a metre".
+std::optional<Frame> frame_in_comment(std::string_view line) {
+  std::array<std::string_view, 8> words;
+  for (std::string_view& word : words) word = take_word(line);
+  const auto [hash, axis, up, hand, number, units, a, metre] = words;
+  const auto scale = static_cast<float>(parse_real(number).value_or(0));
+  const bool ours = hash == "#" && (axis == "Y" || axis == "Z") && up == "up," &&
+                    (hand == "left-handed," || hand == "right-handed,") && units == "units" &&
+                    a == "a" && metre == "metre";
+  if (!ours || !std::isnormal(scale) || scale < 0) return std::nullopt;
+  return Frame{axis == "Z" ? UpAxis::kZ : UpAxis::kY, hand == "left-handed,", scale};
 }
 
 class ObjReader {
@@ -74,7 +88,9 @@ class ObjReader {
       group_name_ = keyword == "g" ? trimmed(rest) : "";
       group_ = nullptr;
     } else if (keyword == "l" || keyword == "p") {
-      vertices_used_ = vertices_.size();
+      vertices_used_ = vertices_in_lines_ = vertices_.size();
+    } else if (keyword == "#") {
+      if (vertices_.empty()) frame_ = frame_in_comment(line).value_or(frame_);
     } else if (!keyword.empty() && keyword[0] != '#' && !says_nothing_of_shape(keyword)) {
       if (skipped_++ == 0) first_skipped_ = fmt::format("line {}: {}", line_, excerpt(line));
     }
@@ -108,6 +124,7 @@ class ObjReader {
     };
     if (may_be_cut_ && slashes(last) < slashes(first)) refuse("truncated in the middle of a face");
     group.face_sizes.push_back(size);
+    ends_in_open_face_ = may_be_cut_;
     vertices_used_ = vertices_.size();
   }
 
@@ -160,7 +177,7 @@ class ObjReader {
     if (highest_.number < 0 && !vertices_.empty()) {
       fail("has vertices but no faces: it is truncated, or holds only points and lines");
     }
-    Model model;
+    Model model{.frame = frame_};
     std::vector<std::uint32_t> numbers(vertices_.size());
     for (Object& object : objects_) {
       std::optional<std::size_t> parent;
@@ -183,15 +200,24 @@ class ObjReader {
       warnings.push_back(fmt::format("skipped {} of the lines as not polygons, first {}", skipped_,
                                      first_skipped_));
     }
-    if (vertices_used_ < vertices_.size() && highest_.number + 1 < std::ssize(vertices_)) {
+    if (highest_.number + 1 == std::ssize(vertices_)) return;
+    if (vertices_used_ < vertices_.size()) {
       warnings.emplace_back("the file ends with vertices that no face uses, so may be truncated");
+    } else if (ends_in_open_face_ && vertices_in_lines_ < vertices_.size()) {
+      warnings.push_back(fmt::format(
+          "the file may be truncated, and its last face wrong: line {} has no line ending, and no "
+          "face uses the last {} of its vertices",
+          line_, std::ssize(vertices_) - highest_.number - 1));
     }
   }
 
+  Frame frame_;
   std::size_t line_ = 0;
-  bool may_be_cut_ = false;  // This is the last line, and it has no line ending.
+  bool may_be_cut_ = false;         // This is the last line, and it has no line ending.
+  bool ends_in_open_face_ = false;  // That line is a face.
   std::vector<Vec3> vertices_;
-  std::size_t vertices_used_ = 0;  // How many there were at the last face, line or point.
+  std::size_t vertices_in_lines_ = 0;  // How many there were at the last line or point.
+  std::size_t vertices_used_ = 0;      // How many there were at the last face, line or point.
   std::vector<Object> objects_{1};
   std::string group_name_;
   Group* group_ = nullptr;  // Made at its first face.

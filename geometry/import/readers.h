@@ -21,8 +21,8 @@ Model read_wad(std::string_view bytes, std::string_view map_name);
 using ReadSibling = std::function<std::string(const std::filesystem::path& relative)>;
 Model read_gltf(std::string_view bytes, const ReadSibling& read_sibling);  // GLB too.
 
-// With `as_written`, the axes and unit that the file declares are ignored.
-Model read_fbx(std::string_view bytes, bool as_written);
+// Converts to Wary's frame from the one that the file declares, as corrected.
+Model read_fbx(std::string_view bytes, const FrameChanges& corrections);
 
 Model read_obj(std::string_view bytes);
 Model read_ply(std::string_view bytes);

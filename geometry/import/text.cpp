@@ -120,7 +120,7 @@ std::string_view decode_text(std::string_view bytes, std::string& storage) {
 }
 
 std::string opening_text(std::string_view bytes) {
-  bytes = bytes.substr(0, 512);
+  bytes = bytes.substr(0, std::size_t{64} << 10);
   bytes.remove_suffix(bytes.size() % encoding_of(bytes).unit_bytes);
   std::string storage;
   return std::string(trimmed(decode_text(bytes, storage)));
@@ -138,8 +138,10 @@ std::string printable(std::string_view text, std::size_t max_bytes) {
   while (!text.empty()) {
     const std::size_t before = out.size();
     const char32_t code = take_character(text);
-    if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
-      out += fmt::format("\\x{:02X}", static_cast<unsigned>(code));
+    if (code < 0x20 || code == 0x7F) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned>(code));
+    } else if (code >= 0x80 && code < 0xA0) {
+      out += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
     } else {
       append_utf8(code, out);
     }

@@ -15,13 +15,14 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 // borrows from `bytes` or from `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
-// The first few hundred bytes, decoded, without leading space. Any bytes will do.
+// The first 64 KB, decoded, without leading space. Any bytes will do.
 std::string opening_text(std::string_view bytes);
 
 // Reads each byte that is not UTF-8 as Windows-1252.
 std::string valid_utf8(std::string_view text);
 
-// Valid UTF-8 with control characters spelled \xNN, cut between characters to `max_bytes`.
+// Valid UTF-8 with control characters spelled \x1b or \u009b, cut between characters to
+// `max_bytes`.
 std::string printable(std::string_view text, std::size_t max_bytes = std::string::npos);
 
 // A piece of a file, in quotes and short enough for a message.

@@ -21,6 +21,10 @@ void add_frame_flags(Command& command, FrameFlags& frame, const std::string& pre
       .takes("NAME")
       .under(kHeading);
   command.choice(prefix + "up", frame.up, {"y", "z"}, whose + " up axis").under(kHeading);
+  command.flag(prefix + "left-handed", frame.left_handed, whose + " axes are left-handed")
+      .under(kHeading);
+  command.flag(prefix + "right-handed", frame.right_handed, whose + " axes are right-handed")
+      .under(kHeading);
   command
       .option(prefix + "units-per-meter", frame.units_per_meter, kUnitsPerMeter,
               whose + " unit of length")
@@ -28,7 +32,20 @@ void add_frame_flags(Command& command, FrameFlags& frame, const std::string& pre
 }
 
 bool given(const FrameFlags& flags) {
-  return !flags.name.empty() || !flags.up.empty() || flags.left_handed || flags.units_per_meter;
+  return !flags.name.empty() || !flags.up.empty() || flags.left_handed || flags.right_handed ||
+         flags.units_per_meter;
+}
+
+FrameChanges changes_of(const FrameFlags& flags, const std::string& prefix) {
+  if (flags.left_handed && flags.right_handed) {
+    throw UsageError(fmt::format("give {0}left-handed or {0}right-handed, not both", prefix));
+  }
+  FrameChanges changes;
+  if (const std::optional<Frame> named = frame_named(flags.name)) changes = *named;
+  if (!flags.up.empty()) changes.up = flags.up == "z" ? UpAxis::kZ : UpAxis::kY;
+  if (flags.left_handed || flags.right_handed) changes.left_handed = flags.left_handed;
+  if (flags.units_per_meter) changes.units_per_meter = flags.units_per_meter;
+  return changes;
 }
 
 bool is_wad(const fs::path& file) {
@@ -72,11 +89,7 @@ bool any_flag_given(const LevelFile& file) {
 }  // namespace
 
 Frame spelled(const FrameFlags& flags, Frame frame) {
-  frame = frame_named(flags.name).value_or(frame);
-  if (!flags.up.empty()) frame.up = flags.up == "z" ? UpAxis::kZ : UpAxis::kY;
-  frame.left_handed |= flags.left_handed;
-  frame.units_per_meter = flags.units_per_meter.value_or(frame.units_per_meter);
-  return frame;
+  return changes_of(flags, "--").applied_to(frame);
 }
 
 Flag add_level_flags(Command& command, LevelFile& file) {
@@ -88,8 +101,6 @@ Flag add_level_flags(Command& command, LevelFile& file) {
       .takes("NAME")
       .under(kHeading);
   add_frame_flags(command, file.game_frame, "--", "The game's");
-  command.flag("--left-handed", file.game_frame.left_handed, "The game's axes are left-handed")
-      .under(kHeading);
   add_frame_flags(command, file.file_frame, "--file-", "The file's");
   patterns("--exclude", file.import.exclude, "Leave out the meshes with such names");
   patterns("--see-through", file.import.see_through, "These block movement only, like glass");
@@ -116,11 +127,8 @@ std::optional<ImportedLevel> read_level(const LevelFile& file) {
 ImportedLevel read_required_level(const LevelFile& file) {
   if (file.path.empty()) throw UsageError("FILE is empty");
   ImportOptions options = file.import;
-  const Frame usual = is_wad(file.path) ? kDoomFrame : kGodotFrame;
-  if (given(file.file_frame)) options.file_frame = spelled(file.file_frame, usual);
-  if (given(file.game_frame)) {
-    options.frame = spelled(file.game_frame, options.file_frame.value_or(usual));
-  }
+  options.frame = changes_of(file.game_frame, "--");
+  options.file_frame = changes_of(file.file_frame, "--file-");
   ImportLimits limits;
   limits.seconds = file.seconds.value_or(limits.seconds);
   if (file.memory_mb) limits.memory_bytes = *file.memory_mb << 20;

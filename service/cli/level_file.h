@@ -14,10 +14,11 @@ struct FrameFlags {
   std::string name;
   std::string up;
   bool left_handed = false;
+  bool right_handed = false;
   std::optional<float> units_per_meter;
 };
 
-// `frame` supplies whatever the flags leave out.
+// `frame` supplies whatever the flags leave out. Throws UsageError.
 Frame spelled(const FrameFlags& flags, Frame frame);
 
 struct LevelFile {

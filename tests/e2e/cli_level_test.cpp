@@ -34,8 +34,10 @@ TEST_F(Cli, NamesWhatIsWrongWithAFile) {
   write("empty.glb", "");
   expect_failure({"level", "info", "empty.glb", "--json"}, 1, "empty.glb");
   expect_failure({"level", "info", "absent.obj"}, 1, "absent.obj");
+  write("huge.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1e30\nf 1 2 3\n");
+  expect_failure({"level", "render", "huge.obj", "-o", "a.png"}, 1, "huge.obj: ");
   expect_failure({"level", "info", "absent.wad"}, 1, "DOOMWADDIR");
-  expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0Alines.obj");
+  expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0alines.obj");
 }
 
 TEST_F(Cli, InfoDescribesALevel) {
@@ -60,6 +62,9 @@ TEST_F(Cli, FrameFlagsConvertALevel) {
   EXPECT_EQ(far_corner({"--frame", "godot", "--file-units-per-meter", "2"}), json({20, 1.5, 15}));
   EXPECT_EQ(far_corner({"--frame", "godot", "--file-up", "z"}), json({40, 30, 0}));
   EXPECT_EQ(far_corner({"--frame", "godot", "--file-frame", "unity"}), json({0, 3, 30}));
+  EXPECT_EQ(far_corner({"--right-handed", "--file-left-handed"}), json({0, 3, 30}));
+  EXPECT_EQ(far_corner({"--frame", "unreal", "--right-handed"}), json({4000, 0, 300}));
+  expect_failure({"level", "info", "yard.obj", "--left-handed", "--right-handed"}, 2, "not both");
 }
 
 TEST_F(Cli, PatternFlagsPickMeshes) {
@@ -89,8 +94,7 @@ TEST_F(Cli, ExportWritesWhatInfoReads) {
   EXPECT_EQ(
       run_json({"level", "export", "yard.obj", "--frame", "unreal", "-o", "a.obj"})["triangles"],
       12);
-  const json info =
-      run_json({"level", "info", "a.obj", "--file-frame", "unreal", "--frame", "godot"});
+  const json info = run_json({"level", "info", "a.obj", "--frame", "godot"});
   EXPECT_EQ(info.at("triangles"), 12);
   EXPECT_EQ(info.at("max"), json({40, 3, 30}));
 }
@@ -112,6 +116,14 @@ TEST_F(Cli, RenderWritesAPng) {
   EXPECT_TRUE(read("a.png") != read("b.png"));
 }
 
+TEST_F(Cli, RenderShrinksThePictureOfACrowdedLevel) {
+  std::string pile = "v 0 0 0\nv 900 0 0\nv 0 0 900\n";
+  for (int i = 0; i < 50'000; ++i) pile += "f 1 2 3\n";
+  write("pile.obj", pile);
+  const json drawn = run_json({"level", "render", "pile.obj", "-o", "a.png"});
+  EXPECT_THAT(drawn.at("warnings").back().get<std::string>(), HasSubstr("only 64 pixels"));
+}
+
 TEST_F(Cli, UploadsListsAndDeletesALevel) {
   const ServerProcess server({}, WARY_PROGRAM);
   const std::string to = "--to=" + server.address();
@@ -127,6 +139,16 @@ TEST_F(Cli, UploadsListsAndDeletesALevel) {
   EXPECT_EQ(run_json({"level", "delete", "yard", to}).at("deleted"), "yard");
   EXPECT_THAT(run({"level", "list", to}).out, Not(HasSubstr("yard")));
   expect_failure({"level", "delete", "--name", "yard", to}, 1, "yard");
+}
+
+TEST_F(Cli, UploadAndTheServerWarnAsInfoDoes) {
+  const ServerProcess server({}, WARY_PROGRAM);
+  const std::string to = "--to=" + server.address();
+  const json warnings = run_json({"level", "info", "yard.obj", "--file-up=z"}).at("warnings");
+  const json uploaded = run_json({"level", "upload", "yard.obj", "--file-up=z", "--name=a", to});
+  EXPECT_THAT(warnings.at(0).get<std::string>(), HasSubstr("--file-up"));
+  EXPECT_EQ(uploaded.at("warnings"), json::array({warnings.at(0)}));
+  EXPECT_EQ(run_json({"level", "list", to}).at("levels"), json::array({uploaded}));
 }
 
 TEST_F(Cli, SaysWhenThereIsNoServer) {

@@ -130,7 +130,8 @@ TEST(Formats, RefusalsNameTheFileAndTheCause) {
   const std::vector<std::array<std::string, 3>> cases{
       {"a.obj", "", "is empty"},
       {"a.obj", rectangle_glb(), "named .obj, but holds a GLB"},
-      {"a.glb", rectangle_obj(), "not a glTF"},
+      {"a.glb", rectangle_obj(), "named .glb, but holds an OBJ"},
+      {"a.glb", "Dear diary", "not a glTF"},
       {"a.fbx", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
       {"a.fbx", "Dear diary", "not an FBX"},
       {"a.pk3", "PK\x03\x04", "archive"},
@@ -178,6 +179,40 @@ TEST(Obj, WarnsOfWhatItLeavesOut) {
   EXPECT_EQ(placed_triangles(imported.level), kRectangle);
   EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("line 15: \"surf 0\""),
                                              HasSubstr("truncated"), HasSubstr("dropped 2")));
+}
+
+TEST(Obj, ACutAmongTheFacesGivesAWarning) {
+  std::string whole;
+  for (int i = 0; i < 12; ++i) whole += fmt::format("v {} {} 0\n", i, i * i);
+  whole += "f 1 2 3\nf 9 10 11\nf 10 11 12";
+  EXPECT_THAT(import_bytes("a.obj", whole).warnings, IsEmpty());
+  const std::string cut = whole.substr(0, whole.size() - 1);
+  EXPECT_THAT(import_bytes("a.obj", cut).warnings, ElementsAre(HasSubstr("may be truncated")));
+  EXPECT_THAT(import_bytes("a.obj", cut + "\n").warnings, IsEmpty());
+  EXPECT_THAT(import_bytes("a.obj", replaced(cut, "f 1 2 3", "l 1 12")).warnings, IsEmpty());
+}
+
+TEST(Obj, IsKnownByWhatFollowsItsComments) {
+  const std::string comments = "# Blender\r\n\r\n#" + std::string(2000, '-') + "\r\n";
+  EXPECT_EQ(triangles_in("level", comments + rectangle_obj()), kRectangle);
+  EXPECT_THAT(refusal("level", comments + "Dear diary"), HasSubstr("unknown type"));
+}
+
+TEST(Obj, AnExportComesBackInItsFrame) {
+  for (const Frame& frame :
+       {kUnityFrame, kUnrealFrame, kDoomFrame, Frame{.units_per_meter = 0.3F}}) {
+    const LevelData level = import_bytes("a.obj", rectangle_obj(), {.frame = frame}).level;
+    std::ostringstream out;
+    export_obj(level, out);
+    const LevelData back = import_bytes("a.obj", replaced(out.str(), "\n", "\r\n")).level;
+    EXPECT_EQ(back.frame, frame);
+    EXPECT_EQ(placed_triangles(back), placed_triangles(level));
+
+    ImportOptions options;
+    options.file_frame.units_per_meter = 7;
+    EXPECT_EQ(import_bytes("a.obj", out.str(), options).level.frame,
+              (Frame{frame.up, frame.left_handed, 7}));
+  }
 }
 
 TEST(Obj, ConcavePolygonsAreFilledExactly) {
@@ -253,6 +288,35 @@ TEST(Fbx, UpAxisAndUnit) {
   const LevelData moved = import_bytes("a.fbx", triangle_fbx(true, 1), {.movable = {"ramp"}}).level;
   ASSERT_EQ(moved.parts.size(), 1);
   EXPECT_CLOSE(moved.parts[0].transform({1, 1, 1}), Vec3(1, 4, 1), 1e-5F);
+}
+
+TEST(Fbx, ACorrectionChangesOnlyWhatItNames) {
+  const auto corner = [](std::optional<UpAxis> up, std::optional<bool> left_handed,
+                         std::optional<float> units_per_meter) {
+    ImportOptions options;
+    options.file_frame.up = up;
+    options.file_frame.left_handed = left_handed;
+    options.file_frame.units_per_meter = units_per_meter;
+    const LevelData level = import_bytes("a.fbx", triangle_fbx(true, 1), options).level;
+    EXPECT_EQ(level.frame, kGodotFrame);
+    const Box box = measure(level).bounds;
+    return box.min + box.max;
+  };
+  EXPECT_CLOSE(corner({}, {}, {}), Vec3(1, 6, -2), 1e-5F);
+  EXPECT_CLOSE(corner(UpAxis::kZ, {}, {}), Vec3(1, 6, -2), 1e-5F);
+  EXPECT_CLOSE(corner({}, false, {}), Vec3(1, 6, -2), 1e-5F);
+  EXPECT_CLOSE(corner({}, {}, 50), Vec3(2, 12, -4), 1e-5F);
+  EXPECT_CLOSE(corner(UpAxis::kY, {}, {}), Vec3(1, 2, 6), 1e-5F);
+  EXPECT_CLOSE(corner({}, true, {}), Vec3(1, 6, 2), 1e-5F);
+  EXPECT_CLOSE(corner(UpAxis::kY, true, 100), Vec3(-1, 2, 6), 1e-5F);
+}
+
+TEST(Frames, AWadOfAnyNameKeepsWhatIsNotCorrected) {
+  const std::string file = wad(door_and_lift(MapForm::kDoom).lumps("E1M1", MapForm::kDoom));
+  ImportOptions options;
+  options.file_frame.units_per_meter = 40;
+  options.frame.left_handed = true;
+  EXPECT_EQ(import_bytes("a.bak", file, options).level.frame, (Frame{UpAxis::kZ, true, 40}));
 }
 
 TEST(Fbx, MatchesItsGltfTwinCornerForCorner) {

@@ -20,12 +20,51 @@ ImportedLevel objects(const std::vector<std::string>& names, const ImportOptions
   return import_bytes("a.obj", text, options);
 }
 
+std::vector<std::string> part_names(const ImportedLevel& imported) {
+  std::vector<std::string> names;
+  for (const Part& part : imported.level.parts) names.push_back(part.name);
+  return names;
+}
+
 TEST(Conventions, UnrealsHullsReplaceTheirMesh) {
   const ImportedLevel imported = objects({"Wall", "UCX_Wall_00", "UBX_Wall_01", "Wall_2", "Rock_1",
                                           "USP_Rock_1", "Rock", "UCP_Alone"});
   EXPECT_THAT(mesh_names(imported.level), ElementsAre("UCX_Wall_00", "UBX_Wall_01", "Wall_2",
                                                       "USP_Rock_1", "Rock", "UCP_Alone"));
-  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("left out 2")));
+  EXPECT_THAT(imported.warnings,
+              ElementsAre(HasSubstr("\"UCP_Alone\", replaced nothing"), HasSubstr("left out 2")));
+}
+
+TEST(Conventions, AHullReplacesEveryGroupOfAnObject) {
+  const std::string wall = "v 0 0 0\nv 1 0 0\nv 0 1 0\no Wall\n";
+  const std::string groups = "g Brick\nf 1 2 3\ng Trim\nf 1 2 3\n";
+  for (const std::string& faces : {groups, "f 1 2 3\n" + groups}) {
+    EXPECT_THAT(mesh_names(import_bytes("a.obj", wall + faces + "o UCX_Wall\nf 1 2 3\n").level),
+                ElementsAre("UCX_Wall"));
+  }
+  const std::string hull = "o UCX_Wall\ng Left\nf 1 2 3\ng Right\nf 1 2 3\n";
+  EXPECT_THAT(mesh_names(import_bytes("a.obj", wall + groups + hull).level),
+              ElementsAre("Left", "Right"));
+}
+
+TEST(Conventions, AHullReplacesTheMeshesUnderAnEmpty) {
+  const std::string file = rectangle_glb(R"("nodes": [{"name": "Wall", "children": [1, 2, 3, 4]},
+    {"name": "Body", "mesh": 0}, {"name": "Sill-col", "mesh": 0}, {"name": "Hatch", "mesh": 0},
+    {"name": "UCX_Wall", "mesh": 0}])");
+  EXPECT_THAT(mesh_names(import_bytes("a.glb", file, {.movable = {"Hatch"}}).level),
+              ElementsAre("Sill-col", "UCX_Wall", "Hatch"));
+}
+
+TEST(Conventions, AHullLeavesADistantNamesakeAlone) {
+  for (const std::string hull : {"Wall-colonly", "UCX_Wall"}) {
+    const std::string nodes = R"("nodes": [{"name": "Wall", "mesh": 0},
+      {"name": "HULL", "mesh": 0, "translation": [50, 0, 0]}])";
+    const ImportedLevel imported =
+        import_bytes("a.glb", rectangle_glb(replaced(nodes, "HULL", hull)));
+    EXPECT_THAT(mesh_names(imported.level), ElementsAre("Wall", hull));
+    EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("replaced nothing")));
+  }
+  EXPECT_THAT(objects({"Fence-colonly"}).warnings, IsEmpty());
 }
 
 TEST(Conventions, EachCopyKeepsItsOwnHull) {
@@ -52,6 +91,10 @@ TEST(Conventions, GodotsHints) {
 TEST(Conventions, OnlyTheFinestLevelOfDetailStands) {
   EXPECT_THAT(mesh_names(objects({"Rock_LOD0", "Rock_LOD1", "Tree_LOD2"}).level),
               ElementsAre("Rock_LOD0", "Tree_LOD2"));
+  EXPECT_THAT(mesh_names(objects({"Rock_LOD0.001", "Rock_LOD1.001", "Tree_LOD1.001"}).level),
+              ElementsAre("Rock_LOD0.001", "Tree_LOD1.001"));
+  EXPECT_THAT(mesh_names(objects({"Rock_LOD0", "Rock_LOD0.001", "UCX_Rock.001"}).level),
+              ElementsAre("Rock_LOD0", "UCX_Rock.001"));
 }
 
 TEST(Conventions, ConvcolGivesTheConvexHull) {
@@ -131,13 +174,46 @@ TEST(Patterns, MatchMeshNamesAndObjGroups) {
               ElementsAre("floor"));
 }
 
+TEST(Patterns, ANestedMatchIsItsOwnPart) {
+  const std::string file = rectangle_glb(R"("nodes": [{"name": "Doors", "children": [1, 2]},
+    {"name": "Door_A", "mesh": 0}, {"name": "Door_B", "mesh": 0},
+    {"name": "Lift", "mesh": 0, "children": [4]}, {"name": "LiftDoor", "mesh": 0}])");
+  const auto parts = [&](const std::vector<std::string>& movable) {
+    return part_names(import_bytes("a.glb", file, {.movable = movable}));
+  };
+  EXPECT_THAT(parts({"Door*"}), ElementsAre("Door_A", "Door_B"));
+  EXPECT_THAT(parts({"Doors"}), ElementsAre("Doors"));
+  EXPECT_THAT(parts({"Doors", "tile"}), ElementsAre("Doors", "Lift"));
+  EXPECT_THAT(parts({"Lift", "LiftDoor"}), ElementsAre("Lift", "LiftDoor"));
+}
+
+TEST(Names, InTheFileAreNeverTakenByARepeat) {
+  const std::vector<std::string> names{"Door", "Door", "Door_2"};
+  EXPECT_THAT(mesh_names(objects(names).level), ElementsAre("Door", "Door_3", "Door_2"));
+  const ImportedLevel moving = objects(names, {.movable = {"Door*"}});
+  EXPECT_THAT(part_names(moving), ElementsAre("Door", "Door_3", "Door_2"));
+  EXPECT_THAT(moving.warnings, ElementsAre(HasSubstr("\"Door\" to \"Door_3\"")));
+}
+
+TEST(Names, OfASplitOffSurfaceSayWhichItIs) {
+  const std::string nodes = R"("nodes": [{"name": "Door", "children": [1, 2]},
+    {"name": "Glass", "mesh": 0}, {"name": "Frame", "mesh": 0}, {"name": "Door_2", "mesh": 0}])";
+  const ImportOptions options{.see_through = {"Glass"}, .movable = {"Door*"}};
+  const ImportedLevel imported = import_bytes("a.glb", rectangle_glb(nodes), options);
+  EXPECT_THAT(part_names(imported), ElementsAre("Door", "Door:see-through", "Door_2"));
+  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("\"Door:see-through\" from \"Door\"")));
+  const std::string clash = rectangle_glb(replaced(nodes, "Door_2", "Door:see-through"));
+  EXPECT_THAT(part_names(import_bytes("a.glb", clash, options)),
+              ElementsAre("Door", "Door:see-through_2", "Door:see-through"));
+}
+
 TEST(Names, AreUniqueValidAndShort) {
   std::string accents;
   for (int i = 0; i < 150; ++i) accents += "é";
   EXPECT_THAT(mesh_names(objects({"A", "A_2", "A", "", "Caf\xE9 \x80", "a\x1B[0m", "x" + accents,
                                   "x" + accents})
                              .level),
-              ElementsAre("A", "A_2", "A_3", "mesh", "Café €", "a\\x1B[0m",
+              ElementsAre("A", "A_2", "A_3", "mesh", "Café €", "a\\x1b[0m",
                           "x" + accents.substr(0, 198), "x" + accents.substr(0, 196) + "_2"));
 }
 

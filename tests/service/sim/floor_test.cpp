@@ -100,8 +100,9 @@ TEST(Floor, OfAPileOfHugeStoreysIsCoarseAndSmall) {
   for (int i = 0; i < 20; ++i) level.floor({-150, -150}, {150, 150}, 3.0F * i);
   const SurveyedLevel surveyed(level);
   EXPECT_EQ(surveyed.floor.grid().detail(), Detail::kCoarsened);
-  EXPECT_GT(surveyed.floor.grid().patches().size(), 0);
-  EXPECT_LT(surveyed.floor.grid().patches().size(), 100'000);
+  const PatchGrid& grid = surveyed.floor.grid();
+  EXPECT_EQ(grid.patches().size(), 20 * square(std::round(300 / grid.spacing())));
+  EXPECT_LE(grid.patches().size(), 4'000'000);  // At half a metre there would be 7.2 million.
 }
 
 TEST(Floor, IsNotSurveyedWhereNoGridIsCheapEnough) {

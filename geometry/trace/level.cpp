@@ -41,7 +41,8 @@ void check(const Mesh& mesh) {
   }
 }
 
-// In the background: on a thread of its own, which gives way to running ticks. Otherwise when waited for.
+// In the background: on a thread of its own, which gives way to running ticks. Otherwise when
+// waited for.
 template <class Work>
 std::future<void> run(bool in_background, Work work) {
   if (!in_background) return std::async(std::launch::deferred, work);

@@ -31,7 +31,8 @@ std::optional<std::string> placement_problem(const Transform& transform);
 class Level {
  public:
   // Checks `data`, converts it to Wary's frame and builds. Each tree is built by one thread, which
-  // leaves the workers to running ticks and makes it the same at any thread count. Throws LevelError.
+  // leaves the workers to running ticks and makes it the same at any thread count. Throws
+  // LevelError.
   explicit Level(LevelData data);
   ~Level();
 

@@ -59,7 +59,10 @@ void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retenti
                               [&](const Contact& contact) { return contact.slot == glimpse.slot; });
     if (known == contacts.end()) {
       const auto place = next - contacts.begin();
-      known = contacts.insert(known, {.id = job.world[glimpse.slot].id, .awareness = 0, .slot = glimpse.slot, .suspected = true});
+      known = contacts.insert(known, {.id = job.world[glimpse.slot].id,
+                                      .awareness = 0,
+                                      .slot = glimpse.slot,
+                                      .suspected = true});
       next = contacts.begin() + place;
     }
     if (known != next) std::iter_swap(known, next);

@@ -21,7 +21,8 @@ Vec3 sideways(Vec3 direct, Side side) {
   return std::array{left, -left, over, -over}[static_cast<int>(side)];
 }
 
-std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Side side) {
+std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Side side,
+                                bool refine) {
   const auto heading_at = [&](float angle) {
     const float turn = kPi * angle / kAngles;
     return direct * std::cos(turn) + sideways(direct, side) * std::sin(turn);
@@ -34,7 +35,7 @@ std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Si
     // Past a right angle it is backing off, and does no more of that than it must.
     float least = angle;
     for (const float less : {0.5F, 0.25F}) {
-      if (angle > kAngles / 2 && is_free(least - less)) least -= less;
+      if (refine && angle > kAngles / 2 && is_free(least - less)) least -= less;
     }
     return Option{{heading_at(least), side}, angle};
   }
@@ -64,7 +65,7 @@ std::optional<ClearHeading> find_detour(const Moment& moment, Vec3 feet, Vec3 go
   };
   std::optional<Option> best;
   for (int side = 0; side < (moment.legs.body().flies ? 4 : 2); ++side) {
-    auto option = narrowest(moment, feet, direct, static_cast<Side>(side));
+    auto option = narrowest(moment, feet, direct, static_cast<Side>(side), scout);
     if (!option) continue;
     option->leads_past = scout && leads_past(moment.legs, feet, option->way.heading, goal);
     if (!best || rank(*option) < rank(*best)) best = option;

@@ -13,9 +13,14 @@ struct Bump {
   Vec3 normal;
 };
 
-// Bodies meet as upright cylinders. Those that overlap already may move any way but closer.
+// Bodies meet as upright cylinders. Those that overlap already may move any way but closer; and any
+// way at all from the middle of a pile, where every way is closer to someone.
 std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset, const Bystander& other) {
   const Vec3 apart = horizontal(feet - other.feet);
+  const bool piled =
+      length_squared(apart) < square((own.radius + other.capsule.radius) / 2) &&
+      std::abs(feet.y - other.feet.y) < std::min(own.height, other.capsule.height) / 2;
+  if (piled) return std::nullopt;
   const Vec3 across = horizontal(offset);
   const float closing = -glm::dot(apart, across);
   const float outside = length_squared(apart) - square(own.radius + other.capsule.radius);

@@ -110,7 +110,7 @@ TEST(Pilot, GivesUpOnAGoalThatItCannotGetToUntilTheWayOpens) {
       Game game =
           sent_to({8.5F, 1.2F, 0}, {.arrive_distance = 0.5F, .avoidance = avoidance}, level);
       ASSERT_LT(game.run_until(1, kBlocked, 25), 25);
-      game.run(3);
+      game.run(4);
       EXPECT_LT(length_of(std::span(game.trail(1)).last(100)), 0.05F);
       game.add(&TickInput::parts, {.name = "in the way", .enabled = false});
       EXPECT_LT(game.run_until(1, kArrived, 4), 4);

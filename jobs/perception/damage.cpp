@@ -7,11 +7,13 @@ namespace wary {
 namespace {
 
 Contact contact_for(const World& world, const Entity& victim, const Damage& damage) {
-  Contact hit = contact_with(world, victim, damage.causer);
-  const bool causer_known = hit.slot != kNoSlot;
+  const std::optional<EntityId> causer = damage.causer ? damage.causer : damage.instigator;
+  Contact hit = contact_with(world, victim, causer);
+  const bool causer_known = hit.slot != kNoSlot || hit.departed;
   // A bullet is seldom an entity, and is on the side of whoever fired it.
   if (!causer_known) hit.attitude = contact_with(world, victim, damage.instigator).attitude;
-  hit.position = damage.from.value_or(causer_known ? world[hit.slot].position : victim.position);
+  hit.position = damage.from.value_or(
+      world.position_of(causer_known ? causer : damage.instigator).value_or(victim.position));
   hit.strength = damage.amount;
   hit.cause = std::make_shared<Cause>(Cause{damage.instigator, damage.tag});
   return hit;
@@ -28,6 +30,7 @@ void feel_damage(const World& world, Entity& victim, const Damage& damage) {
     }
     entry.announce(hit);
     entry.due_at = world.time;  // This tick's refresh ends the summing.
+    if (hit.departed) continue;
 
     Contact sum = hit;
     sum.in_view = true;

@@ -11,6 +11,8 @@ namespace {
 // A footstep is above its floor and a bullet's impact before its wall, by this many metres.
 constexpr float kOffItsSurface = 0.05F;
 constexpr int kMostSurfaces = 24;
+// With more waiting, the refresh comes early, so that there is room for the next tick's noises.
+constexpr std::size_t kDin = kMaxEvents - kMaxCandidates;
 
 // From 1 beside the noise to 0 at the end of its reach; nothing beyond that.
 std::optional<float> loudness(const Sound& sound, Tracer& tracer) {
@@ -24,12 +26,12 @@ std::optional<float> loudness(const Sound& sound, Tracer& tracer) {
   return 1 - sound.distance / reach;
 }
 
-// Leaves the kMaxCandidates that would be loudest in the open, in the order in which they happened.
+// Leaves the kMaxEvents that would be loudest in the open, in the order in which they happened.
 void keep_loudest(std::vector<Sound>& sounds) {
   const auto faintness = [](const Sound& sound) { return sound.distance / sound.reach; };
   std::vector<float> ranked(sounds.size());
   std::transform(sounds.begin(), sounds.end(), ranked.begin(), faintness);
-  const auto last = ranked.begin() + kMaxCandidates - 1;
+  const auto last = ranked.begin() + kMaxEvents - 1;
   std::nth_element(ranked.begin(), last, ranked.end());
   auto ties = std::count(ranked.begin(), last + 1, *last);
   std::erase_if(sounds, [&](const Sound& sound) {
@@ -44,12 +46,14 @@ void Soundscape::clear() {
   bands_.clear();
 }
 
-void Soundscape::add(const Noise& noise) {
+void Soundscape::add(const World& world, const Noise& noise) {
+  const Vec3 position =
+      noise.position ? *noise.position : world.position_of(noise.source).value_or(Vec3(0));
   const auto index = static_cast<std::uint32_t>(noises_.size());
-  noises_.push_back({noise.source, noise.position, noise.range,
-                     std::make_shared<Cause>(Cause{.tag = noise.tag})});
+  noises_.push_back(
+      {noise.source, position, noise.range, std::make_shared<Cause>(Cause{.tag = noise.tag})});
   Band& band = bands_[std::ilogb(std::max(noise.range, 1.0F))];
-  band.tree.points().push_back({noise.position, index, index});
+  band.tree.points().push_back({position, index, index});
   band.most_range = std::max(band.most_range, noise.range);
 }
 
@@ -64,7 +68,7 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
     return glm::distance(noise.position, owner.position + kUp * height);
   };
   std::vector<Sound>& sounds = job.entry.sounds;
-  std::size_t waiting = sounds.size();
+  std::size_t waiting = sounds.size();  // Were none dropped.
   const auto audible = [&](std::uint32_t index, float /*distance_squared*/) {
     const Emitted& noise = noises_[index];
     const bool heard = noise.source != owner.id &&
@@ -80,6 +84,14 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
                       band.most_range * settings.sensitivity + owner.body.height / 2,
                       kMaxCandidates, audible, found);
   }
+  if (found.size() > kMaxCandidates) {
+    // From here on, distances are shares of the noise's range: the nearest are the loudest.
+    for (Neighbour& near : found) {
+      near.distance_squared = square(distance_to(noises_[near.item]) / noises_[near.item].range);
+    }
+    std::nth_element(found.begin(), found.begin() + kMaxCandidates, found.end());
+    found.resize(kMaxCandidates);
+  }
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.item < b.item; });
 
   for (const Neighbour& near : found) {
@@ -90,11 +102,10 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
     sounds.push_back(
         {contact, owner.eyes(), distance_to(noise), noise.range * settings.sensitivity});
   }
-  // In a din the refresh comes early, so that there is room for the next tick's noises.
-  if (waiting > kMaxCandidates / 2) job.entry.due_at = job.world.time;
-  if (waiting <= kMaxCandidates) return;
-  keep_loudest(sounds);
-  job.entry.events_dropped += waiting - kMaxCandidates;
+  if (sounds.size() > kMaxEvents) keep_loudest(sounds);
+  if (sounds.size() > kDin) job.entry.due_at = job.world.time;
+  if (waiting == sounds.size()) return;
+  job.entry.events_dropped += waiting - sounds.size();
   job.entry.news = true;
 }
 
@@ -109,10 +120,11 @@ void refresh(const Hearing& settings, const Refresh& job) {
     if (!strength) continue;
     sound.contact.strength = *strength;
     job.entry.announce(sound.contact);
-    // One whose source has despawned since was still heard, but leaves nobody to remember.
-    if (!sound.source_despawned) remember_event(job.entry, sound.contact);
+    // One whose source has despawned was still heard, but leaves nobody to remember.
+    if (!sound.contact.departed) remember_event(job.entry, sound.contact);
   }
   job.entry.sounds.clear();
+  release_if_large(job.entry.sounds);
 }
 
 }  // namespace wary

@@ -14,7 +14,7 @@ namespace wary {
 class Soundscape {
  public:
   void clear();
-  void add(const Noise& noise);
+  void add(const World& world, const Noise& noise);
   void finish();
 
   bool silent() const { return noises_.empty(); }

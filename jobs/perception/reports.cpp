@@ -1,12 +1,17 @@
 #include "jobs/perception/reports.h"
 
+#include <utility>
+
 #include "jobs/perception/revise.h"
 
 namespace wary {
 
-void file_report(const World& world, const Entity& owner, Entry& entry, const Report& report) {
-  Contact contact = contact_with(world, owner, report.subject);
-  contact.position = report.position;
+void file_report(const World& world, Entry& entry, const Report& report) {
+  const Slot slot = world.slot_of(report.subject);
+  if (slot == kNoSlot && world.departed.contains(report.subject)) return;
+  // It gets its attitude from age_reports(), later in the tick.
+  Contact contact{.id = report.subject, .sensed_at = world.time, .slot = slot};
+  contact.position = report.position.value_or(slot == kNoSlot ? Vec3(0) : world[slot].position);
   contact.strength = report.strength;
   contact.cause = std::make_shared<Cause>(Cause{.memory_seconds = report.memory_seconds});
   contact.current = true;
@@ -20,7 +25,7 @@ void file_report(const World& world, const Entity& owner, Entry& entry, const Re
   }
   remember_event(entry, contact);
   entry.refreshed_at = world.time;
-  entry.news = true;
+  entry.news = entry.revised = true;
 }
 
 void age_reports(const World& world, const Entity& owner, Entry& entry) {
@@ -29,7 +34,8 @@ void age_reports(const World& world, const Entity& owner, Entry& entry) {
   });
   for (Contact& contact : entry.contacts) {
     if (contact.slot == kNoSlot) continue;
-    contact.attitude = world.relations.of(owner.team, world[contact.slot].team);
+    const Attitude attitude = world.relations.of(owner.team, world[contact.slot].team);
+    if (std::exchange(contact.attitude, attitude) != attitude) entry.revised = true;
     entry.news = entry.news || contact.attitude != contact.told.attitude;
   }
 }

@@ -7,7 +7,7 @@
 namespace wary {
 
 // `entry` is the owner's, has no perception, and keeps its newest kMaxCandidates subjects.
-void file_report(const World& world, const Entity& owner, Entry& entry, const Report& report);
+void file_report(const World& world, Entry& entry, const Report& report);
 
 // Once a tick, after the reports: lets old ones lapse, and follows subjects that change sides.
 void age_reports(const World& world, const Entity& owner, Entry& entry);

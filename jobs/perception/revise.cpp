@@ -100,11 +100,18 @@ void remember_event(Entry& entry, const Contact& contact) {
 void forget_events(const Refresh& job, float memory_seconds) {
   job.entry.forget_if(
       [&](const Contact& contact) { return job.world.time - contact.sensed_at > memory_seconds; });
+  release_if_large(job.entry.contacts);
 }
 
 Contact contact_with(const World& world, const Entity& owner, std::optional<EntityId> id) {
   Contact contact{.id = id.value_or(0), .sensed_at = world.time, .anonymous = !id};
-  if (id) contact.slot = world.slot_of(*id);
+  if (!id) return contact;
+  if (const auto gone = world.departed.find(*id); gone != world.departed.end()) {
+    contact.departed = true;
+    contact.attitude = world.relations.of(owner.team, gone->second.team);
+    return contact;
+  }
+  contact.slot = world.slot_of(*id);
   if (contact.slot != kNoSlot) {
     contact.attitude = world.relations.of(owner.team, world[contact.slot].team);
   }

@@ -29,6 +29,7 @@ void remember_event(Entry& entry, const Contact& contact);
 void forget_events(const Refresh& job, float memory_seconds);
 
 // A contact with the subject `id`, who may or may not be an entity; with none, an anonymous one.
+// An id that despawned on this tick means the one that left.
 Contact contact_with(const World& world, const Entity& owner, std::optional<EntityId> id);
 
 }  // namespace wary

@@ -6,10 +6,11 @@
 
 namespace wary {
 
-// Rewrites a squad's merged entries: under each key, the best that it or any member knows of each
-// subject. Reads the members and writes only the squad. Entries whose key nobody has any longer are
-// moved to `emptied`, for the caller to retire.
-void merge_squad(const World& world, Entity& squad, const std::set<Slot>& members,
+// Brings a squad's merged entries up to date: under each key, the best that it or any member knows
+// of each subject. Only keys with a revised entry are merged again, and of the members it writes
+// only that flag. Entries whose key nobody has any longer are moved to `emptied`, for the caller to
+// retire.
+void merge_squad(World& world, Entity& squad, const std::set<Slot>& members,
                  std::vector<Entry>& emptied);
 
 }  // namespace wary

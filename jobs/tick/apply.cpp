@@ -67,16 +67,11 @@ Applied report(TickState& state, const Report& row) {
                    "key: \"" + row.key + "\" is one of the owner's perceptions"};
   }
   if (entry == nullptr) {
-    // Keys whose reports have all lapsed make room.
-    if (owner.entries.size() >= kMaxEntries) {
-      std::erase_if(owner.entries, [](const Entry& each) {
-        return each.perception == nullptr && each.contacts.empty() && each.outbox.empty();
-      });
-    }
+    if (owner.entries.size() >= kMaxEntries) state.world.drop_lapsed_keys(owner);
     if (owner.entries.size() >= kMaxEntries) return over_limit(kMaxEntries, "keys a blackboard");
     entry = &owner.entries.emplace_back(row.key);
   }
-  file_report(state.world, owner, *entry, row);
+  file_report(state.world, *entry, row);
   return kApplied;
 }
 
@@ -160,7 +155,7 @@ void apply(TickState& state, const TickInput& input) {
   apply_rows(state, "poses.teleported", input.teleported, teleport);
 
   state.soundscape.clear();
-  for (const Row<Noise>& noise : input.noises) state.soundscape.add(noise.value);
+  for (const Row<Noise>& noise : input.noises) state.soundscape.add(state.world, noise.value);
   state.soundscape.finish();
 
   apply_rows(state, "damages", input.damages, damage);

@@ -13,12 +13,45 @@ Refusal unknown_profile(const std::string& name) {
   return {Code::kNotFound, "profile: no profile is named \"" + name + "\""};
 }
 
+// Whether the entity's blackboard has room for these perceptions, beside its reports.
+Applied check_keys(const Entity& entity, const Profile& profile, const Overrides* overrides) {
+  const auto perceptions = perceptions_of(profile, overrides);
+  if (perceptions.size() > kMaxEntries) return over_limit(kMaxEntries, "perceptions an entity");
+  const auto stays = [&](const Entry& entry) {
+    return entry.perception == nullptr && !entry.lapsed() &&
+           std::none_of(perceptions.begin(), perceptions.end(),
+                        [&](const auto& perception) { return perception->key == *entry.key; });
+  };
+  const std::size_t reports = std::count_if(entity.entries.begin(), entity.entries.end(), stays);
+  if (perceptions.size() + reports > kMaxEntries)
+    return over_limit(kMaxEntries, "keys a blackboard");
+  return kApplied;
+}
+
+Applied check_wearers(const World& world, const Profile& profile) {
+  const auto replaced = world.find_profile(profile.name);
+  if (!replaced) return kApplied;
+  for (const Entity& entity : world.entities()) {
+    if (entity.profile != replaced ||
+        entity.entries.size() + profile.perceptions.size() <= kMaxEntries) {
+      continue;
+    }
+    if (Applied refusal = check_keys(entity, profile, entity.overrides.get())) {
+      refusal->reason = "perceptions: too many beside the keys that entity " +
+                        std::to_string(entity.id) + " has of its own; " + refusal->reason;
+      return refusal;
+    }
+  }
+  return kApplied;
+}
+
 Applied set_profile(TickState& state, const Profile& profile) {
   World& world = state.world;
   if (profile.name.empty()) return Refusal{Code::kInvalidArgument, "name: a profile needs one"};
   if (!world.find_profile(profile.name) && world.profile_count() >= world.limits.max_profiles) {
     return over_limit(world.limits.max_profiles, "profiles a world (--max-profiles)");
   }
+  if (Applied refusal = check_wearers(world, profile)) return refusal;
   world.set_profile(profile);
   return kApplied;
 }
@@ -36,22 +69,36 @@ Applied despawn(TickState& state, EntityId id) {
   return kApplied;
 }
 
+// An entity leads to its entries, and they to their contacts; each is asked for in good time.
+void prefetch_contacts_ahead(const World& world, Slot slot, Slot end) {
+  constexpr Slot kLead = 3;
+  if (slot + 3 * kLead >= end) return;  // The rest are another thread's.
+  prefetch(&world[slot + 3 * kLead]);
+  const std::vector<Entry>& entries = world[slot + 2 * kLead].entries;
+  prefetch(entries.data(), entries.size());
+  for (const Entry& entry : world[slot + kLead].entries) {
+    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 16));
+  }
+}
+
 // Before anything spawns into their slots, the despawned leave every entry and focus.
 void forget_despawned(TickState& state) {
   World& world = state.world;
-  std::vector<std::uint8_t> alive;
-  alive.reserve(world.entities().size());
-  for (const Entity& entity : world.entities()) alive.push_back(entity.alive ? 1 : 0);
+  std::vector<std::uint8_t> gone(world.entities().size());
+  for (const auto& departed : world.departed) gone[departed.second.slot] = 1;
   const auto is_gone = [&](const Contact& contact) {
-    return contact.slot != kNoSlot && alive[contact.slot] == 0;
+    if (contact.slot != kNoSlot) return gone[contact.slot] != 0;
+    // It may have been heard or reported before it spawned.
+    return !contact.anonymous && world.departed.contains(contact.id);
   };
-  for_each_run(alive.size(), 512, [&](Slot begin, Slot end) {
+  for_each_run(gone.size(), 512, [&](Slot begin, Slot end) {
     for (Slot slot = begin; slot < end; ++slot) {
+      prefetch_contacts_ahead(world, slot, end);
       std::optional<EntityId>& focus = world[slot].focus;
-      if (focus && world.slot_of(*focus) == kNoSlot) focus.reset();
+      if (focus && world.departed.contains(*focus)) focus.reset();
       world[slot].for_each_entry([&](Entry& entry) {
         entry.forget_if(is_gone);
-        for (Sound& sound : entry.sounds) sound.source_despawned |= is_gone(sound.contact);
+        for (Sound& sound : entry.sounds) sound.contact.departed |= is_gone(sound.contact);
       });
     }
   });
@@ -122,9 +169,6 @@ Applied override_perceptions(const Update& row, const Profile& profile, Override
                   [&](const auto& added) { return added->key == perception->key; });
     overrides.added.push_back(perception);
   }
-  if (perceptions_of(profile, &overrides).size() > kMaxEntries) {
-    return over_limit(kMaxEntries, "perceptions an entity");
-  }
   return kApplied;
 }
 
@@ -142,6 +186,7 @@ Applied update(TickState& state, const Update& row) {
       !row.drop_perceptions.empty()) {
     Overrides overrides = entity.overrides && !row.profile ? *entity.overrides : Overrides{};
     if (Applied refusal = override_perceptions(row, *profile, overrides)) return refusal;
+    if (Applied refusal = check_keys(entity, *profile, &overrides)) return refusal;
     if (row.height) overrides.height = row.height;
     if (row.speed) overrides.speed = row.speed;
     entity.overrides = std::make_unique<Overrides>(std::move(overrides));
@@ -160,8 +205,9 @@ Applied update(TickState& state, const Update& row) {
 void apply_roster(TickState& state, const TickInput& input) {
   apply_rows(state, "profiles", input.profiles, set_profile);
   apply_rows(state, "relations", input.relations, set_relation);
+  state.world.departed.clear();
   apply_rows(state, "despawns", input.despawns, despawn);
-  if (!input.despawns.empty()) forget_despawned(state);
+  if (!state.world.departed.empty()) forget_despawned(state);
   spawn_all(state, input.spawns);
   apply_rows(state, "updates", input.updates, update);
 }

@@ -18,29 +18,55 @@ class Collector {
   // Returns whether all of the entry's changes fitted.
   bool take(EntityId owner, Entry& entry) {
     if (!entry.news) return true;
-    std::vector<Change>* changes = group_for(*entry.key);
-    if (changes == nullptr) return false;
-    const std::size_t before = changes->size();
-    const bool all = entry.take_changes(owner, room_.total / room_.per_change, *changes);
-    room_.total -= (changes->size() - before) * room_.per_change;
+    Group* group = group_for(*entry.key);
+    if (group == nullptr) return false;
+    const auto left = std::find_if(entry.outbox.begin(), entry.outbox.end(),
+                                   [&](const Notice& each) { return !take(owner, each, *group); });
+    entry.outbox.erase(entry.outbox.begin(), left);
+    if (!entry.outbox.empty()) return false;
+    release_if_large(entry.outbox);
+
+    const std::size_t each = room_.per_change + (group->causes.empty() ? 0 : room_.per_cause);
+    const std::size_t before = group->changes.size();
+    const bool all = entry.take_changes(owner, room_.total / each, group->changes);
+    room_.total -= (group->changes.size() - before) * each;
+    if (!group->causes.empty()) group->causes.resize(group->changes.size());
     return all;
   }
 
  private:
-  std::vector<Change>* group_for(const std::string& key) {
+  using Group = ChangeReport::Group;
+
+  bool take(EntityId owner, const Notice& notice, Group& group) {
+    const bool with_cause = notice.cause || !group.causes.empty();
+    // A group's first event also pays for the empty causes of the changes before it.
+    const std::size_t causes = with_cause ? group.changes.size() + 1 - group.causes.size() : 0;
+    const std::size_t cost =
+        room_.per_change + causes * room_.per_cause + (notice.cause ? notice.cause->tag.size() : 0);
+    if (cost > room_.total) return false;
+    room_.total -= cost;
+    if (with_cause) {
+      group.causes.resize(group.changes.size());
+      group.causes.push_back(notice.cause);
+    }
+    group.changes.emplace_back(notice.change).owner = owner;
+    return true;
+  }
+
+  Group* group_for(const std::string& key) {
     const auto known = places_.find(key);
-    if (known != places_.end()) return &report_.groups[known->second].changes;
+    if (known != places_.end()) return &report_.groups[known->second];
     const std::size_t cost = room_.per_key + key.size();
     if (cost + room_.per_change > room_.total) return nullptr;
     room_.total -= cost;
     places_.emplace(key, report_.groups.size());
-    std::vector<Change>& changes = report_.groups.emplace_back(ChangeReport::Group{key}).changes;
+    Group& group = report_.groups.emplace_back(Group{key});
     if (!spare_.empty()) {
-      changes = std::move(spare_.back());
-      changes.clear();
+      group.changes = std::move(spare_.back());
+      group.changes.clear();
       spare_.pop_back();
     }
-    return &changes;
+    return &group;
   }
 
   ChangeReport& report_;

@@ -65,13 +65,16 @@ struct TickOutput {
 struct ChangeRoom {
   std::size_t total = std::numeric_limits<std::size_t>::max();
   std::size_t per_change = 1;
-  std::size_t per_key = 0;  // The key's own length is counted too.
+  std::size_t per_key = 0;    // The key's own length is counted too.
+  std::size_t per_cause = 0;  // More for each change in a group with events. Tags are counted too.
 };
 
 struct ChangeReport {
   struct Group {
     std::string key;
     std::vector<Change> changes;  // In the order in which a client must apply them.
+    // Empty unless there is an event. Then one for each change, null but for events.
+    std::vector<std::shared_ptr<const Cause>> causes;
   };
 
   std::vector<Group> groups;
@@ -81,7 +84,7 @@ struct ChangeReport {
 // One key of a blackboard. Valid until the next tick.
 struct EntryView {
   std::string_view key;
-  double refreshed_at = 0;
+  double refreshed_at = kBeforeTime;
   std::span<const Contact> contacts;  // Current ones, nearest first; then the rest, newest first.
 };
 

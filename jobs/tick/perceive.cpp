@@ -43,6 +43,7 @@ void run_refresh(const Refresh& job) {
   job.entry.refreshed_at = job.world.time;
   job.entry.due_at = next_turn(job.entry, job.world.time);
   job.entry.waiting_since = 0;
+  job.entry.revised = true;
 }
 
 void ask_to_be_told_again(Entry& entry) {

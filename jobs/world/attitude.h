@@ -21,6 +21,7 @@ class Attitudes {
   }
   constexpr void add(Attitude attitude) { bits_ |= bit(attitude); }
   constexpr bool has(Attitude attitude) const { return (bits_ & bit(attitude)) != 0; }
+  bool operator==(const Attitudes&) const = default;
 
  private:
   static constexpr unsigned bit(Attitude attitude) { return 1U << static_cast<unsigned>(attitude); }

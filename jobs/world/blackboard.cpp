@@ -30,18 +30,19 @@ Entry::Entry(std::string name) : key(std::make_shared<std::string>(std::move(nam
 Entry::Entry(const std::shared_ptr<const Perception>& source) { use(source); }
 
 void Entry::use(const std::shared_ptr<const Perception>& source) {
-  if (perception == source.get()) return;
+  const bool same = perception != nullptr && *perception == *source;
   key = {source, &source->key};
   perception = source.get();
+  if (same) return;
   quiet = source->quiet;
-  due_at = -std::numeric_limits<double>::infinity();
-  news = true;
+  due_at = kBeforeTime;
+  news = revised = true;
 }
 
 void Entry::say_farewell(const Contact& contact) {
-  if (contact.told.current) outbox.push_back(change_of(contact, ChangeKind::kLost));
+  if (contact.told.current) outbox.push_back({change_of(contact, ChangeKind::kLost)});
   if (contact.told.known || (contact.told.current && remembers)) {
-    outbox.push_back(change_of(contact, ChangeKind::kForgotten));
+    outbox.push_back({change_of(contact, ChangeKind::kForgotten)});
   }
   news = news || !outbox.empty();
 }
@@ -49,8 +50,8 @@ void Entry::say_farewell(const Contact& contact) {
 void Entry::announce(const Contact& contact) {
   if (quiet) return;
   news = true;
-  if (outbox.size() < kMaxCandidates) {
-    outbox.push_back(change_of(contact, ChangeKind::kEvent));
+  if (outbox.size() < kMaxEvents) {
+    outbox.push_back({change_of(contact, ChangeKind::kEvent), contact.cause});
   } else {
     ++events_dropped;
   }
@@ -63,21 +64,11 @@ std::size_t Entry::count_changes() const {
 }
 
 bool Entry::take_changes(EntityId owner, std::size_t most, std::vector<Change>& changes) {
-  const auto take = [&](const Change& change) {
-    changes.push_back(change);
-    changes.back().owner = owner;
-    --most;
-  };
-  const auto sent = outbox.begin() + static_cast<std::ptrdiff_t>(std::min(most, outbox.size()));
-  std::for_each(outbox.begin(), sent, take);
-  outbox.erase(outbox.begin(), sent);
-  if (!outbox.empty()) return false;
-
   for (Contact& contact : contacts) {
     const auto kind = untold(*this, contact);
     if (!kind) continue;
-    if (most == 0) return false;
-    take(change_of(contact, *kind));
+    if (most-- == 0) return false;
+    changes.emplace_back(change_of(contact, *kind)).owner = owner;
     const bool lost = *kind == ChangeKind::kLost;
     contact.told = {contact.told.known || remembers, !lost, false,
                     lost ? contact.told.attitude : contact.attitude};

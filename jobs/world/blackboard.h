@@ -20,14 +20,25 @@ struct Sound {
   Vec3 ears;        // Where they were at the time.
   float distance;
   float reach;  // With nothing in the way.
-  bool source_despawned = false;
 };
+
+// A farewell or an event, which no contact is left to show.
+struct Notice {
+  Change change;
+  std::shared_ptr<const Cause> cause;  // Null but for events.
+};
+
+// Frees an empty buffer that one busy tick made large.
+template <class T>
+void release_if_large(std::vector<T>& buffer) {
+  if (buffer.empty() && buffer.capacity() > 32) buffer = std::vector<T>();
+}
 
 struct Entry {
   explicit Entry(std::string name);
   explicit Entry(const std::shared_ptr<const Perception>& source);
 
-  // Keeps the contacts.
+  // Keeps the contacts; and the schedule too, if the settings are the same.
   void use(const std::shared_ptr<const Perception>& source);
 
   // Call before erasing `contact`, so that a client that knows of it hears that it went.
@@ -38,24 +49,29 @@ struct Entry {
     std::erase_if(contacts, [&](const Contact& contact) {
       if (!is_over(contact)) return false;
       say_farewell(contact);
+      revised = true;
       return true;
     });
   }
 
-  // Reports one noise or hit. Past kMaxCandidates unreported, it is only counted.
+  // Reports one noise or hit. Past kMaxEvents unreported, it is only counted.
   void announce(const Contact& contact);
 
+  // A key of reports, with nothing left to show or tell.
+  bool lapsed() const { return perception == nullptr && contacts.empty() && outbox.empty(); }
+
   std::size_t count_changes() const;
-  // Appends up to `most` changes, and takes them as told. Returns whether that was all.
+  // Once the outbox is empty: appends up to `most` changes, and takes them as told. Returns whether
+  // that was all.
   bool take_changes(EntityId owner, std::size_t most, std::vector<Change>& changes);
 
   std::shared_ptr<const std::string> key;  // Also keeps `perception` alive.
   const Perception* perception = nullptr;  // Null for reports, and for what a squad merges.
   std::vector<Contact> contacts;
-  std::vector<Change> outbox;  // Farewells and events, which no contact is left to show.
+  std::vector<Notice> outbox;
   std::vector<Sound> sounds;
-  double refreshed_at = 0;
-  double due_at = -std::numeric_limits<double>::infinity();
+  double refreshed_at = kBeforeTime;
+  double due_at = kBeforeTime;
   std::uint64_t waiting_since = 0;  // The tick on which a held-up refresh fell due, or 0.
   std::uint32_t events_dropped = 0;
   float phase = 0;           // Where in each refresh period its turn comes, from 0 to 1.
@@ -63,6 +79,7 @@ struct Entry {
   bool merged_over = false;  // A squad's merged entry of this key speaks for its contacts.
   bool remembers = true;     // So a contact is forgotten, after it is lost.
   bool news = false;         // It may have changes to report.
+  bool revised = true;       // Since a squad last merged it. Whatever changes an entry sets this.
 };
 
 }  // namespace wary

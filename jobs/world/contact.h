@@ -11,6 +11,8 @@
 
 namespace wary {
 
+inline constexpr double kBeforeTime = -std::numeric_limits<double>::infinity();
+
 // What only noises, damage and reports have. Shared by everyone who sensed the same one.
 struct Cause {
   std::optional<EntityId> instigator;
@@ -33,6 +35,7 @@ struct Contact {
   bool current : 1 = false;    // Between gained and lost. Noises and damage never are.
   bool in_view : 1 = false;    // The last refresh sensed it.
   bool suspected : 1 = false;  // Glimpsed, but awareness has not reached 1 yet.
+  bool departed : 1 = false;   // Its subject has despawned: good for an event, and not to be kept.
 
   // What the client has been told. Changes are the difference between this and the above.
   struct Told {

@@ -35,6 +35,7 @@ struct alignas(64) Entity {
   Slot squad = kNoSlot;
   bool alive = false;
   bool jumped = false;  // It spawned or teleported this tick, so it has no velocity.
+  bool moved = false;   // Since the tick before.
   std::optional<EntityId> focus;
   std::shared_ptr<const Profile> profile;
   std::unique_ptr<Overrides> overrides;  // Null for most.
@@ -57,12 +58,14 @@ struct alignas(64) Entity {
   }
 };
 
-// How far `point` is from the surface of a body standing at `feet`; negative inside it.
+// How far `point` is from the surface of a body standing at `feet`; negative inside it. A body that
+// is lower than it is wide is a disc with a round rim.
 inline float distance_to_body(Vec3 point, const Body& body, Vec3 feet) {
-  const float cap = std::min(body.radius, body.height / 2);
-  Vec3 offset = point - feet;
-  offset.y = (offset.y - std::clamp(offset.y, cap, body.height - cap)) * (body.radius / cap);
-  return glm::length(offset) - body.radius;
+  const float rim = std::min(body.radius, body.height / 2);
+  const Vec3 offset = point - feet;
+  const float across = std::max(glm::length(horizontal(offset)) - (body.radius - rim), 0.0F);
+  const float up = offset.y - std::clamp(offset.y, rim, body.height - rim);
+  return std::sqrt(square(across) + square(up)) - rim;
 }
 
 }  // namespace wary

@@ -22,40 +22,92 @@ std::vector<Team> large_teams(std::span<const Entity> entities) {
   return large;
 }
 
-}  // namespace
-
-void EntityIndex::group(std::span<const Entity> entities) {
-  const std::vector<Team> large = large_teams(entities);
-  layers_.assign(large.size() + 1, {});
-  intangibles_.clear();
-  for (Slot slot = 0; slot < entities.size(); ++slot) {
-    const Entity& entity = entities[slot];
-    if (!entity.alive) continue;
-    if (entity.body.intangible) {
-      intangibles_.push_back(slot);
-      continue;
-    }
-    Layer& layer = layers_[std::find(large.begin(), large.end(), entity.team) - large.begin()];
-    if (layer.tree.points().empty()) layer.team = entity.team;
-    if (layer.team != entity.team) layer.team.reset();
-    layer.tree.points().push_back({entity.centre(), slot, entity.id});
+// Moves the layer's points to where their entities are now.
+void follow(EntityIndex::Layer& layer, std::span<const Entity> entities) {
+  float extent = 0;
+  float visibility = 0;
+  Team lowest = std::numeric_limits<Team>::max();
+  Team highest = std::numeric_limits<Team>::min();
+  for (PointTree::Point& point : layer.tree.points()) {
+    if (point.removed()) continue;
+    const Entity& entity = entities[point.item];
+    point.position = entity.centre();
+    extent = std::max({extent, entity.body.radius, entity.body.height / 2});
+    visibility = std::max(visibility, entity.visibility);
+    lowest = std::min(lowest, entity.team);
+    highest = std::max(highest, entity.team);
   }
-  if (layers_.back().tree.points().empty()) layers_.pop_back();
+  layer.team = lowest == highest ? std::optional(lowest) : std::nullopt;
+  layer.most_extent = extent;
+  layer.most_visibility = visibility;
+  layer.tree.refit();
 }
 
-void EntityIndex::update(std::span<const Entity> entities, bool regroup) {
-  if (regroup) group(entities);
+}  // namespace
+
+void EntityIndex::file(const Entity& entity, Slot slot) {
+  if (!entity.alive) return;
+  if (entity.body.intangible) return intangibles_.push_back(slot);
+  const auto own = std::find(large_teams_.begin(), large_teams_.end(), entity.team);
+  layers_[own - large_teams_.begin()].tree.points().push_back({entity.centre(), slot, entity.id});
+}
+
+void EntityIndex::refile_changed(std::span<const Entity> entities) {
+  std::vector<bool> changed(entities.size());
+  std::erase_if(to_refile_, [&](Slot slot) {
+    const bool repeat = changed[slot];
+    changed[slot] = true;
+    return repeat;
+  });
+  std::erase_if(intangibles_, [&](Slot slot) -> bool { return changed[slot]; });
+  for (Layer& layer : layers_) {
+    for (PointTree::Point& point : layer.tree.points()) {
+      if (!point.removed() && changed[point.item]) point.remove();
+    }
+  }
+  for (const Slot slot : to_refile_) file(entities[slot], slot);
+  to_refile_.clear();
+}
+
+// A team keeps its tree down to a sixteenth, or one near an eighth would regroup on every tick.
+bool EntityIndex::well_grouped(std::span<const Entity> entities) const {
+  std::size_t total = 0;
+  std::size_t smallest_large = entities.size();
+  for (const Layer& layer : std::span(layers_).first(large_teams_.size())) {
+    const auto& points = layer.tree.points();
+    const std::size_t size = std::count_if(points.begin(), points.end(),
+                                           [](const auto& point) { return !point.removed(); });
+    smallest_large = std::min(smallest_large, size);
+    total += size;
+  }
+  absl::flat_hash_map<Team, std::size_t> sizes;
+  std::size_t largest_small = 0;
+  for (const PointTree::Point& point : layers_.back().tree.points()) {
+    if (point.removed()) continue;
+    largest_small = std::max(largest_small, ++sizes[entities[point.item].team]);
+    ++total;
+  }
+  return smallest_large * 16 >= total && largest_small * 8 < total;
+}
+
+void EntityIndex::group(std::span<const Entity> entities) {
+  large_teams_ = large_teams(entities);
+  layers_.assign(large_teams_.size() + 1, {});
+  intangibles_.clear();
+  for (Slot slot = 0; slot < entities.size(); ++slot) file(entities[slot], slot);
+}
+
+void EntityIndex::update(std::span<const Entity> entities) {
+  if (!to_refile_.empty()) {
+    refile_changed(entities);
+    if (!well_grouped(entities)) group(entities);
+  }
   by_place_ = intangibles_;
   for (Layer& layer : layers_) {
-    layer.most_extent = layer.most_visibility = 0;
-    for (PointTree::Point& point : layer.tree.points()) {
-      const Entity& entity = entities[point.item];
-      point.position = entity.centre();
-      layer.most_extent = std::max({layer.most_extent, entity.body.radius, entity.body.height / 2});
-      layer.most_visibility = std::max(layer.most_visibility, entity.visibility);
+    follow(layer, entities);
+    for (const PointTree::Point& point : layer.tree.points()) {
+      if (!point.removed()) by_place_.push_back(point.item);
     }
-    regroup ? layer.tree.rebuild() : layer.tree.refit();
-    for (const PointTree::Point& point : layer.tree.points()) by_place_.push_back(point.item);
   }
 }
 

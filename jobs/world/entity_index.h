@@ -22,11 +22,14 @@ class EntityIndex {
     float most_visibility = 0;
   };
 
-  // `regroup` says that something besides positions changed: who exists, their teams, who is
-  // tangible.
-  void update(std::span<const Entity> entities, bool regroup);
+  // Says that the slot's entity spawned, despawned, changed team, or became tangible or not.
+  void refile(Slot slot) { to_refile_.push_back(slot); }
+  void update(std::span<const Entity> entities);
 
-  std::span<const Layer> layers() const { return layers_; }
+  std::span<const Layer> layers() const {
+    return std::span(layers_).first(layers_.size() -
+                                    (layers_.back().tree.points().empty() ? 1 : 0));
+  }
 
   // Every living entity, with neighbours near one another: the order that is kindest to caches.
   std::span<const Slot> by_place() const { return by_place_; }
@@ -49,9 +52,14 @@ class EntityIndex {
   }
 
  private:
+  void file(const Entity& entity, Slot slot);
+  void refile_changed(std::span<const Entity> entities);
+  bool well_grouped(std::span<const Entity> entities) const;
   void group(std::span<const Entity> entities);
 
-  std::vector<Layer> layers_;
+  std::vector<Team> large_teams_;
+  std::vector<Layer> layers_{1};  // One for each of those, and the shared one.
+  std::vector<Slot> to_refile_;
   std::vector<Slot> intangibles_;
   std::vector<Slot> by_place_;
 };

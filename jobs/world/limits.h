@@ -25,7 +25,8 @@ struct WorldLimits {
 };
 
 // These bound the work of one job, and are fixed.
-inline constexpr std::uint32_t kMaxCandidates = 256;  // Subjects or noises that a refresh examines.
+inline constexpr std::uint32_t kMaxCandidates = 256;  // Subjects a refresh, or noises a tick.
+inline constexpr std::uint32_t kMaxEvents = 384;      // Noises or events that one entry holds.
 inline constexpr std::uint32_t kMaxEntries = 32;      // Keys on one blackboard.
 inline constexpr std::uint32_t kMaxThreats = 16;      // Entities and positions in one flee order.
 inline constexpr std::uint32_t kMaxDebugged = 64;     // NPCs whose traces one tick returns.

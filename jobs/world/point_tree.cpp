@@ -1,5 +1,7 @@
 #include "jobs/world/point_tree.h"
 
+#include <functional>
+
 #include <tbb/parallel_invoke.h>
 
 namespace wary {
@@ -30,13 +32,25 @@ void put_in_order(std::span<PointTree::Point> points, std::size_t leaf_size) {
 }  // namespace
 
 void PointTree::rebuild() {
+  std::erase_if(points_, std::mem_fn(&Point::removed));
   put_in_order(points_, kFan);
+  count_when_built_ = points_.size();
   size_when_built_ = fit_boxes();
 }
 
 void PointTree::refit() {
+  if (points_.size() > count_when_fitted_) {
+    const auto newcomers = points_.begin() + static_cast<std::ptrdiff_t>(count_when_built_);
+    points_.erase(std::remove_if(newcomers, points_.end(), std::mem_fn(&Point::removed)),
+                  points_.end());
+    if (points_.size() - count_when_built_ > points_.size() / 32) return rebuild();
+    // The first few fill up the last of the built leaves.
+    const std::size_t first =
+        std::min((count_when_built_ + kFan - 1) / kFan * kFan, points_.size());
+    put_in_order(std::span(points_).subspan(first), kFan);
+  }
   // As points wander from their leaf mates the boxes swell, and searches open more of them.
-  if (fit_boxes() > 1.5F * size_when_built_) rebuild();
+  if (fit_boxes() > 1.5F * size_when_built_ || gaps_ > points_.size() / 16) rebuild();
 }
 
 // Returns the sum of the leaves' sides.
@@ -44,15 +58,21 @@ float PointTree::fit_boxes() {
   leaves_.resize((points_.size() + kFan - 1) / kFan);
   leaf_boxes_.resize(leaves_.size());
   if (!leaves_.empty()) leaves_.back() = {kInfinity, kInfinity, kInfinity};
+  count_when_fitted_ = points_.size();
+  gaps_ = 0;
   float total_size = 0;
   for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
     Box box;
     for (std::size_t i = leaf * kFan; i < std::min(points_.size(), (leaf + 1) * kFan); ++i) {
       leaves_[leaf].set(i % kFan, points_[i].position);
-      box.add(points_[i].position);
+      if (points_[i].removed()) {
+        ++gaps_;
+      } else {
+        box.add(points_[i].position);
+      }
     }
     leaf_boxes_[leaf].box = box;
-    total_size += glm::dot(box.size(), Vec3(1));
+    if (box.min.x <= box.max.x) total_size += glm::dot(box.size(), Vec3(1));
   }
   tree_.fit(leaf_boxes_);
   return total_size;

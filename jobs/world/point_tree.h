@@ -1,7 +1,8 @@
 // Finds the points nearest to a place, at a bounded cost however they crowd.
 //
 // Points are put in k-d order and packed eight to a leaf, under a BoxTree; so moving them only
-// changes the boxes. Any number of threads may search at once.
+// changes the boxes. A removed point leaves a gap and newcomers get leaves of their own at the end,
+// so that neither stretches a box. Any number of threads may search at once.
 #pragma once
 
 #include <algorithm>
@@ -30,12 +31,17 @@ struct Neighbour {
 class PointTree {
  public:
   struct Point {
+    static constexpr std::uint32_t kRemoved = ~0U;
+
     Vec3 position;
     std::uint32_t item;
     std::uint64_t rank;
+
+    void remove() { *this = {Vec3(kInfinity), kRemoved, 0}; }
+    bool removed() const { return item == kRemoved; }
   };
 
-  // Change these, then call rebuild(); or move them only, and call refit().
+  // Move, remove() or append points, and call refit(); after any other change, call rebuild().
   std::vector<Point>& points() { return points_; }
   const std::vector<Point>& points() const { return points_; }
   void rebuild();
@@ -74,6 +80,9 @@ class PointTree {
   std::vector<BoxTree::Item> leaf_boxes_;
   BoxTree tree_;
   float size_when_built_ = 0;
+  std::size_t count_when_built_ = 0;
+  std::size_t count_when_fitted_ = 0;
+  std::size_t gaps_ = 0;
 };
 
 template <class Accept>

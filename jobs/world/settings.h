@@ -65,6 +65,8 @@ struct Surroundings {
 
   float radius = 3;
   std::uint32_t max_contacts = 64;  // Of each attitude.
+
+  bool operator==(const Surroundings&) const = default;
 };
 
 struct Sight {
@@ -80,6 +82,8 @@ struct Sight {
   float grace_seconds = 0;
   float memory_seconds = 10;
   float notice_seconds = 0;
+
+  bool operator==(const Sight&) const = default;
 };
 
 struct Tracking {
@@ -88,6 +92,8 @@ struct Tracking {
 
   float range = 50;
   float memory_seconds = 10;
+
+  bool operator==(const Tracking&) const = default;
 };
 
 struct Hearing {
@@ -96,6 +102,8 @@ struct Hearing {
 
   float sensitivity = 1;
   float memory_seconds = 10;
+
+  bool operator==(const Hearing&) const = default;
 };
 
 struct DamageTaken {
@@ -103,6 +111,8 @@ struct DamageTaken {
   static constexpr Attitudes kNotices = kEveryAttitude;
 
   float memory_seconds = 10;
+
+  bool operator==(const DamageTaken&) const = default;
 };
 
 // Registers the senses. Each has a file in perception/.
@@ -117,6 +127,8 @@ struct Perception {
   Attitudes notices;
   float refresh_seconds = 0;  // 0: every tick.
   bool quiet = false;         // Fills the blackboard and reports no changes.
+
+  bool operator==(const Perception&) const = default;
 };
 
 // ---- Movement

@@ -12,16 +12,16 @@ namespace wary {
 
 struct Noise {
   std::optional<EntityId> source;
-  Vec3 position{0};
-  float range = 0;  // Metres.
+  std::optional<Vec3> position;  // Absent: where the source is, or else the origin.
+  float range = 0;               // Metres.
   std::string tag;
 };
 
 struct Damage {
   EntityId victim = 0;
-  std::optional<EntityId> causer;
+  std::optional<EntityId> causer;  // Absent: the instigator.
   std::optional<EntityId> instigator;
-  std::optional<Vec3> from;  // Absent: where the causer is, or failing that the victim.
+  std::optional<Vec3> from;  // Absent: where the causer is, else the instigator, else the victim.
   float amount = 0;
   Vec3 impulse{0};  // Added velocity, in metres a second.
   std::string tag;
@@ -33,7 +33,7 @@ struct Report {
   EntityId owner = 0;
   std::string key;
   EntityId subject = 0;
-  Vec3 position{0};
+  std::optional<Vec3> position;  // Absent: where the subject is, or else the origin.
   float strength = 0;
   float memory_seconds = 10;
 };

@@ -42,6 +42,13 @@ World::World(std::shared_ptr<const Level> level, std::uint64_t world_seed,
   profiles_[""] = std::make_shared<Profile>();
 }
 
+std::optional<Vec3> World::position_of(std::optional<EntityId> id) const {
+  if (!id) return std::nullopt;
+  if (const auto gone = departed.find(*id); gone != departed.end()) return gone->second.position;
+  const Slot slot = slot_of(*id);
+  return slot == kNoSlot ? std::nullopt : std::optional(entities_[slot].position);
+}
+
 Slot World::spawn(EntityId id, std::shared_ptr<const Profile> profile, Team team) {
   if (free_slots_.empty()) {
     free_slots_.push_back(entities_.size());
@@ -57,7 +64,7 @@ Slot World::spawn(EntityId id, std::shared_ptr<const Profile> profile, Team team
   entity.team = team;
   entity.profile = std::move(profile);
   outfit(entity);
-  regroup_ = true;
+  index_.refile(slot);
   return slot;
 }
 
@@ -68,20 +75,21 @@ void World::despawn(Slot slot) {
     for (const Slot member : squad.mapped()) entities_[member].squad = kNoSlot;
   }
   entity.for_each_entry([&](Entry& entry) { retire(entity.id, std::move(entry)); });
+  departed[entity.id] = {slot, entity.team, entity.position};
   slots_.erase(entity.id);
   entity = {};
   free_slots_.push_back(slot);
-  regroup_ = true;
+  index_.refile(slot);
 }
 
 void World::set_team(Entity& entity, Team team) {
-  regroup_ = regroup_ || entity.team != team;
+  if (entity.team != team) index_.refile(slot_of(entity.id));
   entity.team = team;
 }
 
 void World::outfit(Entity& entity) {
   const Body body = body_of(*entity.profile, entity.overrides.get());
-  regroup_ = regroup_ || body.intangible != entity.body.intangible;
+  if (body.intangible != entity.body.intangible) index_.refile(slot_of(entity.id));
   entity.body = body;
 
   const auto perceptions = perceptions_of(*entity.profile, entity.overrides.get());
@@ -93,6 +101,7 @@ void World::outfit(Entity& entity) {
     const bool perceived = heir != perceptions.end();
     if (perceived != (entry.perception != nullptr)) {  // Dropped, or a report that lost its key.
       retire(entity.id, std::move(entry));
+      merge_again(entity);
       continue;
     }
     if (perceived) entry.use(*heir);
@@ -104,12 +113,25 @@ void World::outfit(Entity& entity) {
     const double turns = static_cast<double>(++entries_made_) * std::numbers::phi;
     entity.entries.emplace_back(perception).phase = static_cast<float>(turns - std::floor(turns));
   }
+  if (entity.entries.size() > kMaxEntries) drop_lapsed_keys(entity);
+}
+
+void World::drop_lapsed_keys(Entity& entity) {
+  const auto lapsed = [](const Entry& entry) { return entry.lapsed(); };
+  if (std::erase_if(entity.entries, lapsed) > 0) merge_again(entity);
+}
+
+void World::merge_again(Entity& entity) {
+  for (Entry& entry : entity.merged) entry.revised = true;
+  if (entity.squad == kNoSlot) return;
+  for (Entry& entry : entities_[entity.squad].merged) entry.revised = true;
 }
 
 void World::retire(EntityId owner, Entry entry) {
   if (retired.size() >= kMostRetiredWithEvents) {
-    entry.events_dropped += std::erase_if(
-        entry.outbox, [](const Change& change) { return change.kind == ChangeKind::kEvent; });
+    entry.events_dropped += std::erase_if(entry.outbox, [](const Notice& notice) {
+      return notice.change.kind == ChangeKind::kEvent;
+    });
   }
   events_dropped += entry.events_dropped;
   entry.forget_if([](const Contact&) { return true; });
@@ -141,6 +163,9 @@ bool World::has_members(Slot slot) const {
 }
 
 void World::set_squad(Slot member, Slot squad) {
+  if (entities_[member].squad == squad) return;
+  merge_again(entities_[member]);
+  for (Entry& entry : entities_[member].entries) entry.revised = true;
   const Slot former = std::exchange(entities_[member].squad, squad);
   if (former != kNoSlot) squads_[former].erase(member);
   if (squad != kNoSlot) squads_[squad].insert(member);
@@ -156,10 +181,11 @@ void World::update_index(double seconds) {
     } else if (time_passed) {
       entity.velocity = (entity.position - entity.last_position) * per_second;
     }
+    entity.moved = entity.position != entity.last_position;
     entity.last_position = entity.position;
     entity.jumped = false;
   }
-  index_.update(entities_, std::exchange(regroup_, false));
+  index_.update(entities_);
 }
 
 }  // namespace wary

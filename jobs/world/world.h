@@ -26,6 +26,13 @@ class World {
     Entry entry;
   };
 
+  // What is left of an entity for the rest of the tick on which it despawns.
+  struct Departed {
+    Slot slot;
+    Team team;
+    Vec3 position;
+  };
+
   World(std::shared_ptr<const Level> level, std::uint64_t world_seed, const WorldLimits& bounds);
 
   Scene scene;
@@ -35,6 +42,7 @@ class World {
   double time = 0;
   std::uint64_t tick = 0;  // The first is 1.
   std::deque<Retired> retired;
+  absl::flat_hash_map<EntityId, Departed> departed;  // Even if a newcomer has taken the id.
   std::uint64_t events_dropped = 0;  // By entries as they retired, and not yet reported.
 
   // ---- Entities. Spawning invalidates references to them.
@@ -48,6 +56,9 @@ class World {
     return found == slots_.end() ? kNoSlot : found->second;
   }
 
+  // Of the entity that had the id until this tick, or else the one that has it.
+  std::optional<Vec3> position_of(std::optional<EntityId> id) const;
+
   Slot spawn(EntityId id, std::shared_ptr<const Profile> profile, Team team);
   // Others' contacts with it are the caller's to clear.
   void despawn(Slot slot);
@@ -55,6 +66,8 @@ class World {
   // Brings its body and entries in line with its profile and overrides. Memories stay.
   void outfit(Entity& entity);
   void retire(EntityId owner, Entry entry);
+  // Makes room on a blackboard: keys whose reports have all lapsed go.
+  void drop_lapsed_keys(Entity& entity);
 
   // ---- Profiles
   std::size_t profile_count() const { return profiles_.size() - 1; }  // But for the default.
@@ -72,13 +85,15 @@ class World {
   const EntityIndex& index() const { return index_; }
 
  private:
+  // Call when the entity's entries may have left a merge: its squad's, or its own as a squad.
+  void merge_again(Entity& entity);
+
   std::vector<Entity> entities_;
   std::vector<Slot> free_slots_;
   absl::flat_hash_map<EntityId, Slot> slots_;
   std::map<std::string, std::shared_ptr<const Profile>, std::less<>> profiles_;
   std::map<Slot, std::set<Slot>> squads_;  // A squad stays listed after its last member leaves.
   EntityIndex index_;
-  bool regroup_ = false;
   std::uint64_t entries_made_ = 0;
 };
 

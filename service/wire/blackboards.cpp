@@ -30,7 +30,7 @@ void write_blackboard(EntityId owner, std::span<const EntryView> entries, const 
   out.set_owner(owner);
   for (const EntryView& view : entries) {
     v1::Entry& entry = (*out.mutable_entries())[std::string(view.key)];
-    entry.set_refreshed_at(view.refreshed_at);
+    if (view.refreshed_at != kBeforeTime) entry.set_refreshed_at(view.refreshed_at);
     for (const Contact& contact : view.contacts) {
       write_contact(contact, frame, add_contact(contact, entry));
     }

@@ -96,9 +96,12 @@ PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path) 
 }
 
 Noise read_row(const Reader& reader, const v1::Noise& in, const Path& path) {
-  return {WARY_GIVEN(in, source), reader.point(in.position(), path / "position"),
-          reader.length(in.range(), reader.sense_ranges(), path / "range"),
-          read_text(in.tag(), path / "tag")};
+  Noise out;
+  out.source = WARY_GIVEN(in, source);
+  if (in.has_position()) out.position = reader.point(in.position(), path / "position");
+  out.range = reader.length(in.range(), reader.sense_ranges(), path / "range");
+  out.tag = read_text(in.tag(), path / "tag");
+  return out;
 }
 
 Damage read_row(const Reader& reader, const v1::Damage& in, const Path& path) {
@@ -118,7 +121,7 @@ Report read_row(const Reader& reader, const v1::Report& in, const Path& path) {
   out.owner = in.owner();
   out.key = read_name(in.key(), path / "key");
   out.subject = in.subject();
-  out.position = reader.point(in.position(), path / "position");
+  if (in.has_position()) out.position = reader.point(in.position(), path / "position");
   out.strength =
       read_number(in.strength(), Range{-kLargestAmount, kLargestAmount}, path / "strength");
   read_number(WARY_GIVEN(in, memory_seconds), range::kSeconds, path / "memory_seconds",

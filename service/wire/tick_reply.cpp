@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kFixedBytes = 256;  // The sequence, the stats and the moves' headings.
 constexpr std::size_t kMoveBytes = 8 + 4 * 12 + 1;
 constexpr std::size_t kChangeBytes = 8 + 8 + 1 + 1 + 12 + 4;
-constexpr std::size_t kChangeGroupBytes = 48;  // Tags and lengths.
+constexpr std::size_t kChangeGroupBytes = 60;  // Tags and lengths.
+constexpr std::size_t kCauseBytes = 3 + 8 + 1;
 
 std::size_t rejections_share(std::size_t reply_bytes) { return reply_bytes / 16; }
 std::size_t changes_share(std::size_t reply_bytes) { return reply_bytes / 16; }
@@ -40,6 +41,16 @@ void write_moves(std::span<const Move> moves, const Frame frame, v1::Moves& out)
   }
 }
 
+void write_causes(const ChangeReport::Group& group, v1::Changes& out) {
+  const Cause none;
+  for (const auto& known : group.causes) {
+    const Cause& cause = known ? *known : none;
+    out.add_tags(cause.tag);
+    out.add_instigators(cause.instigator.value_or(0));
+    out.add_instigated(cause.instigator.has_value());
+  }
+}
+
 void write_changes(const ChangeReport::Group& group, const Frame frame, v1::Changes& out) {
   const std::size_t count = group.changes.size();
   out.set_key(group.key);
@@ -57,6 +68,7 @@ void write_changes(const ChangeReport::Group& group, const Frame frame, v1::Chan
     put(frame.point_out(change.position), positions);
     *strengths++ = change.strength;
   }
+  write_causes(group, out);
 }
 
 // Admits messages while they fit. After the first that does not it admits none, so that no more
@@ -153,8 +165,9 @@ void write_tick(const v1::TickRequest& request, Simulation& world, const TickOut
   const std::size_t for_rejections = rejections_share(max_reply_bytes);
   const std::size_t unused = for_rejections - rejections.write(for_rejections, reply);
 
-  const ChangeReport& report = world.collect_changes(
-      {changes_share(max_reply_bytes) + room.left() + unused, kChangeBytes, kChangeGroupBytes});
+  const ChangeReport& report =
+      world.collect_changes({changes_share(max_reply_bytes) + room.left() + unused, kChangeBytes,
+                             kChangeGroupBytes, kCauseBytes});
   for (const ChangeReport::Group& group : report.groups) {
     if (!group.changes.empty()) write_changes(group, frame, *reply.add_changes());
   }

@@ -135,6 +135,22 @@ void even_ticks() {
   game.describe("10,000 NPCs");
   note("Most traces over the median", fmt::format("{:.2f}x", unevenness(game.traces())));
   report("Slowest over the median", unevenness(game.seconds()), Aim::kAtMost, 1.3);
+
+  // On each tick one stroller dies, and comes back where it was.
+  Game churning(server, kStandardNpcs, [](v1::TickRequest& request) {
+    if (request.poses().ids().empty()) return;
+    const auto row = static_cast<int>(kStandardNpcs - request.sequence() * 7);
+    request.add_despawns(request.poses().ids(row));
+    v1::Spawn& spawn = *request.add_spawns();
+    spawn.set_id(request.poses().ids(row));
+    spawn.set_profile("stroller");
+    spawn.set_team(1);
+  });
+  Game calm(server, kStandardNpcs);
+  const double ratio = take_turns(calm, churning);
+  churning.describe("The same, with a despawn and a spawn each tick");
+  note("Time with that churn", fmt::format("{:.2f}x", ratio));
+  report("Slowest over the median, with churn", unevenness(churning.seconds()), Aim::kAtMost, 1.3);
 }
 
 void npc_scaling() {

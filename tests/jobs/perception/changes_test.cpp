@@ -80,10 +80,88 @@ void expect_in_step(const Client& client, const World& world) {
   }
 }
 
+// What a squad should hold under one key, worked out afresh.
+void expect_merged(const Entity& squad, const Entry& merged,
+                   const std::vector<const Entry*>& sources) {
+  using Worth = std::tuple<bool, bool, double, float, float, Attitude>;
+  const auto worth = [](const Contact& each) {
+    return Worth(each.current, !each.suspected, each.sensed_at, each.strength, each.position.x,
+                 each.attitude);
+  };
+  const auto rank = [](const Worth& each) {
+    return std::tuple(get<0>(each), get<1>(each), get<2>(each), get<3>(each));
+  };
+  std::map<EntityId, Worth> expected;
+  double refreshed_at = kBeforeTime;
+  bool quiet = true;
+  for (const Entry* source : sources) {
+    refreshed_at = std::max(refreshed_at, source->refreshed_at);
+    quiet = quiet && source->quiet;
+    for (const Contact& contact : source->contacts) {
+      Worth& best = expected.try_emplace(contact.id, worth(contact)).first->second;
+      if (rank(worth(contact)) > rank(best)) best = worth(contact);
+    }
+  }
+  expected.erase(squad.id);
+  std::map<EntityId, Worth> actual;
+  std::vector<float> distances;
+  for (const Contact& contact : merged.contacts) {
+    actual[contact.id] = worth(contact);
+    if (contact.current) distances.push_back(length_squared(contact.position - squad.position));
+  }
+  EXPECT_FALSE(sources.empty());
+  EXPECT_EQ(actual, expected);
+  EXPECT_GE(merged.refreshed_at, refreshed_at);  // A member that has left may have been later.
+  EXPECT_EQ(merged.quiet, quiet);
+  EXPECT_TRUE(std::is_sorted(distances.begin(), distances.end()));
+}
+
+void expect_squads_merged(const World& world) {
+  for (const auto& [slot, members] : world.squads()) {
+    std::map<std::string, std::vector<const Entry*>> sources;
+    for (const Slot member : members) {
+      for (const Entry& entry : world[member].entries) sources[*entry.key].push_back(&entry);
+    }
+    for (const Entry& merged : world[slot].merged) {
+      for (const Entry& own : world[slot].entries) {
+        if (*own.key == *merged.key) sources[*own.key].push_back(&own);
+      }
+      expect_merged(world[slot], merged, sources[*merged.key]);
+    }
+    EXPECT_EQ(world[slot].merged.size(), sources.size());
+  }
+}
+
+// No contact is with one that has just despawned, or with the wrong holder of a slot.
+void expect_no_ghosts(const World& world) {
+  for (const Entity& entity : world.entities()) {
+    for (const Entry& entry : entity.entries) {
+      for (const Contact& contact : entry.contacts) {
+        EXPECT_TRUE(contact.slot == kNoSlot ? !world.departed.contains(contact.id)
+                                            : world.slot_of(contact.id) == contact.slot);
+      }
+    }
+  }
+}
+
+std::size_t bytes_of(const ChangeReport& report, const ChangeRoom& room) {
+  std::size_t bytes = 0;
+  for (const ChangeReport::Group& group : report.groups) {
+    bytes += room.per_key + group.key.size() + room.per_change * group.changes.size() +
+             room.per_cause * group.causes.size();
+    for (std::size_t i = 0; i < group.changes.size(); ++i) {
+      const Cause* cause = group.causes.empty() ? nullptr : group.causes.at(i).get();
+      EXPECT_EQ(cause != nullptr, group.changes[i].kind == ChangeKind::kEvent);
+      bytes += cause != nullptr ? cause->tag.size() : 0;
+    }
+  }
+  return bytes;
+}
+
 class Turmoil : public Stage {
  public:
   explicit Turmoil(unsigned seed)
-      : Stage({sense(Sight{}), sense(Surroundings{})},
+      : Stage({sense(Sight{}), sense(Surroundings{}), sense(Hearing{}), sense(DamageTaken{})},
               LevelBuilder().ground().wall({0, -4}, {0, 4}).part("door").wall({-4, 0}, {4, 0})),
         dice(seed) {}
 
@@ -105,6 +183,9 @@ class Turmoil : public Stage {
     add(&TickInput::focus, {id(), id()});
     add(&TickInput::reports, {id(), dice.one_in(3) ? "sight" : "scent", dice.below(kIds + 4),
                               Vec3(0), 1, dice.between(0, 2)});
+    if (dice.one_in(4)) add(&TickInput::reports, {id(), "hearing", id()});
+    add(&TickInput::noises, {.source = id(), .range = dice.between(0, 8), .tag = "footstep"});
+    add(&TickInput::damages, {.victim = id(), .instigator = id(), .amount = dice.between(0, 9)});
   }
 
   Dice dice;
@@ -120,7 +201,8 @@ class Turmoil : public Stage {
                       .memory_seconds = dice.between(0.1F, 2),
                       .notice_seconds = dice.below(2) * 0.2F};
     Perceptions chosen;
-    for (const Sense& kind : {Sense(sight), Sense(Surroundings{6, 3}), Sense(Tracking{})}) {
+    for (const Sense& kind : {Sense(sight), Sense(Surroundings{6, 3}), Sense(Tracking{}),
+                              Sense(Hearing{1, 1}), Sense(DamageTaken{1})}) {
       if (dice.one_in(4)) continue;
       chosen.push_back(
           sense(kind, {.refresh_seconds = dice.below(3) * 0.2F, .quiet = dice.one_in(5)}));
@@ -153,13 +235,11 @@ TEST(Changes, KeepAClientExactlyInStep) {
       }
       game.tick();
       const bool cramped = tick % 50 < static_cast<int>(seed % 3) * 20;
-      const ChangeRoom room = cramped ? ChangeRoom{game.dice.below(600), 34, 48} : ChangeRoom{};
+      const ChangeRoom room = cramped ? ChangeRoom{game.dice.below(600), 34, 48, 12} : ChangeRoom{};
       const ChangeReport& report = game.simulation.collect_changes(room);
-      std::size_t bytes = 0;
-      for (const auto& group : report.groups) {
-        bytes += room.per_key + group.key.size() + room.per_change * group.changes.size();
-      }
-      EXPECT_LE(bytes, room.total);
+      EXPECT_LE(bytes_of(report, room), room.total);
+      expect_squads_merged(game.simulation.world());
+      expect_no_ghosts(game.simulation.world());
       EXPECT_TRUE(cramped || report.pending == 0);
       client.apply(report);
       if (report.pending == 0) {
@@ -168,7 +248,7 @@ TEST(Changes, KeepAClientExactlyInStep) {
       }
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", tick " << tick;
     }
-    EXPECT_EQ(client.counts.size(), 4U);
+    EXPECT_EQ(client.counts.size(), 5U);
     EXPECT_GT(client.counts[ChangeKind::kGained], 300);
   }
 }
@@ -186,7 +266,7 @@ TEST(Changes, MissNoNoiseOrHitThroughSlowRefreshesBudgetsAndOverflow) {
       const Noise noise{++source, dice.in(kYard), dice.between(1, 12)};
       stage.add(&TickInput::noises, noise);
       for (EntityId id = 0; id < kIds; ++id) {
-        if (glm::distance(stage.position(id), noise.position) < noise.range) {
+        if (glm::distance(stage.position(id), *noise.position) < noise.range) {
           expected[id].push_back(source);
         }
       }
@@ -217,10 +297,10 @@ TEST(Changes, ThatDoNotFitAreCountedAndGoFirst) {
   EXPECT_EQ(stage.changes(one_change), Lines{"2 damage_taken event 11"});
 
   // One owner with endless news holds up no other.
-  for (int i = 0; i < 300; ++i) hit(1, 13);
+  for (int i = 0; i < 400; ++i) hit(1, 13);
   hit(2, 14);
   EXPECT_EQ(stage.changes(one_change), Lines{"1 damage_taken event 12"});
-  EXPECT_EQ(stage.output->events_dropped, 301 - kMaxCandidates);
+  EXPECT_EQ(stage.output->events_dropped, 401 - kMaxEvents);
   EXPECT_EQ(stage.changes(one_change), Lines{"2 damage_taken event 14"});
 }
 

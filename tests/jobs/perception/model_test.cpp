@@ -102,7 +102,7 @@ class Model {
 
     Update update{id};
     if (dice_.one_in(30)) update.team = actor.team = team();
-    if (dice_.one_in(20)) update.height = actor.height = dice_.between(1, 3);
+    if (dice_.one_in(20)) update.height = actor.height = dice_.between(0.1F, 3);
     if (dice_.one_in(20)) update.visibility = actor.visibility = 0.5F * dice_.below(5);
     stage_.add(&TickInput::updates, update);
   }
@@ -138,9 +138,13 @@ class Model {
     std::map<double, EntityId> by_distance;
     unsure_ = false;
     for (const auto& [subject, other] : actors_) {
-      Point spine(other.position);
-      spine.y = std::clamp(centre.y, spine.y + 0.5, spine.y + other.height - 0.5);
-      if (subject == id || other.ghost || !below(glm::distance(centre, spine), 6.5)) continue;
+      // A body is all that is within `rim` of its core: an upright line, or a disc if it is low.
+      const double rim = std::min(0.5, other.height / 2.0);
+      Point core(other.position);
+      const Point out(centre.x - core.x, 0, centre.z - core.z);
+      core.y = std::clamp(centre.y, core.y + rim, core.y + (other.height - rim));
+      core += out * std::min(1.0, (0.5 - rim) / glm::length(out));
+      if (subject == id || other.ghost || !below(glm::distance(centre, core), 6 + rim)) continue;
       by_distance[glm::distance(centre, other.at(0.5))] = subject;
     }
     if (unsure_) return;
@@ -229,7 +233,7 @@ class Model {
   }
 
   void check_hearing(EntityId id, const Actor& owner, const Noise& noise) {
-    const Point source(noise.position);
+    const Point source(*noise.position);
     Point nearest(owner.position);
     nearest.y = std::clamp(source.y, nearest.y, nearest.y + owner.height);
     const Point toward = glm::normalize(Point(nearest.x - source.x, 0, nearest.z - source.z));

@@ -1,6 +1,7 @@
 // Noises, damage and the game's own reports.
 #include <gtest/gtest.h>
 
+#include "jobs/world/world.h"
 #include "tests/jobs/perception/stage.h"
 
 namespace wary::test {
@@ -57,9 +58,9 @@ TEST(Hearing, OtherStoreysAreFainter) {
 TEST(Hearing, RemembersWhereAndWhatButIsNeverCurrent) {
   Listener stage(sense(Hearing{.memory_seconds = 1}));
   stage.spawn(0, "", 2, {9, 0, 9});
-  stage.add(&TickInput::noises, {0, {3, 0, 0}, 10, "step"});
+  stage.add(&TickInput::noises, {0, Vec3(3, 0, 0), 10, "step"});
   stage.add(&TickInput::noises, {1, Vec3(0), 10, "its own"});
-  stage.add(&TickInput::noises, {{}, {4, 0, 0}, 10, "thunder"});
+  stage.add(&TickInput::noises, {{}, Vec3(4, 0, 0), 10, "thunder"});
   EXPECT_EQ(stage.changes(), (Lines{"1 hearing event 0", "1 hearing event nobody"}));
   EXPECT_EQ(stage.changes_over(8), Lines{});
   const Contact step = stage.contact(1, "hearing", 0);
@@ -74,7 +75,7 @@ TEST(Hearing, RemembersWhereAndWhatButIsNeverCurrent) {
 TEST(Hearing, ANoiseOutlivesItsSourceAsAnEventOnly) {
   Listener stage(sense(Hearing{}));
   stage.spawn(2, "", 2, {3, 0, 0});
-  stage.add(&TickInput::noises, {2, {3, 0, 0}, 10});
+  stage.add(&TickInput::noises, {2, Vec3(3, 0, 0), 10});
   stage.next.trace_budget = 0;
   EXPECT_EQ(stage.changes(), Lines{});
   stage.add(&TickInput::despawns, 2);
@@ -88,7 +89,7 @@ TEST(Hearing, AFarExplosionCarriesOverThousandsOfFootsteps) {
   for (int i = 0; i < 10'000; ++i) {
     stage.add(&TickInput::noises, {{}, dice.heading() * dice.between(6, 100), 5});
   }
-  stage.add(&TickInput::noises, {7, {200, 1, 0}, 500});
+  stage.add(&TickInput::noises, {7, Vec3(200, 1, 0), 500});
   EXPECT_EQ(stage.changes(), Lines{"1 hearing event 7"});
 }
 
@@ -96,16 +97,93 @@ TEST(Hearing, ADinBetweenSlowRefreshesIsHeardInFull) {
   Listener stage(sense(Hearing{}, {.refresh_seconds = 2}));
   std::size_t heard = 0;
   for (int tick = 0; tick < 40; ++tick) {
-    for (int i = 0; i < 100 && tick < 20; ++i) stage.add(&TickInput::noises, {{}, {3, 1, 0}, 10});
+    for (int i = 0; i < 100 && tick < 20; ++i)
+      stage.add(&TickInput::noises, {{}, Vec3(3, 1, 0), 10});
     heard += stage.changes().size();
   }
   EXPECT_EQ(heard, 2000U);
 }
 
+TEST(Hearing, DropsNothingWhileEachTickIsWithinTheLimit) {
+  for (const std::size_t first : {127, 128, 129, 256}) {
+    Listener stage(sense(Hearing{}, {.refresh_seconds = 1000}));
+    stage.changes();
+    std::size_t heard = 0;
+    for (const std::size_t count : {first, std::size_t{256}}) {
+      for (std::size_t i = 0; i < count; ++i) stage.add(&TickInput::noises, {{}, Vec3(1), 10});
+      heard += stage.changes().size();
+      EXPECT_EQ(stage.output->events_dropped, 0U);
+    }
+    EXPECT_EQ(heard, first + 256);
+  }
+}
+
+TEST(Hearing, AHeldUpListenerKeepsTheLoudestAndThenFreesItsBuffers) {
+  Listener stage(sense(Hearing{.memory_seconds = 0}));
+  const auto entry = [&]() -> const Entry& { return stage.simulation.world()[0].entries[0]; };
+  for (int tick = 0; tick < 2; ++tick) {
+    for (EntityId band = 2; band < 10; ++band) {
+      const Noise noise{band + 10 * tick, Vec3(1), std::ldexp(1.0F, static_cast<int>(band))};
+      for (int i = 0; i < 256; ++i) stage.add(&TickInput::noises, noise);
+    }
+    stage.next.trace_budget = 0;
+    stage.changes();
+    EXPECT_EQ(stage.output->events_dropped, 7U * 256 + 128 * tick);
+    EXPECT_LE(entry().sounds.capacity(), 512U);
+  }
+  Lines loudest(256, "1 hearing event 9");
+  loudest.resize(kMaxEvents, "1 hearing event 19");
+  EXPECT_EQ(stage.changes(), loudest);
+  EXPECT_EQ(entry().sounds.capacity() + entry().outbox.capacity(), 0U);
+}
+
+TEST(Stimuli, FromOneWhoDespawnsOnThatTickAreEventsWithItsSideAndPlace) {
+  for (const bool reused : {false, true}) {
+    Stage stage({sense(Hearing{}), sense(DamageTaken{})});
+    stage.spawn(1, "npc", 1, Vec3(0));
+    stage.spawn(2, "", 2, {3, 0, 0});
+    stage.changes();
+    stage.add(&TickInput::despawns, 2);
+    if (reused) stage.spawn(2, "", 1, {50, 0, 0});
+    stage.add(&TickInput::noises, {.source = 2, .range = 10});
+    stage.add(&TickInput::damages, {.victim = 1, .causer = 2});
+    stage.add(&TickInput::damages, {.victim = 1, .causer = 900, .instigator = 2});
+    stage.add(&TickInput::reports, {1, "scent", 2});
+    stage.changes();
+    int events = 0;
+    for (const ChangeReport::Group& group : stage.report->groups) {
+      for (const Change& change : group.changes) {
+        const bool event = change.kind == ChangeKind::kEvent;
+        events += event ? 1 : 0;
+        EXPECT_EQ(change.attitude, event ? Attitude::kEnemy : Attitude::kAlly);
+        EXPECT_EQ(change.position, Vec3(event ? 3 : 50, 0, 0));
+      }
+    }
+    EXPECT_EQ(events, 3);
+    EXPECT_EQ(stage.known(1, "hearing"), Ids{});
+    EXPECT_EQ(stage.known(1, "damage_taken"), Ids{900});
+    EXPECT_EQ(stage.known(1, "scent"), reused ? Ids{2} : Ids{});
+  }
+}
+
+TEST(Stimuli, WithNoPositionAreWhereTheirEntityIsOrElseAtTheOrigin) {
+  Listener stage(sense(Hearing{}));
+  stage.spawn(2, "", 2, {3, 0, 0});
+  for (const EntityId id : {2, 900}) {
+    stage.add(&TickInput::noises, {.source = id, .range = 10});
+    stage.add(&TickInput::reports, {1, "radio", id});
+  }
+  stage.changes();
+  for (const char* key : {"hearing", "radio"}) {
+    EXPECT_EQ(stage.contact(1, key, 2).position, Vec3(3, 0, 0));
+    EXPECT_EQ(stage.contact(1, key, 900).position, Vec3(0));
+  }
+}
+
 TEST(Hearing, PastItsLimitKeepsTheLoudestAndCountsTheRest) {
   Listener stage(sense(Hearing{}));
-  for (int i = 0; i < 300; ++i) stage.add(&TickInput::noises, {{}, {3, 1, 0}, 5});
-  stage.add(&TickInput::noises, {7, {40, 1, 0}, 500});
+  for (int i = 0; i < 300; ++i) stage.add(&TickInput::noises, {{}, Vec3(3, 1, 0), 5});
+  stage.add(&TickInput::noises, {7, Vec3(40, 1, 0), 500});
   const Lines heard = stage.changes();
   ASSERT_EQ(heard.size(), kMaxCandidates);
   EXPECT_EQ(heard.back(), "1 hearing event 7");
@@ -146,12 +224,28 @@ TEST(DamageTaken, ABulletIsOnItsInstigatorsSide) {
   EXPECT_EQ(stage.known(1, "damage_taken"), Ids{});
 }
 
+TEST(DamageTaken, WithNoCauserIsItsInstigators) {
+  Listener stage(sense(DamageTaken{}));
+  stage.spawn(2, "", 2, {6, 0, 0});
+  stage.spawn(3, "", 1, {9, 0, 0});
+  stage.add(&TickInput::damages, {.victim = 1, .instigator = 2, .amount = 50});
+  stage.add(&TickInput::damages, {.victim = 1, .instigator = 3, .amount = 1});
+  stage.add(&TickInput::damages, {.victim = 1, .causer = 900, .instigator = 3});
+  EXPECT_EQ(stage.changes(), (Lines{"1 damage_taken event 2", "1 damage_taken event 3",
+                                    "1 damage_taken event 900"}));
+  const Contact shot = stage.contact(1, "damage_taken", 2);
+  EXPECT_EQ(shot.strength, 50);
+  EXPECT_EQ(shot.attitude, Attitude::kEnemy);
+  EXPECT_EQ(shot.position, Vec3(6, 0, 0));
+  EXPECT_EQ(stage.contact(1, "damage_taken", 900).position, Vec3(9, 0, 0));
+}
+
 TEST(Reports, AreCurrentUntilTheyLapse) {
   Listener stage(sense(Hearing{}));
   stage.spawn(2, "", 2, {6, 0, 0});
-  stage.add(&TickInput::reports, {1, "scent", 2, {1, 0, 0}, 0.25F, 0.5F});
+  stage.add(&TickInput::reports, {1, "scent", 2, Vec3(1, 0, 0), 0.25F, 0.5F});
   EXPECT_EQ(stage.changes(), Lines{"1 scent gained 2"});
-  stage.add(&TickInput::reports, {1, "scent", 2, {2, 0, 0}, 0.75F, 0.5F});
+  stage.add(&TickInput::reports, {1, "scent", 2, Vec3(2, 0, 0), 0.75F, 0.5F});
   EXPECT_EQ(stage.changes_over(4), Lines{});
   EXPECT_EQ(stage.contact(1, "scent", 2).position, Vec3(2, 0, 0));
   EXPECT_EQ(stage.contact(1, "scent", 2).strength, 0.75F);

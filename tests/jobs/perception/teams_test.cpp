@@ -1,4 +1,6 @@
 // Surroundings, teams, territories, squads, and updates to what an entity perceives.
+#include <set>
+
 #include <gtest/gtest.h>
 
 #include "jobs/perception/recall.h"
@@ -21,6 +23,51 @@ TEST(Surroundings, FindsBodiesThatTouchItsSphereThroughWalls) {
   EXPECT_EQ(stage.current(1, "surroundings_melee"), (Ids{6, 2, 4}));
   stage.pose(2, {3.51F, 0, 0});
   EXPECT_EQ(stage.changes(), Lines{"1 surroundings_melee lost 2"});
+}
+
+TEST(Surroundings, ALowBodyIsADiscWithARoundRim) {
+  Stage stage({sense(Surroundings{.radius = 1})});
+  stage.add(&TickInput::profiles, {"prone", {.height = 0.4F, .eye_height = 0.3F}});
+  stage.spawn(1, "npc", 1, Vec3(0));
+  // The rim's centre is 0.3 out and 0.675 below: it touches out to 0.3 + sqrt(1.2² - 0.675²).
+  stage.spawn(2, "prone", 2, {0.8F, 0, 0});
+  stage.spawn(3, "prone", 2, {1.29F, 0, 0});
+  stage.spawn(4, "prone", 2, {1.3F, 0, 0});
+  stage.changes();
+  EXPECT_EQ(stage.current(1, "surroundings"), (Ids{2, 3}));
+}
+
+TEST(Surroundings, FollowChurnInALargeWorld) {
+  constexpr EntityId kCrowd = 1500;
+  Stage stage({sense(Surroundings{.radius = 6}, {.notices = Attitudes{Attitude::kEnemy}})});
+  Dice dice(1);
+  const auto spawn = [&](EntityId id, Team team) {
+    stage.spawn(id, id < 20 ? "npc" : "", team, dice.in({{-40, 0, -40}, {40, 0, 40}}));
+  };
+  for (EntityId id = 0; id < kCrowd; ++id) spawn(id, id % 8 == 0 ? 1 : 0);
+  for (int tick = 0; tick < 150; ++tick) {
+    stage.changes();
+    const auto entities = stage.simulation.world().entities();
+    for (const Entity& owner : entities) {
+      if (owner.entries.empty()) continue;
+      std::set<EntityId> expected;
+      for (const Entity& other : entities) {
+        if (other.alive && other.team != owner.team && !other.body.intangible &&
+            glm::distance(owner.position, other.position) < 6.5F) {
+          expected.insert(other.id);
+        }
+      }
+      const Ids near = stage.current(owner.id, "surroundings");
+      ASSERT_EQ(std::set(near.begin(), near.end()), expected) << tick;
+    }
+    // Team 2 grows until it has a tree of its own.
+    const EntityId gone = dice.below(kCrowd);
+    stage.add(&TickInput::despawns, gone);
+    spawn(dice.one_in(2) ? gone : kCrowd + tick, 2);
+    stage.add(&TickInput::updates, {.id = dice.below(kCrowd), .team = 2});
+    stage.add(&TickInput::updates,
+              {.id = dice.below(kCrowd), .profile = dice.one_in(2) ? "ghost" : ""});
+  }
 }
 
 TEST(Surroundings, ACrowdOfAlliesTakesNoEnemysPlace) {
@@ -77,7 +124,7 @@ TEST(Teams, FiltersFollowAChangeOfSides) {
 
 TEST(Updates, AQuietPerceptionFillsTheBlackboardAndSaysNothing) {
   Pair stage({sense(Sight{}, {.quiet = true}), sense(Hearing{}, {.quiet = true})});
-  stage.add(&TickInput::noises, {2, {2, 0, 0}, 10});
+  stage.add(&TickInput::noises, {2, Vec3(2, 0, 0), 10});
   stage.next.resync = true;
   EXPECT_EQ(stage.changes(), Lines{});
   EXPECT_EQ(stage.current(1, "sight"), Ids{2});
@@ -110,6 +157,43 @@ TEST(Updates, AddChangeAndDropOneNpcsPerceptions) {
   stage.add(&TickInput::updates, {.id = 1, .profile = "npc"});
   EXPECT_EQ(stage.changes(), (Lines{"1 surroundings lost 2", "1 sight gained 2"}));
   EXPECT_EQ(stage.keys(1), (Lines{"hearing", "sight"}));
+}
+
+TEST(Updates, SettingsSentAgainKeepTheirSchedule) {
+  const auto slow = [](const Sense& kind) { return sense(kind, {.refresh_seconds = 1000}); };
+  Pair stage({slow(Sight{}), slow(Surroundings{})});
+  stage.add(&TickInput::profiles, {"npc", {}, {slow(Sight{}), slow(Surroundings{.radius = 4})}});
+  stage.add(&TickInput::updates, {.id = 2, .perceptions = {slow(Sight{})}});
+  stage.changes();
+  for (const EntityId id : {1, 2}) {
+    EXPECT_EQ(stage.entry(id, "sight").refreshed_at, 0);
+    EXPECT_EQ(stage.entry(id, "surroundings").refreshed_at, Stage::kTick);
+  }
+}
+
+TEST(Updates, NoProfileOrUpdateTakesABlackboardPastItsKeys) {
+  Pair stage({});
+  stage.add(&TickInput::updates, {.id = 1, .perceptions = {sense(Hearing{})}});
+  stage.add(&TickInput::reports, {2, "scent", 1});
+  stage.changes();
+  Perceptions many;
+  for (std::uint32_t i = 0; i < kMaxEntries; ++i)
+    many.push_back(sense(Sight{}, {std::to_string(i)}));
+  stage.add(&TickInput::profiles, {"npc", {}, many});
+  stage.add(&TickInput::updates, {.id = 2, .perceptions = many});
+  stage.changes();
+  ASSERT_EQ(stage.output->rejected.size(), 2U);
+  EXPECT_EQ(stage.output->rejected[0].reason,
+            "perceptions: too many beside the keys that entity 1 has of its own; "
+            "the limit is 32 perceptions an entity");
+  EXPECT_EQ(stage.output->rejected[1].reason, "the limit is 32 keys a blackboard");
+
+  many.pop_back();
+  stage.add(&TickInput::profiles, {"npc", {}, many});
+  stage.add(&TickInput::updates, {.id = 1, .height = 1});
+  stage.changes();
+  EXPECT_TRUE(stage.output->rejected.empty());
+  for (const EntityId id : {1, 2}) EXPECT_EQ(stage.keys(id).size(), kMaxEntries);
 }
 
 TEST(Updates, ResyncRepeatsWhoIsCurrentAndADespawnedOwnerLosesEveryone) {

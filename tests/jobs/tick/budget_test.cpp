@@ -24,7 +24,7 @@ struct Watchers : Stage {
     for (EntityId id = 0; id < count; ++id) {
       oldest = std::min(oldest, entry(id, "sight").refreshed_at);
     }
-    return *simulation.time() - oldest;
+    return *simulation.time() - std::max(oldest, 0.0);  // Some have waited since they spawned.
   }
 
   EntityId count;

@@ -26,7 +26,7 @@ void compare_with_brute_force(const PointTree& tree, Dice& dice) {
   std::vector<Neighbour> expected;
   for (const PointTree::Point& point : tree.points()) {
     const float distance_squared = length_squared(point.position - centre);
-    if (distance_squared > square(radius) || !accept(point.item, 0)) continue;
+    if (point.removed() || distance_squared > square(radius) || !accept(point.item, 0)) continue;
     expected.push_back({distance_squared, point.item, point.rank});
   }
   std::vector<Neighbour> found;
@@ -34,7 +34,7 @@ void compare_with_brute_force(const PointTree& tree, Dice& dice) {
   ASSERT_EQ(nearest_items(found, found.size()), nearest_items(expected, most));
 }
 
-TEST(PointTree, EqualsBruteForceAsPointsMove) {
+TEST(PointTree, EqualsBruteForceAsPointsMoveComeAndGo) {
   Dice dice(1);
   for (const std::uint32_t count : {0, 1, 8, 9, 64, 65, 513, 5000}) {
     SCOPED_TRACE(count);
@@ -44,8 +44,14 @@ TEST(PointTree, EqualsBruteForceAsPointsMove) {
     for (int round = 0; round < 20; ++round) {
       for (int i = 0; i < 20; ++i) ASSERT_NO_FATAL_FAILURE(compare_with_brute_force(tree, dice));
       for (PointTree::Point& point : tree.points()) {
+        if (dice.one_in(200)) point.remove();
+        if (point.removed()) continue;
         if (dice.one_in(4)) point.position += glm::round(dice.direction());
         if (dice.one_in(500)) point.position = spot(dice);
+      }
+      for (std::uint32_t i = dice.below(2 + count / 100); i > 0; --i) {
+        const std::uint32_t item = count + 100 * round + i;
+        tree.points().push_back({spot(dice), item, item});
       }
       tree.refit();
     }

@@ -183,6 +183,32 @@ TEST_P(InEachFrame, ASceneEndsAlikeAtAnyTickRate) {
   }
 }
 
+TEST_P(InEachFrame, EventsHaveTheirTagsAndInstigatorsAndNeedNoPosition) {
+  const v1::TickResponse first =
+      yard_.tick("spawns {id: 1 profile: 'npc' facing " + yard_.vec({1, 0, 0}) + "}" +
+                 "spawns {id: 0 team: 1 position " + yard_.vec({4, 0, 0}) +
+                 "} trace_budget: 0 blackboards_of: 1");
+  EXPECT_FALSE(first.blackboards(0).entries().at("sight").has_refreshed_at());
+  EXPECT_TRUE(first.blackboards(0).entries().at("hearing").has_refreshed_at());
+
+  const std::string noise = "noises {source: 0 range: " + yard_.length(20);
+  const v1::TickResponse reply =
+      yard_.tick(noise + "tag: 'gunshot'}" + noise + "tag: 'step'}" +
+                 "damages [{victim: 1 instigator: 0 tag: 'bullet'}, {victim: 1}]" +
+                 "reports {owner: 1 key: 'radio' subject: 0}");
+  std::map<std::string, v1::Changes> groups;
+  for (const v1::Changes& group : reply.changes()) {
+    groups[group.key()] = group;
+    EXPECT_CLOSE(yard_.point(group.positions()), Vec3(4, 0, 0), 1e-4);
+  }
+  ASSERT_EQ(groups.size(), 4U);
+  EXPECT_THAT(groups["hearing"].tags(), testing::ElementsAre("gunshot", "step"));
+  EXPECT_THAT(groups["damage_taken"].tags(), testing::ElementsAre("bullet", ""));
+  EXPECT_THAT(groups["damage_taken"].instigators(), testing::ElementsAre(0, 0));
+  EXPECT_THAT(groups["damage_taken"].instigated(), testing::ElementsAre(true, false));
+  EXPECT_EQ(groups["sight"].tags_size() + groups["sight"].instigators_size(), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Frames, InEachFrame, testing::Values("godot", "unity", "unreal", "doom"),
                          [](const auto& test) { return test.param; });
 

@@ -183,7 +183,7 @@ TEST(Corners, FiveNpcsAtOneWallTakeFiveSpots) {
   for (const float spacing : {0.0F, 1.1F}) {
     Game game = fleeing(screen(), Vec3(0), {10, 0, 0}, kHiding);
     for (EntityId id = 2; id <= 5; ++id) {
-      game.spawn(id, "npc", 1, {-spacing * (id % 2), 0, spacing * (id / 2) * 0.5F});
+      game.spawn(id, "npc", 1, {-spacing * (id % 2), 0, spacing * (id < 4 ? 0.5F : 1)});
       game.order(id, Flee{{kThreat}});
     }
     game.run(10);
@@ -384,7 +384,8 @@ TEST(Queries, FindCoverAgreesWithBruteForceOnRandomWalls) {
     const Vec3 threat{10, 0, 0};
     std::optional<Vec3> expected;
     for (int i = 0; i <= 32 && !expected; ++i) {
-      const Vec3 spot{0, 0, (i + 1) / 2 * (i % 2 == 0 ? 0.5F : -0.5F)};
+      const int division = (i + 1) / 2;
+      const Vec3 spot{0, 0, division * (i % 2 == 0 ? 0.5F : -0.5F)};
       if (hidden_from(level, threat, spot)) expected = spot;
     }
     const std::array position{Vec3(0)};

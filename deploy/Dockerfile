@@ -13,7 +13,7 @@ RUN ./dev build && strip build/wary
 FROM debian:12-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      libabsl20220623 libassimp5 libdraco7 libembree3-3 libfmt9 libgrpc++1.51 libgrpc29 \
+      libabsl20220623 libassimp5 libdraco7 libembree3-3 libfmt9 libgrpc++1.51 libgrpc29 librecast1 \
       libprotobuf32 libspdlog1.10 libssl3 libstb0 libtbb12 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home --shell /usr/sbin/nologin wary

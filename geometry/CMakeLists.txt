@@ -19,3 +19,11 @@ target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION
 
 add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)
 target_link_libraries(wary_walk PUBLIC wary_trace)
+
+find_package(absl REQUIRED)
+find_library(WARY_RECAST Recast REQUIRED)
+
+add_library(wary_navmesh walk/bake.cpp walk/flood.cpp walk/navmesh.cpp walk/navmesh_build.cpp
+                         walk/terrain.cpp)
+target_link_libraries(wary_navmesh PUBLIC wary_walk absl::flat_hash_map
+                                   PRIVATE ${WARY_RECAST} TBB::tbb)

@@ -17,6 +17,7 @@ bool is_cover(const Situation& situation, Vec3 spot, Source source) {
     situation.note(spot, source, verdict);
     return false;
   };
+  if (!situation.within_leash(spot)) return turn_down(Verdict::kBeyondLeash);
   if (!situation.hidden_at(spot)) return turn_down(Verdict::kExposed);
   if (situation.is_claimed(spot)) return turn_down(Verdict::kClaimed);
   if (source == Source::kCorner && situation.threat_reaches(spot))

@@ -7,10 +7,16 @@
 namespace wary {
 namespace {
 
-constexpr float kNotableMove = 0.5F;   // Metres that a threat must go to give a cornered NPC hope.
-constexpr float kNotableShare = 0.2F;  // Or this share of its distance, when that is more.
-constexpr float kSomewhere = 1.25F;    // Metres. Any less is shuffling on the spot.
-constexpr float kLongestDetour = 32;   // Steps.
+constexpr float kNotableMove = 0.5F;    // Metres that a threat must go to give a cornered NPC hope.
+constexpr float kNotableShare = 0.2F;   // Or this share of its distance, when that is more.
+constexpr float kSomewhere = 1.25F;     // Metres. Any less is shuffling on the spot.
+constexpr float kLongestDetour = 32;    // Steps.
+constexpr float kLeastSteps = 4;        // Between plans for a route that something stops.
+constexpr float kHopelessRoute = 0.5F;  // Of dithering. Past it, the sample planner has a turn.
+
+std::optional<Leash> leash_of(const Situation& situation) {
+  return situation.leash != nullptr ? std::optional(*situation.leash) : std::nullopt;
+}
 
 float steps_to_turn_round(const Steering& steering) {
   return steering.angle_limit > 0 ? 180 / steering.angle_limit : 0;
@@ -62,19 +68,57 @@ bool Flight::cover_is_lost(const Situation& situation, const Steering& steering)
       return thwarted || !situation.hidden_at(plan_->goal) ||
              situation.passes_threat(plan_->goal, 0);
     }
-    plan_ = {MoveState::kHidden, feet};
+    plan_ = {MoveState::kHidden, feet, {}, plan_->route};
   }
   if (glm::distance(plan_->goal, feet) > kNotableMove) plan_->goal = feet;  // The game moved it.
   return situation.clearance(feet) < situation.settings.run_radius || !situation.hidden_at(feet);
 }
 
-bool Flight::corner_has_changed(const Situation& situation) const {
+bool Flight::threats_have_moved(const Situation& situation) const {
   const auto same_place = [&](Vec3 then, const Threat& now) {
     return glm::distance(then, now.feet) <
            std::max(kNotableMove, kNotableShare * glm::distance(then, situation.feet));
   };
-  if (!std::equal(threats_then_.begin(), threats_then_.end(), situation.threats.begin(),
-                  situation.threats.end(), same_place) ||
+  return !std::equal(threats_then_.begin(), threats_then_.end(), situation.threats.begin(),
+                     situation.threats.end(), same_place);
+}
+
+bool Flight::route_has_failed(const Situation& situation, const Steering& steering) {
+  const float dither = dithering(situation.body(), steering);
+  hindsight_.gives_up = dither >= 1;
+  hindsight_.shun_routes = dither > kHopelessRoute;
+  const bool stopped =
+      last_outcome_ == Outcome::kNeedsNewGoal || last_outcome_ == Outcome::kBlocked;
+  if (hindsight_.shun_routes || (stopped && steps_ >= kLeastSteps)) return true;
+  const Scene& scene = situation.legs.tracer().scene();
+  return std::exchange(revision_then_, scene.revision()) != scene.revision() &&
+         route_.is_shut(scene, situation.body(), situation.feet, plan_->goal);
+}
+
+// It keeps to a route for as long as nothing that it was chosen for has changed.
+bool Flight::escape_is_over(const Situation& situation, const Steering& steering) {
+  const bool alarmed = situation.may_be_chased();
+  const bool news = (alarmed && threats_were_slow_) ||
+                    ((alarmed || !has_cover()) && threats_have_moved(situation));
+  if (news) return true;
+  if (is(MoveState::kCornered)) return corner_has_changed(situation);
+  if (is(MoveState::kHidden)) return cover_is_lost(situation, steering);
+
+  const float left = route_.on_last_leg()
+                         ? glm::length(situation.legs.steerable(plan_->goal - situation.feet))
+                         : kInfinity;
+  if (is(MoveState::kMoving))
+    return left <= situation.least_move() / 2 || route_has_failed(situation, steering);
+  const bool hindered = last_outcome_ != Outcome::kMoving && left <= situation.arrive_distance;
+  if (left > 2 * kSkin && !(hindered && situation.hidden_at(situation.feet))) {
+    return route_has_failed(situation, steering) || !situation.is_safe_at(plan_->goal);
+  }
+  plan_ = {MoveState::kHidden, situation.feet, {}, RouteStatus::kWhole};
+  return !situation.is_safe_at(situation.feet);
+}
+
+bool Flight::corner_has_changed(const Situation& situation) const {
+  if (threats_have_moved(situation) ||
       glm::distance(plan_->goal, situation.feet) > std::max(kNotableMove, situation.least_move())) {
     return true;
   }
@@ -91,7 +135,11 @@ bool Flight::corner_has_changed(const Situation& situation) const {
 }
 
 bool Flight::review(const Situation& situation, const Steering& steering) {
-  if (stale_ || settings_ != situation.settings) return stale_ = true;
+  if (stale_ || settings_ != situation.settings || leash_ != leash_of(situation) ||
+      (plan_->route == RouteStatus::kNavmeshPending && situation.mesh != plan_->route)) {
+    return stale_ = true;
+  }
+  if (is_escaping()) return stale_ = escape_is_over(situation, steering);
   if (has_cover()) return stale_ = cover_is_lost(situation, steering);
   return stale_ = plan_->state == MoveState::kMoving ? run_is_over(situation, steering)
                                                      : corner_has_changed(situation);
@@ -104,8 +152,17 @@ void Flight::replan(Situation situation, Decisions& decisions) {
   if (hindsight_.gives_up) {
     for (const Bystander& near : situation.legs.bystanders()) in_the_way_.push_back(near.feet);
   }
+  std::vector<Vec3> course;
+  if (!is_resting() && is_escaping()) {
+    course.assign(route_.corners_left().begin(), route_.corners_left().end());
+    course.push_back(plan_->goal);
+    situation.course = course;
+  }
   plan_ = plan_flee(situation, decisions.next(), std::exchange(hindsight_, {}));
   settings_ = situation.settings;
+  leash_ = leash_of(situation);
+  route_ = {situation.feet, plan_->corners};
+  threats_were_slow_ = !situation.may_be_chased();
   stale_ = false;
   last_outcome_ = Outcome::kMoving;
   steps_ = 0;
@@ -115,14 +172,18 @@ void Flight::replan(Situation situation, Decisions& decisions) {
   revision_then_ = situation.legs.tracer().scene().revision();
 }
 
+Leg Flight::leg(const Moment& moment, Vec3 feet) {
+  if (is_escaping()) return route_.leg(moment, feet, {plan_->goal, 0, Leg::GivesUp::kAtTheLevel});
+  return {plan_->goal, 0, has_cover() ? Leg::GivesUp::kAtTheLevel : Leg::GivesUp::kAtAnything};
+}
+
 void Flight::went(Outcome outcome, Vec3 moved, float steps) {
   if (last_outcome_ != Outcome::kNeedsNewGoal) last_outcome_ = outcome;
   steps_ += steps;
   shuffled_ += moved;
   shuffling_steps_ += steps;
-  const bool resting = !is(MoveState::kMoving) && !is(MoveState::kToCover);
   // Waiting for a plan is not its own indecision.
-  if (resting || stale_ || length_squared(shuffled_) > square(kSomewhere)) {
+  if (is_resting() || stale_ || length_squared(shuffled_) > square(kSomewhere)) {
     shuffled_ = Vec3(0);
     shuffling_steps_ = 0;
   }

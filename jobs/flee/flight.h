@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "jobs/flee/plan.h"
-#include "jobs/steering/pilot.h"
+#include "jobs/steering/route.h"
 
 namespace wary {
 
@@ -15,24 +15,35 @@ class Flight {
   bool review(const Situation& situation, const Steering& steering);
   void replan(Situation situation, Decisions& decisions);
 
+  // Where to steer, while its plan is to move.
+  Leg leg(const Moment& moment, Vec3 feet);
   // After each moment of following the plan.
   void went(Outcome outcome, Vec3 moved, float steps);
 
   const std::optional<FleePlan>& plan() const { return plan_; }
   bool has_cover() const { return is(MoveState::kToCover) || is(MoveState::kHidden); }
+  bool is_resting() const { return !is(MoveState::kMoving) && !is(MoveState::kToCover); }
+  // Whether others must keep off its goal.
+  bool holds_goal() const { return has_cover() || (is(MoveState::kMoving) && is_escaping()); }
   // Whether its next review needs to know of the bodies around it.
   bool is_hemmed_in() const { return is(MoveState::kCornered) && !in_the_way_.empty(); }
 
  private:
   bool is(MoveState state) const { return plan_ && plan_->state == state; }
+  bool is_escaping() const { return plan_->route == RouteStatus::kWhole; }
   float dithering(const Body& body, const Steering& steering) const;
 
   bool run_is_over(const Situation& situation, const Steering& steering);
   bool cover_is_lost(const Situation& situation, const Steering& steering);
   bool corner_has_changed(const Situation& situation) const;
+  bool threats_have_moved(const Situation& situation) const;
+  bool escape_is_over(const Situation& situation, const Steering& steering);
+  bool route_has_failed(const Situation& situation, const Steering& steering);
 
   std::optional<FleePlan> plan_;
-  FleeSettings settings_;  // That it was made with.
+  FleeSettings settings_;       // That it was made with.
+  std::optional<Leash> leash_;  // Likewise.
+  Route route_;
   bool stale_ = true;
   Outcome last_outcome_ = Outcome::kMoving;
   float steps_ = 0;    // Since the plan; on the way to cover, since it last got nearer.
@@ -46,7 +57,8 @@ class Flight {
   Vec3 shuffled_{0};
   float shuffling_steps_ = 0;
 
-  // How things stood when it was cornered.
+  // How things stood when it made its plan.
+  bool threats_were_slow_ = false;
   std::vector<Vec3> threats_then_;
   std::vector<Vec3> in_the_way_;
   std::uint64_t revision_then_ = 0;

@@ -2,6 +2,7 @@
 
 #include "geometry/trace/sweep.h"
 #include "jobs/flee/cover.h"
+#include "jobs/flee/escape.h"
 #include "jobs/flee/planners.h"
 #include "jobs/perception/visibility.h"
 
@@ -11,6 +12,7 @@ namespace {
 std::optional<Vec3> run(const Situation& situation, Random& random, const Hindsight& hindsight) {
   switch (situation.settings.planner) {
     case Planner::kSample:
+    case Planner::kEscape:
       return run_to_sample(situation, random, hindsight.goal);
     case Planner::kStraight:
       return run_straight(situation);
@@ -18,16 +20,14 @@ std::optional<Vec3> run(const Situation& situation, Random& random, const Hindsi
   return std::nullopt;
 }
 
-}  // namespace
-
-FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight) {
+FleePlan plan_one_move(const Situation& situation, Random& random, const Hindsight& hindsight) {
   const FleeSettings& settings = situation.settings;
   const Vec3 feet = situation.feet;
   const bool hidden = settings.corners && situation.hidden_at(feet);
 
   // A dead end that no threat sees or is near is cover, to an NPC that looks for cover.
   const bool safe = hidden && situation.clearance(feet) >= settings.run_radius;
-  const FleePlan stay{safe ? MoveState::kHidden : MoveState::kCornered, feet};
+  FleePlan stay{safe ? MoveState::kHidden : MoveState::kCornered, feet};
   if (hindsight.gives_up) return stay;
 
   if (settings.hide_plane_distance && situation.body().flies && !hindsight.shun_cover) {
@@ -44,13 +44,35 @@ FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& h
   return stay;
 }
 
+}  // namespace
+
+FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight) {
+  if (situation.settings.planner != Planner::kEscape)
+    return plan_one_move(situation, random, hindsight);
+
+  RouteStatus why_not = RouteStatus::kObstructed;
+  if (!situation.body().flies && situation.mesh != RouteStatus::kWhole) {
+    why_not = situation.mesh;
+  } else if (!hindsight.gives_up && !hindsight.shun_routes) {
+    auto plan =
+        situation.body().flies ? escape_by_air(situation, random) : escape_on_foot(situation);
+    if (plan) return std::move(*plan);
+    if (!situation.body().flies) why_not = RouteStatus::kOffNavmesh;
+  }
+  FleePlan plan = plan_one_move(situation, random, hindsight);
+  plan.route = why_not;
+  return plan;
+}
+
 std::uint32_t most_traces(const FleeSettings& settings, const Body& body, std::size_t threats) {
   const std::uint32_t per_spot = 1 + (kAllBodyPoints + 1) * threats;
   std::uint32_t spots = settings.hide_plane_distance ? 2 : 0;
   if (settings.corners)
     spots += 1 + settings.corners->divisions * (body.flies ? settings.corners->slices : 2);
-  return spots * per_spot +
-         (settings.planner == Planner::kSample ? 1 + settings.attempts + kMostTracesInFan : 1);
+  if (settings.planner == Planner::kStraight) return spots * per_spot + 1;
+  const std::uint32_t sampling = spots * per_spot + 1 + settings.attempts + kMostTracesInFan;
+  if (settings.planner == Planner::kSample) return sampling;
+  return sampling + (body.flies ? most_traces_by_air(threats) : most_traces_on_foot(threats));
 }
 
 }  // namespace wary

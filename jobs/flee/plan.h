@@ -1,4 +1,5 @@
 // Picking where a fleeing NPC goes next: a floor or ceiling to hide at, else a corner, else away.
+// The escape planner goes its own way, and falls back on those.
 #pragma once
 
 #include "jobs/flee/situation.h"
@@ -6,10 +7,11 @@
 
 namespace wary {
 
-// The goal is one straight move away.
 struct FleePlan {
   MoveState state = MoveState::kCornered;  // Or kMoving, kToCover, kHidden.
   Vec3 goal{0};                            // Where it stands, when hidden or cornered.
+  std::vector<Vec3> corners;               // Between the straight legs to the goal.
+  RouteStatus route = RouteStatus::kNone;
 };
 
 // What an NPC's last plan leaves to its next.
@@ -17,6 +19,7 @@ struct Hindsight {
   std::optional<Vec3> goal;  // Not reached yet, and still in the running.
   bool shun_cover = false;   // It could not get to the last.
   bool gives_up = false;     // Plan after plan has got it nowhere.
+  bool shun_routes = false;  // It could not get along the last.
 };
 
 FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight = {});

@@ -10,6 +10,8 @@ namespace {
 constexpr float kLeastGain = 0.05F;    // Metres. Less is not worth a move.
 constexpr float kArmsLength = 0.25F;   // Between two bodies that pass.
 constexpr float kLongestCharge = 100;  // From farther than this, a straight run is no danger.
+constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
+constexpr float kLongestChase = 8;     // Seconds. A threat that is longer in coming is hidden from.
 
 }  // namespace
 
@@ -32,6 +34,16 @@ Vec3 Situation::away() const {
 bool Situation::hidden_at(Vec3 spot) const {
   return std::all_of(threats.begin(), threats.end(), [&](const Threat& threat) {
     return is_hidden(legs.tracer(), threat.eyes(), body(), spot);
+  });
+}
+
+bool Situation::is_closing(float distance, float speed) const {
+  return speed > kSlowestChase * body().speed && distance < kLongestChase * speed;
+}
+
+bool Situation::may_be_chased() const {
+  return std::any_of(threats.begin(), threats.end(), [&](const Threat& threat) {
+    return is_closing(glm::distance(threat.feet, feet), glm::length(threat.velocity));
   });
 }
 
@@ -69,6 +81,7 @@ std::optional<Candidate::Verdict> Situation::objection_to_running(Vec3 spot) con
       clearance(spot) < std::max(clearance(feet), reached ? clearance(*reached) : 0) + kLeastGain) {
     return Candidate::Verdict::kNoGain;
   }
+  if (!within_leash(spot)) return Candidate::Verdict::kBeyondLeash;
   if (passes_threat(spot, kArmsLength)) return Candidate::Verdict::kPastThreat;
   return std::nullopt;
 }

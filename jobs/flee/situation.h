@@ -1,6 +1,7 @@
 // What a fleeing NPC has to go on, and the questions that every planner asks of it.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -10,9 +11,12 @@
 
 namespace wary {
 
+class ThreatMaps;
+
 struct Threat {
   Vec3 feet;
   Body body;
+  Vec3 velocity{0};
 
   Vec3 eyes() const { return feet + kUp * body.eye_height; }
 };
@@ -32,6 +36,14 @@ struct Situation {
   // and fro between two that are each a little better than where it stops short of the other.
   std::optional<Vec3> reached;
 
+  const Leash* leash = nullptr;
+
+  // For the escape planner.
+  Vec3 heading{0};                        // Zero at rest.
+  std::span<const Vec3> course;           // The rest of the route that it is on.
+  RouteStatus mesh = RouteStatus::kNone;  // kWhole, or why a walker has no navmesh.
+  ThreatMaps* maps = nullptr;             // Given for a plan, if it has one.
+
   const Body& body() const { return legs.body(); }
 
   // A goal nearer than this is no move at all.
@@ -42,6 +54,18 @@ struct Situation {
   Vec3 away() const;  // From all the threats, the nearer the more.
 
   bool hidden_at(Vec3 spot) const;
+  // Hidden, with no threat within the run radius.
+  bool is_safe_at(Vec3 spot) const {
+    return clearance(spot) >= settings.run_radius && hidden_at(spot);
+  }
+  // Whether a threat that has `distance` to come, at `speed`, is a reason to run rather than hide.
+  bool is_closing(float distance, float speed) const;
+  // Whether any could be, by the straight line, which is never longer than its real way.
+  bool may_be_chased() const;
+  bool within_leash(Vec3 spot) const {
+    return leash == nullptr || glm::distance(spot, leash->home) <=
+                                   std::max(leash->radius, glm::distance(feet, leash->home));
+  }
   bool threat_reaches(Vec3 spot) const;
   // Whether going there would bring it within `gap` of a threat's body.
   bool passes_threat(Vec3 spot, float gap) const;

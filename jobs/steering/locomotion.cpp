@@ -77,6 +77,13 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const 
   return {{progress.feet, false, first.normal}, blocker};
 }
 
+bool Locomotion::meets_body(Vec3 feet, Vec3 offset) const {
+  const Vec3 direction = direction_or(offset, Vec3(0));
+  return std::any_of(bystanders_.begin(), bystanders_.end(), [&](const Bystander& other) {
+    return !is_leaving(other, direction) && bump(body_->capsule(), feet, offset, other);
+  });
+}
+
 bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
   return body_->flies ? fly(*tracer_, body_->capsule(), feet, spot - feet).complete
                       : can_walk_to(*tracer_, body_->walker(), feet, spot);

@@ -30,6 +30,9 @@ class Locomotion {
   // As move(), but for bodies that will have gone on ahead by the time this one is there.
   Advance foresee(Vec3 feet, Vec3 offset) const { return advance(feet, offset, true); }
 
+  // Whether foresee() would run into a body, if the level let it get that far.
+  bool meets_body(Vec3 feet, Vec3 offset) const;
+
   // Whether the level lets it go to `spot` in a straight line.
   bool reaches(Vec3 feet, Vec3 spot) const;
   Vec3 ease_out(Vec3 feet) const;

@@ -12,6 +12,7 @@ constexpr float kAligned = 0.9998F;     // The cosine of about a degree.
 constexpr float kSameWay = 0.97F;       // The cosine of about 14 degrees.
 constexpr float kPastItInRadii = 6;     // A clear run this long puts an obstacle behind it.
 constexpr float kLooksPerDistance = 4;  // Look-aheads while it covers the look-ahead distance.
+constexpr float kLeastSlide = 0.25F;    // The sine of about 15 degrees.
 
 float most_turn(float degrees_a_step, const Moment& moment) {
   return degrees_a_step > 0 ? radians(degrees_a_step) * moment.steps() : kInfinity;
@@ -116,8 +117,12 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   if (patience_.spent()) return wanted;
   if (steering.no_random_turn) wanted = charge(leg, wanted, flies);
   if (steering.zigzag) wanted = weave(moment, leg, feet, wanted);
-  if (steering.avoidance && !flies) wanted = look_ahead(moment, leg, feet, wanted);
-  return wanted;
+  if (!steering.avoidance || flies) return wanted;
+  // A route has seen to the level, which leaves other bodies to look out for.
+  const float distance =
+      std::min(steering.avoidance->distance, distance_left(moment.legs, feet, leg));
+  if (leg.on_route && !moment.legs.meets_body(feet, wanted * distance)) return wanted;
+  return look_ahead(moment, leg, feet, wanted);
 }
 
 Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance) {
@@ -152,6 +157,17 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   return Outcome::kDetouring;
 }
 
+// Spends what is left of a move along the surface that stopped it. Head on, it stays stopped.
+Advance Pilot::slide(const Moment& moment, const Advance& stopped, Vec3 wanted, float length) {
+  const Vec3 normal = direction_or(moment.legs.steerable(stopped.normal), Vec3(0));
+  const Vec3 along = wanted - normal * std::min(glm::dot(wanted, normal), 0.0F);
+  if (normal == Vec3(0) || glm::length(along) < kLeastSlide || moment.steering.stop_if_blocked)
+    return stopped;
+  const Vec3 way = glm::normalize(glm::normalize(along) + normal * 0.05F);
+  const Advance slid = moment.legs.move(stopped.feet, way * length);
+  return slid.complete ? slid : stopped;
+}
+
 void Pilot::travel(float distance, float body_radius) {
   weave_length_ -= distance;
   next_look_ -= distance;
@@ -178,6 +194,7 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   // It pivots through a sharp turn, which keeps it near the line that is known to be clear. Slowing
   // until the goal lies outside its turning circle means that it never orbits.
   float length = moment.stride() * alignment * glm::smoothstep(0.6F, 0.9F, alignment);
+  if (leg.on_route && !detouring) length = moment.stride() * glm::smoothstep(0.1F, 0.7F, alignment);
   if (!detouring) length = std::min(length, left);
   if (!detouring && alignment < kAligned) {
     const float turn = most_turn(moment.steering.angle_limit, moment);
@@ -187,6 +204,9 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
   Advance advance = legs.move(feet, forward * length);
+  if (leg.on_route && !detouring && !advance.complete) {
+    advance = slide(moment, advance, wanted, length - glm::distance(feet, advance.feet));
+  }
   const float moved = glm::distance(feet, advance.feet);
   if (!leg.replannable()) patience_.went(feet, advance.feet, leg.goal, legs.body().radius);
   feet = advance.feet;

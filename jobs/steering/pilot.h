@@ -15,6 +15,8 @@ struct Leg {
   float arrive_distance;
   // What makes it ask for another goal, rather than grope its way round.
   enum class GivesUp : std::uint8_t { kNever, kAtTheLevel, kAtAnything } gives_up = GivesUp::kNever;
+  // The way is known to be open, so it keeps its speed through bends and slides by what it brushes.
+  bool on_route = false;
 
   bool replannable() const { return gives_up != GivesUp::kNever; }
 
@@ -50,6 +52,7 @@ class Pilot {
   void turn_toward(const Moment& moment, Vec3 wanted);
   Outcome go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
+  static Advance slide(const Moment& moment, const Advance& stopped, Vec3 wanted, float length);
   void travel(float distance, float body_radius);
 
   float yaw_ = 0;  // Radians to the left of +X.

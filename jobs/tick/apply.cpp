@@ -21,6 +21,7 @@ void start_from_rest(Mover& mover, Vec3 facing) {
   mover.pilot.face(facing);
   mover.eight_way.face(facing);
   mover.flight = {};
+  if (mover.wayfinder) *mover.wayfinder = {};
   mover.waiting_since = 0;
 }
 
@@ -129,6 +130,11 @@ Applied order(TickState& state, const Order& row) {
   }
   mover.order = row;
   mover.ever_ordered = true;
+  if (!mover.finds_path()) {
+    mover.wayfinder.reset();
+  } else if (!mover.wayfinder) {
+    mover.wayfinder = std::make_unique<Wayfinder>();
+  }
   return kApplied;
 }
 
@@ -151,6 +157,10 @@ void TickState::remove_mover(Slot slot) {
 
 void apply(TickState& state, const TickInput& input) {
   apply_roster(state, input);
+  for (const Row<Profile>& row : input.profiles) {
+    const auto profile = state.world.find_profile(row.value.name);
+    if (profile && needs_navmesh(*profile)) state.navigation.request(state.world, *profile);
+  }
   apply_rows(state, "poses", input.poses, pose);
   apply_rows(state, "poses.teleported", input.teleported, teleport);
 

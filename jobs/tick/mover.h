@@ -27,6 +27,12 @@ struct Mover {
     return settings ? *settings : entity.profile->flee;
   }
 
+  bool finds_path() const {
+    const auto* move_to = std::get_if<MoveTo>(&order.kind);
+    const auto* chase = std::get_if<Chase>(&order.kind);
+    return (move_to != nullptr && move_to->find_path) || (chase != nullptr && chase->find_path);
+  }
+
   Order order;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   Decisions decisions;
@@ -35,6 +41,7 @@ struct Mover {
   Knockback knockback;
   Ride ride;
   bool falling = false;
+  std::unique_ptr<Wayfinder> wayfinder;  // While its order has find_path.
 
   Flight flight;
   std::vector<Threat> threats;      // This tick's.

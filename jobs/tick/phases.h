@@ -4,13 +4,13 @@
 //   index     serial     velocities are inferred and entities filed by place (World::update_index)
 //   perceive  parallel   due refreshes write their own entries
 //   merge     parallel   squads take in what their members know
-//   propose   parallel   fleeing NPCs review their plans and make new ones
+//   propose   parallel   NPCs review their flee plans and routes, and make new ones
 //   claim     serial     cover goes to the lowest id that wants it
 //   step      parallel   each mover advances, among bodies at their start-of-tick poses
 //   collect   serial     changes are gathered for the reply
 //
-// A job writes only its own entity's state, and reads others as earlier phases left them. So there
-// are no locks, and the answers are the same on any number of threads.
+// A job writes only its own entity's state, and reads others as earlier phases left them. So the
+// answers are the same on any number of threads.
 #pragma once
 
 #include <atomic>
@@ -23,6 +23,7 @@
 #include "jobs/tick/budget.h"
 #include "jobs/tick/input.h"
 #include "jobs/tick/mover.h"
+#include "jobs/tick/navigation.h"
 #include "jobs/tick/output.h"
 #include "jobs/tick/watchlist.h"
 #include "jobs/world/world.h"
@@ -30,13 +31,15 @@
 namespace wary {
 
 struct TickState {
-  TickState(std::shared_ptr<const Level> level, std::uint64_t seed, const WorldLimits& limits)
-      : world(std::move(level), seed, limits) {}
+  TickState(std::shared_ptr<const Level> level, std::uint64_t seed, const WorldLimits& limits,
+            std::shared_ptr<Navmeshes> navmeshes)
+      : world(std::move(level), seed, limits), navigation(std::move(navmeshes)) {}
 
   World world;
   std::vector<std::unique_ptr<Mover>> movers;  // By slot; null for most.
   std::size_t mover_count = 0;
   Claims claims;
+  Navigation navigation;
 
   // The slots whose entries have news, longest waiting first, and by slot whether it is among them.
   std::deque<Slot> newsworthy;
@@ -77,7 +80,10 @@ void claim_cover(TickState& state);
 void step(TickState& state);
 void collect(TickState& state, const ChangeRoom& room);
 
-// The most traces that the plan a fleeing NPC is waiting for can take.
+// Where a MoveTo or a Chase leads. Nothing for another order, or a quarry that is not known.
+std::optional<Leg> destination(const World& world, const Entity& npc, const Mover& mover);
+
+// The most traces that the plan an NPC is waiting for can take.
 std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover);
 
 }  // namespace wary

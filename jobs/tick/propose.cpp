@@ -10,18 +10,36 @@ namespace {
 // they wait for the next.
 constexpr int kMostSecondThoughts = 64;
 constexpr std::uint32_t kMostEasingTraces = 3;
+constexpr float kFreshNews = 1;  // Seconds.
+
+// For a mover that has a threat or a destination.
+bool wants_navmesh(const Entity& npc, const Mover& mover) {
+  return mover.wayfinder ||
+         (!npc.body.flies && mover.flee_settings(npc).planner == Planner::kEscape);
+}
+
+// A world with no room for another navmesh never takes the request.
+RouteStatus navmesh_of(const TickState& state, const Entity& npc) {
+  const RouteStatus status = state.navigation.status(*npc.profile);
+  return status == RouteStatus::kNone ? RouteStatus::kNoNavmesh : status;
+}
 
 void find_threats(const World& world, const Entity& npc, const Flee& flee,
                   std::vector<Threat>& threats) {
   for (const EntityId id : flee.entities) {
     const Slot slot = world.slot_of(id);
-    if (slot != kNoSlot) threats.push_back({world[slot].position, world[slot].body});
+    if (slot != kNoSlot)
+      threats.push_back({world[slot].position, world[slot].body, world[slot].velocity});
   }
   for (const Vec3 position : flee.positions) threats.push_back({position, npc.body});
   if (!flee.known_enemies) return;
   for (const Contact* enemy : recall_enemies(world, npc, kMaxThreats - threats.size())) {
-    threats.push_back(
-        {enemy->position, enemy->slot != kNoSlot ? world[enemy->slot].body : npc.body});
+    const Entity* seen = enemy->slot != kNoSlot ? &world[enemy->slot] : nullptr;
+    // It knows how an enemy moves only while its news of that enemy is fresh.
+    const bool fresh = seen != nullptr && glm::distance(seen->position, enemy->position) <=
+                                              kFreshNews * glm::length(seen->velocity);
+    threats.push_back({enemy->position, seen != nullptr ? seen->body : npc.body,
+                       fresh ? seen->velocity : Vec3(0)});
   }
 }
 
@@ -30,22 +48,49 @@ Situation situation_of(TickState& state, Slot slot, Tracer& tracer, bool among_b
   const Mover& mover = *state.movers[slot];
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
   const float reach = mover.flee_settings(npc).run_radius;
-  return {{tracer, npc.body,
-           among_bodies ? bystanders_of(state.world, slot, reach) : std::span<const Bystander>()},
-          npc.position + mover.ride.offset,
-          mover.threats,
-          mover.flee_settings(npc),
-          mover.steering(npc).arrive_distance,
-          &state.claims,
-          slot,
-          nullptr,
-          state.watchlist.candidates(slot)};
+  Situation situation{
+      {tracer, npc.body,
+       among_bodies ? bystanders_of(state.world, slot, reach) : std::span<const Bystander>()},
+      npc.position + mover.ride.offset,
+      mover.threats,
+      mover.flee_settings(npc),
+      mover.steering(npc).arrive_distance,
+      &state.claims,
+      slot,
+      nullptr,
+      state.watchlist.candidates(slot)};
+  if (const auto& leash = std::get<Flee>(mover.order.kind).leash) situation.leash = &*leash;
+  if (wants_navmesh(npc, mover)) situation.mesh = navmesh_of(state, npc);
+  return situation;
+}
+
+void review_route(TickState& state, const Entity& npc, Mover& mover) {
+  const auto leg = destination(state.world, npc, mover);
+  if (!leg) {
+    *mover.wayfinder = {};
+    mover.waiting_since = 0;
+  } else if (mover.wayfinder->review(state.world.scene, npc.body, npc.position, leg->goal,
+                                     navmesh_of(state, npc)) &&
+             mover.waiting_since == 0) {
+    mover.waiting_since = state.world.tick;
+  }
+}
+
+void reroute(TickState& state, const Entity& npc, Mover& mover) {
+  ThreatMaps* maps = state.navigation.maps(*npc.profile);
+  const std::size_t searched = mover.wayfinder->replan(
+      state.world.scene, maps != nullptr ? &maps->terrain() : nullptr, navmesh_of(state, npc),
+      npc.position + mover.ride.offset, destination(state.world, npc, mover)->goal);
+  if (maps != nullptr) maps->count(searched);
+  if (mover.wayfinder->has_route()) mover.pilot.change_goal();
+  mover.waiting_since = 0;
 }
 
 void review(TickState& state, Slot slot, Tracer& tracer) {
   const Entity& npc = state.world[slot];
   Mover& mover = *state.movers[slot];
   mover.threats.clear();
+  if (mover.wayfinder) return review_route(state, npc, mover);
   if (const auto* flee = std::get_if<Flee>(&mover.order.kind))
     find_threats(state.world, npc, *flee, mover.threats);
   if (mover.threats.empty()) {
@@ -60,7 +105,12 @@ void review(TickState& state, Slot slot, Tracer& tracer) {
 
 void replan(TickState& state, Slot slot, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
+  const Entity& npc = state.world[slot];
+  if (mover.wayfinder) return reroute(state, npc, mover);
   Situation situation = situation_of(state, slot, tracer, true);
+  situation.maps = state.navigation.maps(*npc.profile);
+  if (mover.flight.plan() && !mover.flight.is_resting())
+    situation.heading = mover.pilot.heading(npc.body.flies);
   situation.feet = situation.legs.ease_out(situation.feet);
   mover.flight.replan(situation, mover.decisions);
   mover.pilot.change_goal();
@@ -69,7 +119,7 @@ void replan(TickState& state, Slot slot, Tracer& tracer) {
 
 std::optional<Claim> wanted_claim(const TickState& state, Slot slot) {
   const Flight& flight = state.movers[slot]->flight;
-  if (!flight.has_cover()) return std::nullopt;
+  if (!flight.holds_goal()) return std::nullopt;
   const Body& body = state.world[slot].body;
   return Claim{slot, flight.plan()->goal, body.radius, body.height};
 }
@@ -77,6 +127,7 @@ std::optional<Claim> wanted_claim(const TickState& state, Slot slot) {
 }  // namespace
 
 std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover) {
+  if (mover.wayfinder) return kMostPathSearch;
   return kMostEasingTraces +
          most_traces(mover.flee_settings(entity), entity.body, mover.threats.size());
 }
@@ -85,6 +136,7 @@ void propose_goals(TickState& state) {
   const Scene& scene = state.world.scene;
   std::vector<Slot>& slots = state.movers_by_place;
   slots.clear();
+  state.navigation.advance_builds();
   for (const Slot slot : state.world.index().by_place()) {
     if (state.movers[slot]) slots.push_back(slot);
   }
@@ -101,14 +153,19 @@ void propose_goals(TickState& state) {
     const std::uint32_t set_aside = std::exchange(mover.granted, 0);
     state.budget.refund(set_aside);
     if (mover.waiting_since == 0) continue;
+    if (const Entity& npc = state.world[slot]; wants_navmesh(npc, mover)) {
+      state.navigation.request(state.world, *npc.profile);
+      state.navigation.prepare(scene, *npc.profile);
+    }
     (set_aside > 0 ? granted : state.requests)
         .push_back({slot, Request::kPlan, most_plan_traces(state.world[slot], mover),
                     mover.waiting_since});
   }
   const auto run = [&](std::span<const Request> wave) {
-    const std::uint64_t traces = for_each_tracing(
+    std::uint64_t traces = for_each_tracing(
         scene, wave.size(), 2,
         [&](std::size_t i, Tracer& tracer) { replan(state, wave[i].slot, tracer); });
+    traces += state.navigation.take_count();
     state.output.traces += traces;
     return traces;
   };
@@ -130,16 +187,19 @@ void claim_cover(TickState& state) {
 
   Tracer tracer(state.world.scene);
   int second_thoughts = 0;
+  std::uint64_t searched = 0;
   for (const Slot slot : claimants) {
     Mover& mover = *state.movers[slot];
     // One that is hidden already has its spot by standing on it.
-    const bool beaten = mover.flight.plan()->state == MoveState::kToCover &&
+    const bool beaten = mover.flight.plan()->state != MoveState::kHidden &&
                         state.claims.conflicts(*wanted_claim(state, slot));
     if (beaten) {
-      const std::uint64_t most = tracer.traces() + most_plan_traces(state.world[slot], mover);
+      const std::uint64_t most =
+          tracer.traces() + searched + most_plan_traces(state.world[slot], mover);
       if (++second_thoughts <= kMostSecondThoughts && most <= state.budget.left()) {
         if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
         replan(state, slot, tracer);
+        searched += state.navigation.take_count();
       } else {
         mover.flight = {};
         mover.waiting_since = state.world.tick;
@@ -149,7 +209,8 @@ void claim_cover(TickState& state) {
     mover.claim = wanted_claim(state, slot);
     if (mover.claim) state.claims.add(*mover.claim);
   }
-  state.output.traces += tracer.traces();
+  state.output.traces += tracer.traces() + searched;
+  state.navigation.forget_threats();
 }
 
 }  // namespace wary

@@ -1,6 +1,8 @@
 #include "jobs/tick/queries.h"
 
+#include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/cover.h"
+#include "jobs/flee/threat_map.h"
 #include "jobs/steering/look_ahead.h"
 #include "jobs/tick/parallel.h"
 #include "jobs/world/world.h"
@@ -25,6 +27,19 @@ void for_each_batch(std::size_t rays, const Trace& trace) {
     trace(begin * kBatch, std::min(rays, end * kBatch) - begin * kBatch);
   });
 }
+
+// A body's navmesh, finished, with the world's parts on it.
+struct Ground {
+  Ground(const Simulation& world, const Body& body)
+      : build(world.navmeshes().find(body.walker())), terrain(build->finish(), world.scene()) {}
+
+  RouteStatus status() const {
+    return terrain.mesh().polygons().empty() ? RouteStatus::kNoNavmesh : RouteStatus::kWhole;
+  }
+
+  std::shared_ptr<NavmeshBuild> build;
+  Terrain terrain;
+};
 
 }  // namespace
 
@@ -113,15 +128,34 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
 std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
                                 std::span<const Vec3> positions, std::span<const Vec3> threats,
                                 std::uint64_t seed) {
+  std::optional<Ground> ground;
+  if (profile.flee.planner == Planner::kEscape && !profile.body.flies)
+    ground.emplace(world, profile.body);
   return answer_rows(world, positions.size(), [&](std::size_t row, Tracer& tracer) {
     const Locomotion legs(tracer, profile.body);
     const Threat threat{threats[row], profile.body};
-    return wary::plan_flee({legs,
-                            legs.ease_out(positions[row]),
-                            {&threat, 1},
-                            profile.flee,
-                            profile.steering.arrive_distance},
-                           Random(seed, row, 0));
+    Situation situation{legs,
+                        legs.ease_out(positions[row]),
+                        {&threat, 1},
+                        profile.flee,
+                        profile.steering.arrive_distance};
+    std::optional<ThreatMaps> maps;
+    if (ground) {
+      situation.mesh = ground->status();
+      situation.maps = &maps.emplace(ground->terrain);
+    }
+    return wary::plan_flee(situation, Random(seed, row, 0));
+  });
+}
+
+std::vector<FoundPath> find_path(const Simulation& world, const Body& body,
+                                 std::span<const Vec3> starts, std::span<const Vec3> goals) {
+  const Ground ground(world, body);
+  return answer_rows(world, starts.size(), [&](std::size_t row, Tracer& /*tracer*/) -> FoundPath {
+    if (ground.status() != RouteStatus::kWhole) return {ground.status()};
+    auto path = wary::find_path(ground.terrain, starts[row], goals[row]);
+    if (!path) return {RouteStatus::kOffNavmesh};
+    return {path->complete ? RouteStatus::kWhole : RouteStatus::kPartial, std::move(path->points)};
   });
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/trace/hit.h"
+#include "geometry/walk/terrain.h"
 #include "jobs/flee/plan.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/simulation.h"
@@ -52,5 +53,15 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
 std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
                                 std::span<const Vec3> positions, std::span<const Vec3> threats,
                                 std::uint64_t seed);
+
+struct FoundPath {
+  RouteStatus status = RouteStatus::kNone;  // kWhole, kPartial, kNoNavmesh or kOffNavmesh.
+  std::vector<Vec3> points;                 // The ends of straight legs, without the start.
+};
+
+// A walker's way from each start to its goal. This, and plan_flee with the escape planner, first
+// build the body's navmesh if the level does not have it.
+std::vector<FoundPath> find_path(const Simulation& world, const Body& body,
+                                 std::span<const Vec3> starts, std::span<const Vec3> goals);
 
 }  // namespace wary::query

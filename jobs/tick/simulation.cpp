@@ -18,9 +18,15 @@ void timed(double& seconds, Phase phase) {
 
 }  // namespace
 
-Simulation::Simulation(WorldSetup setup)
-    : state_(std::make_unique<TickState>(std::move(setup.level), setup.seed, setup.limits)) {
-  for (const Profile& profile : setup.profiles) state_->world.set_profile(profile);
+Simulation::Simulation(WorldSetup setup) {
+  if (!setup.navmeshes) setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
+  state_ = std::make_unique<TickState>(std::move(setup.level), setup.seed, setup.limits,
+                                       std::move(setup.navmeshes));
+  for (const Profile& profile : setup.profiles) {
+    state_->world.set_profile(profile);
+    if (needs_navmesh(profile)) state_->navigation.request(state_->world, profile);
+  }
+  state_->navigation.finish_builds();
   for (const Relation& relation : setup.relations) state_->world.relations.set(relation);
 }
 
@@ -71,6 +77,7 @@ std::optional<std::vector<EntryView>> Simulation::blackboard(EntityId owner) con
 
 const World& Simulation::world() const { return state_->world; }
 const Scene& Simulation::scene() const { return world().scene; }
+Navmeshes& Simulation::navmeshes() const { return state_->navigation.navmeshes(); }
 std::size_t Simulation::entity_count() const { return world().population(); }
 
 const Profile* Simulation::find_profile(std::string_view name) const {

@@ -16,6 +16,7 @@
 
 namespace wary {
 
+class Navmeshes;
 class World;
 struct TickState;
 
@@ -25,10 +26,12 @@ struct WorldSetup {
   std::vector<Relation> relations;  // At most Relations::kMost.
   std::uint64_t seed = 0;
   WorldLimits limits;
+  std::shared_ptr<Navmeshes> navmeshes;  // To share with other worlds on the level. May be null.
 };
 
 class Simulation {
  public:
+  // Builds the navmeshes that the profiles need.
   explicit Simulation(WorldSetup setup);
   Simulation(Simulation&&) noexcept;
   ~Simulation();
@@ -45,6 +48,7 @@ class Simulation {
 
   const World& world() const;
   const Scene& scene() const;
+  Navmeshes& navmeshes() const;
   const Profile* find_profile(std::string_view name) const;
   std::size_t entity_count() const;
   std::optional<double> time() const;  // Of the last tick.

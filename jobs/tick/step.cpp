@@ -91,7 +91,7 @@ class Journey {
     }
     mover_.falling = velocity == Vec3(0) && feet_ != start;
     if (idle && !drifting && feet_ == posed) return std::nullopt;
-    return Move{npc_.id, feet_, velocity, facing(idle), leg_ ? leg_->goal : feet_, state_};
+    return Move{npc_.id, feet_, velocity, facing(idle), leg_ ? leg_->goal : feet_, state_, route()};
   }
 
  private:
@@ -114,10 +114,8 @@ class Journey {
   void set_out() {
     const auto& kind = mover_.order.kind;
     const auto& plan = mover_.flight.plan();
-    if (const auto* move_to = std::get_if<MoveTo>(&kind)) {
-      leg_ = {move_to->position, steering_.arrive_distance};
-    } else if (const auto* chase = std::get_if<Chase>(&kind)) {
-      leg_ = chase_leg(world_, npc_, *chase, steering_.arrive_distance);
+    if (std::holds_alternative<MoveTo>(kind) || std::holds_alternative<Chase>(kind)) {
+      leg_ = destination(world_, npc_, mover_);
       if (!leg_) intent_ = MoveState::kNoTarget;
     } else if (std::holds_alternative<Stop>(kind)) {
       intent_ = MoveState::kDrifting;
@@ -125,11 +123,29 @@ class Journey {
       intent_ = MoveState::kNoTarget;
     } else if (plan) {
       intent_ = plan->state;
-      if (intent_ == MoveState::kMoving) leg_ = {plan->goal, 0, Leg::GivesUp::kAtAnything};
-      if (intent_ == MoveState::kToCover) leg_ = {plan->goal, 0, Leg::GivesUp::kAtTheLevel};
+      if (intent_ == MoveState::kMoving || intent_ == MoveState::kToCover) {
+        leg_ = {plan->goal, 0, Leg::GivesUp::kAtTheLevel};
+      }
     }
     state_ = leg_ && !leg_->replannable() && has_arrived(legs_, feet_, *leg_) ? MoveState::kArrived
                                                                               : intent_;
+  }
+
+  Outcome steer(const Moment& moment) {
+    if (const Chase* chase = eight_way_chase()) {
+      return mover_.eight_way.step(moment, *leg_, chase->allow_reverse, feet_);
+    }
+    if (leg_->replannable())
+      return mover_.pilot.step(moment, mover_.flight.leg(moment, feet_), feet_);
+    Wayfinder* wayfinder = mover_.wayfinder.get();
+    if (wayfinder == nullptr) return mover_.pilot.step(moment, *leg_, feet_);
+    const Leg leg = wayfinder->leg(moment, feet_, *leg_);
+    return wayfinder->went(mover_.pilot.step(moment, leg, feet_), moment.steps());
+  }
+
+  RouteStatus route() const {
+    if (mover_.wayfinder) return mover_.wayfinder->status();
+    return mover_.flight.plan() ? mover_.flight.plan()->route : RouteStatus::kNone;
   }
 
   void live(const Moment& moment) {
@@ -141,13 +157,7 @@ class Journey {
     }
 
     const Vec3 before = feet_;
-    Outcome outcome = Outcome::kMoving;
-    if (leg_) {
-      const Chase* chase = eight_way_chase();
-      outcome = chase != nullptr ? mover_.eight_way.step(moment, *leg_, chase->allow_reverse, feet_)
-                                 : mover_.pilot.step(moment, *leg_, feet_);
-    }
-
+    const Outcome outcome = leg_ ? steer(moment) : Outcome::kMoving;
     state_ = outcome == Outcome::kArrived && !leg_->replannable() ? MoveState::kArrived
                                                                   : state_after(outcome, intent_);
 
@@ -216,6 +226,14 @@ bool has_cause_to_move(const TickState& state, const Mover& mover) {
 }
 
 }  // namespace
+
+std::optional<Leg> destination(const World& world, const Entity& npc, const Mover& mover) {
+  const float arrive = mover.steering(npc).arrive_distance;
+  if (const auto* move_to = std::get_if<MoveTo>(&mover.order.kind))
+    return Leg{move_to->position, arrive};
+  const auto* chase = std::get_if<Chase>(&mover.order.kind);
+  return chase != nullptr ? chase_leg(world, npc, *chase, arrive) : std::nullopt;
+}
 
 void step(TickState& state) {
   const auto& slots = state.movers_by_place;

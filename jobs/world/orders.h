@@ -10,16 +10,26 @@
 
 namespace wary {
 
+// A fleeing NPC goes no farther than this from home, or than it already is.
+struct Leash {
+  Vec3 home{0};
+  float radius = 0;
+
+  bool operator==(const Leash&) const = default;
+};
+
 // At least one source of threats; at most kMaxThreats entities and positions together.
 struct Flee {
   std::vector<EntityId> entities;        // Where they really are.
   std::vector<Vec3> positions;           // Each is the feet of a body like the NPC's own.
   bool known_enemies = false;            // Where its blackboard, or its squad's, last had them.
   std::optional<FleeSettings> settings;  // In place of the profile's.
+  std::optional<Leash> leash;
 };
 
 struct MoveTo {
   Vec3 position{0};
+  bool find_path = false;
 };
 
 struct Chase {
@@ -27,6 +37,7 @@ struct Chase {
   bool last_known = false;     // Where its blackboard, or its squad's, last had the entity.
   bool eight_way = false;      // Doom's chase.
   bool allow_reverse = false;  // Only with eight_way.
+  bool find_path = false;      // Not with eight_way.
 };
 
 // It has no move from now on, unless it is knocked back or a part carries it.
@@ -51,6 +62,18 @@ enum class MoveState : std::uint8_t {
   kDrifting,  // Knocked back, or carried by a part while under no orders.
 };
 
+// What became of the route that find_path or the escape planner was asked for. From kNavmeshPending
+// on there is none: the NPC steers straight at its goal, or flees by the sample planner.
+enum class RouteStatus : std::uint8_t {
+  kNone,  // None was asked for.
+  kWhole,
+  kPartial,  // It ends short of the goal.
+  kNavmeshPending,
+  kNoNavmesh,
+  kOffNavmesh,
+  kObstructed,  // An escape: the NPC could not get along its route, or a flyer found none.
+};
+
 // Advice: only a pose from the game moves an entity.
 struct Move {
   EntityId id = 0;
@@ -59,11 +82,12 @@ struct Move {
   Vec3 facing{0};
   Vec3 goal{0};  // Its position, when it has none.
   MoveState state = MoveState::kMoving;
+  RouteStatus route = RouteStatus::kNone;
 };
 
 // A spot that a flee plan considered.
 struct Candidate {
-  enum class Source : std::uint8_t { kHidePlane, kCorner, kSample, kStraight };
+  enum class Source : std::uint8_t { kHidePlane, kCorner, kSample, kStraight, kEscape };
   enum class Verdict : std::uint8_t {
     kChosen,
     kOutranked,      // A better spot passed first, so this one was not tested.
@@ -74,6 +98,8 @@ struct Candidate {
     kClaimed,        // Another NPC has that cover.
     kNoGain,         // No farther from the threats, or within the arrive distance.
     kPastThreat,     // The way there leads by a threat.
+    kBeyondLeash,
+    kOnRoute,  // A corner on the way to the goal.
   };
 
   Vec3 position{0};

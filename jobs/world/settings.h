@@ -38,6 +38,8 @@ inline constexpr Range kMagnitude{0, 100};
 inline constexpr Range kMaxSteps{1, 100'000};
 // arrive, avoidance, corner, run and hide distances, and the threshold
 inline constexpr Range kReach{0, 100};
+inline constexpr Range kEscapeRange{1, 200};
+inline constexpr Range kLeashRadius{0, 100'000};
 }  // namespace range
 
 struct Body {
@@ -166,7 +168,7 @@ struct CornerSearch {
   bool operator==(const CornerSearch&) const = default;
 };
 
-enum class Planner : std::uint8_t { kSample, kStraight };
+enum class Planner : std::uint8_t { kSample, kStraight, kEscape };
 
 struct FleeSettings {
   Planner planner = Planner::kSample;
@@ -175,6 +177,7 @@ struct FleeSettings {
   std::uint32_t max_steps = 32;
   std::optional<CornerSearch> corners;
   std::optional<float> hide_plane_distance;  // Flyers.
+  float escape_range = 30;
 
   bool operator==(const FleeSettings&) const = default;
 };
@@ -185,6 +188,7 @@ struct Profile {
   std::vector<std::shared_ptr<const Perception>> perceptions;  // At most kMaxEntries; keys differ.
   Steering steering;
   FleeSettings flee;
+  bool navmesh = false;  // Its orders will need one, so it is built beforehand.
 };
 
 }  // namespace wary

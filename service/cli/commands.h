@@ -5,6 +5,7 @@
 
 namespace wary {
 
+void add_arena(Command parent);
 void add_demo(Command parent);
 void add_load(Command parent);
 void add_level_info(Command parent);

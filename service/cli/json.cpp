@@ -52,6 +52,11 @@ Json& Json::set(const char* key, const std::vector<Json>& objects) {
   return *this;
 }
 
+Json& Json::set(const char* key, const Json& object) {
+  object_->fields[key] = object.object_->fields;
+  return *this;
+}
+
 Json& Json::set(const char* key, const Frame& frame) {
   object_->fields[key] = {{"up", frame.up == UpAxis::kY ? "y" : "z"},
                           {"left_handed", frame.left_handed},

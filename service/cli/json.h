@@ -28,6 +28,7 @@ class Json {
   Json& set(const char* key, const char* value) = delete;  // It would become `true`.
   Json& set(const char* key, const std::vector<std::string>& values);
   Json& set(const char* key, const std::vector<Json>& objects);
+  Json& set(const char* key, const Json& object);
   Json& set(const char* key, const Frame& frame);
   // As "min" and "max": arrays of three, or null for an empty box.
   Json& set_bounds(const Box& box);

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     wary::add_demo(program);
     wary::add_serve(program);
     wary::add_load(program);
+    wary::add_arena(program);
 
     const wary::Command level = program.add_command("level", "Work with levels");
     wary::add_level_info(level);

@@ -184,6 +184,7 @@ std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry) {
   queries->add_query<v1::FindClearHeadingRequest>("/wary.v1.Queries/FindClearHeading");
   queries->add_query<v1::FindCoverRequest>("/wary.v1.Queries/FindCover");
   queries->add_query<v1::PlanFleeRequest>("/wary.v1.Queries/PlanFlee");
+  queries->add_query<v1::FindPathRequest>("/wary.v1.Queries/FindPath");
 
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::move(worlds));

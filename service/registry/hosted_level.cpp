@@ -1,6 +1,7 @@
 #include "service/registry/hosted_level.h"
 
 #include "geometry/inspection.h"
+#include "geometry/walk/navmesh_build.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/reader.h"
 
@@ -40,6 +41,7 @@ HostedLevel build_level(const std::string& name, const std::string& digest, Leve
   // Only now are the level's indices and transforms known to be sound.
   const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
   for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
+  hosted.navmeshes = std::make_shared<Navmeshes>(hosted.level);
   return hosted;
 }
 

@@ -11,9 +11,12 @@
 
 namespace wary {
 
+class Navmeshes;
+
 struct HostedLevel {
   std::shared_ptr<const Level> level;
   v1::Level description;
+  std::shared_ptr<Navmeshes> navmeshes;  // Shared by its worlds.
 };
 
 // Builds on the calling thread. Throws Refusal.

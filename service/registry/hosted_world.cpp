@@ -5,6 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "geometry/walk/navmesh_build.h"
 #include "service/wire/tick_reply.h"
 #include "service/wire/tick_request.h"
 
@@ -31,6 +32,7 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
     : reader_(level.level->game_frame(), limits), workers_(workers) {
   WorldSetup setup = wire::read_world_setup(reader_, request);
   setup.level = level.level;
+  setup.navmeshes = level.navmeshes;
   description_.set_name(request.name());
   description_.set_level(request.level());
   description_.set_epoch(new_epoch());
@@ -68,6 +70,12 @@ std::shared_ptr<const v1::TickResponse> HostedWorld::tick(const v1::TickRequest&
     last_reply_ = reply;
   }
   return reply;
+}
+
+std::shared_ptr<NavmeshBuild> HostedWorld::build_navmesh(const Walker& walker) {
+  auto build = simulation_->navmeshes().find(walker);
+  workers_.run([&] { build->finish(); });
+  return build;
 }
 
 bool HostedWorld::is_retry(const v1::TickRequest& request) const {

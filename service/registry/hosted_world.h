@@ -17,6 +17,8 @@
 
 namespace wary {
 
+class NavmeshBuild;
+
 class HostedWorld {
  public:
   // `limits` and `workers` outlive it. Throws Refusal.
@@ -37,6 +39,13 @@ class HostedWorld {
     const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
     // The seat comes first, so that no tick waits behind a query that is itself waiting.
     const Workers::QuerySeat seat(workers_);
+    std::shared_ptr<NavmeshBuild> navmesh;  // Built before the turn, so that ticks go on meanwhile.
+    if constexpr (requires { wire::navmesh_needed(*simulation_, request); }) {
+      std::shared_lock glance(turns_);
+      const std::optional<Walker> walker = wire::navmesh_needed(*simulation_, request);
+      glance.unlock();
+      if (walker) navmesh = build_navmesh(*walker);
+    }
     const std::shared_lock turn(turns_);
     decltype(wire::answer(reader_, *simulation_, request)) reply;
     workers_.run([&] { reply = wire::answer(reader_, *simulation_, request); });
@@ -44,6 +53,7 @@ class HostedWorld {
   }
 
  private:
+  std::shared_ptr<NavmeshBuild> build_navmesh(const Walker& walker);
   bool is_retry(const v1::TickRequest& request) const;
   void check_order(const v1::TickRequest& request) const;
   std::shared_ptr<const v1::TickResponse> run_tick(const v1::TickRequest& request);

@@ -77,10 +77,10 @@ v1::ListLevelsResponse Registry::list_levels(const v1::ListLevelsRequest& /*requ
 }
 
 v1::DeleteLevelResponse Registry::delete_level(const v1::DeleteLevelRequest& request) {
-  std::shared_ptr<const Level> deleted;  // Freed after the lock.
+  HostedLevel deleted;  // Freed after the lock.
   {
     const std::lock_guard guard(mutex_);
-    deleted = level_named(request.name(), "name").level;
+    deleted = level_named(request.name(), "name");
     for (const auto& [name, world] : worlds_) {
       if (world->level_name() != request.name()) continue;
       throw Refusal(StatusCode::kFailedPrecondition, "name",

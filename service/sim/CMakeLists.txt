@@ -5,3 +5,10 @@ target_link_libraries(wary_sim PUBLIC wary_inspection wary_walk)
 # The pretend games, which speak in the API's messages.
 add_library(wary_games prowl.cpp standard_mix.cpp)
 target_link_libraries(wary_games PUBLIC wary_sim wary_wire_level PRIVATE TBB::tbb)
+
+# The judge links nothing that it judges.
+add_library(wary_oracle oracle.cpp)
+target_link_libraries(wary_oracle PUBLIC wary_geometry)
+
+add_library(wary_arena arena.cpp bout.cpp)
+target_link_libraries(wary_arena PUBLIC wary_sim wary_jobs wary_oracle)

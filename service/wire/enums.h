@@ -17,13 +17,16 @@ constexpr auto to_wire(MoveState value) { return next_number<v1::MoveState>(valu
 constexpr auto to_wire(TraceRecord::Kind value) { return next_number<v1::TraceKind>(value); }
 constexpr auto to_wire(Candidate::Source value) { return next_number<v1::CandidateSource>(value); }
 constexpr auto to_wire(Candidate::Verdict value) { return next_number<v1::Verdict>(value); }
+// Ours has the UNSPECIFIED too.
+constexpr auto to_wire(RouteStatus value) { return static_cast<v1::RouteStatus>(value); }
 
 // A value put in the middle of one side moves its last.
 static_assert(to_wire(Attitude::kNeutral) == v1::ATTITUDE_NEUTRAL);
 static_assert(to_wire(ChangeKind::kEvent) == v1::CHANGE_EVENT);
 static_assert(to_wire(MoveState::kDrifting) == v1::MOVE_STATE_DRIFTING);
 static_assert(to_wire(TraceRecord::Kind::kWalk) == v1::TRACE_KIND_WALK);
-static_assert(to_wire(Candidate::Source::kStraight) == v1::CANDIDATE_SOURCE_STRAIGHT);
-static_assert(to_wire(Candidate::Verdict::kPastThreat) == v1::VERDICT_PAST_THREAT);
+static_assert(to_wire(Candidate::Source::kEscape) == v1::CANDIDATE_SOURCE_ESCAPE);
+static_assert(to_wire(Candidate::Verdict::kOnRoute) == v1::VERDICT_ON_ROUTE);
+static_assert(to_wire(RouteStatus::kObstructed) == v1::ROUTE_STATUS_OBSTRUCTED);
 
 }  // namespace wary::wire

@@ -1,4 +1,4 @@
-// AvoidObstacles, FindClearHeading, FindCover and PlanFlee.
+// AvoidObstacles, FindClearHeading, FindCover, PlanFlee and FindPath.
 #include "jobs/tick/queries.h"
 #include "service/wire/enums.h"
 #include "service/wire/level_chunks.h"
@@ -14,6 +14,9 @@ namespace {
 // there; or the ground there and the way there.
 constexpr std::size_t kTracesACorner = 7;
 constexpr std::size_t kTracesASample = 2;
+// What a search of the navmesh or the air is charged.
+constexpr std::size_t kTracesAnEscape = 2048;
+constexpr std::size_t kTracesAPath = 4096;
 
 std::size_t corner_traces(const Body& body, const CornerSearch& corners) {
   return kTracesACorner * corners.divisions * (body.flies ? corners.slices : 2);
@@ -42,6 +45,31 @@ std::vector<Vec3> read_headings(const Reader& reader, const Floats& xyz, int row
   }
   return headings;
 }
+
+// Routes have no fixed size, so a reply is measured as it is written.
+class RouteWriter {
+ public:
+  explicit RouteWriter(const Reader& reader) : reader_(reader) {}
+
+  // `start` is in the game's frame already.
+  void write(Vec3 start, std::span<const Vec3> points, Floats& out, const Path& rows) {
+    constexpr std::size_t kRowBytes = 48;  // Its other fields, tags and lengths.
+    bytes_ += kRowBytes + sizeof(Vec3) * (1 + points.size());
+    if (bytes_ > reader_.limits().max_reply_bytes) {
+      rows.refuse("the routes for so many rows do not fit in a reply of " +
+                      std::to_string(reader_.limits().max_reply_bytes) +
+                      " bytes (--max-reply-bytes)",
+                  StatusCode::kResourceExhausted);
+    }
+    float* numbers = extend(&out, 3 * (1 + points.size()));
+    put(start, numbers);
+    for (const Vec3 point : points) put(reader_.frame().point_out(point), numbers);
+  }
+
+ private:
+  const Reader& reader_;
+  std::size_t bytes_ = 0;
+};
 
 }  // namespace
 
@@ -115,22 +143,64 @@ v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
   const std::vector<Vec3> positions = read_points(reader, request.positions(), "positions");
   const std::vector<Vec3> threats = read_threats(reader, request.threats(), positions.size());
   const std::size_t corners = flee.corners ? corner_traces(profile.body, *flee.corners) : 0;
-  expect_traces(reader, positions.size(), corners + kTracesASample * flee.attempts, "positions");
+  const std::size_t escape = flee.planner == Planner::kEscape ? kTracesAnEscape : 0;
+  expect_traces(reader, positions.size(), corners + escape + kTracesASample * flee.attempts,
+                "positions");
 
-  const auto plans = query::plan_flee(world, profile, positions, threats, request.seed());
+  auto plans = query::plan_flee(world, profile, positions, threats, request.seed());
   v1::PlanFleeResponse out;
+  RouteWriter routes(reader);
   for (std::size_t row = 0; row < plans.size(); ++row) {
     const Vec3 goal = reader.frame().point_out(plans[row].goal);
     const MoveState state = plans[row].state;
     v1::FleePlan& plan = *out.add_plans();
     plan.set_state(to_wire(state));
+    plan.set_route(to_wire(plans[row].route));
     write_vec(goal, *plan.mutable_goal());
     if (state == MoveState::kHidden || state == MoveState::kCornered) continue;
-    float* path = extend(plan.mutable_path(), 6);
-    put(xyz_row(request.positions().data(), row), path);
-    put(goal, path);
+    plans[row].corners.push_back(plans[row].goal);
+    routes.write(xyz_row(request.positions().data(), row), plans[row].corners, *plan.mutable_path(),
+                 "positions");
   }
   return out;
+}
+
+v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
+                            const v1::FindPathRequest& request) {
+  const Profile& profile = find_profile(world, request.profile());
+  if (profile.body.flies)
+    Path("profile").refuse(quote(profile.name) + " flies; paths are for walkers");
+  const std::vector<Vec3> starts = read_points(reader, request.starts(), "starts");
+  expect_xyz(request.goals(), starts.size(), "goals", "starts");
+  const std::vector<Vec3> goals = read_points(reader, request.goals(), "goals");
+  expect_traces(reader, starts.size(), kTracesAPath, "starts");
+
+  const auto paths = query::find_path(world, profile.body, starts, goals);
+  v1::FindPathResponse out;
+  RouteWriter routes(reader);
+  for (std::size_t row = 0; row < paths.size(); ++row) {
+    const auto& [status, points] = paths[row];
+    v1::FoundPath& found = *out.add_paths();
+    found.set_status(to_wire(status));
+    if (status != RouteStatus::kWhole && status != RouteStatus::kPartial) continue;
+    routes.write(xyz_row(request.starts().data(), row), points, *found.mutable_path(), "starts");
+    float length = 0;
+    for (std::size_t i = 0; i < points.size(); ++i)
+      length += glm::distance(i > 0 ? points[i - 1] : starts[row], points[i]);
+    found.set_length(reader.frame().length_out(length));
+  }
+  return out;
+}
+
+std::optional<Walker> navmesh_needed(const Simulation& world, const v1::PlanFleeRequest& request) {
+  const Profile& profile = find_profile(world, request.profile());
+  if (profile.body.flies || profile.flee.planner != Planner::kEscape) return std::nullopt;
+  return profile.body.walker();
+}
+
+std::optional<Walker> navmesh_needed(const Simulation& world, const v1::FindPathRequest& request) {
+  const Profile& profile = find_profile(world, request.profile());
+  return profile.body.flies ? std::nullopt : std::optional(profile.body.walker());
 }
 
 }  // namespace wary::wire

@@ -40,6 +40,8 @@ Planner read_planner(int planner, const Path& path) {
       return Planner::kSample;
     case v1::PLANNER_STRAIGHT:
       return Planner::kStraight;
+    case v1::PLANNER_ESCAPE:
+      return Planner::kEscape;
     default:
       path.refuse(std::to_string(planner) + " is not a Planner");
   }
@@ -48,10 +50,14 @@ Planner read_planner(int planner, const Path& path) {
 }  // namespace
 
 Profile read_profile(const Reader& reader, const v1::Profile& in, const Path& path) {
-  return {read_name(in.name(), path / "name"), read_body(reader, in.body(), path / "body"),
+  if (in.navmesh() && in.body().flies())
+    (path / "navmesh").refuse("is for walkers, and this body flies");
+  return {read_name(in.name(), path / "name"),
+          read_body(reader, in.body(), path / "body"),
           read_perceptions(reader, in.perceptions(), path / "perceptions"),
           read_steering(reader, in.steering(), path / "steering"),
-          read_flee_settings(reader, in.flee(), path / "flee")};
+          read_flee_settings(reader, in.flee(), path / "flee"),
+          in.navmesh()};
 }
 
 Steering read_steering(const Reader& reader, const v1::Steering& in, const Path& path) {
@@ -103,6 +109,8 @@ FleeSettings read_flee_settings(const Reader& reader, const v1::FleeSettings& in
   read_count(WARY_GIVEN(in, attempts), attempts, path / "attempts", out.attempts);
   reader.length(WARY_GIVEN(in, run_radius), range::kReach, path / "run_radius", out.run_radius);
   read_count(WARY_GIVEN(in, max_steps), range::kMaxSteps, path / "max_steps", out.max_steps);
+  reader.length(WARY_GIVEN(in, escape_range), range::kEscapeRange, path / "escape_range",
+                out.escape_range);
   if (in.has_corners()) out.corners = read_corners(reader, in.corners(), path / "corners");
   if (in.has_hide_plane_distance()) {
     out.hide_plane_distance =

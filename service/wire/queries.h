@@ -30,5 +30,11 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
                              const v1::FindCoverRequest& request);
 v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
                             const v1::PlanFleeRequest& request);
+v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
+                            const v1::FindPathRequest& request);
+
+// The body whose navmesh answer() would build, if any.
+std::optional<Walker> navmesh_needed(const Simulation& world, const v1::PlanFleeRequest& request);
+std::optional<Walker> navmesh_needed(const Simulation& world, const v1::FindPathRequest& request);
 
 }  // namespace wary::wire

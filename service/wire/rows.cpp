@@ -26,12 +26,19 @@ Flee read_flee(const Reader& reader, const v1::Flee& in, const Path& path) {
   out.known_enemies = in.known_enemies();
   if (in.has_settings())
     out.settings = read_flee_settings(reader, in.settings(), path / "settings");
+  if (in.has_leash()) {
+    if (!in.leash().has_home()) (path / "leash" / "home").refuse("is needed");
+    out.leash = {
+        reader.point(in.leash().home(), path / "leash" / "home"),
+        reader.length(in.leash().radius(), range::kLeashRadius, path / "leash" / "radius")};
+  }
   return out;
 }
 
 Chase read_chase(const v1::Chase& in, const Path& path) {
   if (in.allow_reverse() && !in.eight_way()) (path / "allow_reverse").refuse("needs eight_way");
-  return {in.entity(), in.last_known(), in.eight_way(), in.allow_reverse()};
+  if (in.find_path() && in.eight_way()) (path / "find_path").refuse("cannot go with eight_way");
+  return {in.entity(), in.last_known(), in.eight_way(), in.allow_reverse(), in.find_path()};
 }
 
 }  // namespace
@@ -141,7 +148,8 @@ Order read_row(const Reader& reader, const v1::Order& in, const Path& path) {
       out.kind = read_flee(reader, in.flee(), path / "flee");
       break;
     case v1::Order::kMoveTo:
-      out.kind = MoveTo{reader.point(in.move_to().position(), path / "move_to" / "position")};
+      out.kind = MoveTo{reader.point(in.move_to().position(), path / "move_to" / "position"),
+                        in.move_to().find_path()};
       break;
     case v1::Order::kChase:
       out.kind = read_chase(in.chase(), path / "chase");

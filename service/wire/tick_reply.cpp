@@ -11,7 +11,7 @@ namespace wary::wire {
 namespace {
 
 constexpr std::size_t kFixedBytes = 256;  // The sequence, the stats and the moves' headings.
-constexpr std::size_t kMoveBytes = 8 + 4 * 12 + 1;
+constexpr std::size_t kMoveBytes = 8 + 4 * 12 + 1 + 1;
 constexpr std::size_t kChangeBytes = 8 + 8 + 1 + 1 + 12 + 4;
 constexpr std::size_t kChangeGroupBytes = 60;  // Tags and lengths.
 constexpr std::size_t kCauseBytes = 3 + 8 + 1;
@@ -39,6 +39,10 @@ void write_moves(std::span<const Move> moves, const Frame frame, v1::Moves& out)
     put(frame.point_out(move.goal), goals);
     *states++ = to_wire(move.state);
   }
+  const auto has_route = [](const Move& move) { return move.route != RouteStatus::kNone; };
+  if (std::none_of(moves.begin(), moves.end(), has_route)) return;
+  int* routes = extend(out.mutable_routes(), moves.size());
+  for (const Move& move : moves) *routes++ = to_wire(move.route);
 }
 
 void write_causes(const ChangeReport::Group& group, v1::Changes& out) {

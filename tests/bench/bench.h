@@ -19,6 +19,8 @@ void shared_level();
 void moving_parts();
 void even_ticks();
 void npc_scaling();
+void escape_plans();
+void escape_crowd();
 
 // Freedoom 2's MAP12, read once.
 const SurveyedLevel& map12();

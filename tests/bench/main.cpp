@@ -16,7 +16,7 @@ struct Benchmark {
   void (*run)();
 };
 
-constexpr std::array<Benchmark, 7> kBenchmarks{{
+constexpr std::array<Benchmark, 9> kBenchmarks{{
     {"rays", "sight rays through gRPC, against Bullet in process", wary::bench::sight_rays},
     {"upload", "a million triangles uploaded and built, against Embree alone",
      wary::bench::upload_against_embree},
@@ -25,6 +25,8 @@ constexpr std::array<Benchmark, 7> kBenchmarks{{
     {"parts", "the standard tick with 1,000 moving parts", wary::bench::moving_parts},
     {"spread", "the slowest tick in a second, against the median", wary::bench::even_ticks},
     {"npcs", "ten times the NPCs, at one density", wary::bench::npc_scaling},
+    {"plans", "an escape plan, against Detour's path query", wary::bench::escape_plans},
+    {"escape", "the standard tick with its walkers on escape", wary::bench::escape_crowd},
 }};
 
 int usage() {

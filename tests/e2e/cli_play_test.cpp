@@ -130,6 +130,19 @@ TEST_F(Cli, LoadAndDemoNameWhatTheyCannotDo) {
   expect_failure({"demo", "-o", "absent/demo.png"}, 1, "absent/demo.png");
 }
 
+TEST_F(Cli, ArenaScoresEachPlannerAndDrawsTheRuns) {
+  const json scores = run_json({"arena", "--starts", "6", "--picture", "runs.png"});
+  for (const char* planner : {"straight", "sample", "escape"}) {
+    EXPECT_EQ(scores.at(planner).at("violations"), 0);
+    EXPECT_EQ(scores.at(planner).at("stuck"), 0);
+  }
+  EXPECT_LT(scores["escape"].at("caught"), scores["straight"].at("caught"));
+  EXPECT_LT(scores["escape"].at("exposed_seconds"), scores["straight"].at("exposed_seconds"));
+  EXPECT_EQ(read("runs.png").substr(1, 3), "PNG");
+  write("cell.obj", "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4\n");
+  expect_failure({"arena", "cell.obj"}, 1, "400 square metres");
+}
+
 TEST_F(Cli, DemoTellsItsStoryAndDrawsIt) {
   const Outcome outcome = run({"demo", "--seconds", "2"}, {"WARY_LISTEN=unix:" + folder_.string()});
   EXPECT_EQ(outcome.code, 0) << outcome.err;

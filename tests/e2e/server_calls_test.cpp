@@ -176,6 +176,38 @@ TEST(ServerCalls, TheOtherQueriesAnswerRowForRow) {
   EXPECT_EQ(boards.blackboards(1).entries().at("sight").enemies().at(0).id(), 7);
 }
 
+TEST(ServerCalls, RoutesComeBackFromQueriesAndOrders) {
+  const YardServer server;
+  const auto paths = ask<v1::FindPathResponse, v1::FindPathRequest>(
+      server, "starts: [5,0,0, 5,0,0, 90,0,0] goals: [15,0,0, 70,0,0, 0,0,0]");
+  EXPECT_EQ(paths.paths(0).status(), v1::ROUTE_STATUS_WHOLE);
+  EXPECT_NEAR(paths.paths(0).length(), 12.5, 0.4);
+  EXPECT_EQ(xyz_at(paths.paths(0).path(), 0), Vec3(5, 0, 0));
+  EXPECT_EQ(paths.paths(1).status(), v1::ROUTE_STATUS_PARTIAL);
+  EXPECT_EQ(paths.paths(2).status(), v1::ROUTE_STATUS_OFF_NAVMESH);
+
+  server.tick("profiles {name: 'deer' flee {planner: PLANNER_ESCAPE}} spawns [{id: 1}, {id: 2}]");
+  const v1::FleePlan plan = ask<v1::PlanFleeResponse, v1::PlanFleeRequest>(
+                                server, "profile: 'deer' positions: [8,0,2] threats: [0,0,0]")
+                                .plans(0);
+  EXPECT_EQ(plan.state(), v1::MOVE_STATE_TO_COVER);
+  EXPECT_EQ(plan.route(), v1::ROUTE_STATUS_WHOLE);
+  EXPECT_GT(plan.goal().x(), 10);
+  EXPECT_GE(plan.path_size(), 9);
+
+  const auto reply = server.tick(R"(orders [
+      {npc: 1 move_to {find_path: true}}, {npc: 2 move_to {}},
+      {npc: 2 chase {entity: 1 find_path: true eight_way: true}},
+      {npc: 2 flee {entities: 1 leash {radius: 5}}},
+      {npc: 2 flee {entities: 1 settings {escape_range: 201}}}])");
+  EXPECT_THAT(reply.moves().routes(),
+              ElementsAre(v1::ROUTE_STATUS_NAVMESH_PENDING, v1::ROUTE_STATUS_UNSPECIFIED));
+  ASSERT_EQ(reply.rejected_size(), 3);
+  EXPECT_THAT(reply.rejected(0).reason(), HasSubstr("find_path: cannot go with eight_way"));
+  EXPECT_THAT(reply.rejected(1).reason(), HasSubstr("leash.home: is needed"));
+  EXPECT_THAT(reply.rejected(2).reason(), HasSubstr("escape_range: must be from 1 to 200"));
+}
+
 TEST(ServerCalls, ABadQueryFailsWhole) {
   const YardServer server({.max_query_rows = 2, .max_query_traces = 100, .max_sweep_length = 10});
   const auto exhausted = [](const char* flag) {

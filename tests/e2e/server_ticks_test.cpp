@@ -206,15 +206,29 @@ v1::TickRequest crowd_on(const LevelData& level) {
   return tick;
 }
 
+// Some take to the escape planner. Those of a new size must wait for their navmesh.
+void add_escapers(v1::TickRequest& tick) {
+  *tick.add_profiles() = Text("name: 'late' body {radius: 20} flee {planner: PLANNER_ESCAPE}");
+  for (int id = 0; id < 600; id += 7) {
+    v1::Order& order = *tick.add_orders() = Text("flee {settings {planner: PLANNER_ESCAPE}}");
+    order.set_npc(id);
+    order.mutable_flee()->add_entities(id + 1);
+    if (id % 3 != 0) continue;
+    (*tick.add_updates() = Text("profile: 'late'")).set_id(id);
+  }
+}
+
 // Plays a game that takes every move, and returns its replies.
 std::vector<std::string> play(const LevelData& level, v1::TickRequest tick, unsigned threads) {
   const YardServer server({}, threads);
   server.client().upload("doom", level);
   server.client().call<v1::World>(
-      Text("name: 'doom' level: 'doom' seed: 5").as<v1::CreateWorldRequest>());
+      Text("name: 'doom' level: 'doom' seed: 5 profiles {name: 'early' navmesh: true}")
+          .as<v1::CreateWorldRequest>());
   Call stream = server.client().open(kStreamTicks);
   std::vector<std::string> replies;
   std::set<int> states;
+  std::set<int> routes;
   for (int number = 1; number <= 45; ++number) {
     stream.send(tick);
     const std::string bytes = stream.receive_bytes().value();
@@ -223,17 +237,21 @@ std::vector<std::string> play(const LevelData& level, v1::TickRequest tick, unsi
     EXPECT_THAT(rejections(reply), testing::IsEmpty());
     replies.push_back(without_timings(bytes, reply.stats()));
     states.insert(reply.moves().states().begin(), reply.moves().states().end());
+    routes.insert(reply.moves().routes().begin(), reply.moves().routes().end());
 
     tick.clear_profiles();
     tick.clear_spawns();
     tick.clear_orders();
     tick.set_sequence(number + 1);
     tick.set_time(number / 30.0);
+    if (number == 5) add_escapers(tick);
     *tick.mutable_poses()->mutable_ids() = reply.moves().ids();
     *tick.mutable_poses()->mutable_positions() = reply.moves().positions();
     *tick.mutable_poses()->mutable_facings() = reply.moves().facings();
   }
   EXPECT_THAT(states, testing::IsSupersetOf({v1::MOVE_STATE_MOVING, v1::MOVE_STATE_TO_COVER}));
+  EXPECT_THAT(routes,
+              testing::IsSupersetOf({v1::ROUTE_STATUS_WHOLE, v1::ROUTE_STATUS_NAVMESH_PENDING}));
   return replies;
 }
 

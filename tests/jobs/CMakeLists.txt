@@ -8,3 +8,4 @@ add_subdirectory(perception)
 
 add_executable(draw_doc_pictures draw_doc_pictures.cpp)
 target_link_libraries(draw_doc_pictures PRIVATE wary_test_game wary_picture)
+wary_test(escape_test flee/escape_test.cpp LINKS wary_test_game wary_import wary_arena)

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "service/sim/floor.h"
+#include "service/sim/oracle.h"
 #include "tests/jobs/game.h"
-#include "tests/support/oracle.h"
 
 namespace wary::test {
 

@@ -6,8 +6,8 @@
 
 #include "geometry/trace/sweep.h"
 #include "geometry/trace/tracer.h"
+#include "service/sim/oracle.h"
 #include "tests/support/dice.h"
-#include "tests/support/oracle.h"
 #include "tests/support/real_level_cases.h"
 
 namespace wary {
@@ -77,7 +77,7 @@ class RealTraces : public testing::TestWithParam<test::RealLevel> {
   }
 
   test::Dice dice{7};
-  std::optional<test::Oracle> oracle;
+  std::optional<Oracle> oracle;
   std::optional<Scene> scene;
 };
 

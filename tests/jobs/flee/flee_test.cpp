@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "jobs/tick/queries.h"
+#include "service/sim/oracle.h"
 #include "tests/jobs/game.h"
 #include "tests/jobs/trails.h"
-#include "tests/support/oracle.h"
 
 namespace wary::test {
 namespace {

@@ -2,8 +2,8 @@
 // rays. Where a case is too close to call, the model takes the blackboard's word for it.
 #include <gtest/gtest.h>
 
+#include "service/sim/oracle.h"
 #include "tests/jobs/perception/stage.h"
-#include "tests/support/oracle.h"
 
 namespace wary::test {
 namespace {

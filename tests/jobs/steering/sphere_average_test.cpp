@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "service/sim/oracle.h"
 #include "tests/support/dice.h"
 #include "tests/support/level_builder.h"
-#include "tests/support/oracle.h"
 
 namespace wary {
 namespace {
@@ -64,7 +64,7 @@ TEST(SphereAverage, EqualsTheMeanOfBruteForceEndPoints) {
     }
     const Avoidance avoidance{3, static_cast<std::uint32_t>(2 + dice.below(11)),
                               static_cast<std::uint32_t>(1 + dice.below(9))};
-    const test::Oracle oracle(level);
+    const Oracle oracle(level);
     Vec3 sum{0};
     for (std::uint32_t i = 0; i < avoidance.slices; ++i) {
       for (std::uint32_t j = 0; j < avoidance.divisions; ++j) {

@@ -150,7 +150,7 @@ TEST_F(BadValues, InATick) {
       poses {ids: 1 positions: [0, 0, 0] facings: [1, 0, 0]}
       parts {name: 'door' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
       noises {} damages {victim: 1} reports {owner: 1 key: 'scent'}
-      orders {npc: 1 flee {known_enemies: true}})");
+      orders {npc: 1 flee {known_enemies: true leash {home {}}}})");
   const auto tick = [&](const pb::Message& request) {
     registry_.create_world(Text("name: 'w' level: 'yard' replace: true"));
     std::shared_ptr<const v1::TickResponse> reply;
@@ -197,6 +197,7 @@ TEST_F(BadValues, InAQuery) {
   spoil_query<v1::FindClearHeadingRequest>("positions: [0, 0, 0] headings: [1, 0, 0]");
   spoil_query<v1::FindCoverRequest>("positions: [0, 0, 0] threats: [99, 0, 0]");
   spoil_query<v1::PlanFleeRequest>("positions: [0, 0, 0] threats: [99, 0, 0]");
+  spoil_query<v1::FindPathRequest>("starts: [0, 0, 0] goals: [99, 0, 0]");
   spoil_query<v1::GetBlackboardsRequest>("");
 }
 

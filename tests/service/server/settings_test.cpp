@@ -51,7 +51,8 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
                 avoidance {distance: 100 slices: 2 divisions: 3 threshold: 400 magnitude: 5
                            min_distance: 600 speed: 700 first_clear: true}}
       flee {planner: PLANNER_STRAIGHT attempts: 1 run_radius: 200 max_steps: 3
-            hide_plane_distance: 400 corners {distance: 500 divisions: 6 slices: 7}})");
+            hide_plane_distance: 400 escape_range: 800
+            corners {distance: 500 divisions: 6 slices: 7}})");
   using testing::FieldsAre;
   using testing::Optional;
   EXPECT_THAT(p.body, FieldsAre(1, 4, 3, 5, 6, 7, 8, true, false));
@@ -64,7 +65,7 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
   EXPECT_THAT(p.steering,
               FieldsAre(1, 2, 3, 4, 5, Optional(FieldsAre(1, 2, 3, 4, 5, false, 6, 7, true)), true,
                         false, true, false));
-  EXPECT_THAT(p.flee, FieldsAre(Planner::kStraight, 1, 2, 3, Optional(FieldsAre(5, 6, 7)), 4));
+  EXPECT_THAT(p.flee, FieldsAre(Planner::kStraight, 1, 2, 3, Optional(FieldsAre(5, 6, 7)), 4, 8));
   EXPECT_THAT(wire::profile_warnings(p), testing::ElementsAre(HasSubstr("first_clear")));
 }
 

@@ -1,8 +1,8 @@
-#include "tests/support/oracle.h"
+#include "service/sim/oracle.h"
 
 #include <algorithm>
 
-namespace wary::test {
+namespace wary {
 namespace {
 
 using Point = glm::dvec3;
@@ -175,4 +175,4 @@ std::optional<std::string> Oracle::fault_in_step(const Capsule& body, const Segm
   return std::nullopt;
 }
 
-}  // namespace wary::test
+}  // namespace wary

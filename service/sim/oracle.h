@@ -1,5 +1,5 @@
 // Slow, plain geometry in doubles, which shares no code and no method with geometry/trace or
-// geometry/walk. Tests hold those to it.
+// geometry/walk. The arena and the tests hold those to it.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 #include "geometry/mesh.h"
 #include "geometry/trace/hit.h"
 
-namespace wary::test {
+namespace wary {
 
 class Oracle {
  public:
@@ -49,4 +49,4 @@ class Oracle {
   std::vector<std::size_t> huge_;  // Too large to list in cells.
 };
 
-}  // namespace wary::test
+}  // namespace wary

@@ -1,0 +1,70 @@
+// Building navmeshes, all at once or a slice at a time, and keeping them for a level's worlds.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "geometry/walk/bake.h"
+
+namespace wary {
+
+// A list of jobs: bake each tile, number the polygons, link each tile, measure the dead ends. Each
+// is done once, by whoever comes to it first, so any number of threads may drive one build. They
+// run in parallel in the caller's oneTBB arena, and the result does not depend on its size.
+class NavmeshBuild {
+ public:
+  // Does no work yet.
+  NavmeshBuild(std::shared_ptr<const Level> level, const Walker& walker);
+
+  bool is_for(const Walker& walker) const;
+  int job_count() const { return 2 * mesh_.grid_.count() + 2; }
+
+  // Sees a few milliseconds' worth of jobs done, from `job` on, and returns the next. How many
+  // depends on the level alone: not on the clock, nor on whether they had been done already.
+  int advance(int job);
+  const Navmesh& finish();
+
+  // Only once every job is done. It is empty if the level has no ground for this walker, or is too
+  // wide to map finely enough for it.
+  const Navmesh& mesh() const { return mesh_; }
+
+ private:
+  void run(int begin, int end);
+  void do_job(int job);
+  int end_of_stage(int job) const;
+  const Scene& bare_scene();
+  void number_polygons();
+  void link_tile(int tile);
+  void complete();
+
+  std::shared_ptr<const Level> level_;
+  Navmesh mesh_;
+  std::vector<std::once_flag> done_;  // By job.
+  std::vector<float> efforts_;        // By job, once it is done: 1 for a plain tile.
+  std::atomic<bool> finished_ = false;
+
+  // Scaffolding, which complete() takes down.
+  std::once_flag scene_made_;
+  std::optional<Scene> scene_;
+  std::vector<std::vector<Polygon>> polygons_;  // By tile.
+  std::vector<std::vector<Portal>> portals_;    // By tile.
+};
+
+// One level's navmeshes, by body size. Any number of threads may call it.
+class Navmeshes {
+ public:
+  static constexpr std::size_t kMostIdle = 8;  // Kept besides those that someone holds.
+
+  explicit Navmeshes(std::shared_ptr<const Level> level) : level_(std::move(level)) {}
+
+  std::shared_ptr<NavmeshBuild> find(const Walker& walker);
+
+ private:
+  std::shared_ptr<const Level> level_;
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<NavmeshBuild>> builds_;  // The last asked for is last.
+};
+
+}  // namespace wary

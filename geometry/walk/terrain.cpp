@@ -1,0 +1,139 @@
+#include "geometry/walk/terrain.h"
+
+#include <algorithm>
+
+#include "geometry/walk/flood.h"
+
+namespace wary {
+namespace {
+
+Box placed(const Box& box, const Transform& transform) {
+  Box result;
+  for (int i = 0; i < 8; ++i) {
+    result.add(transform(glm::mix(box.min, box.max, glm::bvec3(i & 1, i & 2, i & 4))));
+  }
+  return result;
+}
+
+// The reachable place nearest to `goal`, among the polygons that a search has come to.
+Flood::Index come_near(Flood& flood, std::span<const Flood::Index> reached, const Navmesh& mesh,
+                       Vec3 goal) {
+  constexpr std::size_t kMostTries = 16;
+  const auto spot_in = [&](Flood::Index node) {
+    const Polygon& polygon = mesh.polygons()[flood[node].polygon];
+    const Vec3 nearest = nearest_in(polygon, goal);
+    return nearest + direction_or(polygon.centre - nearest, Vec3(0)) * (mesh.grid().cell / 2);
+  };
+  std::vector<std::pair<float, Flood::Index>> ranked;
+  for (const Flood::Index node : reached) {
+    ranked.emplace_back(glm::distance(spot_in(node), goal) + flood[node].cost / 100, node);
+  }
+  const auto last = ranked.begin() + std::min(kMostTries, ranked.size());
+  std::partial_sort(ranked.begin(), last, ranked.end());
+
+  // A part may cut a polygon in two, and then its entrance is as far as the walker gets.
+  Flood::Index best = 0;
+  for (auto each = ranked.begin(); each != last; ++each) {
+    const Flood::Index end =
+        flood.finish_at(each->second, spot_in(each->second)).value_or(each->second);
+    if (glm::distance(flood[end].point, goal) <
+        glm::distance(flood[best].point, goal) - mesh.grid().cell) {
+      best = end;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Terrain::Terrain(const Navmesh& mesh, const Scene& scene)
+    : mesh_(&mesh),
+      scene_(&scene),
+      revision_(scene.revision()),
+      cluttered_(mesh.polygons().size()) {
+  const auto [radius, height] = mesh.walker().capsule;
+  std::size_t seen = 0;
+  for (PartId id = 0; seen < scene.part_count(); ++id) {
+    const Part& part = scene.part(id);
+    if (part.mesh.empty()) continue;  // A removed part's id.
+    ++seen;
+    const auto prefab = part.enabled ? scene.level().find_prefab(part.mesh) : std::nullopt;
+    if (!prefab || scene.level().meshes()[*prefab].surface.walk_through ||
+        mesh.prefab_bounds(*prefab).empty()) {
+      continue;
+    }
+    Box reach = placed(mesh.prefab_bounds(*prefab), part.transform).grown({radius, 0, radius});
+    reach.min.y -= height;
+    mesh.for_each_in(reach, [&](PolygonId polygon) { cluttered_[polygon] = true; });
+  }
+}
+
+std::optional<Place> Terrain::go_straight(const Place& from, Vec3 offset) const {
+  constexpr int kMostPolygons = 32;
+  const Vec3 to = from.point + offset;
+  PolygonId id = from.polygon;
+  bool among_parts = false;
+  for (int crossed = 0; crossed < kMostPolygons; ++crossed) {
+    among_parts = among_parts || cluttered_[id];
+    const auto leads_on = [&](PortalId exit) {
+      const Portal& portal = mesh_->portals()[exit];
+      const Vec2 right = flat((portal.from == id ? portal.right : portal.left) - to);
+      const Vec2 left = flat((portal.from == id ? portal.left : portal.right) - to);
+      return !portal.drop && turn(right, left) < 0 && turn(flat(offset), right) <= 0 &&
+             turn(flat(offset), left) >= 0;
+    };
+    const auto exits = mesh_->exits(id);
+    const auto exit = std::find_if(exits.begin(), exits.end(), leads_on);
+    if (exit != exits.end()) {
+      const Portal& portal = mesh_->portals()[*exit];
+      id = portal.from == id ? portal.to : portal.from;
+      continue;
+    }
+    const Vec3 end = nearest_in(mesh_->polygons()[id], to);
+    if (flat(end) != flat(to) ||
+        (among_parts && parts_block(*scene_, mesh_->walker(), from.point, end)))
+      break;
+    return Place{id, end};
+  }
+  return std::nullopt;
+}
+
+bool parts_block(const Scene& scene, const Walker& walker, Vec3 from, Vec3 to) {
+  const auto [radius, height] = walker.capsule;
+  const Vec3 ahead = direction_or(horizontal(to - from), Vec3(0)) * (0.9F * radius);
+  const Vec3 side(ahead.z, 0, -ahead.x);
+  const Vec3 knee = kUp * std::min(walker.step_height + 0.05F * height, 0.8F * height);
+  const Vec3 chest = kUp * std::max(knee.y, 0.6F * height);
+  const Vec3 head = kUp * (0.95F * height);
+  const auto hits = [&](Vec3 start, Vec3 end) {
+    return static_cast<bool>(scene.raycast_parts({from + start, to + end}, Channel::kMovement));
+  };
+  return hits(knee, knee + ahead) || hits(head, head) || hits(chest + side, chest + side) ||
+         hits(chest - side, chest - side);
+}
+
+std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal) {
+  const Navmesh& mesh = terrain.mesh();
+  const auto start = mesh.locate(feet);
+  if (!start) return std::nullopt;
+  auto end = mesh.locate(goal);
+  if (!end) end = mesh.locate(goal, mesh.walker().capsule.radius, 3 * mesh.walker().capsule.height);
+
+  Flood flood(terrain, *start, nullptr, end ? end->point : goal);
+  std::vector<Flood::Index> reached;
+  std::optional<Flood::Index> arrival;
+  while (reached.size() < kMostPathSearch) {
+    const auto node = flood.next();
+    if (!node || (arrival && flood.estimate(flood[*node]) >= flood[*arrival].cost)) break;
+    reached.push_back(*node);
+    if (end && flood[*node].polygon == end->polygon) {
+      const auto there = flood.finish_at(*node, end->point);
+      if (there && (!arrival || flood[*there].cost < flood[*arrival].cost)) arrival = there;
+    }
+    flood.spread(*node);
+  }
+  return Path{flood.route_to(arrival ? *arrival : come_near(flood, reached, mesh, goal)),
+              arrival.has_value(), reached.size()};
+}
+
+}  // namespace wary

@@ -1,0 +1,308 @@
+// A walker's escape. Each threat's map says how soon it can be anywhere; a flood from the NPC then
+// goes only where the NPC would be first. What it looks for there depends on the threats:
+//
+//   none is closing in   the hidden spot that takes the least time in sight to get to
+//   one is               the spot farthest along from them that has a way on: a loop, open ground
+//
+// If the race leaves nothing worth having, a chased NPC dodges (dodge.cpp). One that is not floods
+// again as if the threats stood still, which finds the dash past them.
+#include "jobs/flee/escape.h"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "jobs/flee/race.h"
+#include "jobs/perception/visibility.h"
+
+namespace wary {
+namespace {
+
+using Verdict = Candidate::Verdict;
+using Index = Flood::Index;
+
+// Cover is priced in metres run in sight.
+constexpr float kUnseenMetre = 0.15F;
+constexpr float kDeadEndMetre = 0.1F;
+constexpr float kNearThreatMetre = 0.3F;    // For each that it lacks of twice the run radius.
+constexpr std::uint32_t kMostLooks = 1000;  // Spots tested for sight in one search.
+
+// A run is valued in metres from the nearest threat.
+constexpr float kWayOn = 25;     // For ending on a loop.
+constexpr float kKeepGoing = 3;  // For setting out the way that it is already heading.
+constexpr float kComfortableLead = 3;
+constexpr float kCloseShave = 3;      // For each metre by which its lead falls under that.
+constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, out of it or into it.
+constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
+constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
+constexpr std::size_t kFinalists = 6;
+constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
+
+struct Choice {
+  Index node;
+  float value;  // More is better.
+};
+
+class Escape {
+ public:
+  Escape(const Situation& situation, const Place& start, const Race& race)
+      : situation_(situation),
+        mesh_(situation.maps->terrain().mesh()),
+        race_(race),
+        flood_(situation.maps->terrain(), start, &race) {}
+  ~Escape() { situation_.maps->count(searched_); }
+
+  std::optional<FleePlan> to_cover() {
+    std::optional<Choice> best;
+    absl::flat_hash_set<PolygonId> tried;
+    while (const auto node = next()) {
+      if (looks_ >= kMostLooks) break;
+      Trail& trail = trail_to(*node);
+      const Trail& before = trails_[flood_[*node].parent];
+      const float run = flood_[*node].cost - flood_[flood_[*node].parent].cost;
+      trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0));
+      if (best && -trail.price <= best->value) continue;
+      trail.seen = *node == 0 || is_seen(flood_[*node].point);
+      trail.price += trail.seen ? run / 2 : 0;
+      if (tried.insert(flood_[*node].polygon).second) look_for_cover(*node, best);
+      flood_.spread(*node);
+    }
+    if (!best) return std::nullopt;
+    return plan(MoveState::kToCover, best->node);
+  }
+
+  // With `way_on_only`, a dead end will not do.
+  std::optional<FleePlan> to_distance(bool way_on_only) {
+    std::vector<Choice> choices;
+    while (const auto node = next()) {
+      const Flood::Node& at = flood_[*node];
+      follow(*node);
+      const float distance = race_.distance_at({at.polygon, at.point});
+      const bool is_sure = way_on(*node) >= kWayOn / 2 &&
+                           (!race_.is_chase() || distance >= kFarEnough * race_.range());
+      if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point)});
+      // Nothing is better than a loop that is out of every threat's range.
+      if (distance < race_.range() || polygon_of(*node).depth > 0) flood_.spread(*node);
+    }
+    const auto last = choices.begin() + std::min(kFinalists, choices.size());
+    std::partial_sort(choices.begin(), last, choices.end(), [](const Choice& a, const Choice& b) {
+      return std::pair(a.value, b.node) > std::pair(b.value, a.node);
+    });
+    std::optional<Choice> best;
+    for (auto choice = choices.begin(); choice != last; ++choice) look_for_room(choice->node, best);
+    if (!best && !way_on_only) look_for_room(0, best);
+    if (!best) return std::nullopt;
+    return plan(MoveState::kMoving, best->node);
+  }
+
+ private:
+  // What is known of the way to a node.
+  struct Trail {
+    float price = 0;
+    bool seen = true;
+    float least_lead = kInfinity;
+    Vec2 first_leg{0};
+  };
+
+  std::optional<Index> next() {
+    const auto node = searched_ < kMostEscapeSearch ? flood_.next() : std::nullopt;
+    if (!node || flood_[*node].cost > race_.range()) return std::nullopt;
+    ++searched_;
+    return node;
+  }
+
+  Trail& trail_to(Index node) {
+    if (node >= trails_.size()) trails_.resize(2 * node + 64);
+    return trails_[node];
+  }
+
+  const Polygon& polygon_of(Index node) const { return mesh_.polygons()[flood_[node].polygon]; }
+
+  void note(Vec3 spot, Verdict verdict) const {
+    situation_.note(spot, Candidate::Source::kEscape, verdict);
+  }
+
+  // Where in the node's polygon it might stop: toward the middle and toward each corner.
+  template <class Visit>
+  void for_each_spot(Index node, const Visit& visit) const {
+    const Polygon& polygon = polygon_of(node);
+    const Vec3 entrance = flood_[node].point;
+    const auto toward = [&](Vec3 end) {
+      float reach = 1;
+      while (reach > 0.1F && !situation_.within_leash(glm::mix(entrance, end, reach)))
+        reach *= 0.7F;
+      visit(glm::mix(entrance, end, reach));
+    };
+    toward(polygon.centre);
+    if (glm::length(polygon.bounds.size()) < 3 * situation_.body().radius) return;
+    for (const Vec3 corner : polygon.corners()) toward(glm::mix(corner, polygon.centre, 0.15F));
+  }
+
+  std::optional<Vec3> on_the_ground(Index node, Vec3 spot) const {
+    if (polygon_of(node).bounds.size().y == 0) return spot;
+    return ground_near(situation_.legs.tracer(), mesh_.walker(), spot, mesh_.height_error(),
+                       mesh_.height_error());
+  }
+
+  bool is_seen(Vec3 feet) {
+    ++looks_;
+    const Vec3 chest = feet + kUp * (0.7F * situation_.body().height);
+    return std::any_of(situation_.threats.begin(), situation_.threats.end(), [&](const Threat& by) {
+      return !situation_.legs.tracer().blocked({by.eyes(), chest}, Channel::kSight);
+    });
+  }
+
+  // Returns whether the spot is out of sight, as far as a first look tells.
+  bool try_cover(Index node, Vec3 spot, std::optional<Choice>& best) {
+    const Trail& trail = trails_[node];
+    const float room = situation_.settings.run_radius;
+    const float run = glm::distance(flood_[node].point, spot);
+    const float near = 2 * room - race_.distance_at({flood_[node].polygon, spot});
+    const float price = trail.price + run * (kUnseenMetre + (trail.seen ? 0.8F : 0)) +
+                        kDeadEndMetre * std::min(polygon_of(node).depth, kDeepest) +
+                        kNearThreatMetre * std::max(near, 0.0F);
+    if ((best && -price <= best->value) || looks_ >= kMostLooks) return false;
+    const auto turn_down = [&](Verdict verdict) {
+      note(spot, verdict);
+      return verdict == Verdict::kClaimed;
+    };
+    if (situation_.clearance(spot) < room + 0.1F) return turn_down(Verdict::kNoGain);
+    if (is_seen(spot)) return turn_down(Verdict::kExposed);
+    const auto feet = on_the_ground(node, spot);
+    if (!feet) return turn_down(Verdict::kNoGround);
+    if (situation_.is_claimed(*feet)) return turn_down(Verdict::kClaimed);
+    looks_ += kAllBodyPoints;
+    if (!situation_.hidden_at(*feet)) return turn_down(Verdict::kExposed);
+    consider(node, *feet, -price, best);
+    return true;
+  }
+
+  // Where it finds a shadow, it works back toward the shadow's edge.
+  void look_for_cover(Index node, std::optional<Choice>& best) {
+    const Vec3 entrance = flood_[node].point;
+    for_each_spot(node, [&](Vec3 spot) {
+      const float stride = 2.5F * situation_.body().radius;
+      while (try_cover(node, spot, best) && glm::distance(spot, entrance) > stride) {
+        spot += glm::normalize(entrance - spot) * stride;
+      }
+    });
+  }
+
+  void follow(Index node) {
+    Trail& trail = trail_to(node);
+    const Flood::Node& at = flood_[node];
+    trail = trails_[at.parent];
+    if (node == 0) return;
+    trail.least_lead = std::min(trail.least_lead, race_.lead_at({at.polygon, at.point}, at.cost));
+    if (trail.first_leg == Vec2(0) && at.bend_cost > 2 * situation_.body().radius) {
+      trail.first_leg = at.via ? flat(*at.via - flood_[0].point) : at.bend - flat(flood_[0].point);
+    }
+  }
+
+  // What is left to it once it is there.
+  float way_on(Index node) const {
+    const Polygon& polygon = polygon_of(node);
+    if (polygon.depth == 0) return kWayOn;
+    const bool leaving = polygon.depth < polygon_of(flood_[node].parent).depth &&
+                         flood_[node].cost > 0.6F * race_.range();
+    return leaving ? kWayOn - kWayOutMetre * std::min(polygon.depth, kDeepest)
+                   : kWayOutMetre * std::min(polygon.onward, kDeepest);
+  }
+
+  float value_of(Index node, Vec3 spot) const {
+    const Place place{flood_[node].polygon, spot};
+    const Trail& trail = trails_[node];
+    const Vec2 first = trail.first_leg != Vec2(0) ? trail.first_leg : flat(spot - flood_[0].point);
+    const float lead =
+        std::min(trail.least_lead, race_.lead_at(place, flood_[node].cost_to(flat(spot))));
+    return race_.distance_at(place) + kStraightMetre * situation_.clearance(spot) + way_on(node) +
+           kKeepGoing * glm::dot(first, flat(situation_.heading)) /
+               std::max(glm::length(first), 1.0F) -
+           kCloseShave * std::max(0.0F, kComfortableLead - lead);
+  }
+
+  void look_for_room(Index node, std::optional<Choice>& best) {
+    const Place start{flood_[0].polygon, flood_[0].point};
+    const float distance = race_.distance_at(start);
+    for_each_spot(node, [&](Vec3 spot) {
+      const float value = value_of(node, spot);
+      if (best && value <= best->value) return;
+      const float gain = race_.distance_at({flood_[node].polygon, spot}) - distance;
+      const bool no_gain =
+          gain < situation_.least_move() &&
+          situation_.clearance(spot) < situation_.clearance(start.point) + situation_.least_move();
+      if (no_gain) return note(spot, Verdict::kNoGain);
+      if (situation_.is_claimed(spot)) return note(spot, Verdict::kClaimed);
+      consider(node, spot, value, best);
+    });
+  }
+
+  void consider(Index node, Vec3 spot, float value, std::optional<Choice>& best) {
+    if (!situation_.within_leash(spot)) return note(spot, Verdict::kBeyondLeash);
+    const auto end = flood_.finish_at(node, spot);
+    if (!end) return note(spot, Verdict::kThreatReaches);
+    if (best) note(flood_[best->node].point, Verdict::kOutranked);
+    best = {*end, value};
+  }
+
+  FleePlan plan(MoveState state, Index end) const {
+    FleePlan plan{state, flood_[end].point, flood_.route_to(end), RouteStatus::kWhole};
+    if (!plan.corners.empty()) plan.corners.pop_back();
+    plan.goal = on_the_ground(end, plan.goal).value_or(plan.goal);
+    for (const Vec3 corner : plan.corners) note(corner, Verdict::kOnRoute);
+    note(plan.goal, Verdict::kChosen);
+    return plan;
+  }
+
+  const Situation& situation_;
+  const Navmesh& mesh_;
+  const Race& race_;
+  Flood flood_;
+  std::vector<Trail> trails_;  // By node.
+  std::uint32_t searched_ = 0;
+  std::uint32_t looks_ = 0;
+};
+
+}  // namespace
+
+std::optional<FleePlan> escape_on_foot(const Situation& situation) {
+  const auto start = situation.maps->terrain().mesh().locate(situation.feet);
+  if (!start) return std::nullopt;
+  const auto stay = [&](MoveState state) {
+    return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
+  };
+  const float range = situation.settings.escape_range;
+  if (!situation.may_be_chased()) {
+    if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+    // Cover is mostly near, and half the range is a quarter of the work.
+    const Race sprint(situation, *start, range / 2);
+    if (auto plan = Escape(situation, *start, sprint).to_cover()) return plan;
+  }
+
+  Race race(situation, *start, range);
+  const auto search = [&](bool as_if_still) {
+    race.suppose_still(as_if_still);
+    return Escape(situation, *start, race);
+  };
+  std::optional<FleePlan> plan;
+  if (race.is_chase()) {
+    plan = search(false).to_distance(true);
+    if (!plan) plan = dodge(situation, race, *start);
+    if (!plan) plan = search(false).to_distance(false);
+  } else {
+    if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+    plan = search(false).to_cover();
+    if (!plan) plan = search(true).to_cover();
+    if (!plan) plan = search(false).to_distance(false);
+    if (!plan) plan = search(true).to_distance(true);
+  }
+  return plan ? plan : stay(MoveState::kCornered);
+}
+
+std::uint32_t most_traces_on_foot(std::size_t threats) {
+  // Two maps for each threat, three searches for cover and two for distance.
+  const std::uint32_t looks = 3 * (kMostLooks + 4 * kAllBodyPoints) * threats;
+  return (5 + 2 * threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
+}
+
+}  // namespace wary

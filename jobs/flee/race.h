@@ -1,0 +1,53 @@
+// An NPC against its threats, on a navmesh: who gets where first.
+#pragma once
+
+#include "jobs/flee/plan.h"
+#include "jobs/flee/threat_map.h"
+
+namespace wary {
+
+class Race final : public Hazard {
+ public:
+  struct Rival {
+    const ThreatMap* map;  // Null: it goes as the crow flies.
+    Vec3 feet;
+    float pace;   // Its speed over the NPC's.
+    float reach;  // Nearer than this is caught.
+
+    float distance_to(const Place& place) const {
+      return map != nullptr ? map->distance_to(place) : glm::distance(feet, place.point);
+    }
+  };
+
+  // Nothing is known of the threats' ways beyond `range`.
+  Race(const Situation& situation, const Place& start, float range);
+
+  float range() const { return range_; }
+  std::span<const Rival> rivals() const { return rivals_; }  // Nearest first.
+  // Whether any threat is coming for it.
+  bool is_chase() const { return chase_; }
+  // Threats that stand still are only bodies to keep off.
+  void suppose_still(bool still) { stand_still_ = still; }
+
+  // How far the nearest threat has to go to `place`, up to the range.
+  float distance_at(const Place& place) const;
+  // The metres that it would have in hand at `place`, after running `cost`.
+  float lead_at(const Place& place, float cost) const;
+
+  bool is_near(const Flood::Node& node) const override;
+  bool stands_still() const override { return stand_still_; }
+  bool allows(const Place& place, float cost) const override;
+
+ private:
+  const Situation& situation_;
+  std::vector<Rival> rivals_;
+  float range_;
+  bool stand_still_ = false;
+  bool chase_ = false;
+};
+
+// A run that keeps ahead of pursuers who make straight for the NPC, if there is one. (dodge.cpp)
+std::optional<FleePlan> dodge(const Situation& situation, const Race& race, const Place& start);
+inline constexpr std::uint32_t kMostDodgeSearch = 1200;  // Strides tried.
+
+}  // namespace wary

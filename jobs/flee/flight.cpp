@@ -10,6 +10,7 @@ namespace {
 constexpr float kNotableMove = 0.5F;    // Metres that a threat must go to give a cornered NPC hope.
 constexpr float kNotableShare = 0.2F;   // Or this share of its distance, when that is more.
 constexpr float kSomewhere = 1.25F;     // Metres. Any less is shuffling on the spot.
+constexpr int kMostSecondLooks = 2;     // While the threats stay where they are.
 constexpr float kLongestDetour = 32;    // Steps.
 constexpr float kLeastSteps = 4;        // Between plans for a route that something stops.
 constexpr float kHopelessRoute = 0.5F;  // Of dithering. Past it, the sample planner has a turn.
@@ -118,6 +119,8 @@ bool Flight::escape_is_over(const Situation& situation, const Steering& steering
 }
 
 bool Flight::corner_has_changed(const Situation& situation) const {
+  // Giving up in a scramble is no proof that there is no way, so it looks again once that is over.
+  if (gave_up_ && second_looks_ < kMostSecondLooks && steps_ >= kLongestDetour) return true;
   if (threats_have_moved(situation) ||
       glm::distance(plan_->goal, situation.feet) > std::max(kNotableMove, situation.least_move())) {
     return true;
@@ -148,6 +151,10 @@ bool Flight::review(const Situation& situation, const Steering& steering) {
 void Flight::replan(Situation situation, Decisions& decisions) {
   in_the_way_.clear();
   situation.in_the_way = &in_the_way_;
+  second_looks_ = threats_have_moved(situation)
+                      ? 0
+                      : second_looks_ + (gave_up_ && is(MoveState::kCornered) ? 1 : 0);
+  gave_up_ = hindsight_.gives_up || hindsight_.shun_cover;
   situation.reached = std::exchange(reached_, std::nullopt);
   if (hindsight_.gives_up) {
     for (const Bystander& near : situation.legs.bystanders()) in_the_way_.push_back(near.feet);

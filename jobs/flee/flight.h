@@ -56,6 +56,8 @@ class Flight {
   // Where its own steps have taken it since it last got anywhere, and how many they were.
   Vec3 shuffled_{0};
   float shuffling_steps_ = 0;
+  bool gave_up_ = false;  // Its plan passed over cover, or over everything, for that reason.
+  int second_looks_ = 0;
 
   // How things stood when it made its plan.
   bool threats_were_slow_ = false;

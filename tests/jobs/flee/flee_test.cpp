@@ -196,6 +196,22 @@ TEST(Corners, FiveNpcsAtOneWallTakeFiveSpots) {
   }
 }
 
+TEST(Corners, AScrambleForOneWallLeavesNobodyStandingInTheOpen) {
+  Dice dice(1);
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const Steering steering{.avoidance = seed % 2 == 0 ? std::nullopt : std::optional(Avoidance{})};
+    Game game = fleeing(screen(), {0, 0, -1.1F}, {10, 0, 0}, kHiding, {}, seed, steering);
+    for (EntityId id = 2; id <= 5; ++id) {
+      const Vec3 in_file{0, 0, 1.1F * (id - 2)};
+      game.spawn(id, "npc", 1,
+                 seed % 4 < 2 ? in_file : dice.in({{-0.3F, 0, -1.4F}, {0.3F, 0, -0.8F}}));
+      game.order(id, Flee{{kThreat}});
+    }
+    game.run(15);
+    for (EntityId id = 1; id <= 5; ++id) EXPECT_NE(game.move(id).state, kCornered) << seed;
+  }
+}
+
 TEST(Corners, AFlyerLooksAlongTheSpokesOfAClockFace) {
   const LevelBuilder canopy = LevelBuilder().ground().wall({2, -20}, {2, 20}, 20, 8);
   const auto cover = [&](std::uint32_t slices) {

@@ -137,11 +137,20 @@ void Scene::blocked(std::span<const Segment> rays, Channel channel, std::span<bo
 }
 
 void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hit> hits) const {
+  // A flyer's sphere of rays seldom has a part in it, and one box says so for all of them.
+  bool near_parts = !parts_bvh_.empty();
+  if (near_parts && channel == Channel::kMovement) {
+    Box bounds;
+    for (const Segment& ray : rays)
+      bounds.add(Box{glm::min(ray.start, ray.end), glm::max(ray.start, ray.end)});
+    const auto parts = solid_tree_.overlapping_at_most(bounds, Lanes::kCount);
+    near_parts = !parts || !parts->empty();
+  }
   for (std::size_t first = 0; first < rays.size(); first += Bvh::kPacket) {
     const auto packet = rays.subspan(first, std::min(Bvh::kPacket, rays.size() - first));
     std::array<Bvh::Nearest, Bvh::kPacket> nearest;
     level_->static_shape_->bvh.find_nearer(packet, channel, nearest);
-    const unsigned on_parts = parts_bvh_.find_nearer(packet, channel, nearest);
+    const unsigned on_parts = near_parts ? parts_bvh_.find_nearer(packet, channel, nearest) : 0;
     for (std::size_t i = 0; i < packet.size(); ++i) {
       hits[first + i] = describe(packet[i], nearest[i], (on_parts >> i & 1U) != 0);
     }

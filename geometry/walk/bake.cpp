@@ -54,8 +54,8 @@ bool is_ground(const Face& face, const Walker& walker) {
   const glm::dvec3 a = face.corners[0];
   const glm::dvec3 normal =
       glm::cross(glm::dvec3(face.corners[1]) - a, glm::dvec3(face.corners[2]) - a);
-  return !face.sky &&
-         std::abs(normal.y) > glm::length(normal) * std::cos(radians(walker.max_slope + 0.01F));
+  return !face.sky && std::abs(normal.y) >
+                          glm::length(normal) * std::cos(double{radians(walker.max_slope + 0.01F)});
 }
 
 // Voxels are placed relative to `origin`, which keeps their precision far from the level's.

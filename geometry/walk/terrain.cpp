@@ -132,8 +132,14 @@ std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal) {
     }
     flood.spread(*node);
   }
-  return Path{flood.route_to(arrival ? *arrival : come_near(flood, reached, mesh, goal)),
-              arrival.has_value(), reached.size()};
+  // The navmesh nearest to the goal may lie far under it, or across a wall from it.
+  const float height = mesh.walker().capsule.height;
+  const Vec3 middle = kUp * (height / 2);
+  const bool whole =
+      arrival && goal.y - end->point.y <= height &&
+      !terrain.scene().blocked({end->point + middle, goal + middle}, Channel::kMovement);
+  return Path{flood.route_to(arrival ? *arrival : come_near(flood, reached, mesh, goal)), whole,
+              reached.size()};
 }
 
 }  // namespace wary

@@ -77,8 +77,8 @@ class Dodge {
       if (tried_.empty()) break;
       beam = keep_best();
     }
-    if (strides < kLeastStrides) return std::nullopt;
     situation_.maps->count(runs_.size() * kTurns.size());
+    if (strides < kLeastStrides) return std::nullopt;
     for (; beam < runs_.size(); ++beam) {
       if (!situation_.is_claimed(runs_[beam].place.point)) return plan(beam);
     }

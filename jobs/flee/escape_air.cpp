@@ -107,7 +107,9 @@ class AirSearch {
 
   void sound(std::uint32_t index) {
     const Vec3 feet = perches_[index].feet;
-    const float longest = kLongestFlight * body_.radius;
+    const float longest =
+        std::min(kLongestFlight * body_.radius, situation_.settings.escape_range / 2);
+    if (longest < 2 * body_.radius) return;
     taken_.insert(cell_of(feet));
     std::array<Segment, kSoundings> rays;
     std::array<Hit, kSoundings> hits;

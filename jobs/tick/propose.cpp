@@ -198,6 +198,8 @@ void claim_cover(TickState& state) {
           tracer.traces() + searched + most_plan_traces(state.world[slot], mover);
       if (++second_thoughts <= kMostSecondThoughts && most <= state.budget.left()) {
         if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
+        // A claim can change with its holder's size, on a tick when nobody has planned.
+        state.navigation.prepare(state.world.scene, *state.world[slot].profile);
         replan(state, slot, tracer);
         searched += state.navigation.take_count();
       } else {

@@ -67,6 +67,34 @@ bool out_of_sight(const LevelData& level, Vec3 threat, Vec3 feet) {
          oracle.raycast({threat + kUp * 1.575F, feet + kUp * 0.4375F});
 }
 
+TEST(Paths, AreNotWholeWhenTheGoalIsOverheadOrBehindAThinWall) {
+  const Game game(LevelBuilder().ground(15).wall({5, -15}, {5, 15}).wall({5.6F, -15}, {5.6F, 15}));
+  EXPECT_EQ(path_in(game, Vec3(0), {3, 1, 0}).status, kWhole);
+  EXPECT_EQ(path_in(game, Vec3(0), {3, 5, 0}).status, kPartial);
+  EXPECT_EQ(path_in(game, Vec3(0), {5.3F, 0, 0}).status, kPartial);
+  EXPECT_EQ(path_in(game, Vec3(0), {3, 0, 0}, {.max_slope = 0}).status, kWhole);
+}
+
+TEST(Escape, AnNpcThatCrouchesOntoATakenSpotPicksAnother) {
+  Game game = fleeing(LevelBuilder().ground(15).box({8, 0, -3}, {9, 4, 3}), {3, 0, 0}, Vec3(0));
+  game.tick();
+  ASSERT_EQ(game.move(1).state, kToCover);
+  const Vec3 taken = game.move(1).goal;
+  game.spawn(2, "npc", 1, taken);
+  game.order(2, Flee{{kThreat}});
+  game.tick();
+  game.add(&TickInput::updates, {.id = 1, .height = 1.2F});
+  game.tick();
+  EXPECT_GT(glm::distance(game.move(1).goal, game.move(2).goal), 1);
+}
+
+TEST(Escape, ALargeFlyerFindsItsWayInOpenAir) {
+  Game game = fleeing(LevelBuilder().ground(15), {0, 40, 0}, {8, 40, 0},
+                      {.radius = 2.5F, .height = 5, .flies = true});
+  game.tick();
+  EXPECT_EQ(game.move(1).route, kWhole);
+}
+
 TEST(Paths, GoTautRoundAWallWhateverTheWindingAndFarFromTheOrigin) {
   // Two tangents to a circle of the body's radius, and the arc between them.
   const float shortest =

@@ -7,9 +7,8 @@
 namespace wary {
 
 bool Tracer::blocked(const Segment& ray, Channel channel) {
-  const bool answer = scene_->blocked(ray, channel);
   count_ray(ray, channel);
-  return answer;
+  return scene_->blocked(ray, channel);
 }
 
 Hit Tracer::raycast(const Segment& ray, Channel channel) {

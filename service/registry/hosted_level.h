@@ -19,7 +19,7 @@ struct HostedLevel {
   std::shared_ptr<Navmeshes> navmeshes;  // Shared by its worlds.
 };
 
-// Builds on the calling thread. Throws Refusal.
+// Waits for the build. Throws Refusal.
 HostedLevel build_level(const std::string& name, const std::string& digest, LevelData data,
                         const ServerLimits& limits);
 

@@ -30,7 +30,7 @@ class Registry {
     explicit Upload(Registry& registry);
 
     void add(const v1::LevelChunk& chunk);
-    // Builds on this thread, and keeps the level only if `deliver` gets the reply to the client.
+    // Waits for the build, and keeps the level only if `deliver` gets the reply to the client.
     using Deliver = std::function<bool(const v1::Level&)>;
     v1::Level finish(const Deliver& deliver = [](const v1::Level&) { return true; });
 

@@ -36,3 +36,5 @@ target_link_libraries(wary_api PUBLIC wary_messages PkgConfig::grpc)
 target_compile_options(wary_api PRIVATE $<$<CONFIG:Release>:-O1>)  # Only glue, and slow to compile.
 # No code names the services' descriptor, so the linker would drop it; reflection looks it up.
 target_link_options(wary_api INTERFACE LINKER:--undefined=descriptor_table_wary_2fv1_2fservice_2eproto)
+
+add_subdirectory(clients/cpp)

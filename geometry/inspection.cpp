@@ -49,7 +49,7 @@ Box bulk_of(const LevelData& level, const Box& whole) {
   for_each_triangle(level, [&](const Triangle& t) {
     const double area = glm::length(glm::cross(glm::dvec3(t[1] - t[0]), glm::dvec3(t[2] - t[0])));
     if (!std::isfinite(area)) return;
-    const Box box = box_around(t);
+    const Box box = bounds_of(t);
     const glm::ivec3 start = slices_of(box.min);
     const glm::ivec3 end = slices_of(box.max);
     for (int axis = 0; axis < 3; ++axis) {
@@ -126,7 +126,7 @@ Box bounds_without_strays(const LevelData& level, const Extent& extent) {
   const Box neighbourhood = bulk.grown(Vec3(across));
   Box kept;
   for_each_triangle(level, [&](const Triangle& corners) {
-    if (const Box box = box_around(corners); neighbourhood.contains(box)) kept.add(box);
+    if (const Box box = bounds_of(corners); neighbourhood.contains(box)) kept.add(box);
   });
   return kept.empty() ? whole : kept;
 }

@@ -37,10 +37,4 @@ void for_each_triangle(const LevelData& level, Visit visit) {
   });
 }
 
-inline Box box_around(const Triangle& corners) {
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
-  return box;
-}
-
 }  // namespace wary

@@ -23,6 +23,11 @@ struct Surface {
 
 using Triangle = std::array<Vec3, 3>;
 
+inline Box bounds_of(const Triangle& corners) {
+  return {glm::min(glm::min(corners[0], corners[1]), corners[2]),
+          glm::max(glm::max(corners[0], corners[1]), corners[2])};
+}
+
 struct Mesh {
   std::string name;  // Unique in its level; UTF-8.
   std::vector<Vec3> vertices;

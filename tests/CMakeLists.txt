@@ -16,7 +16,11 @@ add_subdirectory(geometry)
 add_subdirectory(jobs)
 add_subdirectory(service)
 add_subdirectory(e2e)
+add_subdirectory(clients)
+add_subdirectory(inspector)
+add_subdirectory(deploy)
 add_subdirectory(bench)
+add_subdirectory(drills)
 
 add_test(NAME Layers.IncludesPointDownOnly
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)

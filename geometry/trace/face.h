@@ -14,9 +14,4 @@ struct Face {
   bool sky = false;
 };
 
-inline Box bounds_of(const Triangle& corners) {
-  return {glm::min(glm::min(corners[0], corners[1]), corners[2]),
-          glm::max(glm::max(corners[0], corners[1]), corners[2])};
-}
-
 }  // namespace wary

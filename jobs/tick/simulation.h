@@ -27,6 +27,7 @@ struct WorldSetup {
   std::uint64_t seed = 0;
   WorldLimits limits;
   std::shared_ptr<Navmeshes> navmeshes;  // To share with other worlds on the level. May be null.
+  bool plain = false;  // Takes no shortcuts. The answers are the same, and slower to come.
 };
 
 class Simulation {

@@ -59,7 +59,7 @@ int affordable_size(const SurveyedLevel& surveyed, int wanted) {
   const Level& level = surveyed.level();
   const auto plan_area = [](const Box& box) { return double{box.size().x} * box.size().z; };
   double covered = 0;
-  for_each_triangle(level.data(), [&](const Triangle& t) { covered += plan_area(box_around(t)); });
+  for_each_triangle(level.data(), [&](const Triangle& t) { covered += plan_area(bounds_of(t)); });
   const double whole = plan_area(bounds_without_strays(level.data(), level.extent()));
   const double layers = std::max(1.0, covered / std::max(whole, 1.0));
   return std::clamp(static_cast<int>(std::sqrt(kMostTriangleTests / layers)), 64, wanted);

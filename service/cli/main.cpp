@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
     wary::add_serve(program);
     wary::add_load(program);
     wary::add_arena(program);
+    wary::add_health(program);
+    wary::add_replay(program);
 
     const wary::Command level = program.add_command("level", "Work with levels");
     wary::add_level_info(level);

@@ -109,7 +109,7 @@ class PatchGrid::Budget {
     };
     // Marks each box's corners, then sums along both axes.
     for_each_triangle(level.data(), [&](const Triangle& corners) {
-      const Box box = box_around(corners);
+      const Box box = bounds_of(corners);
       const glm::ivec2 first = edge(box.min, 0);
       const glm::ivec2 end = edge(box.max, 1);
       ++crowd(first.x, first.y);

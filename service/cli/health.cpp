@@ -1,0 +1,7 @@
+#include "service/cli/commands.h"
+
+namespace wary {
+
+void add_health(Command /*parent*/) {}
+
+}  // namespace wary

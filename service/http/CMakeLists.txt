@@ -1,0 +1,1 @@
+add_library(wary_http INTERFACE)

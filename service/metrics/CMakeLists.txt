@@ -1,0 +1,1 @@
+add_library(wary_metrics INTERFACE)

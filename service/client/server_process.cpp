@@ -1,5 +1,6 @@
 #include "service/client/server_process.h"
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -79,6 +80,10 @@ void ServerProcess::start(const std::vector<std::string>& flags, const fs::path&
   // Other threads may hold the allocator's locks, so all is made ready before the fork.
   std::vector<std::string> words{"wary", "serve", "--listen", address()};
   words.insert(words.end(), flags.begin(), flags.end());
+  const auto names_http = [](const std::string& flag) {
+    return flag == "--http" || flag.starts_with("--http=");
+  };
+  if (std::none_of(flags.begin(), flags.end(), names_http)) words.emplace_back("--http=off");
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
   const std::vector<char*> variables = server_environment();

@@ -12,7 +12,8 @@ namespace wary {
 // with the thread that made it, however that dies.
 class ServerProcess {
  public:
-  // Returns once the server accepts connections. `flags` go to `serve`. Throws std::runtime_error.
+  // Returns once the server accepts connections. `flags` go to `serve`; HTTP is off unless they say
+  // otherwise. Throws std::runtime_error.
   explicit ServerProcess(const std::vector<std::string>& flags = {},
                          const std::filesystem::path& program = "/proc/self/exe");
   ServerProcess(const ServerProcess&) = delete;

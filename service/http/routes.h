@@ -1,0 +1,39 @@
+// What the HTTP front end hands to the parts of the server that answer requests.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace wary::http {
+
+struct Request {
+  std::string method;                        // "GET" (for HEAD too) or "POST".
+  std::string path;                          // Whole, decoded, and without the query.
+  std::map<std::string, std::string> query;  // Decoded. Of a repeated name, the first.
+  std::string body;                          // Whole and uncompressed.
+  // Whether the client has hung up or the server is stopping. Any thread may ask, during the call.
+  std::function<bool()> caller_gone = [] { return false; };
+};
+
+struct Response {
+  int status = 200;
+  std::string content_type = "application/json";
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string body;
+};
+
+// Runs on the connection's own thread, so many run at once and one may wait. A Refusal that it
+// throws becomes an error in JSON.
+using Handler = std::function<Response(const Request&)>;
+
+// A request that has passed the Host, Origin and token checks goes to the route with the longest
+// prefix of its path.
+struct Route {
+  std::string prefix;
+  Handler handler;
+};
+
+}  // namespace wary::http

@@ -3,6 +3,7 @@ project(wary VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARY_TESTS "Build the tests and benchmarks" ON)
 option(WARY_WERROR "Treat compiler warnings as errors" OFF)
+set(WARY_SANITIZE "" CACHE STRING "address (with undefined behaviour), thread, or nothing")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,7 +24,11 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno $<$<BOOL:${WARY_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
+if(WARY_SANITIZE)
+  include(tests/sanitize/flags.cmake)
+endif()
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
@@ -33,6 +38,7 @@ add_subdirectory(geometry)
 add_subdirectory(jobs)
 add_subdirectory(api)
 add_subdirectory(service)
+add_subdirectory(deploy)
 
 if(WARY_TESTS)
   enable_testing()

@@ -16,6 +16,10 @@ add_library(wary_trace trace/bvh.cpp trace/face_tree.cpp trace/level.cpp trace/s
                        trace/sweep.cpp trace/tracer.cpp)
 target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+if(WARY_SANITIZE STREQUAL thread)
+  # Only a real arena keeps Embree's builds on the calling thread.
+  set_source_files_properties(trace/bvh.cpp PROPERTIES COMPILE_DEFINITIONS WARY_REAL_TBB)
+endif()
 
 add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)
 target_link_libraries(wary_walk PUBLIC wary_trace)

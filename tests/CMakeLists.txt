@@ -2,13 +2,23 @@ find_package(GTest REQUIRED)
 
 add_subdirectory(support)
 
+# What `./dev sanitize` builds: every GoogleTest program, or for TSan those that start a server's
+# threads.
+add_custom_target(sanitized_tests)
+set(threaded "/tests/(e2e|clients|inspector|service/(server|http|recording))")
+
 # wary_test(NAME SOURCES... LINKS TARGETS...): one GoogleTest program, linked to one layer only.
 function(wary_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${arg_LINKS} wary_test_support GTest::gmock_main)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)  # Compiles in half the time.
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  set(properties TIMEOUT 300)
+  if(WARY_SANITIZE STREQUAL address OR (WARY_SANITIZE AND CMAKE_CURRENT_SOURCE_DIR MATCHES ${threaded}))
+    add_dependencies(sanitized_tests ${name})
+    set(properties TIMEOUT 1500 LABELS sanitized)
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
 add_subdirectory(fuzz)

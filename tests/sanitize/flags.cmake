@@ -1,0 +1,28 @@
+# Flags for -DWARY_SANITIZE. NDEBUG stays: gRPC's and Abseil's headers must match their libraries.
+if(WARY_SANITIZE STREQUAL address)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+elseif(WARY_SANITIZE STREQUAL thread)
+  set(sanitizers -fsanitize=thread)
+  # Each header of oneTBB that we use leads to tbb_on_threads.h instead.
+  set(detours ${PROJECT_BINARY_DIR}/tbb_on_threads)
+  foreach(name IN ITEMS blocked_range global_control info parallel_for parallel_invoke task_arena)
+    foreach(header IN ITEMS tbb/${name}.h oneapi/tbb/${name}.h)
+      file(CONFIGURE OUTPUT ${detours}/${header} CONTENT [[
+#ifdef WARY_REAL_TBB
+#include_next <@header@>
+#else
+#include "tests/sanitize/tbb_on_threads.h"
+#endif
+]])
+    endforeach()
+  endforeach()
+  include_directories(BEFORE ${detours})
+else()
+  message(FATAL_ERROR "WARY_SANITIZE is \"${WARY_SANITIZE}\"; it must be address or thread")
+endif()
+
+# Line numbers are all that a report needs. Relative paths let checkouts share ccache's results.
+add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer
+                    -fdebug-prefix-map=${PROJECT_BINARY_DIR}=.)
+add_link_options(${sanitizers})

@@ -4,6 +4,7 @@
 #include <stb/stb_image.h>
 #include <unistd.h>
 
+#include "service/picture/chart.h"
 #include "service/picture/font.h"
 #include "service/sim/surveyed_level.h"
 #include "tests/support/level_builder.h"
@@ -33,6 +34,41 @@ float ink_of(const Draw& draw) {
   Canvas canvas(100, 100, rgb(0));
   draw(canvas).paint(palette::kWhite);
   return ink(canvas);
+}
+
+// Of the pixels that are pure green.
+Box green_pixels(const Canvas& canvas, int top, int bottom) {
+  Box box;
+  for (int y = top; y < bottom; ++y) {
+    for (int x = 0; x < canvas.width(); ++x) {
+      if (canvas.at(x, y) == rgb(0x00FF00)) box.add(Vec3{x, y, 0});
+    }
+  }
+  return box;
+}
+
+TEST(Chart, PlacesValuesInProportionAndKeepsThemOnThePanel) {
+  const auto place = [](Vec2 value) {
+    Canvas page(600, 400, rgb(0));
+    Chart(page, {{0, 0}, {600, 400}, "Title"}, {10, "x"}, {40, "y"})
+        .dots(std::array{value}, rgb(0x00FF00), 9);
+    return green_pixels(page, 0, 400).centre();
+  };
+  const Vec3 origin = place({0, 0});
+  const Vec3 far = place({10, 40});
+  EXPECT_GT(far.x, origin.x + 400);
+  EXPECT_LT(far.y, origin.y - 200);
+  EXPECT_LT(glm::distance(place({2.5F, 30}), glm::mix(origin, far, Vec3{0.25F, 0.75F, 0})), 1.5F);
+  EXPECT_LT(glm::distance(place({10, 1e9F}), far), 2);
+}
+
+TEST(Chart, DrawsBarsOnOneScale) {
+  Canvas page(600, 400, rgb(0));
+  const std::array bars{Bar{"a", 2, "2", rgb(0x00FF00)}, Bar{"b", 8, "8", rgb(0x00FF00)}};
+  draw_bars(page, {{0, 0}, {600, 400}, "Title"}, bars);
+  const float longer = green_pixels(page, 220, 400).size().x;
+  EXPECT_GT(longer, 400);
+  EXPECT_NEAR(green_pixels(page, 0, 220).size().x, longer / 4, 2);
 }
 
 TEST(Canvas, CoversEachShapesArea) {

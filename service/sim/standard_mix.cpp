@@ -1,6 +1,7 @@
 #include "service/sim/standard_mix.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -16,6 +17,7 @@ constexpr float kStrollLength = 24;   // Metres, one way.
 constexpr float kTakeOff = 1;         // Metres that a flyer starts above the floor, given room.
 constexpr float kLeastMoving = 0.1F;  // Metres a second.
 constexpr std::size_t kSpawnsATick = 20'000;
+constexpr std::size_t kEnoughStrolls = 8000;  // More only make a large crowd slow to start.
 constexpr int kPlacingTries = 100;
 constexpr int kNpcTeam = 1;
 constexpr int kPlayerTeam = 2;
@@ -49,28 +51,59 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
       players_(players_needed(options.npcs)),
       walkers_(options.npcs / 5),
       flyers_(options.npcs / 20),
-      offsets_(copy_offsets(scene.level().extent().bounds, copies_needed(floor, options.npcs))),
-      entities_(players_ + options.npcs) {
-  tbb::parallel_for(std::size_t{0}, entities_.size(), [&](std::size_t id) {
+      offsets_(copy_offsets(scene.level().extent().bounds,
+                            options.copies.value_or(copies_needed(floor, options.npcs)))),
+      stances_(players_ + options.npcs),
+      strolls_(strolls_needed()) {
+  tbb::parallel_for(std::size_t{0}, fleers() + strolls_.size(), [&](std::size_t id) {
     Tracer tracer(scene);
-    entities_[id] = place(id, tracer, floor);
+    Stroll stroll = find_stroll(id, tracer, floor);
+    if (!flees(id)) {
+      strolls_[id < players_ ? id : id - fleers()] = std::move(stroll);
+      return;
+    }
+    Stance stance = stroll.after(0);
+    if (flies(id)) stance.feet = fly(tracer, Walker{}.capsule, stance.feet, kUp * kTakeOff).feet;
+    stances_[id] = {stance.feet + offsets_[id % copies()], stance.facing};
   });
+  stroll_to(0);
 }
 
-StandardMix::Entity StandardMix::place(std::size_t id, Tracer& tracer, const Floor& floor) const {
+// Strollers take the strolls and the copies each in rotation. While those two counts share no
+// factor, no two strollers get the same stroll in the same copy.
+std::size_t StandardMix::strolls_needed() const {
+  const std::size_t strollers = stances_.size() - first_stroller();
+  std::size_t shared = std::max(kEnoughStrolls, 2 * strollers / copies());
+  while (std::gcd(shared, copies()) != 1) ++shared;
+  return players_ + std::min(strollers, shared);
+}
+
+// A fleer only starts on its own, so that one is short.
+Stroll StandardMix::find_stroll(std::size_t id, Tracer& tracer, const Floor& floor) const {
   Dice dice(options_.seed, id);
   const float metres = flees(id) ? 4 * Stroll::kStride : kStrollLength;
   for (int i = 0; i < kPlacingTries; ++i) {
     const std::optional<Vec3> spot = floor.spot(tracer, dice);
     if (!spot) break;
-    std::optional<Stroll> stroll = Stroll::from(tracer, *spot, metres, dice);
-    if (!stroll) continue;
-    Stance stance = stroll->after(0);
-    if (flies(id)) stance.feet = fly(tracer, Walker{}.capsule, stance.feet, kUp * kTakeOff).feet;
-    const Vec3 offset = offsets_[id % offsets_.size()];
-    return {{stance.feet + offset, stance.facing}, std::move(*stroll), offset};
+    if (std::optional<Stroll> stroll = Stroll::from(tracer, *spot, metres, dice)) {
+      return std::move(*stroll);
+    }
   }
   throw std::runtime_error("the level's floor has no room for an NPC to stroll");
+}
+
+void StandardMix::stroll_to(double metres) {
+  const std::size_t shared = strolls_.size() - players_;
+  const auto copy_count = static_cast<std::uint32_t>(copies());  // 32 bits divide faster.
+  for (std::size_t i = 0; i < strolls_.size(); ++i) {
+    const Stance stance = strolls_[i].after(metres);
+    const std::size_t first = i < players_ ? i : i + fleers();
+    const std::size_t step = i < players_ ? stances_.size() : shared;
+    for (std::size_t id = first; id < stances_.size(); id += step) {
+      stances_[id] = {stance.feet + offsets_[static_cast<std::uint32_t>(id) % copy_count],
+                      stance.facing};
+    }
+  }
 }
 
 LevelData StandardMix::level_copies(const Level& level) const {
@@ -112,37 +145,50 @@ v1::TickRequest& StandardMix::next_request(const std::string& world) {
   request_.set_world(world);
   request_.set_sequence(++ticks_);
   request_.set_time(time);
-  for (std::size_t id = 0; id < spawned_; ++id) {
-    Entity& entity = entities_[id];
-    if (!flees(id)) {
-      entity.stance = entity.stroll.after(time * kStrollSpeed);
-      entity.stance.feet += entity.offset;
-    }
-    add_pose(*poses, frame_, id, entity.stance);
-  }
+  stroll_to(time * kStrollSpeed);
+  add_poses(*poses);
 
   const std::size_t first_new = spawned_;
-  spawned_ = std::min(entities_.size(), spawned_ + kSpawnsATick);
+  spawned_ = std::min(stances_.size(), spawned_ + kSpawnsATick);
   for (std::size_t id = first_new; id < spawned_; ++id) {
     add_spawn(request_, frame_, id, profile_of(id), id < players_ ? kPlayerTeam : kNpcTeam,
-              entities_[id].stance);
+              stances_[id]);
   }
   add_orders(first_new);
   return request_;
+}
+
+void StandardMix::add_poses(v1::Poses& poses) const {
+  if (spawned_ == 0) return;
+  const auto extend = [](auto& field, int count) {
+    field.Reserve(count);
+    return field.AddNAlreadyReserved(count);
+  };
+  std::uint64_t* ids = extend(*poses.mutable_ids(), spawned_);
+  float* positions = extend(*poses.mutable_positions(), 3 * spawned_);
+  float* facings = extend(*poses.mutable_facings(), 3 * spawned_);
+  std::iota(ids, ids + spawned_, 0);
+  const Frame frame = frame_;  // A copy, which the stores below cannot be thought to change.
+  for (const Stance& stance : std::span(stances_).first(spawned_)) {
+    const Vec3 feet = frame.point_out(stance.feet);
+    const Vec3 facing = frame.direction_out(stance.facing);
+    for (const float value : {feet.x, feet.y, feet.z}) *positions++ = value;
+    for (const float value : {facing.x, facing.y, facing.z}) *facings++ = value;
+  }
 }
 
 // To the fleers that have just spawned, and to those whose turn in the second has come.
 void StandardMix::add_orders(std::size_t first_new) {
   players_by_x_.clear();
   for (std::size_t id = 0; id < players_; ++id) {
-    players_by_x_.emplace_back(entities_[id].stance.feet.x, id);
+    players_by_x_.emplace_back(stances_[id].feet.x, id);
   }
   std::sort(players_by_x_.begin(), players_by_x_.end());
 
   const auto ticks_a_second = std::max<std::uint64_t>(1, std::lround(options_.hz));
   for (std::size_t id = players_; id < spawned_ && flees(id); ++id) {
     if (id < first_new && id % ticks_a_second != ticks_ % ticks_a_second) continue;
-    add_flee_order(request_, id, nearest_player(entities_[id].stance.feet));
+    add_flee_order(request_, id, nearest_player(stances_[id].feet));
   }
 }
 
@@ -151,7 +197,7 @@ std::size_t StandardMix::nearest_player(Vec3 point) const {
   float least = kInfinity;
   const auto scan = [&](auto player, auto end) {
     for (; player != end && square(player->first - point.x) < least; ++player) {
-      const float distance = length_squared(entities_[player->second].stance.feet - point);
+      const float distance = length_squared(stances_[player->second].feet - point);
       if (distance >= least) continue;
       least = distance;
       nearest = player->second;
@@ -170,7 +216,7 @@ std::size_t StandardMix::take(const v1::TickResponse& response) {
   std::size_t moving = 0;
   for (int row = 0; row < moves.ids_size(); ++row) {
     if (!flees(moves.ids(row))) continue;  // A lift may be carrying a stroller.
-    Stance& stance = entities_[moves.ids(row)].stance;
+    Stance& stance = stances_[moves.ids(row)];
     const Stance advised = advised_stance(moves, frame_, row);
     moving += length_squared(advised.feet - stance.feet) > square(least_step);
     stance = advised;

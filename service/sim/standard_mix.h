@@ -6,10 +6,12 @@
 //     every 0.1 s).
 //   - 20% of the NPCs flee on foot (sample planner, corners, avoidance) and 5% flee flying
 //     (a sphere of 8 x 8 traces every tick). Each is given its nearest player again once a second.
-//   - The rest, and the players, stroll along paths that were worked out beforehand.
+//   - The rest, and the players, stroll along paths that were worked out beforehand. In a
+//     large crowd, strollers in different copies share a path.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,7 @@ struct MixOptions {
   std::size_t npcs = 1000;  // At least one.
   double hz = 30;
   std::uint64_t seed = 1;
+  std::optional<std::size_t> copies;  // Of the level. Absent: as many as the NPCs need.
 };
 
 class StandardMix {
@@ -41,7 +44,7 @@ class StandardMix {
   v1::CreateWorldRequest world() const;
 
   // A large crowd arrives over several ticks, to keep each message small.
-  bool all_spawned() const { return spawned_ == entities_.size(); }
+  bool all_spawned() const { return spawned_ == stances_.size(); }
 
   // The next tick. The caller may add to it; it is valid until the next call.
   v1::TickRequest& next_request(const std::string& world);
@@ -53,18 +56,17 @@ class StandardMix {
   std::size_t fleers() const { return walkers_ + flyers_; }
 
  private:
-  struct Entity {
-    Stance stance;
-    Stroll stroll;  // In the first copy. A fleer only starts on its own.
-    Vec3 offset;    // Of its copy.
-  };
-
-  // Ids index entities_: players, then fleeing walkers, then flyers, then strollers.
+  // Ids index stances_: players, then fleeing walkers, then flyers, then strollers.
   bool flees(std::size_t id) const { return id >= players_ && id < players_ + fleers(); }
   bool flies(std::size_t id) const { return flees(id) && id >= players_ + walkers_; }
   const char* profile_of(std::size_t id) const;
 
-  Entity place(std::size_t id, Tracer& tracer, const Floor& floor) const;
+  std::size_t first_stroller() const { return players_ + fleers(); }
+
+  std::size_t strolls_needed() const;
+  Stroll find_stroll(std::size_t id, Tracer& tracer, const Floor& floor) const;
+  void stroll_to(double metres);
+  void add_poses(v1::Poses& poses) const;
   void add_orders(std::size_t first_new);
   std::size_t nearest_player(Vec3 point) const;
 
@@ -74,7 +76,8 @@ class StandardMix {
   std::size_t walkers_;
   std::size_t flyers_;
   std::vector<Vec3> offsets_;
-  std::vector<Entity> entities_;
+  std::vector<Stance> stances_;
+  std::vector<Stroll> strolls_;  // In the first copy: one for each player, then the strollers'.
   std::vector<std::pair<float, std::size_t>> players_by_x_;
   std::size_t spawned_ = 0;
   std::uint64_t ticks_ = 0;

@@ -1,6 +1,7 @@
 #include "service/sim/standard_mix.h"
 
 #include <map>
+#include <set>
 
 #include <gtest/gtest.h>
 
@@ -115,6 +116,25 @@ TEST_F(Mix, MovesStrollersItselfAndFleersAsAdvised) {
     moved += glm::distance(position(after, row), position(before, row)) > 1;
   }
   EXPECT_EQ(moved, 50 + 750 + 1);
+}
+
+// Enough strollers that they share strolls, on a count of copies that divides a round number.
+TEST_F(Mix, GivesEachOfALargeCrowdAPlaceOfItsOwn) {
+  StandardMix mix(surveyed_.scene, surveyed_.floor, {.npcs = 12'000, .copies = 50});
+  const v1::TickRequest spawning = mix.next_request("w");
+  const v1::Poses& poses = mix.next_request("w").poses();
+  ASSERT_EQ(poses.ids_size(), 12'600);
+  std::set<std::array<float, 3>> places;
+  int moved = 0;
+  for (int row = 0; row < poses.ids_size(); ++row) {
+    ASSERT_EQ(poses.ids(row), spawning.spawns(row).id());
+    const Vec3 feet = position(poses, row);
+    places.insert({feet.x, feet.y, feet.z});
+    const Vec3 step = feet - wire::to_vec(spawning.spawns(row).position());
+    moved += std::abs(std::hypot(step.x, step.y) - 200.0F / 30) < 0.1F;
+  }
+  EXPECT_EQ(places.size(), 12'600);
+  EXPECT_EQ(moved, 600 + 9000);
 }
 
 TEST_F(Mix, DependsOnItsSeedAlone) {

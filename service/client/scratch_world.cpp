@@ -10,21 +10,26 @@ ScratchWorld::ScratchWorld(Client& client, const std::string& purpose, const Lev
     : client_(client),
       name_(purpose + "-" + std::to_string(std::random_device()())),
       triangles_(client.upload_level(name_, level).triangles()) {
-  world.set_name(name_);
-  world.set_level(name_);
   try {
-    client.create_world(world);
+    add_world(std::move(world));
   } catch (const ClientError&) {
-    remove(false);
+    remove();
     throw;
   }
 }
 
-ScratchWorld::~ScratchWorld() { remove(true); }
+ScratchWorld::~ScratchWorld() { remove(); }
 
-void ScratchWorld::remove(bool world_too) noexcept {
+std::string ScratchWorld::add_world(v1::CreateWorldRequest world) {
+  world.set_name(worlds_.empty() ? name_ : name_ + "-" + std::to_string(worlds_.size() + 1));
+  world.set_level(name_);
+  client_.create_world(world);
+  return worlds_.emplace_back(world.name());
+}
+
+void ScratchWorld::remove() noexcept {
   try {
-    if (world_too) client_.delete_world(name_);
+    for (const std::string& world : worlds_) client_.delete_world(world);
     client_.delete_level(name_);
   } catch (const ClientError&) {
     std::fprintf(stderr, "Could not delete %s from the server.\n", name_.c_str());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "service/client/client.h"
 
@@ -16,16 +17,20 @@ class ScratchWorld {
   ScratchWorld& operator=(const ScratchWorld&) = delete;
   ~ScratchWorld();
 
-  // Of both the world and its level.
+  // Another world on the same level. Returns its name.
+  std::string add_world(v1::CreateWorldRequest world);
+
+  // Of both the level and the first world.
   const std::string& name() const { return name_; }
   std::uint64_t triangles() const { return triangles_; }
 
  private:
-  void remove(bool world_too) noexcept;
+  void remove() noexcept;
 
   Client& client_;
   std::string name_;
   std::uint64_t triangles_;
+  std::vector<std::string> worlds_;
 };
 
 }  // namespace wary

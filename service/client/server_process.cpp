@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <system_error>
 #include <thread>
@@ -62,6 +63,14 @@ bool accepts_connections(const fs::path& path) {
 }
 
 }  // namespace
+
+double cpu_seconds(pid_t process) {
+  clockid_t clock{};
+  timespec used{};
+  errno = clock_getcpuclockid(process, &clock);
+  if (errno != 0 || clock_gettime(clock, &used) != 0) fail("cannot read a process's CPU time");
+  return used.tv_sec + used.tv_nsec * 1e-9;
+}
 
 ServerProcess::ServerProcess(const std::vector<std::string>& flags, const fs::path& program)
     : folder_(make_private_folder()) {
@@ -127,6 +136,11 @@ void ServerProcess::check_alive() {
                               ? "was killed by signal " + std::to_string(WTERMSIG(status))
                               : "exited with code " + std::to_string(WEXITSTATUS(status));
   throw std::runtime_error("the server " + how + last_words);
+}
+
+void ServerProcess::check_not_dying() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  check_alive();
 }
 
 // The server holds nothing worth a graceful end, and all its files are in our folder.

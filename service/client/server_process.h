@@ -8,6 +8,9 @@
 
 namespace wary {
 
+// The processor time that all the threads of a process have used. Throws std::runtime_error.
+double cpu_seconds(pid_t process);
+
 // A `wary serve` of our own, on a Unix socket in a private folder. It ends with this object, or
 // with the thread that made it, however that dies.
 class ServerProcess {
@@ -25,6 +28,9 @@ class ServerProcess {
 
   // Throws, with its last words, if the server has ended.
   void check_alive();
+  // The same after a failed call, with a moment's patience: a server that is dying closes its
+  // socket just before it can be waited for.
+  void check_not_dying();
 
  private:
   std::filesystem::path socket() const { return folder_ / "socket"; }

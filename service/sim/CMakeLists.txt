@@ -6,6 +6,10 @@ target_link_libraries(wary_sim PUBLIC wary_inspection wary_walk)
 add_library(wary_games prowl.cpp standard_mix.cpp)
 target_link_libraries(wary_games PUBLIC wary_sim wary_wire_level PRIVATE TBB::tbb)
 
+# Plays the standard mix against a server, and times it.
+add_library(wary_load capacity_search.cpp paced_play.cpp tick_tally.cpp)
+target_link_libraries(wary_load PUBLIC wary_client wary_games)
+
 # The judge links nothing that it judges.
 add_library(wary_oracle oracle.cpp)
 target_link_libraries(wary_oracle PUBLIC wary_geometry)

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -63,7 +64,58 @@ TEST_F(Cli, LoadMeasuresAServerOfItsOwn) {
   EXPECT_EQ(report.at("deferred_per_tick"), 0);
   EXPECT_GT(report.at("fleers_moving_share"), 0.2);
   EXPECT_GT(report.at("server_memory_mb"), 1);
+  EXPECT_GT(report.at("server_cpu_cores"), 0);
+  EXPECT_LE(report.at("server_cpu_cores"), std::thread::hardware_concurrency());
+  EXPECT_GT(report.at("phase_ms").at("perceive"), 0);
   EXPECT_TRUE(std::filesystem::is_empty(temporary()));
+}
+
+TEST_F(Cli, LoadSplitsItsNpcsOverWorldsAndDrawsTheirTicks) {
+  const ServerProcess server({}, WARY_PROGRAM);
+  const std::string to = "--to=" + server.address();
+  const json report = run_json({"load", "yard.obj", "--npcs", "601", "--worlds", "3", "--seconds",
+                                "0.5", "--plot", "ticks.png", to});
+  EXPECT_EQ(report.at("npcs"), 601);
+  EXPECT_EQ(report.at("worlds"), 3);
+  EXPECT_EQ(report.at("players"), 30);
+  EXPECT_EQ(report.at("fleers"), 150);
+  EXPECT_EQ(report.at("level_copies"), 2);
+  EXPECT_EQ(report.at("ticks").get<int>() + report.at("unsent_ticks").get<int>(), 3 * 15);
+  EXPECT_GT(report.at("fleers_moving_share"), 0.4);
+  EXPECT_LE(report.at("fleers_moving_share"), 1);
+  EXPECT_FALSE(report.contains("server_cpu_cores"));
+  EXPECT_THAT(read("ticks.png"), testing::StartsWith("\x89PNG"));
+  EXPECT_EQ(run_json({"level", "list", to}).at("levels"), json::array());
+}
+
+TEST_F(Cli, LoadSearchesAsFarAsTheServersLimitsAllow) {
+  // Only a stall of a whole second, twice, would keep this from holding.
+  const ServerProcess server({"--max-entities", "42"}, WARY_PROGRAM);
+  const json report = run_json({"load", "yard.obj", "--find-max", "--hz", "1", "--seconds", "0.1",
+                                "--plot", "search.png", "--to", server.address()});
+  EXPECT_EQ(report.at("max_npcs"), 40);  // And two players.
+  EXPECT_EQ(report.at("npcs"), 40);
+  EXPECT_EQ(report.at("holds_rate"), true);
+  EXPECT_EQ(report.at("settled"), true);
+  EXPECT_EQ(report.at("limited_by"), "--max-entities");
+  EXPECT_GE(report.at("probes").size(), 2);
+  EXPECT_THAT(read("search.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(Cli, LoadsSearchDoesNotCountACrowdWhoseWorkIsDeferred) {
+  const Outcome outcome = run({"load", "yard.obj", "--find-max", "--npcs", "100", "--probes", "2",
+                               "--seconds", "600", "--json"},
+                              {"WARY_MAX_TRACES=10"});
+  const json report = json::parse(outcome.out);
+  EXPECT_THAT(outcome.err, HasSubstr("defers work"));
+  EXPECT_EQ(report.at("max_npcs"), 0);
+  EXPECT_EQ(report.at("settled"), false);
+  ASSERT_EQ(report.at("probes").size(), 2);
+  for (const json& probe : report.at("probes")) {
+    EXPECT_EQ(probe.at("npcs"), 100);
+    EXPECT_GT(probe.at("deferred_per_tick"), 0);
+    EXPECT_GT(probe.at("unsent_ticks"), 10'000);  // It gave up early.
+  }
 }
 
 TEST_F(Cli, LoadEndsWhenTheServerCannotKeepUp) {
@@ -127,6 +179,12 @@ TEST_F(Cli, LoadAndDemoNameWhatTheyCannotDo) {
   expect_failure({"load", "--npcs", "1.5"}, 2, "whole number");
   expect_failure({"load", "--map", "MAP12"}, 2, "FILE");
   expect_failure({"load", "--threads", "2", "--to", "unix:absent"}, 2, "--threads");
+  expect_failure({"load", "--npcs", "3", "--worlds", "4"}, 2, "4 worlds need at least 4");
+  expect_failure({"load", "--worlds", "300"}, 1, "--max-worlds");
+  expect_failure({"load", "--probes", "3"}, 2, "--find-max");
+  expect_failure({"load", "--plot", "ticks.svg"}, 2, "--plot must end in .png");
+  write("far.obj", "v 0 0 0\nv 9 0 9\nv 0 0 9e7\nf 1 2 3\n");
+  expect_failure({"load", "far.obj"}, 1, "far.obj: ");
   expect_failure({"demo", "-o", "absent/demo.png"}, 1, "absent/demo.png");
 }
 

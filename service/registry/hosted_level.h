@@ -16,7 +16,8 @@ class Navmeshes;
 struct HostedLevel {
   std::shared_ptr<const Level> level;
   v1::Level description;
-  std::shared_ptr<Navmeshes> navmeshes;  // Shared by its worlds.
+  std::shared_ptr<Navmeshes> navmeshes;       // Shared by its worlds.
+  std::shared_ptr<const LevelData> uploaded;  // Null unless an observer needs it.
 };
 
 // Waits for the build. Throws Refusal.

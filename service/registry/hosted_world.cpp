@@ -25,14 +25,29 @@ std::string new_epoch() {
   return absl::StrCat(absl::Hex(random(), absl::kZeroPad8), absl::Hex(random(), absl::kZeroPad8));
 }
 
+// Marks the rows of `debug_of` that observers added.
+constexpr std::uint32_t kObserversRow = std::numeric_limits<std::uint32_t>::max();
+
+// What the tick would have given without those rows.
+TickOutput without_observers_rows(TickOutput output, const v1::TickRequest& request) {
+  std::erase_if(output.rejected, [](const Rejection& each) { return each.row == kObserversRow; });
+  const auto asked = std::span(request.debug_of().data(),
+                               std::min<std::size_t>(request.debug_of_size(), kMaxDebugged));
+  std::erase_if(output.debug, [&](const DebugLog& log) {
+    return std::find(asked.begin(), asked.end(), log.owner) == asked.end();
+  });
+  return output;
+}
+
 }  // namespace
 
 HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
-                         const ServerLimits& limits, Workers& workers)
-    : reader_(level.level->game_frame(), limits), workers_(workers) {
+                         const RegistryOptions& options, Workers& workers)
+    : options_(options), reader_(level.level->game_frame(), options.limits), workers_(workers) {
   WorldSetup setup = wire::read_world_setup(reader_, request);
   setup.level = level.level;
   setup.navmeshes = level.navmeshes;
+  setup.plain = options.plain;
   description_.set_name(request.name());
   description_.set_level(request.level());
   description_.set_epoch(new_epoch());
@@ -42,6 +57,26 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
     }
   }
   workers_.run([&] { simulation_ = std::make_unique<Simulation>(std::move(setup)); });
+}
+
+HostedWorld::~HostedWorld() {
+  for (const auto& observer : observers_) observer->world_ended(end_);
+}
+
+void HostedWorld::open(const v1::CreateWorldRequest& request, const HostedLevel& level,
+                       const std::function<void()>& publish) {
+  const std::lock_guard turn(turns_);
+  publish();
+  const CreatedWorld created{request,     description_,   level.description,
+                             level.level, level.uploaded, options_.limits};
+  for (Observer* observer : options_.observers) {
+    if (auto own = observer->world_created(created)) observers_.push_back(std::move(own));
+  }
+}
+
+void HostedWorld::read(const std::function<void(const Simulation&)>& read) {
+  const std::shared_lock turn(turns_);
+  read(*simulation_);
 }
 
 v1::World HostedWorld::describe() const {
@@ -101,16 +136,23 @@ void HostedWorld::check_order(const v1::TickRequest& request) const {
 std::shared_ptr<const v1::TickResponse> HostedWorld::run_tick(const v1::TickRequest& request) {
   const Clock::time_point start = Clock::now();
   wire::Rejections rejections;
-  const TickInput input = wire::read_tick(reader_, request, rejections);
+  TickInput input = wire::read_tick(reader_, request, rejections);
+  std::vector<EntityId> debugged;
+  for (const auto& observer : observers_) observer->choose_debugged(debugged);
+  for (const EntityId npc : debugged) input.debug_of.push_back({kObserversRow, npc});
   const Clock::time_point read = Clock::now();
 
   auto reply = std::make_shared<v1::TickResponse>();
   Clock::time_point stepped;
+  std::span<const DebugLog> logs;
   workers_.run([&] {
     const TickOutput& output = simulation_->tick(input);
     stepped = Clock::now();
-    wire::write_tick(request, *simulation_, output, rejections, reader_.limits().max_reply_bytes,
-                     *reply);
+    logs = output.debug;
+    std::optional<TickOutput> for_game;
+    if (!debugged.empty()) for_game = without_observers_rows(output, request);
+    wire::write_tick(request, *simulation_, for_game ? *for_game : output, rejections,
+                     reader_.limits().max_reply_bytes, *reply);
   });
 
   const Clock::time_point end = Clock::now();
@@ -118,6 +160,8 @@ std::shared_ptr<const v1::TickResponse> HostedWorld::run_tick(const v1::TickRequ
   stats.set_compute_seconds(seconds_between(start, end));
   stats.mutable_phase_seconds()->set_read(seconds_between(start, read));
   stats.mutable_phase_seconds()->set_collect(seconds_between(stepped, end));
+  for (const auto& observer : observers_)
+    observer->tick_applied({request, *reply, *simulation_, logs});
   return reply;
 }
 

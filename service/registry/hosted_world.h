@@ -9,6 +9,8 @@
 
 #include "jobs/tick/simulation.h"
 #include "service/registry/hosted_level.h"
+#include "service/registry/observer.h"
+#include "service/registry/options.h"
 #include "service/registry/turns.h"
 #include "service/registry/workers.h"
 #include "service/wire/queries.h"
@@ -21,9 +23,17 @@ class NavmeshBuild;
 
 class HostedWorld {
  public:
-  // `limits` and `workers` outlive it. Throws Refusal.
+  // `options` and `workers` outlive it. Throws Refusal.
   HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
-              const ServerLimits& limits, Workers& workers);
+              const RegistryOptions& options, Workers& workers);
+  ~HostedWorld();
+
+  // Calls `publish`, which lets other calls find the world. Unless that throws, observers hear of
+  // the world before any of those calls runs.
+  void open(const v1::CreateWorldRequest& request, const HostedLevel& level,
+            const std::function<void()>& publish);
+  // What observers will hear.
+  void set_end(WorldEnd why) { end_ = why; }
 
   const std::string& level_name() const { return description_.level(); }
   // Does not wait for a running tick.
@@ -52,12 +62,15 @@ class HostedWorld {
     return reply;
   }
 
+  void read(const std::function<void(const Simulation&)>& read);
+
  private:
   std::shared_ptr<NavmeshBuild> build_navmesh(const Walker& walker);
   bool is_retry(const v1::TickRequest& request) const;
   void check_order(const v1::TickRequest& request) const;
   std::shared_ptr<const v1::TickResponse> run_tick(const v1::TickRequest& request);
 
+  const RegistryOptions& options_;
   const wire::Reader reader_;
   Workers& workers_;
   v1::World description_;  // What never changes.
@@ -66,9 +79,11 @@ class HostedWorld {
   std::atomic<std::uint32_t> queries_ = 0;
   std::atomic<std::uint64_t> entities_ = 0;
   std::atomic<std::uint64_t> sequence_ = 0;
+  std::atomic<WorldEnd> end_ = WorldEnd::kServerStopped;
 
   Turns turns_;  // Guards what follows.
   std::unique_ptr<Simulation> simulation_;
+  std::vector<std::unique_ptr<WorldObserver>> observers_;
   std::string last_request_;  // Of the last numbered tick, serialised.
   std::shared_ptr<const v1::TickResponse> last_reply_;
 };

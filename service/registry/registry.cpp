@@ -1,5 +1,6 @@
 #include "service/registry/registry.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <absl/strings/str_cat.h>
@@ -22,9 +23,9 @@ Refusal not_found(const char* field, const char* kind, const std::string& name) 
 
 Registry::Upload::Upload(Registry& registry)
     : registry_(registry),
-      place_(registry.uploads_, registry.limits_.max_queue, "uploads"),
-      assembler_({registry.limits_.world.max_coordinate, registry.limits_.max_triangles,
-                  registry.limits_.world.max_parts}) {}
+      place_(registry.uploads_, registry.limits().max_queue, "uploads"),
+      assembler_({registry.limits().world.max_coordinate, registry.limits().max_triangles,
+                  registry.limits().world.max_parts}) {}
 
 void Registry::Upload::add(const v1::LevelChunk& chunk) {
   assembler_.add(chunk);
@@ -41,7 +42,13 @@ v1::Level Registry::Upload::finish(const Deliver& deliver) {
     const std::lock_guard guard(registry_.mutex_);
     level = registry_.same_level(name, digest);
   }
-  if (!level) level = build_level(name, digest, std::move(data), registry_.limits_);
+  if (!level) {
+    const bool keep =
+        std::ranges::any_of(registry_.options_.observers, &Observer::needs_uploaded_levels);
+    auto uploaded = keep ? std::make_shared<const LevelData>(data) : nullptr;
+    level = build_level(name, digest, std::move(data), registry_.limits());
+    level->uploaded = std::move(uploaded);
+  }
   const v1::Level& description = level->description;
   if (!deliver(description)) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
   {
@@ -109,10 +116,10 @@ std::optional<HostedLevel> Registry::same_level(const std::string& name,
 }
 
 void Registry::expect_room_for_level(const std::string& name) const {
-  if (levels_.size() < limits_.max_levels || levels_.contains(name)) return;
+  if (levels_.size() < limits().max_levels || levels_.contains(name)) return;
   throw Refusal(
       StatusCode::kResourceExhausted, "",
-      absl::StrCat("the server holds at most ", limits_.max_levels, " levels (--max-levels)"));
+      absl::StrCat("the server holds at most ", limits().max_levels, " levels (--max-levels)"));
 }
 
 // ---- Worlds
@@ -125,16 +132,17 @@ v1::World Registry::create_world(const v1::CreateWorldRequest& request) {
     level = level_named(request.level(), "level");
     expect_room_for_world(request);
   }
-  const auto world = std::make_shared<HostedWorld>(request, level, limits_, workers_);
+  const auto world = std::make_shared<HostedWorld>(request, level, options_, workers_);
   std::shared_ptr<HostedWorld> replaced;  // Freed after the lock.
-  {
+  world->open(request, level, [&] {
     const std::lock_guard guard(mutex_);
     if (level_named(request.level(), "level").level != level.level) {
       throw Refusal(StatusCode::kFailedPrecondition, "level", "was replaced during this call");
     }
     expect_room_for_world(request);
     replaced = std::exchange(worlds_[request.name()], world);
-  }
+  });
+  if (replaced) replaced->set_end(WorldEnd::kReplaced);
   log::info("world " + quote(request.name()) + (replaced ? " replaced" : " created") +
             " on level " + quote(request.level()));
   return world->describe();
@@ -154,6 +162,7 @@ v1::DeleteWorldResponse Registry::delete_world(const v1::DeleteWorldRequest& req
     deleted = worlds_.extract(request.name());
   }
   if (!deleted) throw not_found("name", "world", request.name());
+  deleted.mapped()->set_end(WorldEnd::kDeleted);
   log::info("world " + quote(request.name()) + " deleted");
   return {};
 }
@@ -171,14 +180,16 @@ void Registry::expect_room_for_world(const v1::CreateWorldRequest& request) cons
     throw Refusal(StatusCode::kAlreadyExists, "name",
                   "world " + quote(request.name()) + " exists; set replace to start it again");
   }
-  if (worlds_.size() < limits_.max_worlds) return;
+  if (worlds_.size() < limits().max_worlds) return;
   throw Refusal(
       StatusCode::kResourceExhausted, "",
-      absl::StrCat("the server holds at most ", limits_.max_worlds, " worlds (--max-worlds)"));
+      absl::StrCat("the server holds at most ", limits().max_worlds, " worlds (--max-worlds)"));
 }
 
 v1::ServerInfo Registry::get_server_info(const v1::GetServerInfoRequest& /*request*/) {
-  return describe_server(limits_, workers_.threads());
+  v1::ServerInfo info = describe_server(limits(), workers_.threads());
+  info.set_plain(options_.plain);
+  return info;
 }
 
 }  // namespace wary

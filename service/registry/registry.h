@@ -12,6 +12,7 @@
 
 #include "service/registry/hosted_level.h"
 #include "service/registry/hosted_world.h"
+#include "service/registry/options.h"
 #include "service/registry/workers.h"
 #include "service/wire/level_assembler.h"
 
@@ -19,10 +20,13 @@ namespace wary {
 
 class Registry {
  public:
-  // With 0 threads, one for each core.
-  Registry(const ServerLimits& limits, unsigned threads) : limits_(limits), workers_(threads) {}
+  explicit Registry(RegistryOptions options)
+      : options_(std::move(options)), workers_(options_.threads) {}
+  Registry(const ServerLimits& limits, unsigned threads)
+      : Registry(RegistryOptions{limits, threads}) {}
 
-  const ServerLimits& limits() const { return limits_; }
+  const RegistryOptions& options() const { return options_; }
+  const ServerLimits& limits() const { return options_.limits; }
 
   // One level on its way in, for one thread. Dropped unfinished, it leaves nothing behind.
   class Upload {
@@ -62,6 +66,11 @@ class Registry {
     return find_world(request.world())->query(request);
   }
 
+  // Shows `read` a world between two ticks. The next waits for it, so it should copy and go.
+  void read_world(const std::string& name, const std::function<void(const Simulation&)>& read) {
+    find_world(name)->read(read);
+  }
+
  private:
   std::shared_ptr<HostedWorld> find_world(const std::string& name);
 
@@ -71,7 +80,7 @@ class Registry {
   void expect_room_for_level(const std::string& name) const;
   void expect_room_for_world(const v1::CreateWorldRequest& request) const;
 
-  const ServerLimits limits_;
+  const RegistryOptions options_;
   Workers workers_;
   std::atomic<std::uint32_t> uploads_ = 0;
 

@@ -20,6 +20,14 @@ struct ServerLimits {
   std::uint32_t max_queue = 32;
   std::uint32_t max_request_bytes = 8 << 20;
   std::uint32_t max_reply_bytes = 4 << 20;  // What gRPC clients take by default.
+  std::uint32_t max_memory_mib = 4096;
+  float max_world_share = 0.5;
+  float max_query_seconds = 10;
+  float max_tick_wait_seconds = 1;
+  std::uint32_t max_calls = 512;
+  std::uint32_t max_streams = 512;
+  float max_stall_seconds = 60;
+  float max_idle_seconds = 0;  // 0: worlds never expire.
 };
 
 struct LimitInfo {
@@ -65,6 +73,17 @@ void for_each_limit(Limits& limits, Visit visit) {
   limit("max_queue", limits.max_queue, 1, 1024, "Ticks in hand for a world; queries; uploads");
   limit("max_request_bytes", limits.max_request_bytes, 1 << 16, 1 << 27, "Bytes in a request");
   limit("max_reply_bytes", limits.max_reply_bytes, 1 << 16, 1 << 30, "Bytes in a reply");
+  limit("max_memory_mib", limits.max_memory_mib, 16, 1 << 24, "MiB for levels, worlds, requests");
+  limit("max_world_share", limits.max_world_share, 0.001, 1, "Of that memory, for one world");
+  limit("max_query_seconds", limits.max_query_seconds, 0.001, 1e6, "That a query may run for");
+  limit("max_tick_wait_seconds", limits.max_tick_wait_seconds, 0, 1e6,
+        "That a tick waits for its world's queries; then they fail");
+  limit("max_calls", limits.max_calls, 1, 1e5, "Calls in hand, streams aside");
+  limit("max_streams", limits.max_streams, 1, 1e5, "Open streams of ticks");
+  limit("max_stall_seconds", limits.max_stall_seconds, 0.001, 1e6,
+        "That a streamed reply may lie unread, or an upload pause");
+  limit("max_idle_seconds", limits.max_idle_seconds, 0, 1e8,
+        "Without a tick or a query; then a world is deleted. 0: never");
 }
 
 }  // namespace wary

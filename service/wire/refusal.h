@@ -12,11 +12,16 @@ namespace wary {
 enum class StatusCode : std::uint8_t {
   kCancelled = 1,
   kInvalidArgument = 3,
+  kDeadlineExceeded = 4,
   kNotFound = 5,
   kAlreadyExists = 6,
+  kPermissionDenied = 7,
   kResourceExhausted = 8,
   kFailedPrecondition = 9,
+  kUnimplemented = 12,
   kInternal = 13,
+  kUnavailable = 14,
+  kUnauthenticated = 16,
 };
 
 // Such as "NOT_FOUND".

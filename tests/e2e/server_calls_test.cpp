@@ -108,7 +108,7 @@ TEST(ServerCalls, TwentyWorldsHoldOneBvh) {
 }
 
 TEST(ServerCalls, InfoGivesEveryLimit) {
-  const YardServer server({.max_worlds = 7}, 3);
+  const YardServer server({.max_worlds = 7, .max_idle_seconds = 600}, 3);
   const auto info = server.client().call<v1::ServerInfo>(v1::GetServerInfoRequest());
   EXPECT_THAT(info.version(), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
   EXPECT_EQ(info.threads(), 3);

@@ -29,6 +29,7 @@ add_custom_command(
 add_library(wary_messages ${message_sources} ${message_headers})
 target_include_directories(wary_messages SYSTEM PUBLIC ${out})
 target_link_libraries(wary_messages PUBLIC protobuf::libprotobuf)
+set_target_properties(wary_messages PROPERTIES POSITION_INDEPENDENT_CODE ON)  # For games' plugins.
 
 # The messages, stubs and service bases: "wary/v1/service.grpc.pb.h".
 add_library(wary_api ${service_files})

@@ -45,6 +45,13 @@ class Scene {
   std::size_t part_count() const { return part_ids_.size(); }
   std::optional<PartId> find_part(const std::string& name) const;
   const Part& part(PartId id) const { return parts_[id].part; }
+  // Calls `visit(part, mesh id)` for each, enabled or not.
+  template <class Visit>
+  void for_each_part(Visit visit) const {
+    for (const Placed& placed : parts_) {
+      if (placed.mesh != kNoMesh) visit(placed.part, placed.mesh);
+    }
+  }
   // Goes up with every commit that changed something.
   std::uint64_t revision() const { return revision_; }
 

@@ -21,6 +21,7 @@ class Flight {
   void went(Outcome outcome, Vec3 moved, float steps);
 
   const std::optional<FleePlan>& plan() const { return plan_; }
+  const Route& route() const { return route_; }
   bool has_cover() const { return is(MoveState::kToCover) || is(MoveState::kHidden); }
   bool is_resting() const { return !is(MoveState::kMoving) && !is(MoveState::kToCover); }
   // Whether others must keep off its goal.

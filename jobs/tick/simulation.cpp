@@ -75,6 +75,18 @@ std::optional<std::vector<EntryView>> Simulation::blackboard(EntityId owner) con
   return views;
 }
 
+Errand Simulation::errand(Slot slot) const {
+  const Mover* mover = state_->movers[slot].get();
+  if (mover == nullptr) return {};
+  return {mover->ever_ordered ? &mover->order : nullptr, mover->move ? &*mover->move : nullptr};
+}
+
+std::span<const Vec3> Simulation::corners_left(Slot slot) const {
+  const Mover* mover = state_->movers[slot].get();
+  if (mover == nullptr) return {};
+  return (mover->wayfinder ? mover->wayfinder->route() : mover->flight.route()).corners_left();
+}
+
 const World& Simulation::world() const { return state_->world; }
 const Scene& Simulation::scene() const { return world().scene; }
 Navmeshes& Simulation::navmeshes() const { return state_->navigation.navmeshes(); }

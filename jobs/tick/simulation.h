@@ -30,6 +30,12 @@ struct WorldSetup {
   bool plain = false;  // Takes no shortcuts. The answers are the same, and slower to come.
 };
 
+// What an entity was told to do, and what came of it on the last tick. Either may be null.
+struct Errand {
+  const Order* order = nullptr;
+  const Move* move = nullptr;
+};
+
 class Simulation {
  public:
   // Builds the navmeshes that the profiles need.
@@ -46,6 +52,10 @@ class Simulation {
 
   // In order of key. Absent for an unknown id.
   std::optional<std::vector<EntryView>> blackboard(EntityId owner) const;
+
+  // For watchers. Valid until the next tick.
+  Errand errand(Slot slot) const;
+  std::span<const Vec3> corners_left(Slot slot) const;  // Of the route that it is on.
 
   const World& world() const;
   const Scene& scene() const;

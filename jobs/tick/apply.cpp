@@ -141,7 +141,6 @@ Applied order(TickState& state, const Order& row) {
 Applied watch(TickState& state, EntityId id) {
   const Slot slot = state.world.slot_of(id);
   if (slot == kNoSlot) return unknown_entity(id);
-  if (state.watchlist.size() == kMaxDebugged) return over_limit(kMaxDebugged, "NPCs a tick");
   state.watchlist.watch(slot, state.world[slot]);
   return kApplied;
 }

@@ -2,8 +2,10 @@
 // jobs only ever append to their own.
 #pragma once
 
-#include <algorithm>
+#include <utility>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "jobs/tick/output.h"
 #include "jobs/world/entity.h"
@@ -14,11 +16,8 @@ class Watchlist {
  public:
   enum Purpose : std::uint32_t { kFlee, kStep, kFirstEntry };
 
-  std::size_t size() const { return slots_.size(); }
-
   void watch(Slot slot, const Entity& entity) {
-    if (log_of(slot) != nullptr) return;
-    slots_.push_back(slot);
+    if (!places_.emplace(slot, logs_.size()).second) return;
     DebugLog& log = logs_.emplace_back(DebugLog{entity.id, {{"flee"}, {"step"}}});
     for (const Entry& entry : entity.entries) log.groups.push_back({*entry.key});
   }
@@ -39,17 +38,18 @@ class Watchlist {
     for (DebugLog& log : logs_) {
       std::erase_if(log.groups, [](const DebugLog::Traces& group) { return group.traces.empty(); });
     }
-    slots_.clear();
+    places_.clear();
     return std::exchange(logs_, {});
   }
 
  private:
   DebugLog* log_of(Slot slot) {
-    const auto found = std::find(slots_.begin(), slots_.end(), slot);
-    return found == slots_.end() ? nullptr : &logs_[found - slots_.begin()];
+    if (places_.empty()) return nullptr;
+    const auto found = places_.find(slot);
+    return found == places_.end() ? nullptr : &logs_[found->second];
   }
 
-  std::vector<Slot> slots_;
+  absl::flat_hash_map<Slot, std::size_t> places_;  // In logs_.
   std::vector<DebugLog> logs_;
 };
 

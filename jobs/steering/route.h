@@ -45,6 +45,7 @@ class Wayfinder {
   Outcome went(Outcome outcome, float steps);
 
   RouteStatus status() const { return status_; }
+  const Route& route() const { return route_; }
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }

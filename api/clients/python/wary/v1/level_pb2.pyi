@@ -1,0 +1,129 @@
+# Written by api/clients/generate.py.
+# fmt: off
+# flake8: noqa
+# mypy: ignore-errors
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+AXIS_UNSPECIFIED: Axis
+AXIS_Y: Axis
+AXIS_Z: Axis
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class DeleteLevelRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class DeleteLevelResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Frame(_message.Message):
+    __slots__ = ["left_handed", "units_per_meter", "up"]
+    LEFT_HANDED_FIELD_NUMBER: _ClassVar[int]
+    UNITS_PER_METER_FIELD_NUMBER: _ClassVar[int]
+    UP_FIELD_NUMBER: _ClassVar[int]
+    left_handed: bool
+    units_per_meter: float
+    up: Axis
+    def __init__(self, up: _Optional[_Union[Axis, str]] = ..., left_handed: bool = ..., units_per_meter: _Optional[float] = ...) -> None: ...
+
+class GetLevelRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class Level(_message.Message):
+    __slots__ = ["digest", "frame", "max", "meshes", "min", "name", "parts", "triangles", "warnings"]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    MAX_FIELD_NUMBER: _ClassVar[int]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
+    MIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    TRIANGLES_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    digest: str
+    frame: Frame
+    max: Vec3
+    meshes: int
+    min: Vec3
+    name: str
+    parts: int
+    triangles: int
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ...) -> None: ...
+
+class LevelChunk(_message.Message):
+    __slots__ = ["frame", "meshes", "name", "parts"]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    frame: Frame
+    meshes: _containers.RepeatedCompositeFieldContainer[Mesh]
+    name: str
+    parts: _containers.RepeatedCompositeFieldContainer[Part]
+    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ...) -> None: ...
+
+class ListLevelsRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListLevelsResponse(_message.Message):
+    __slots__ = ["levels"]
+    LEVELS_FIELD_NUMBER: _ClassVar[int]
+    levels: _containers.RepeatedCompositeFieldContainer[Level]
+    def __init__(self, levels: _Optional[_Iterable[_Union[Level, _Mapping]]] = ...) -> None: ...
+
+class Mesh(_message.Message):
+    __slots__ = ["indices", "name", "prefab", "see_through", "sky", "vertices", "walk_through"]
+    INDICES_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PREFAB_FIELD_NUMBER: _ClassVar[int]
+    SEE_THROUGH_FIELD_NUMBER: _ClassVar[int]
+    SKY_FIELD_NUMBER: _ClassVar[int]
+    VERTICES_FIELD_NUMBER: _ClassVar[int]
+    WALK_THROUGH_FIELD_NUMBER: _ClassVar[int]
+    indices: _containers.RepeatedScalarFieldContainer[int]
+    name: str
+    prefab: bool
+    see_through: bool
+    sky: bool
+    vertices: _containers.RepeatedScalarFieldContainer[float]
+    walk_through: bool
+    def __init__(self, name: _Optional[str] = ..., vertices: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., see_through: bool = ..., walk_through: bool = ..., sky: bool = ..., prefab: bool = ...) -> None: ...
+
+class Part(_message.Message):
+    __slots__ = ["enabled", "mesh", "name", "remove", "transform"]
+    ENABLED_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_FIELD_NUMBER: _ClassVar[int]
+    TRANSFORM_FIELD_NUMBER: _ClassVar[int]
+    enabled: bool
+    mesh: str
+    name: str
+    remove: bool
+    transform: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, name: _Optional[str] = ..., mesh: _Optional[str] = ..., transform: _Optional[_Iterable[float]] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
+
+class Vec3(_message.Message):
+    __slots__ = ["x", "y", "z"]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    Z_FIELD_NUMBER: _ClassVar[int]
+    x: float
+    y: float
+    z: float
+    def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ..., z: _Optional[float] = ...) -> None: ...
+
+class Axis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

@@ -1,0 +1,42 @@
+"""A client for Wary that takes and returns NumPy arrays. See docs/clients.md."""
+
+from ._encode import Settings
+from ._transport import Tls
+from .client import Client
+from .enums import Attitude, Change, Channel, MoveState, RouteStatus
+from .errors import WaryError, WorldLostError
+from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh
+from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps
+from .reply import Changes, Moves, Reply
+from .world import World
+
+__all__ = [
+    "Attitude",
+    "Avoidances",
+    "Change",
+    "Changes",
+    "Channel",
+    "Client",
+    "Covers",
+    "DOOM",
+    "FleePlan",
+    "FoundPath",
+    "Frame",
+    "GODOT",
+    "Headings",
+    "Hits",
+    "Level",
+    "Mesh",
+    "MoveState",
+    "Moves",
+    "Overlaps",
+    "Reply",
+    "RouteStatus",
+    "Settings",
+    "Tls",
+    "UNITY",
+    "UNREAL",
+    "WaryError",
+    "World",
+    "WorldLostError",
+]

@@ -1,0 +1,77 @@
+"""A level to upload, and how it is cut into chunks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import triples
+from ._encode import Settings, encode
+from .v1.level_pb2 import LevelChunk
+
+_CHUNK_BYTES = 1 << 20
+_PIECE_TRIANGLES = 20_000  # With no shared vertices, 900 KB.
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The game's axes and unit."""
+
+    up: Literal["y", "z"] = "y"
+    left_handed: bool = False
+    units_per_meter: float = 1
+
+
+GODOT = Frame()
+UNITY = Frame(left_handed=True)
+UNREAL = Frame("z", True, 100)
+DOOM = Frame("z", False, 32)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    name: str
+    vertices: ArrayLike  # (n, 3).
+    indices: ArrayLike  # (triangles, 3), into the vertices.
+    see_through: bool = False
+    walk_through: bool = False
+    sky: bool = False
+    prefab: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    name: str
+    meshes: Sequence[Mesh]
+    frame: Frame = GODOT
+    parts: Sequence[Settings] = ()
+
+
+def chunks(level: Level) -> list[bytes]:
+    """All at once, so that a mistake is raised before anything is sent."""
+    frame = {**vars(level.frame), "up": f"AXIS_{level.frame.up.upper()}"}
+    pieces = [piece for mesh in level.meshes for piece in _pieces(mesh)]
+    pieces += [encode(LevelChunk, parts=[part]) for part in level.parts]
+    filled = [bytearray(encode(LevelChunk, name=level.name, frame=frame))]
+    for piece in pieces:
+        if len(filled[-1]) + len(piece) > _CHUNK_BYTES:
+            filled.append(bytearray())
+        filled[-1] += piece
+    return [bytes(chunk) for chunk in filled]
+
+
+def _pieces(mesh: Mesh) -> Iterator[bytes]:
+    vertices = triples(mesh.vertices, f"mesh {mesh.name!r}: vertices")
+    triangles = triples(mesh.indices, f"mesh {mesh.name!r}: indices", "<u4")
+    if triangles.size and triangles.max() >= len(vertices):
+        raise ValueError(
+            f"mesh {mesh.name!r}: index {triangles.max()} is past its {len(vertices)} vertices"
+        )
+    for piece in np.split(triangles, range(_PIECE_TRIANGLES, len(triangles), _PIECE_TRIANGLES)):
+        used, indices = np.unique(piece, return_inverse=True)
+        fields = {**vars(mesh), "vertices": vertices[used], "indices": indices}
+        yield encode(LevelChunk, meshes=[fields])

@@ -1,0 +1,189 @@
+-- What the server has accepted of a world, so that a new server can be brought to the same state.
+local Batch = require("wary.batch")
+
+local Ledger = {}
+Ledger.__index = Ledger
+
+local ORDER = "profiles relations despawns spawns updates poses parts focus orders" -- The server's.
+local SENSES = {
+  surroundings = "surroundings",
+  sight = "sight",
+  tracking = "tracking",
+  hearing = "hearing",
+  damage_taken = "damage_taken",
+  damageTaken = "damage_taken",
+}
+
+function Ledger.new()
+  return setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
+end
+
+local function key_of(perception)
+  local identifier = perception.identifier or ""
+  for field, kind in pairs(SENSES) do
+    if perception[field] then
+      return identifier == "" and kind or kind .. "_" .. identifier
+    end
+  end
+end
+
+-- How a row of each list changes the ledger. A squad or a focus is held as the entity itself,
+-- since one that reuses its id is a stranger.
+local record = {}
+
+function record:profiles(row)
+  self.profiles[row.name] = row
+end
+
+function record:relations(row)
+  self.relations[(row.team or 0) .. ">" .. (row.toward or 0)] = row
+end
+
+function record:despawns(id)
+  self.entities[id] = nil
+end
+
+function record:spawns(row)
+  self.entities[row.id] = {
+    id = row.id,
+    profile = row.profile,
+    team = row.team,
+    position = row.position,
+    facing = row.facing,
+    perceptions = {}, -- By key; false where one was dropped.
+  }
+end
+
+function record:updates(row)
+  local entity = self.entities[row.id]
+  if row.profile then
+    entity.height, entity.speed, entity.perceptions = nil, nil, {}
+  end
+  for _, field in ipairs({ "profile", "team", "height", "speed", "visibility" }) do
+    entity[field] = row[field] or entity[field]
+  end
+  if row.squad or row.leave_squad then
+    entity.squad = self.entities[row.squad]
+  end
+  for _, key in ipairs(row.drop_perceptions or {}) do
+    entity.perceptions[key] = false
+  end
+  for _, perception in ipairs(row.perceptions or {}) do
+    entity.perceptions[key_of(perception)] = perception
+  end
+end
+
+function record:poses(row)
+  local entity, to = self.entities[row.id], row.facing
+  entity.position = row.position
+  if to and (to.x ~= 0 or to.y ~= 0 or to.z ~= 0) then
+    entity.facing = to
+  end
+end
+
+function record:parts(row)
+  local part = self.parts[row.name] or {}
+  if row.remove then
+    part = { removed = true } -- It may be the level's, which a new world has again.
+  else
+    part.row = part.row or {}
+    for field, value in pairs(row) do
+      part.row[field] = value
+    end
+  end
+  self.parts[row.name] = part
+end
+
+function record:focus(row)
+  self.entities[row.npc].focus = self.entities[row.subject]
+end
+
+function record:orders(row)
+  self.entities[row.npc].order = row
+end
+
+local ABOUT = { updates = "id", poses = "id", focus = "npc", orders = "npc" }
+
+local function is_known(self, name, row) -- A reply lists only its first rejections.
+  return not ABOUT[name] or self.entities[row[ABOUT[name]]] ~= nil
+end
+
+-- Takes in a batch that the server applied, but for the rows that it rejected.
+function Ledger:record(batch, rejected)
+  local skipped = {}
+  for _, rejection in ipairs(rejected) do
+    skipped[rejection.field] = skipped[rejection.field] or {}
+    skipped[rejection.field][rejection.row + 1] = true
+  end
+  for name in ORDER:gmatch("%S+") do
+    local rows, skip = batch.lists[name] or {}, skipped[name] or {}
+    for place, row in ipairs(rows) do
+      if not skip[place] and is_known(self, name, row) then
+        record[name](self, row)
+      end
+    end
+    for place, row in ipairs(name == "spawns" and rows or {}) do -- A squad may follow its members.
+      if not skip[place] then
+        self.entities[row.id].squad = self.entities[row.squad]
+      end
+    end
+  end
+end
+
+local function restore_entity(self, entity, batch)
+  local function living(other)
+    return other and self.entities[other.id] == other and other.id or nil
+  end
+  local id = entity.id
+  batch:add("spawns", {
+    id = id,
+    profile = entity.profile,
+    team = entity.team,
+    position = entity.position,
+    facing = entity.facing,
+    squad = living(entity.squad),
+  })
+  local added = {}
+  for key, perception in pairs(entity.perceptions) do
+    if perception then
+      added[#added + 1] = perception
+    else -- A row each, since the server rejects one whose key is not the profile's.
+      batch:add("updates", { id = id, drop_perceptions = { key } })
+    end
+  end
+  if added[1] or entity.height or entity.speed or entity.visibility then
+    local update = { id = id, perceptions = added, visibility = entity.visibility }
+    update.height, update.speed = entity.height, entity.speed
+    batch:add("updates", update)
+  end
+  if living(entity.focus) then
+    batch:add("focus", { npc = id, subject = entity.focus.id })
+  end
+  if entity.order then
+    batch:add("orders", entity.order)
+  end
+end
+
+-- The tick that brings a new world to this state.
+function Ledger:batch()
+  local batch = Batch.new()
+  for _, name in ipairs({ "profiles", "relations" }) do
+    for _, row in pairs(self[name]) do
+      batch:add(name, row)
+    end
+  end
+  for name, part in pairs(self.parts) do
+    if part.removed then
+      batch:add("parts", { name = name, remove = true })
+    end
+    if part.row then
+      batch:add("parts", part.row)
+    end
+  end
+  for _, entity in pairs(self.entities) do
+    restore_entity(self, entity, batch)
+  end
+  return batch
+end
+
+return Ledger

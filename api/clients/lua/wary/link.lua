@@ -1,0 +1,156 @@
+-- Gets a world's ticks to the server, one at a time and each applied once.
+--
+-- A tick takes up to four steps: upload the level, create the world, restore it from the ledger,
+-- and send the rows. A step that fails is tried again at the next tick. A numbered request keeps
+-- its text until it is answered, so the server can tell a retry.
+local Ledger = require("wary.ledger")
+local encode = require("wary.encode")
+local replies = require("wary.replies")
+
+local Link = {}
+Link.__index = Link
+
+local MOST_UNREADABLE_ROWS = 16 -- Each costs a round trip; past this, its whole list is dropped.
+
+function Link.new(client, settings)
+  local self = setmetatable({ client = client, settings = settings, ledger = Ledger.new() }, Link)
+  if type(settings.level) == "table" then
+    self.level, settings.level = encode(settings.level), settings.level.name
+  end
+  return self
+end
+
+-- An attempt that has been given up no longer acts on its replies.
+local function post(self, attempt, method, body, on_reply)
+  self.client:_post("Worlds/" .. method, body, self.settings.name, function(reply, failure)
+    if self.attempt == attempt then
+      return on_reply(reply, failure)
+    end
+  end)
+end
+
+local function finish(self, attempt, reply, failure)
+  self.attempt = nil
+  return attempt.callback(reply, failure)
+end
+
+local advance
+
+local function create(self, attempt)
+  if self.level and not attempt.uploaded then
+    return post(self, attempt, "UploadLevel", self.level, function(_, failure)
+      if failure then
+        return finish(self, attempt, nil, failure)
+      end
+      attempt.uploaded = true
+      return create(self, attempt)
+    end)
+  end
+  local body, replace = encode(self.settings), self.settings.replace
+  self.settings.replace = true -- From now on, a world of this name may be this one.
+  return post(self, attempt, "CreateWorld", body, function(world, failure)
+    if failure then
+      self.settings.replace = replace or not failure.refused
+      return finish(self, attempt, nil, failure)
+    end
+    for _, warning in ipairs(world.warnings or {}) do
+      self.client._log("wary: " .. warning)
+    end
+    self.epoch, self.sequence, attempt.created = world.epoch, 0, true
+    self.restoring = self.time and { batch = self.ledger:batch(), fields = { time = self.time } }
+    if self.tick then
+      self.tick.body = nil
+    end
+    return advance(self, attempt)
+  end)
+end
+
+-- JSON that cannot be read fails the whole request. Makes it a rejected row, as a bad value is.
+local function reject_unreadable(tick, failure)
+  local name, index = failure.message:match("^([%a_]+)%[(%d+)%]")
+  local list = tick.batch.lists[name]
+  if failure.code ~= "INVALID_ARGUMENT" or not list or not list[index + 1] then
+    return false
+  end
+  tick.unreadable = tick.unreadable or {}
+  local all = #tick.unreadable >= MOST_UNREADABLE_ROWS
+  local removed = tick.batch:remove(name, function(_, place)
+    return all or place == index + 1
+  end)
+  for _, row in ipairs(removed) do
+    local rejection = { field = name, code = failure.code, reason = failure.message, value = row }
+    tick.unreadable[#tick.unreadable + 1] = rejection
+  end
+  tick.body = nil
+  return true
+end
+
+local function on_failure(self, attempt, tick, failure)
+  if failure.code == "NOT_FOUND" or failure.code == "FAILED_PRECONDITION" then
+    self.epoch = nil
+    if not attempt.created then
+      return advance(self, attempt)
+    end
+  elseif reject_unreadable(tick, failure) then
+    return advance(self, attempt)
+  elseif tick == self.tick and (failure.code == "INVALID_ARGUMENT" or failure.status == 413) then
+    self.tick = nil -- No retry would fare better.
+  end
+  return finish(self, attempt, nil, failure)
+end
+
+local function on_applied(self, attempt, tick, reply)
+  self.sequence = self.sequence + 1
+  if tick == self.restoring then
+    self.restoring, self.restored = nil, reply.changes
+    return advance(self, attempt)
+  end
+  self.ledger:record(tick.batch, reply.rejected)
+  for _, rejection in ipairs(reply.rejected) do
+    rejection.value = (tick.batch.lists[rejection.field] or {})[rejection.row + 1]
+  end
+  for _, rejection in ipairs(tick.unreadable or {}) do
+    reply.rejected[#reply.rejected + 1] = rejection
+  end
+  local restored = self.restored
+  reply.time = tick.fields.time
+  self.time, self.tick, self.restored, self.attempt = reply.time, nil, nil, nil
+  return attempt.callback(reply, nil, tick.batch, restored)
+end
+
+function advance(self, attempt)
+  if not self.epoch then
+    return create(self, attempt)
+  end
+  local tick = self.restoring or self.tick
+  if not tick.body then
+    local request = tick.batch:request(tick.fields)
+    request.world, request.epoch = self.settings.name, self.epoch
+    request.sequence = self.sequence + 1
+    tick.body = encode(request)
+  end
+  return post(self, attempt, "Tick", tick.body, function(parsed, failure)
+    if failure then
+      return on_failure(self, attempt, tick, failure)
+    end
+    return on_applied(self, attempt, tick, replies.tick(parsed))
+  end)
+end
+
+-- Sends self.tick, {batch, fields}. Calls back with an error, or with the reply, the batch and,
+-- if the world had to be restored first, the changes that this made.
+function Link:start(time, callback)
+  self.attempt = { since = time, callback = callback }
+  advance(self, self.attempt)
+end
+
+-- Gives up an attempt that has had no answer for too long.
+function Link:expire(time)
+  local attempt, client = self.attempt, self.client
+  if attempt and time - attempt.since >= client._timeout then
+    local failure = replies.failure(client._url, nil, "waited " .. client._timeout .. " s")
+    finish(self, attempt, nil, failure)
+  end
+end
+
+return Link

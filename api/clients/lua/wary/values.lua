@@ -1,0 +1,123 @@
+-- The game's values, checked and copied. A mistake raises an error at the call that made it.
+local values = {}
+
+local tointeger, math_type = math.tointeger, math.type -- luacheck: ignore 143
+local EXACT = 2 ^ 53 -- A float holds every whole number under this.
+
+function values.set_of(words)
+  local set = {}
+  for word in words:gmatch("%S+") do
+    set[word] = true
+  end
+  return set
+end
+
+local POINTS = values.set_of("position facing from impulse home")
+local ID_FIELDS = values.set_of("id npc squad source victim causer instigator owner subject entity")
+local ID_LISTS = values.set_of("blackboards_of debug_of owners entities")
+local XYZ_LISTS =
+  values.set_of("vertices starts ends positions centers origins headings threats goals")
+
+local function refuse(name, wanted, value)
+  error(("%s: must be %s, not %s"):format(name, wanted, tostring(value)), 0)
+end
+
+local function is_exact(number)
+  return number < EXACT or (math_type and math_type(number) == "integer")
+end
+
+-- An id has one form, so that it can be a key: a number where this Lua holds it exactly, and
+-- otherwise a string of digits.
+function values.id(value, name)
+  if type(value) == "string" and value:find("^%d+$") then
+    local number = tonumber(value)
+    return is_exact(number) and number or value
+  elseif type(value) == "number" and value >= 0 and value % 1 == 0 and is_exact(value) then
+    return tointeger and tointeger(value) or value
+  end
+  refuse(name or "id", "a whole number from 0, or a string of digits if it is past 2^53", value)
+end
+
+local function lower_case(point)
+  return point.x, point.y, point.z
+end
+
+local function upper_case(point)
+  return point.X, point.Y, point.Z
+end
+
+-- Reads {x = 1, y = 2, z = 3}, {1, 2, 3}, or a host's vector with x or X. An absent axis is 0.
+function values.xyz(point, name)
+  local x, y, z
+  if type(point) == "table" then
+    x, y, z = point.x or point.X or point[1], point.y or point.Y, point.z or point.Z
+    if point[1] then
+      y, z = point[2], point[3]
+    end
+    if next(point) == nil and not x then
+      return 0, 0, 0
+    end
+  elseif point ~= nil then
+    local read
+    read, x, y, z = pcall(lower_case, point) -- A host's type may raise on a field that it lacks.
+    if not (read and x) then
+      x, y, z = select(2, pcall(upper_case, point))
+    end
+  end
+  local given = x or y or z
+  x, y, z = x or 0, y or 0, z or 0
+  if not given or type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
+    refuse(name, "a point", point)
+  end
+  return x, y, z
+end
+
+function values.point(point, name)
+  local x, y, z = values.xyz(point, name)
+  return { x = x, y = y, z = z }
+end
+
+local function flattened(points, name)
+  local flat = {}
+  for i = 1, #points do
+    flat[3 * i - 2], flat[3 * i - 1], flat[3 * i] = values.xyz(points[i], name)
+  end
+  return flat
+end
+
+-- A message, with its points and ids in the wire's forms. Lists of xyz may be flat, or of points.
+function values.copy(value, key, parent)
+  local kind = type(value)
+  if POINTS[key] or (parent == "positions" and kind ~= "number") then
+    return values.point(value, parent == "positions" and parent or key)
+  elseif ID_FIELDS[key] or ID_LISTS[parent] then
+    return values.id(value, ID_LISTS[parent] and parent or key)
+  elseif ID_LISTS[key] and kind ~= "table" then
+    refuse(key, "a list of ids", value)
+  elseif kind == "number" or kind == "string" or kind == "boolean" then
+    return value
+  elseif kind ~= "table" then
+    refuse(key or "a row", "a table, a number, a string or a boolean", value)
+  elseif XYZ_LISTS[key] and parent ~= "flee" and type(value[1]) ~= "number" then
+    return flattened(value, key)
+  end
+  local copy = {}
+  for name, item in pairs(value) do
+    copy[name] = values.copy(item, name, key)
+  end
+  return copy
+end
+
+function values.check_fields(fields, name, known)
+  if type(fields) ~= "table" then
+    refuse(name, "a table", fields)
+  end
+  local set = values.set_of(known)
+  for field in pairs(fields) do
+    if not set[field] then
+      error(("%s: has no field %s; it has %s"):format(name, tostring(field), known), 0)
+    end
+  end
+end
+
+return values

@@ -34,6 +34,7 @@ using Handler = std::function<Response(const Request&)>;
 struct Route {
   std::string prefix;
   Handler handler;
+  bool needs_token = true;
 };
 
 }  // namespace wary::http

@@ -1,0 +1,62 @@
+#include "service/http/api.h"
+
+#include <google/protobuf/message.h>
+
+#include "service/http/errors.h"
+#include "service/http/json.h"
+#include "service/http/suggestion.h"
+#include "service/registry/calls.h"
+
+namespace wary::http {
+namespace {
+
+Response unknown_call(const std::string& path) {
+  if (path == kStreamTicks) {
+    return error_response(
+        {StatusCode::kUnimplemented, "", "streams need gRPC; use /wary.v1.Worlds/Tick"});
+  }
+  // The method may be right and its service wrong.
+  const std::string method = path.substr(path.rfind('/'));
+  std::vector<std::string> names;
+  for (const Call& call : unary_calls()) {
+    if (std::string_view(call.name).ends_with(method)) {
+      return unknown_path(path, did_you_mean(call.name));
+    }
+    names.emplace_back(call.name);
+  }
+  return unknown_path(path, suggestion(path, names));
+}
+
+std::string binary_request(Registry& registry, const Call& call, const std::string& body) {
+  try {
+    return json_to_binary(body, *call.new_request()->GetDescriptor());
+  } catch (const Refusal&) {
+    observe_call(registry, call.name, [] { throw; });  // Counted as any other refusal is.
+    throw;
+  }
+}
+
+Response serve_call(Registry& registry, const Request& request) {
+  const Call* call = find_call(request.path);
+  if (call == nullptr) return unknown_call(request.path);
+  if (request.method != "POST") return wrong_method("POST");
+  const std::string bytes = binary_request(registry, *call, request.body);
+  return {.body = write_json(*call->run(registry, bytes, request.caller_gone))};
+}
+
+}  // namespace
+
+Route api_route(Registry& registry) {
+  return {"/wary.v1.",
+          [&registry](const Request& request) { return serve_call(registry, request); }};
+}
+
+Route page_route(const std::string& path, std::function<Response()> page, bool needs_token) {
+  const auto handler = [path, page = std::move(page)](const Request& request) {
+    if (request.path != path) return unknown_path(request.path);
+    return request.method == "GET" ? page() : wrong_method("GET");
+  };
+  return {path, handler, needs_token};
+}
+
+}  // namespace wary::http

@@ -1,0 +1,156 @@
+#include "service/http/front_end.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "service/http/conversation.h"
+#include "service/http/errors.h"
+#include "service/registry/log.h"
+
+namespace wary::http {
+namespace {
+
+// For this thread, and those that it starts.
+void block_broken_pipes() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace
+
+FrontEnd::FrontEnd(Site site, std::vector<int> listening)
+    : site_(std::move(site)), listening_(std::move(listening)) {}
+
+FrontEnd::~FrontEnd() {
+  close(Socket::Clock::now());
+  std::unique_lock lock(mutex_);
+  changed_.wait_until(lock, deadline_, [&] {
+    return std::none_of(connections_.begin(), connections_.end(),
+                        [](const Connection& each) { return each.socket && each.busy; });
+  });
+  for (const Connection& each : connections_) {
+    if (each.socket) each.socket->cut();
+  }
+  lock.unlock();
+  for (Connection& each : connections_) each.thread.join();
+}
+
+void FrontEnd::start() {
+  acceptor_ = std::thread([this] { accept_connections(); });
+}
+
+void FrontEnd::close(Socket::Clock::time_point deadline) {
+  {
+    const std::lock_guard guard(mutex_);
+    if (std::exchange(closed_, true)) return;
+  }
+  deadline_ = deadline;
+  for (const int file : listening_) shutdown(file, SHUT_RDWR);  // Wakes the acceptor.
+  if (acceptor_.joinable()) acceptor_.join();
+  for (const int file : listening_) ::close(file);
+}
+
+void FrontEnd::accept_connections() {
+  block_broken_pipes();
+  std::vector<pollfd> watched(listening_.size());
+  for (std::size_t i = 0; i < watched.size(); ++i) watched[i] = {listening_[i], POLLIN, 0};
+  while (true) {
+    if (poll(watched.data(), watched.size(), -1) <= 0) continue;
+    for (const pollfd& each : watched) {
+      if ((each.revents & POLLHUP) != 0) return;
+      if (each.revents == 0) continue;
+      const int file = accept4(each.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
+      if (file >= 0) {
+        admit(file);
+      } else if (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == ENOBUFS) {
+        log::warn(std::string("cannot take an HTTP connection: ") + std::strerror(errno));
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      }
+    }
+  }
+}
+
+void FrontEnd::admit(int file) {
+  const std::lock_guard guard(mutex_);
+  if (!make_room()) return refuse(file);
+  Connection& connection = connections_.emplace_back();
+  try {
+    connection.socket.emplace(file, site_.tls.get());
+    connection.thread = std::thread([this, &connection] { serve(connection); });
+  } catch (const std::exception& error) {
+    log::warn(std::string("cannot take an HTTP connection: ") + error.what());
+    connections_.pop_back();
+  }
+}
+
+// When all places are taken, the connection that has waited longest for a whole request loses its
+// place. So idle and slow clients cannot keep out one that has something to ask.
+bool FrontEnd::make_room() {
+  connections_.remove_if([](Connection& each) {
+    if (!each.socket) each.thread.join();
+    return !each.socket;
+  });
+  std::size_t open = 0;
+  Connection* idlest = nullptr;
+  for (Connection& each : connections_) {
+    if (each.cut) continue;
+    ++open;
+    if (!each.busy && (idlest == nullptr || each.waiting_since < idlest->waiting_since)) {
+      idlest = &each;
+    }
+  }
+  if (open < site_.max_connections) return true;
+  // A thread whose connection was cut takes a moment to end; those are bounded too.
+  if (idlest == nullptr || connections_.size() >= 2 * site_.max_connections + 64) return false;
+  idlest->cut = true;
+  idlest->socket->cut();
+  return true;
+}
+
+// Without waiting for the client, so over TLS it only hangs up.
+void FrontEnd::refuse(int file) const {
+  const std::string body = error_response(503, StatusCode::kUnavailable,
+                                          "all " + std::to_string(site_.max_connections) +
+                                              " connections are busy (--max-http-connections)")
+                               .body;
+  site_.turned_away(503);
+  if (!site_.tls) {
+    const std::string reply =
+        "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"
+        "Content-Type: application/json\r\nContent-Length: " +
+        std::to_string(body.size()) + "\r\n\r\n" + body;
+    send(file, reply.data(), reply.size(), 0);
+    shutdown(file, SHUT_WR);
+    std::array<char, 16 << 10> unwanted;  // Left unread, it would reset the connection.
+    recv(file, unwanted.data(), unwanted.size(), 0);
+  }
+  ::close(file);
+}
+
+void FrontEnd::serve(Connection& connection) {
+  try {
+    converse(site_, *connection.socket, [&](bool busy) {
+      const std::lock_guard guard(mutex_);
+      connection.busy = busy;
+      connection.waiting_since = Socket::Clock::now();
+      if (closed_) changed_.notify_all();
+      return !closed_ && !connection.cut;
+    });
+  } catch (const std::exception& error) {
+    log::error("an HTTP connection failed: " + quote(error.what()));
+  }
+  const std::lock_guard guard(mutex_);
+  connection.socket.reset();
+  changed_.notify_all();
+}
+
+}  // namespace wary::http

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wary::http {
+
+inline std::string did_you_mean(const std::string& name) { return "; did you mean " + name + "?"; }
+
+// What to say after refusing `given`: the one of `names` that is near it, or else all of them.
+std::string suggestion(std::string_view given, const std::vector<std::string>& names);
+
+}  // namespace wary::http

@@ -3,6 +3,7 @@
 #include "geometry/inspection.h"
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
+#include "service/cli/dial_flags.h"
 #include "service/cli/json.h"
 #include "service/cli/level_file.h"
 #include "service/client/client.h"
@@ -12,7 +13,7 @@ namespace wary {
 namespace {
 
 struct CallOptions {
-  std::string address = kDefaultServerAddress;
+  Dial dial{kDefaultServerAddress};
   std::string name;
   LevelFile file;
   bool json = false;
@@ -42,7 +43,7 @@ void upload(const CallOptions& options) {
   std::vector<std::string> warnings = inspect(imported.level, measure(imported.level)).warnings;
   warnings.insert(warnings.begin(), imported.warnings.begin(), imported.warnings.end());
   say_warnings(warnings);
-  Client client(options.address);
+  Client client(options.dial);
   v1::Level level;
   {
     ProgressLine progress;
@@ -61,18 +62,19 @@ void upload(const CallOptions& options) {
   }
   level.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   if (options.json) return as_json(level).print();
-  fmt::print("Level \"{}\" is on {}: {}, {}\n", printable(level.name()), printable(options.address),
-             counted(level.triangles(), "triangle"), counted(level.parts(), "part"));
+  fmt::print("Level \"{}\" is on {}: {}, {}\n", printable(level.name()),
+             printable(options.dial.address), counted(level.triangles(), "triangle"),
+             counted(level.parts(), "part"));
 }
 
 void list(const CallOptions& options) {
-  const v1::ListLevelsResponse response = Client(options.address).list_levels();
+  const v1::ListLevelsResponse response = Client(options.dial).list_levels();
   if (options.json) {
     std::vector<Json> levels;
     for (const v1::Level& level : response.levels()) levels.push_back(as_json(level));
     return Json().set("levels", levels).print();
   }
-  if (response.levels().empty()) return say("{} holds no levels", printable(options.address));
+  if (response.levels().empty()) return say("{} holds no levels", printable(options.dial.address));
   constexpr const char* kRow = "{:<24}  {:>10}  {:>6}  {:.12}\n";
   fmt::print(kRow, "NAME", "TRIANGLES", "PARTS", "DIGEST");
   for (const v1::Level& level : response.levels()) {
@@ -82,14 +84,15 @@ void list(const CallOptions& options) {
 }
 
 void delete_level(const CallOptions& options) {
-  Client(options.address).delete_level(options.name);
+  Client(options.dial).delete_level(options.name);
   if (options.json) return Json().set("deleted", options.name).print();
   fmt::print("Deleted level \"{}\"\n", printable(options.name));
 }
 
 CallOptions& add_call(Command& command, void (*call)(const CallOptions&)) {
   auto& options = command.keep<CallOptions>();
-  command.option("--to", options.address, "The server: HOST:PORT or unix:PATH").takes("ADDR");
+  command.option("--to", options.dial.address, "The server: HOST:PORT or unix:PATH").takes("ADDR");
+  add_dial_flags(command, options.dial);
   add_json_flag(command, options.json);
   command.run([&options, call] { call(options); });
   return options;

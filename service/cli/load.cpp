@@ -1,5 +1,6 @@
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
+#include "service/cli/dial_flags.h"
 #include "service/cli/load_run.h"
 #include "service/cli/output_file.h"
 #include "service/cli/stage.h"
@@ -23,7 +24,7 @@ struct LoadOptions {
 
 void check(const LoadOptions& options) {
   const LoadPlan& plan = options.plan;
-  if (plan.threads && !plan.address.empty()) {
+  if (plan.threads && !plan.dial.address.empty()) {
     throw UsageError("--threads is for a server that this command starts, so not with --to");
   }
   if (options.probes && !options.find_max) throw UsageError("--probes is for --find-max");
@@ -90,13 +91,14 @@ void add_load(Command parent) {
   command.flag("--find-max", options.find_max, "Search for the most NPCs that hold the rate");
   command.option("--probes", options.probes, {1, 100},
                  fmt::format("The most runs that the search makes (default {})", kDefaultProbes));
-  command.option("--to", plan.address, "A running server; without it, one is started")
+  command.option("--to", plan.dial.address, "A running server; without it, one is started")
       .takes("ADDR");
   command.option("--threads", plan.threads, {1, 1024}, "For the server that is started");
   command.option("--seed", plan.seed, {0, 1e15}, "Places the crowd");
   command.option("--plot", options.plot, "Draw the latencies").takes("OUT.png");
   add_json_flag(command, options.json);
   add_level_flags(command, options.file);
+  add_dial_flags(command, plan.dial);
   command.run([&options] { load(options); });
 }
 

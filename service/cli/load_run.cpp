@@ -26,8 +26,8 @@ constexpr Seconds kBetweenLines{1};
 template <typename Work>
 auto on_server(const LoadPlan& plan, const Work& work) {
   defer_interrupts();
-  if (!plan.address.empty()) {
-    Client client(plan.address);
+  if (!plan.dial.address.empty()) {
+    Client client(plan.dial);
     return work(client, std::optional<pid_t>());
   }
   std::vector<std::string> flags;

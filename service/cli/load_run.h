@@ -5,13 +5,14 @@
 #include <string>
 
 #include "service/cli/load_report.h"
+#include "service/grpc/dial.h"
 
 namespace wary {
 
 struct SurveyedLevel;
 
 struct LoadPlan {
-  std::string address;  // Empty: each run starts a server of its own, with `threads` if given.
+  Dial dial;  // With no address, each run starts a server of its own, with `threads` if given.
   std::optional<int> threads;
   std::size_t npcs = 1000;  // At least one for each world.
   std::size_t worlds = 1;

@@ -1,8 +1,12 @@
 #include "service/cli/serve.h"
 
+#include <algorithm>
+#include <cmath>
 #include <csignal>
+#include <sstream>
 
 #include "service/cli/console.h"
+#include "service/cli/dial_flags.h"
 #include "service/cli/level_file.h"
 #include "service/grpc/server.h"
 #include "service/registry/log.h"
@@ -12,11 +16,17 @@ namespace {
 
 struct ServeOptions {
   LevelFile file;
-  ServerOptions server;
+  ServerOptions server{.http = "127.0.0.1:7452"};
   std::optional<unsigned> threads;
-  std::string http = "off";
+  double drain_seconds = 0;
   std::string log_level = "info";
+  std::string log_format = "text";
 };
+
+// The parser takes a whole variable as one value.
+void split_if_from(const char* variable, std::vector<std::string>& values) {
+  if (values == std::vector{environment_variable(variable)}) values = list_in_variable(variable);
+}
 
 // Threads that start after this leave the signals to sigwait().
 sigset_t block_stop_signals() {
@@ -28,11 +38,17 @@ sigset_t block_stop_signals() {
   return signals;
 }
 
+void await_signal_for(double seconds, const sigset_t& signals) {
+  const timespec time{static_cast<time_t>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)};
+  sigtimedwait(&signals, nullptr, &time);
+}
+
 void serve(ServeOptions& options) {
-  if (options.http != "off") {
-    throw UsageError("--http: this version has no HTTP front end, so it takes only \"off\"");
-  }
   log::set_level(options.log_level);
+  log::set_format(options.log_format);
+  split_if_from("WARY_LISTEN", options.server.listen);
+  split_if_from("WARY_ALLOW_HOST", options.server.allowed_hosts);
+  options.server.token = environment_variable("WARY_TOKEN");
   options.server.threads = options.threads.value_or(0);
   std::optional<ImportedLevel> imported = read_level(options.file);
 
@@ -48,31 +64,92 @@ void serve(ServeOptions& options) {
 
   int signal = 0;
   sigwait(&stop_signals, &signal);
-  log::info(signal == SIGINT ? "SIGINT: draining" : "SIGTERM: draining");
+  server.drain();
+  log::notice(signal == SIGINT ? "SIGINT: draining" : "SIGTERM: draining");
+  await_signal_for(options.drain_seconds, stop_signals);
   server.stop();
-  log::info("stopped");
+  log::notice("stopped");
+}
+
+void add_access_flags(Command& command, ServerOptions& server) {
+  const auto file = [&](const char* flag, std::string& path, const char* kind, const char* help) {
+    command.option(flag, path, help).takes(kind).under("Access");
+  };
+  file("--token-file", server.token_file, "FILE",
+       "Holds a token that every call must bring; or set WARY_TOKEN to one");
+  file("--tls-cert", server.tls_cert, "PEM", "Use TLS on TCP addresses, with this certificate");
+  file("--tls-key", server.tls_key, "PEM", "Its private key");
+  file("--tls-client-ca", server.tls_client_ca, "PEM",
+       "Mutual TLS: a client needs a certificate from one of these");
+  command
+      .flag("--allow-remote", server.allow_remote,
+            "Listen beyond loopback even with no token or mutual TLS")
+      .under("Access");
+  command
+      .option("--allow-host", server.allowed_hosts,
+              "A name by which HTTP clients reach this server; may be repeated")
+      .takes("NAME")
+      .under("Access");
+}
+
+void add_limit_flags(Command& command, ServerOptions& server) {
+  for_each_limit(server.limits, [&](const LimitInfo& limit, auto& value) {
+    command.option(limit.flag(), value, {limit.least, limit.most}, limit.help).under("Limits");
+  });
+  command
+      .option("--max-http-connections", server.max_http_connections, {1, 10'000},
+              "Open at once; the longest idle makes way for a new one")
+      .under("Limits");
+  command
+      .option("--http-timeout", server.http_timeout_seconds, {0.001, 86'400},
+              "Seconds for a whole HTTP request to arrive, and again for its reply")
+      .under("Limits");
 }
 
 }  // namespace
+
+std::vector<std::string> list_in_variable(const char* name) {
+  std::vector<std::string> values;
+  std::istringstream list(environment_variable(name));
+  for (std::string value; std::getline(list >> std::ws, value, ',');) {
+    value.erase(value.find_last_not_of(" \t\r\n") + 1);
+    if (!value.empty()) values.push_back(value);
+  }
+  return values;
+}
 
 void add_serve(Command wary) {
   Command command =
       wary.add_command("serve", "Run the server. FILE becomes the level and world \"default\"");
   auto& options = command.keep<ServeOptions>();
+  ServerOptions& server = options.server;
   command.read_environment();
   add_level_flags(command, options.file);
-  command.option("--listen", options.server.listen, "HOST:PORT or unix:PATH; may be repeated")
+  command
+      .option("--listen", server.listen,
+              "gRPC: HOST:PORT or unix:PATH; may be repeated (default: 127.0.0.1:7451)")
       .takes("ADDR");
-  command.flag("--allow-remote", options.server.allow_remote,
-               "Let --listen go beyond loopback, with no authentication or encryption");
-  command.option("--http", options.http, "This version has no HTTP front end").takes("off");
+  command.option("--http", server.http, "The API in JSON, the inspector and /metrics")
+      .takes("ADDR|off");
+  command.option("--metrics", server.metrics, "Only /metrics and /health, with no token or TLS")
+      .takes("ADDR|off");
   command.option("--threads", options.threads, {1, 1024},
-                 "Threads that compute one tick or query (default: one for each core)");
+                 "Threads that compute one tick or query (default: one for each core allowed)");
+  command.flag("--plain", server.plain, "Take no shortcuts: the same answers, more slowly");
+  command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
+                 "After SIGTERM, fail health checks but go on serving for this long");
   command.choice("--log-level", options.log_level, log::level_names(), "What to log");
-  for_each_limit(options.server.limits, [&](const LimitInfo& limit, auto& value) {
-    command.option(limit.flag(), value, {limit.least, limit.most}, limit.help).under("Limits");
+  command.choice("--log-format", options.log_format, log::format_names(), "How to write a line");
+  add_access_flags(command, server);
+  add_limit_flags(command, server);
+  command.run([&options] {
+    try {
+      serve(options);
+    } catch (...) {
+      log::flush();  // So that the reason comes last.
+      throw;
+    }
   });
-  command.run([&options] { serve(options); });
 }
 
 }  // namespace wary

@@ -1,10 +1,8 @@
 #include "service/client/client.h"
 
-#include <charconv>
 #include <chrono>
 
-#include <grpcpp/create_channel.h>
-#include <sys/un.h>
+#include <grpcpp/channel.h>
 
 #include "service/wire/level_chunks.h"
 #include "wary/v1/service.grpc.pb.h"
@@ -17,23 +15,11 @@ constexpr std::chrono::minutes kUploadPatience{10};
 
 auto in(std::chrono::seconds wait) { return std::chrono::system_clock::now() + wait; }
 
-// As gRPC spells it. A host that happens to share a name with one of its schemes stays a host.
-std::string target_for(const std::string& address) {
-  constexpr std::string_view kUnix = "unix:";
-  if (address.starts_with(kUnix)) {
-    const std::size_t length = address.size() - kUnix.size();
-    if (length > 0 && length < sizeof(sockaddr_un::sun_path)) return address;
-    throw ClientError("a socket's path takes 1 to 107 bytes, unlike that of " + address);
+const char* unreachable_hint(const grpc::Status& status) {
+  for (const char* absence : {"refused", "No such file", "DNS", "unreachable"}) {
+    if (status.error_message().find(absence) != std::string::npos) return "`wary serve` starts one";
   }
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string::npos && colon > 0 && address.find('/') == std::string::npos) {
-    const char* const end = address.data() + address.size();
-    std::uint16_t port = 0;
-    if (std::from_chars(&address[colon + 1], end, port).ptr == end && port != 0) {
-      return "dns:///" + address;
-    }
-  }
-  throw ClientError("\"" + address + "\" is not an address: write HOST:PORT or unix:PATH");
+  return "it has stopped, or the --tls-* flags do not suit it";
 }
 
 }  // namespace
@@ -48,7 +34,10 @@ struct Client::Connection {
       case grpc::OK:
         return;
       case grpc::UNAVAILABLE:
-        throw ClientError("no server answers at " + address + "; `wary serve` starts one");
+        throw ClientError("no server answers at " + address + "; " + unreachable_hint(status));
+      case grpc::UNAUTHENTICATED:
+        throw ClientError(address + " needs its token, from --token-file or WARY_TOKEN; it says: " +
+                          status.error_message());
       case grpc::DEADLINE_EXCEEDED:
         throw ClientError("the server at " + address + " took too long to answer");
       case grpc::UNIMPLEMENTED:
@@ -70,16 +59,10 @@ struct Client::Connection {
   }
 };
 
-Client::Client(const std::string& address) {
-  // Never undone: after a large message, shutting gRPC down can wait ten seconds for a poller.
-  grpc_init();
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(-1);  // The server's own limit may have been raised.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  const auto channel =
-      grpc::CreateCustomChannel(target_for(address), grpc::InsecureChannelCredentials(), arguments);
+Client::Client(const Dial& dial) {
+  const std::shared_ptr<grpc::Channel> channel = open_channel(dial);
   connection_ = std::make_unique<Connection>(
-      Connection{address, v1::Worlds::NewStub(channel), v1::Queries::NewStub(channel)});
+      Connection{dial.address, v1::Worlds::NewStub(channel), v1::Queries::NewStub(channel)});
 }
 
 Client::~Client() = default;

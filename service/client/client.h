@@ -8,6 +8,7 @@
 #include <string>
 
 #include "geometry/mesh.h"
+#include "service/grpc/dial.h"
 #include "wary/v1/level.pb.h"
 #include "wary/v1/world.pb.h"
 
@@ -30,8 +31,9 @@ struct ClientError : std::runtime_error {
 // Every call blocks, gives up after a while, and throws ClientError.
 class Client {
  public:
-  // HOST:PORT or unix:PATH. Connects at the first call.
-  explicit Client(const std::string& address);
+  // Connects at the first call. Throws as open_channel does.
+  explicit Client(const Dial& dial);
+  explicit Client(const std::string& address) : Client(Dial{address}) {}
   ~Client();
 
   // `progress` hears the share of the triangles that have gone, after each chunk.

@@ -2,6 +2,7 @@
 // and replaces a live Unix socket without a word. So the checks are made here first.
 #include "service/grpc/listener.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstring>
@@ -49,10 +50,43 @@ int try_bind(const addrinfo& info) {
   return error;
 }
 
-// False for a socket that a crash left behind.
-bool is_listening(const std::string& path) {
+// The file, or -1 with errno set. A `port` of 0 in network order becomes the one that was chosen.
+int listen_at(const std::string& endpoint, in_port_t& port) {
+  union {
+    sockaddr any;
+    sockaddr_in internet;  // IPv6 has its port in the same place.
+    sockaddr_storage room;
+  } address{};
+  socklen_t size = endpoint.copy(reinterpret_cast<char*>(&address), sizeof address);
+  const int file = socket(address.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  if (file < 0) return -1;
+  if (address.any.sa_family == AF_UNIX) {
+    fchmod(file, 0600);  // The path takes this mode.
+  } else {
+    const int yes = 1;
+    setsockopt(file, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    if (port != 0) address.internet.sin_port = port;
+  }
+  if (bind(file, &address.any, size) == 0 && listen(file, SOMAXCONN) == 0 &&
+      getsockname(file, &address.any, &size) == 0) {
+    port = address.internet.sin_port;
+    return file;
+  }
+  const int error = errno;
+  close(file);
+  errno = error;
+  return -1;
+}
+
+sockaddr_un unix_address(const std::string& path) {
   sockaddr_un address{AF_UNIX, {}};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
+  return address;
+}
+
+// False for a socket that a crash left behind.
+bool is_listening(const std::string& path) {
+  sockaddr_un address = unix_address(path);
   const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   const bool refused = connect(probe, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 &&
                        errno == ECONNREFUSED;
@@ -69,21 +103,44 @@ bool is_file_at(int file, const std::string& path) {
 }  // namespace
 
 Listener::Listener(std::string address, bool allow_remote) : address_(std::move(address)) {
-  if (address_.starts_with(kUnix)) {
+  if (is_unix()) {
     claim_socket(address_.substr(kUnix.size()));
   } else {
     check_tcp(allow_remote);
   }
 }
 
-Listener::~Listener() { drop_lock(); }
+Listener::~Listener() {
+  if (made_socket_) unlink(&address_[kUnix.size()]);
+  drop_lock();
+}
+
+bool Listener::is_unix() const { return address_.starts_with(kUnix); }
 
 std::string Listener::bound_address(int port) const {
-  if (address_.starts_with(kUnix)) return address_;
+  if (is_unix()) return address_;
   return address_.substr(0, address_.rfind(':') + 1) + std::to_string(port);
 }
 
-void Listener::check_tcp(bool allow_remote) const {
+Listener::Sockets Listener::open() {
+  if (is_unix()) unlink(&address_[kUnix.size()]);  // At most a dead socket: we hold its lock.
+  Sockets sockets;
+  in_port_t port = 0;
+  for (const std::string& endpoint : endpoints_) {
+    const int file = listen_at(endpoint, port);
+    if (file < 0) {
+      const std::string cause = errno == EADDRINUSE ? "it is in use" : std::strerror(errno);
+      for (const int opened : sockets.files) close(opened);
+      fail(cause);
+    }
+    sockets.files.push_back(file);
+  }
+  made_socket_ = is_unix();
+  sockets.address = bound_address(ntohs(port));
+  return sockets;
+}
+
+void Listener::check_tcp(bool allow_remote) {
   const std::size_t colon = address_.rfind(':');
   if (colon == 0 || colon == std::string::npos || !is_port(address_.substr(colon + 1))) {
     fail("an address is HOST:PORT or unix:PATH");
@@ -98,23 +155,27 @@ void Listener::check_tcp(bool allow_remote) const {
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
   addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), &address_[colon + 1], &hints, &first)) {
-    fail(gai_strerror(error));
+  if (const int unknown = getaddrinfo(host.c_str(), &address_[colon + 1], &hints, &first)) {
+    fail(gai_strerror(unknown));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, freeaddrinfo);
 
-  int least_error = EADDRNOTAVAIL;
+  int error = EADDRNOTAVAIL;
   for (const addrinfo* info = first; info != nullptr; info = info->ai_next) {
-    if (!allow_remote && !is_loopback(*info)) {
+    remote_ = remote_ || !is_loopback(*info);
+    if (remote_ && !allow_remote) {
       fail(
-          "other machines could reach it, and Wary has no authentication or encryption; on a "
-          "network that you trust, add --allow-remote");
+          "other machines could reach it; set a token (--token-file or WARY_TOKEN) or mutual TLS "
+          "(--tls-client-ca), or on a network that you trust add --allow-remote");
     }
-    const int error = try_bind(*info);
+    error = try_bind(*info);
     if (error == EADDRINUSE) fail("it is in use");
-    if (least_error != 0) least_error = error;
+    const std::string endpoint(reinterpret_cast<const char*>(info->ai_addr), info->ai_addrlen);
+    if (error == 0 && std::count(endpoints_.begin(), endpoints_.end(), endpoint) == 0) {
+      endpoints_.push_back(endpoint);
+    }
   }
-  if (least_error != 0) fail(std::strerror(least_error));
+  if (endpoints_.empty()) fail(std::strerror(error));
 }
 
 void Listener::claim_socket(const std::string& path) {
@@ -122,6 +183,8 @@ void Listener::claim_socket(const std::string& path) {
     fail("a socket's path has 1 to " + std::to_string(sizeof sockaddr_un::sun_path - 1) + " bytes");
   }
   if (path.find('%') != std::string::npos) fail("gRPC reads a % in a path as an escape");
+  const sockaddr_un address = unix_address(path);
+  endpoints_.emplace_back(reinterpret_cast<const char*>(&address), sizeof address);
   take_lock(path + ".lock");
   struct stat found = {};
   if (lstat(path.c_str(), &found) != 0) return;
@@ -134,7 +197,7 @@ void Listener::claim_socket(const std::string& path) {
 void Listener::take_lock(const std::string& path) {
   // A server that is stopping removes its lock file, perhaps between our open and our lock.
   while (lock_ < 0) {
-    const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    const int file = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (file < 0) fail("cannot create " + path + ": " + std::strerror(errno));
     const bool locked = flock(file, LOCK_EX | LOCK_NB) == 0;
     if (locked && is_file_at(file, path)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace wary {
 
@@ -14,18 +15,32 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   ~Listener();
 
+  bool is_unix() const;
+  // Whether other machines could reach it.
+  bool is_remote() const { return remote_; }
+
   const std::string& address() const { return address_; }
   // The same, with the port that the system chose in place of 0.
   std::string bound_address(int port) const;
 
+  // For a front end that does not bind by itself, as gRPC does.
+  struct Sockets {
+    std::vector<int> files;  // Listening, non-blocking, and the caller's to close.
+    std::string address;     // As bound.
+  };
+  Sockets open();
+
  private:
-  void check_tcp(bool allow_remote) const;
+  void check_tcp(bool allow_remote);
   void claim_socket(const std::string& path);
   void take_lock(const std::string& path);
   void drop_lock();
   [[noreturn]] void fail(const std::string& cause) const;
 
   std::string address_;
+  std::vector<std::string> endpoints_;  // Each a sockaddr's bytes. A name may have several.
+  bool remote_ = false;
+  bool made_socket_ = false;
   std::string lock_path_;
   int lock_ = -1;
 };

@@ -1,104 +1,153 @@
 #include "service/grpc/server.h"
 
+#include <atomic>
 #include <chrono>
+#include <cmath>
 #include <list>
-#include <mutex>
+#include <optional>
 
-#include <grpc/grpc.h>
-#include <grpc/support/log.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/impl/service_type.h>
-#include <grpcpp/resource_quota.h>
-#include <grpcpp/security/server_credentials.h>
-#include <grpcpp/server.h>
-#include <grpcpp/server_builder.h>
-#include <sys/stat.h>
-
+#include "service/grpc/access.h"
+#include "service/grpc/front_end.h"
 #include "service/grpc/listener.h"
-#include "service/grpc/services.h"
+#include "service/http/api.h"
+#include "service/http/front_end.h"
+#include "service/metrics/metrics.h"
 #include "service/registry/log.h"
 #include "service/registry/registry.h"
 
 namespace wary {
 namespace {
 
-constexpr std::chrono::seconds kDrainTime{1};
+constexpr std::chrono::seconds kOpenCallTime{1};
+constexpr std::size_t kMetricsConnections = 16;
 
-// Every open call has a thread. Past this many, gRPC refuses calls.
-int most_call_threads(const ServerLimits& limits) { return 4 * limits.max_worlds + 256; }
-
-void set_up_libraries() {
-  // Never undone: after a large message, shutting gRPC down can wait ten seconds for a poller.
-  grpc_init();
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // A client can make either library complain at will, and hears of it in its own status.
-  gpr_set_log_function(
-      [](gpr_log_func_args* line) { log::debug("grpc: " + quote(line->message)); });
-  google::protobuf::SetLogHandler(
-      [](google::protobuf::LogLevel level, const char*, int, const std::string& text) {
-        (level == google::protobuf::LOGLEVEL_FATAL ? log::error : log::debug)(quote(text));
-      });
-}
-
-void configure(grpc::ServerBuilder& builder, const ServerLimits& limits) {
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // Our own check comes first, and names the flag. gRPC's ends the call, so it is the last resort.
-  builder.SetMaxReceiveMessageSize(8 * limits.max_request_bytes);
-  // A tick or a batch of rays arrives in a few frames, without waiting for window updates.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
-  // Idle threads are kept, so that a few clients at once do not start one for each call.
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(most_call_threads(limits)));
-}
-
-// A Unix socket takes its mode from the umask: only this user may connect.
-std::unique_ptr<grpc::Server> start_privately(grpc::ServerBuilder& builder) {
-  const mode_t mask = umask(0077);
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  umask(mask);
-  return server;
+const ServerOptions& checked(const ServerOptions& options) {
+  if (options.listen.empty()) throw std::runtime_error("there is no address to listen on");
+  for_each_limit(options.limits, [](const LimitInfo& limit, double value) {
+    if (value >= limit.least && value <= limit.most) return;
+    throw std::runtime_error(limit.flag() + " must be from " + number_text(limit.least) + " to " +
+                             number_text(limit.most));
+  });
+  return options;
 }
 
 void log_configuration(Registry& registry) {
   const v1::ServerInfo info = registry.get_server_info({});
   std::string text = "wary " + info.version() + ": --threads " + std::to_string(info.threads());
+  if (info.plain()) text += " --plain";
   for_each_limit(registry.limits(), [&](const LimitInfo& limit, double value) {
     text += " " + limit.flag() + " " + number_text(value);
   });
-  log::info(text);
+  log::notice(text);
 }
 
-const ServerLimits& checked(const ServerLimits& limits) {
-  for_each_limit(limits, [](const LimitInfo& limit, double value) {
-    if (value >= limit.least && value <= limit.most) return;
-    throw std::runtime_error(limit.flag() + " must be from " + number_text(limit.least) + " to " +
-                             number_text(limit.most));
-  });
-  return limits;
-}
+// An HTTP address, from its claim to its last reply. It may be off.
+struct HttpPort {
+  void claim(const char* flag, const std::string& wanted, bool allow_remote) try {
+    if (wanted != "off") listener.emplace(wanted, allow_remote);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(flag + std::string(": ") + error.what());
+  }
+
+  void open(http::Site site) {
+    Listener::Sockets sockets = listener->open();
+    address = sockets.address;
+    front_end.emplace(std::move(site), std::move(sockets.files));
+  }
+
+  void start(const std::string& what) {
+    if (!front_end) return;
+    front_end->start();
+    log::notice("serving " + what + " on " + address);
+  }
+
+  void close() {
+    front_end.reset();
+    listener.reset();
+  }
+
+  std::optional<Listener> listener;
+  std::optional<http::FrontEnd> front_end;
+  std::string address;  // As bound.
+};
 
 }  // namespace
 
 struct Server::State {
-  explicit State(const ServerOptions& options)
-      : registry(checked(options.limits), options.threads) {}
+  explicit State(const ServerOptions& given)
+      : options(checked(given)),
+        access(options),
+        registry({options.limits, options.threads, options.plain, observers()}) {}
 
+  std::vector<Observer*> observers() { return {&metrics}; }
+
+  // What both HTTP addresses serve.
+  http::Site site_at(const Listener& listener) {
+    const auto scrape = [this] {
+      return http::Response{.content_type = Metrics::kContentType, .body = metrics.text(registry)};
+    };
+    const auto health = [this] {
+      return draining ? http::Response{.status = 503, .body = R"({"status":"NOT_SERVING"})"}
+                      : http::Response{.body = R"({"status":"SERVING"})"};
+    };
+    http::Site site;
+    site.routes = {http::page_route("/metrics", scrape, true),
+                   http::page_route("/health", health, false)};
+    site.hosts = {options.allowed_hosts, listener.is_remote()};
+    // No browser reaches a Unix socket.
+    site.hosts.names.push_back(listener.is_unix() ? "*" : listener.address());
+    site.timeout = std::chrono::milliseconds(std::lround(1000 * options.http_timeout_seconds));
+    site.turned_away = [this](int status) { metrics.count_turned_away(status); };
+    return site;
+  }
+
+  http::Site api_site() {
+    http::Site site = site_at(*http.listener);
+    site.routes.push_back(http::api_route(registry));
+    site.token = access.token;
+    if (!http.listener->is_unix()) site.tls = access.tls_context;
+    site.max_connections = options.max_http_connections;
+    site.max_body_bytes = options.limits.max_request_bytes;
+    return site;
+  }
+
+  http::Site metrics_site() {
+    http::Site site = site_at(*scraped.listener);
+    if (scraped.listener->is_remote()) site.hosts.names.emplace_back("*");  // It is for anyone.
+    site.max_connections = kMetricsConnections;
+    site.max_body_bytes = 0;
+    return site;
+  }
+
+  void warn_if_open(const Listener& listener) const {
+    if (!listener.is_remote() || access.is_guarded()) return;
+    log::warn("anyone who can reach " + listener.address() + " can use this server");
+  }
+
+  const ServerOptions options;
+  const Access access;
+  Metrics metrics;
   Registry registry;
+  std::atomic<bool> draining = false;
+
   std::list<Listener> listeners;
   std::vector<std::string> addresses;
-  std::vector<std::unique_ptr<grpc::Service>> services;
-  std::unique_ptr<grpc::Server> server;
+  std::optional<GrpcFrontEnd> grpc;
+  HttpPort http;
+  HttpPort scraped;
 };
 
 Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(options)) {
-  if (options.listen.empty()) throw std::runtime_error("there is no address to listen on");
+  State& state = *state_;
+  const bool allow_remote = options.allow_remote || state.access.is_guarded();
   for (const std::string& address : options.listen) {
-    state_->listeners.emplace_back(address, options.allow_remote);
+    state.warn_if_open(state.listeners.emplace_back(address, allow_remote));
   }
-  log_configuration(state_->registry);
+  state.http.claim("--http", options.http, allow_remote);
+  if (state.http.listener) state.warn_if_open(*state.http.listener);
+  state.scraped.claim("--metrics", options.metrics, true);
+  log_configuration(state.registry);
+  log::notice("callers need " + state.access.description());
 }
 
 Server::~Server() { stop(); }
@@ -111,42 +160,37 @@ void Server::add_world(const std::string& name, const LevelData& level) {
   state_->registry.create_world(request);
 }
 
+// Every address is bound before any answers, so one good health check speaks for all.
 void Server::start() {
-  static std::once_flag once;
-  std::call_once(once, set_up_libraries);
-
-  grpc::ServerBuilder builder;
-  configure(builder, state_->registry.limits());
-  state_->services = make_services(state_->registry);
-  for (const auto& service : state_->services) builder.RegisterService(service.get());
-  std::vector<int> ports(state_->listeners.size());
-  int* port = ports.data();
-  for (const Listener& listener : state_->listeners) {
-    builder.AddListeningPort(listener.address(), grpc::InsecureServerCredentials(), port++);
-  }
-  state_->server = start_privately(builder);
-  if (!state_->server) {
-    throw std::runtime_error("cannot listen on every address; --log-level debug shows why");
-  }
-
-  for (const char* service : {"wary.v1.Worlds", "wary.v1.Queries"}) {
-    state_->server->GetHealthCheckService()->SetServingStatus(service, true);
-  }
-  port = ports.data();
-  for (const Listener& listener : state_->listeners) {
-    state_->addresses.push_back(listener.bound_address(*port++));
-    log::info("listening on " + state_->addresses.back());
-  }
+  State& state = *state_;
+  if (state.http.listener) state.http.open(state.api_site());
+  if (state.scraped.listener) state.scraped.open(state.metrics_site());
+  state.grpc.emplace(state.registry, state.access, state.listeners);
+  state.addresses = state.grpc->addresses();
+  state.http.start("HTTP");
+  state.scraped.start("metrics");
+  for (const std::string& address : state.addresses) log::notice("listening on " + address);
 }
 
 const std::vector<std::string>& Server::addresses() const { return state_->addresses; }
+const std::string& Server::http_address() const { return state_->http.address; }
+const std::string& Server::metrics_address() const { return state_->scraped.address; }
+
+void Server::drain() {
+  state_->draining = true;
+  if (state_->grpc) state_->grpc->fail_health_checks();
+}
 
 void Server::stop() {
-  if (!state_->server) return;
-  state_->server->GetHealthCheckService()->Shutdown();
-  state_->server->Shutdown(std::chrono::system_clock::now() + kDrainTime);
-  state_->server.reset();
-  state_->listeners.clear();
+  State& state = *state_;
+  if (!state.grpc) return;
+  drain();
+  if (auto& http = state.http.front_end) http->close(http::Socket::Clock::now() + kOpenCallTime);
+  state.grpc->stop(std::chrono::system_clock::now() + kOpenCallTime);
+  state.grpc.reset();
+  state.listeners.clear();
+  state.http.close();
+  state.scraped.close();
 }
 
 }  // namespace wary

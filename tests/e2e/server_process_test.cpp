@@ -79,14 +79,6 @@ TEST(Serve, AFileBecomesTheDefaultWorldAndVariablesSetLimits) {
   EXPECT_EQ(client.call<v1::ServerInfo>(v1::GetServerInfoRequest()).limits().max_worlds(), 3);
 }
 
-TEST(Serve, AnHttpAddressIsRefused) {
-  EXPECT_THAT(
-      [] {
-        const ServerProcess server({"--http", "127.0.0.1:0"}, WARY_PROGRAM);
-      },
-      testing::ThrowsMessage<std::runtime_error>(HasSubstr("code 2")));
-}
-
 // Sends `signal`, and returns the status that the process ends with, which stays to be collected.
 int end_with(const ServerProcess& server, int signal) {
   kill(server.pid(), signal);

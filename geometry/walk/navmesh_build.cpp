@@ -89,12 +89,36 @@ void find_drops(Tracer& tracer, const Navmesh& mesh, PolygonId id, const Edge& e
   }
 }
 
+std::size_t bytes_of(std::size_t tiles, std::size_t polygons, std::size_t portals,
+                     const Level& level) {
+  return tiles * 32 + polygons * (sizeof(Polygon) + 4) + portals * (2 * sizeof(Portal) + 8) +
+         level.meshes().size() * sizeof(Box);
+}
+
+// While it is being built. Open ground has a polygon or two a tile, and each wall adds some; but
+// detail finer than a cell adds none.
+std::size_t estimated_bytes(const TileGrid& grid, const Level& level) {
+  const std::size_t tiles = grid.count();
+  const std::size_t polygons =
+      std::min<std::size_t>(4 * tiles + level.extent().triangles / 2, 200 * tiles);
+  return bytes_of(3 * tiles, 2 * polygons, 2 * polygons, level);
+}
+
 }  // namespace
 
-NavmeshBuild::NavmeshBuild(std::shared_ptr<const Level> level, const Walker& walker)
+NavmeshBuild::NavmeshBuild(std::shared_ptr<const Level> level, const Walker& walker,
+                           const NavmeshAccount& account)
     : level_(std::move(level)) {
   mesh_.walker_ = walker;
   mesh_.grid_ = grid_for(level_->extent().bounds, walker);
+  const std::size_t estimate = estimated_bytes(mesh_.grid_, *level_);
+  refused_ = account.reserve && !account.reserve(estimate);
+  if (refused_) {
+    mesh_.grid_ = {};
+  } else {
+    account_ = account;
+    accounted_ = estimate;
+  }
   done_ = std::vector<std::once_flag>(job_count());
   efforts_.resize(job_count(), kSliceEffort);
   polygons_.resize(mesh_.grid_.count());
@@ -207,7 +231,13 @@ void NavmeshBuild::complete() {
   for (const Mesh& mesh : level_->meshes()) {
     mesh_.prefab_bounds_.push_back(mesh.prefab ? mesh.bounds() : Box());
   }
+  settle(bytes_of(mesh_.grid_.count(), mesh_.polygons_.size(), mesh_.portals_.size(), *level_));
   finished_ = true;
+}
+
+void NavmeshBuild::settle(std::size_t bytes) {
+  if (account_.adjust) account_.adjust(static_cast<std::ptrdiff_t>(bytes - accounted_));
+  accounted_ = bytes;
 }
 
 std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
@@ -222,7 +252,12 @@ std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
   while (std::count_if(builds_.begin(), builds_.end(), is_idle) >= std::ptrdiff_t{kMostIdle}) {
     builds_.erase(std::find_if(builds_.begin(), builds_.end(), is_idle));
   }
-  return builds_.emplace_back(std::make_shared<NavmeshBuild>(level_, walker));
+  auto build = std::make_shared<NavmeshBuild>(level_, walker, account_);
+  if (build->is_refused() && std::erase_if(builds_, is_idle) > 0) {
+    build = std::make_shared<NavmeshBuild>(level_, walker, account_);
+  }
+  if (!build->is_refused()) builds_.push_back(build);
+  return build;
 }
 
 }  // namespace wary

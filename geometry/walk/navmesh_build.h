@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -10,15 +11,26 @@
 
 namespace wary {
 
+// Where navmeshes ask for their memory, from any thread. Empty: they need not ask.
+struct NavmeshAccount {
+  std::function<bool(std::size_t bytes)> reserve;    // Before a build, by an estimate.
+  std::function<void(std::ptrdiff_t bytes)> adjust;  // Once its size is known, and when it goes.
+};
+
 // A list of jobs: bake each tile, number the polygons, link each tile, measure the dead ends. Each
 // is done once, by whoever comes to it first, so any number of threads may drive one build. They
 // run in parallel in the caller's oneTBB arena, and the result does not depend on its size.
 class NavmeshBuild {
  public:
   // Does no work yet.
-  NavmeshBuild(std::shared_ptr<const Level> level, const Walker& walker);
+  NavmeshBuild(std::shared_ptr<const Level> level, const Walker& walker,
+               const NavmeshAccount& account = {});
+  ~NavmeshBuild() { settle(0); }
 
   bool is_for(const Walker& walker) const;
+  bool is_finished() const { return finished_; }
+  // The account had no room for it, so it will be empty.
+  bool is_refused() const { return refused_; }
   int job_count() const { return 2 * mesh_.grid_.count() + 2; }
 
   // Sees a few milliseconds' worth of jobs done, from `job` on, and returns the next. How many
@@ -38,12 +50,16 @@ class NavmeshBuild {
   void number_polygons();
   void link_tile(int tile);
   void complete();
+  void settle(std::size_t bytes);
 
   std::shared_ptr<const Level> level_;
   Navmesh mesh_;
   std::vector<std::once_flag> done_;  // By job.
   std::vector<float> efforts_;        // By job, once it is done: 1 for a plain tile.
   std::atomic<bool> finished_ = false;
+  NavmeshAccount account_;
+  std::size_t accounted_ = 0;
+  bool refused_ = false;
 
   // Scaffolding, which complete() takes down.
   std::once_flag scene_made_;
@@ -57,12 +73,14 @@ class Navmeshes {
  public:
   static constexpr std::size_t kMostIdle = 8;  // Kept besides those that someone holds.
 
-  explicit Navmeshes(std::shared_ptr<const Level> level) : level_(std::move(level)) {}
+  explicit Navmeshes(std::shared_ptr<const Level> level, NavmeshAccount account = {})
+      : level_(std::move(level)), account_(std::move(account)) {}
 
   std::shared_ptr<NavmeshBuild> find(const Walker& walker);
 
  private:
   std::shared_ptr<const Level> level_;
+  NavmeshAccount account_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<NavmeshBuild>> builds_;  // The last asked for is last.
 };

@@ -32,5 +32,10 @@ add_subdirectory(deploy)
 add_subdirectory(bench)
 add_subdirectory(drills)
 
+if(WARY_SANITIZE STREQUAL address)
+  target_sources(wary PRIVATE sanitize/new_handler.cpp)
+  target_sources(import_test PRIVATE sanitize/new_handler.cpp)
+endif()
+
 add_test(NAME Layers.IncludesPointDownOnly
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)

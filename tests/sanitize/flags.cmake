@@ -2,6 +2,8 @@
 if(WARY_SANITIZE STREQUAL address)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  # As a shared library beside ASan, GCC's UBSan ignores log_path.
+  add_link_options($<$<CXX_COMPILER_ID:GNU>:-static-libasan> $<$<CXX_COMPILER_ID:GNU>:-static-libubsan>)
 elseif(WARY_SANITIZE STREQUAL thread)
   set(sanitizers -fsanitize=thread)
   # Each header of oneTBB that we use leads to tbb_on_threads.h instead.

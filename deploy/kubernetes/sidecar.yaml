@@ -1,0 +1,52 @@
+# A game server with Wary as a native sidecar (Kubernetes 1.29 or later). Set the two images.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: game
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: game}
+  template:
+    metadata:
+      labels: {app: game}
+    spec:
+      # A Service called wary would otherwise set WARY_* variables of its own.
+      enableServiceLinks: false
+      initContainers:
+        - name: wary
+          image: registry.example.com/wary:0.1.0
+          restartPolicy: Always  # Makes it a sidecar: up before the game, and stopped after it.
+          env:
+            # The pod's containers share a loopback, and nothing else can reach it.
+            - {name: WARY_LISTEN, value: "127.0.0.1:7451"}
+            - {name: WARY_HTTP, value: "127.0.0.1:7452"}
+            - {name: WARY_METRICS, value: "0.0.0.0:7453"}
+            - {name: WARY_LOG_FORMAT, value: json}
+          ports:
+            - {name: wary-metrics, containerPort: 7453}
+          # Other kinds of probe dial the pod's address, where the API does not listen.
+          startupProbe:
+            exec: {command: [wary, health]}
+            periodSeconds: 1
+            timeoutSeconds: 3
+            failureThreshold: 60
+          livenessProbe:
+            exec: {command: [wary, health]}
+            periodSeconds: 5
+            timeoutSeconds: 3
+            failureThreshold: 3
+          resources:  # The server starts a thread for each CPU of its limit.
+            requests: {cpu: "2", memory: 2Gi}
+            limits: {cpu: "2", memory: 2Gi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: game  # Dials 127.0.0.1:7451, or http://127.0.0.1:7452.
+          image: registry.example.com/game:1.0
+          ports:
+            - {name: game, containerPort: 7777, protocol: UDP}

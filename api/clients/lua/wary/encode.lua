@@ -2,12 +2,14 @@
 local format, concat = string.format, table.concat
 local math_type = math.type -- luacheck: ignore 143
 
+local ESCAPED = "[^ !#-Z%[%]^-\255]" -- Quotes, backslashes and control characters, in any locale.
+
 local function escape(character)
   return format("\\u%04x", character:byte())
 end
 
 local function quoted(text)
-  return '"' .. text:gsub('[%z\1-\31"\\]', escape) .. '"'
+  return '"' .. text:gsub(ESCAPED, escape) .. '"'
 end
 
 local function number(value, digits)

@@ -10,8 +10,6 @@ local replies = require("wary.replies")
 local Link = {}
 Link.__index = Link
 
-local MOST_UNREADABLE_ROWS = 16 -- Each costs a round trip; past this, its whole list is dropped.
-
 function Link.new(client, settings)
   local self = setmetatable({ client = client, settings = settings, ledger = Ledger.new() }, Link)
   if type(settings.level) == "table" then
@@ -65,7 +63,20 @@ local function create(self, attempt)
   end)
 end
 
+local function shape(value)
+  if type(value) ~= "table" then
+    return type(value)
+  end
+  local fields = {}
+  for name, item in pairs(value) do
+    fields[#fields + 1] = tostring(name) .. "=" .. shape(item)
+  end
+  table.sort(fields)
+  return "{" .. table.concat(fields, ",") .. "}"
+end
+
 -- JSON that cannot be read fails the whole request. Makes it a rejected row, as a bad value is.
+-- Each costs a round trip, so rows with a misspelt field go together: they have one shape.
 local function reject_unreadable(tick, failure)
   local name, index = failure.message:match("^([%a_]+)%[(%d+)%]")
   local list = tick.batch.lists[name]
@@ -73,9 +84,9 @@ local function reject_unreadable(tick, failure)
     return false
   end
   tick.unreadable = tick.unreadable or {}
-  local all = #tick.unreadable >= MOST_UNREADABLE_ROWS
-  local removed = tick.batch:remove(name, function(_, place)
-    return all or place == index + 1
+  local misspelt = failure.message:find("has no field", 1, true) and shape(list[index + 1])
+  local removed = tick.batch:remove(name, function(row, place)
+    return place == index + 1 or (misspelt and shape(row) == misspelt)
   end)
   for _, row in ipairs(removed) do
     local rejection = { field = name, code = failure.code, reason = failure.message, value = row }

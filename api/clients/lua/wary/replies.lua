@@ -118,7 +118,7 @@ function replies.failure(url, status, text, parsed)
   local failure = { status = status }
   if parsed and type(parsed.code) == "string" then
     failure.code, failure.message = parsed.code:upper(), tostring(parsed.message)
-    failure.refused = failure.code ~= "UNAVAILABLE" and failure.code ~= "INTERNAL"
+    failure.refused = type(status) == "number" and status < 500
   else
     local why = type(status) == "number" and status >= 100 and "HTTP " .. status or text
     failure.code = "UNAVAILABLE"

@@ -3,5 +3,21 @@ add_subdirectory(cpp)
 # Debian's own Python, which sees Debian's packages.
 find_program(WARY_PYTHON python3 HINTS /usr/bin REQUIRED)
 
+# client_test(NAME FILE [VARIABLE=VALUE]...): one pytest file, against the real server.
+function(client_test name file)
+  add_test(NAME Clients.${name}
+           COMMAND ${WARY_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties(Clients.${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "WARY_PROGRAM=$<TARGET_FILE:wary>;${ARGN}")
+endfunction()
+
+if(TARGET conformance_cpp)
+  client_test(Conformance conformance CONFORMANCE_CPP=$<TARGET_FILE:conformance_cpp>)
+else()
+  client_test(Conformance conformance "PYTEST_ADDOPTS=-k 'not cpp'")
+endif()
+client_test(Python python)
+client_test(Lua lua)
+client_test(Docs docs_test.py)
 add_test(NAME Clients.GeneratedFilesAreCurrent
          COMMAND ${WARY_PYTHON} -B ${PROJECT_SOURCE_DIR}/api/clients/generate.py --check)

@@ -1,0 +1,98 @@
+-- The scenario through the Lua client. conformance_test.py describes the output.
+local json = require("dkjson")
+local wary = require("wary")
+
+local scenario = json.decode(assert(io.open(arg[2])):read("*a"))
+local client = wary.client({ url = arg[1], http = require("wary.luasocket"), log = function() end })
+scenario.world.level = scenario.level
+local world = client:create_world(scenario.world)
+
+local function append(list, ...)
+  for _, value in ipairs({ ... }) do
+    list[#list + 1] = value
+  end
+end
+
+local function packed_changes(rows)
+  local groups = {}
+  for i, row in ipairs(rows) do -- A group a row.
+    groups[i] = {
+      key = row.key,
+      owners = { row.owner },
+      subjects = { row.subject },
+      kinds = { row.kind },
+      attitudes = { row.attitude },
+      positions = { row.position.x, row.position.y, row.position.z },
+      strengths = { row.strength },
+      tags = { row.tag },
+      instigators = { row.instigator or 0 },
+      instigated = { row.instigator ~= nil },
+    }
+  end
+  return groups
+end
+
+local function message(reply)
+  local moves = { ids = {}, states = {}, positions = {}, velocities = {} }
+  for _, move in ipairs(reply.moves) do
+    append(moves.ids, move.id)
+    append(moves.states, move.state)
+    append(moves.positions, move.position.x, move.position.y, move.position.z)
+    append(moves.velocities, move.velocity.x, move.velocity.y, move.velocity.z)
+  end
+  local boards = {}
+  for owner, entries in pairs(reply.blackboards) do
+    append(boards, { owner = owner, entries = entries })
+  end
+  for _, rejection in ipairs(reply.rejected) do
+    rejection.value = nil
+  end
+  local changes = packed_changes(reply.changes)
+  return { changes = changes, moves = moves, blackboards = boards, rejected = reply.rejected }
+end
+
+local function current()
+  local rows = {}
+  for _, spawn in ipairs(scenario.steps[1].tick.spawns) do
+    for key, entry in pairs(world:blackboard(spawn.id)) do
+      local lists = { ENEMY = entry.enemies, ALLY = entry.allies, NEUTRAL = entry.neutrals }
+      for attitude, contacts in pairs(lists) do
+        for _, contact in ipairs(contacts) do
+          append(rows, { spawn.id, key, contact.id, attitude })
+        end
+      end
+    end
+  end
+  return rows
+end
+
+local function tick(rows)
+  for _, id in ipairs(rows.despawns or {}) do
+    world:despawn(id)
+  end
+  for name in ("spawn update set_part noise damage order"):gmatch("%S+") do
+    for _, row in ipairs(rows[name:gsub("^set_", "") .. "s"] or {}) do
+      world[name](world, row)
+    end
+  end
+  for i, id in ipairs(rows.poses and rows.poses.ids or {}) do
+    local function point(flat)
+      return flat and { flat[3 * i - 2], flat[3 * i - 1], flat[3 * i] }
+    end
+    world:pose(id, point(rows.poses.positions), point(rows.poses.facings))
+  end
+  world:tick(rows.time, function(reply, failure)
+    local answer = reply and { reply = message(reply), current = current() }
+    print(json.encode(answer or { error = failure.code }))
+  end, { blackboards_of = rows.blackboards_of })
+end
+
+for _, step in ipairs(scenario.steps) do
+  if step.tick then
+    tick(step.tick)
+  else
+    world:raycast(step.raycast, function(hits, failure)
+      print(json.encode({ reply = hits, error = failure and failure.code }))
+    end)
+  end
+end

@@ -1,0 +1,55 @@
+"""The scenario through the Python client. conformance_test.py describes the output."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import wary
+from google.protobuf.json_format import MessageToDict
+
+
+def lists(arrays):
+    return {name: np.ravel(column).tolist() for name, column in vars(arrays).items()}
+
+
+def tick(world, rows):
+    for name in ("spawn", "update", "set_part", "noise", "damage", "order"):
+        for row in rows.get(name.removeprefix("set_") + "s", []):
+            getattr(world, name)(**{"from_" if k == "from" else k: v for k, v in row.items()})
+    world.despawn(rows.get("despawns", []))
+    if poses := rows.get("poses"):
+        world.pose(poses["ids"], poses["positions"], poses.get("facings"))
+    reply = world.tick(rows["time"], blackboards_of=rows.get("blackboards_of"))
+    return {
+        "changes": [{"key": key, **lists(group)} for key, group in reply.changes.items()],
+        "moves": lists(reply.moves),
+        "blackboards": [MessageToDict(board) for board in reply.blackboards.values()],
+        "rejected": [MessageToDict(rejection) for rejection in reply.rejected],
+    }
+
+
+def raycast(world, rays):
+    hits = world.raycast(**rays)
+    return {**lists(hits), "objects": [MessageToDict(thing) for thing in hits.objects]}
+
+
+def main(address, path):
+    scenario = json.loads(Path(path).read_bytes())
+    data = scenario["level"]
+    frame = wary.Frame(**{**data["frame"], "up": data["frame"]["up"][-1].lower()})
+    meshes = [wary.Mesh(**mesh) for mesh in data["meshes"]]
+    level = wary.Level(data["name"], meshes, frame, data["parts"])
+    with wary.Client(address) as client:
+        world = client.create_world(level=level, **scenario["world"])
+        for step in scenario["steps"]:
+            try:
+                reply = (
+                    tick(world, step["tick"]) if "tick" in step else raycast(world, step["raycast"])
+                )
+                print(json.dumps({"reply": reply}))
+            except wary.WaryError as error:
+                print(json.dumps({"error": error.code}))
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,260 @@
+local support = require("support")
+local wary = require("wary")
+
+local same, mentions = support.same, support.mentions
+local tests = {}
+
+local MELEE = { identifier = "melee", surroundings = { radius = 100 }, refresh_seconds = 0.05 }
+local GUARD = { name = "guard", perceptions = { MELEE, { hearing = {} }, { tracking = {} } } }
+
+-- A world, its host, and a function that ticks and waits.
+local function game(name, token)
+  local host, log = support.host(), {}
+  local client = wary.client({
+    http = host.http,
+    token = token or support.token .. "\r\n",
+    log = function(text)
+      log[#log + 1] = text
+    end,
+  })
+  local world = client:create_world({ name = name, level = support.yard, profiles = { GUARD } })
+  host.client, host.log, host.time = client, log, 0
+  return world, host, function(options)
+    local answer
+    host.time = host.time + 0.125
+    assert(world:tick(host.time, function(...)
+      answer = { ... }
+    end, options))
+    host.deliver()
+    return answer[1], answer[2]
+  end
+end
+
+local function ids(contacts)
+  local list = {}
+  for i, contact in ipairs(contacts) do
+    list[i] = contact.id
+  end
+  table.sort(list)
+  return list
+end
+
+function tests.rows_wait_while_a_tick_is_on_its_way()
+  local world, host, tick = game("a b/\195\169")
+  world:spawn({ id = 1, profile = "guard" })
+  assert(world:tick(0))
+  same(host.waiting[1].request.headers["Wary-World"], "a%20b%2F%C3%A9")
+  world:spawn({ id = 2, team = 1, position = { X = 900, Y = 0, Z = 0 } })
+  world:pose(2, { 500, 0, 0 })
+  world:pose("2", { x = 149 })
+  same({ world:tick(0.1), #host.waiting }, { false, 1 })
+  host.deliver()
+  same(world:blackboard(1).surroundings_melee.enemies, {})
+  same(tick().rejected, {})
+  local contact = { id = 2, position = { x = 149, y = 0, z = 0 }, strength = 1 }
+  same(world:blackboard(1).surroundings_melee.enemies, { contact })
+  world:update({ id = 2, team = 0 })
+  world:noise({ source = 2, range = 1000, tag = "12\0" })
+  tick()
+  same(world:blackboard(1).surroundings_melee.enemies, {})
+  same(ids(world:blackboard(1).surroundings_melee.allies), { 2 })
+  same(world:blackboard(1).hearing.event.tag, "12\0")
+end
+
+function tests.a_bad_row_costs_only_itself(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1, profile = "guard" })
+  world:spawn({ id = 2, profil = "guard" })
+  world:spawn({ id = 3 })
+  world:pose(3, { 0 / 0, 1 / 0, 0 })
+  world:noise({ range = 100, tag = "\255" })
+  for _ = 1, 40 do
+    world:report({ owner = 1, key = "scent", strenght = 1 })
+  end
+  world:report({ owner = 1, key = "scent", subject = 3 })
+  local reply, counts = assert(tick()), {}
+  for _, rejection in ipairs(reply.rejected) do
+    counts[rejection.field] = (counts[rejection.field] or 0) + 1
+    if rejection.field == "spawns" then
+      mentions(rejection.reason, "profil")
+      same(rejection.value.id, 2)
+    end
+  end
+  same(counts, { spawns = 1, poses = 1, noises = 1, reports = 40 })
+  same(ids(world:blackboard(1).surroundings_melee.allies), { 3 })
+  same(ids(world:blackboard(1).scent.allies), { 3 })
+  same(host.requests, 6) -- Upload, create, three mistakes, and the tick.
+  mentions(host.log[1], "a row of poses was rejected")
+end
+
+function tests.mistakes_raise_at_the_call(name)
+  local world, _, tick = game(name)
+  tick()
+  for message, call in pairs({
+    ["id: must be a whole number"] = { world.spawn, { id = 1.5 } },
+    ["past 2^53"] = { world.despawn, 2 ^ 60 },
+    ["position: must be a point"] = { world.pose, 1, "here" },
+    ["home: must be a point"] = { world.order, { npc = 1, flee = { leash = { home = 1 } } } },
+    ["order: takes a table that has npc"] = { world.order, { id = 1 } },
+    ["never go back"] = { world.tick, 0 },
+    ["has no field budget"] = { world.tick, 1, print, { budget = 1 } },
+    ["debug_of: must be a list"] = { world.tick, 1, print, { debug_of = 1 } },
+  }) do
+    mentions(select(2, pcall(call[1], world, call[2], call[3], call[4])), message)
+  end
+end
+
+function tests.failures_are_named_and_logged_once(name)
+  local _, host, tick = game(name, "wrong")
+  same({ select(2, tick()).code, select(2, tick()).code }, { "UNAUTHENTICATED", "UNAUTHENTICATED" })
+  same(#host.log, 1)
+  local _, _, first = game(name)
+  local _, _, second = game(name)
+  assert(first())
+  same(select(2, second()).code, "ALREADY_EXISTS")
+  same(select(2, second()).code, "ALREADY_EXISTS")
+end
+
+function tests.a_silent_host_times_out_and_its_late_reply_is_ignored(name)
+  local world, host, tick = game(name)
+  local heard = {}
+  local function hear(reply, failure)
+    heard[#heard + 1] = reply and reply.sequence or tostring(failure)
+  end
+  tick()
+  world:spawn({ id = 1 })
+  same({ world:tick(1, hear), world:tick(10, hear), world:tick(11, hear) }, { true, false, true })
+  host.deliver()
+  same(heard, { "UNAVAILABLE: no answer from http://127.0.0.1:7452: waited 10 s", 2 })
+end
+
+function tests.queries(name)
+  local world, host, tick = game(name)
+  local answers = {}
+  local function keep(reply, failure)
+    answers[#answers + 1] = assert(reply, tostring(failure))
+  end
+  world:spawn({ id = 0, profile = "guard" })
+  world:spawn({ id = 5, position = { y = 120 } })
+  world:order({ npc = 5, flee = { positions = { { 0, 0, 0 } } } })
+  same(tick().moves[1].id, 5)
+  world:raycast({ starts = { { 0, 0, 100 } }, ends = { 900, 0, 100 } }, keep)
+  world:overlap({ centers = { { y = 120, z = 90 } }, radius = 10 }, keep)
+  world:get_blackboards({ owners = { 0 } }, keep)
+  host.deliver()
+  same(answers[1].distances, { 500 })
+  same(answers[1].objects, { { mesh = "door", part = "gate" } })
+  same(answers[2].ids, { 5 })
+  same(answers[3].blackboards[0].surroundings_melee.allies[1].position, { x = 0, y = 120, z = 0 })
+end
+
+function tests.a_new_server_is_brought_to_the_same_state(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1, profile = "guard", squad = 9 })
+  world:spawn({ id = 9, position = { y = 1500 } })
+  world:spawn({ id = 2, team = 1, position = { x = 900 } })
+  world:focus({ npc = 1, subject = 2 })
+  world:remove_part("gate")
+  world:update({ id = 2, speed = 80 })
+  world:order({ npc = 2, move_to = { position = { 1800, 0, 0 } } })
+  tick()
+  host.server = 2
+  local reply, kinds = tick(), {}
+  for _, change in ipairs(reply.changes) do
+    kinds[change.owner] = (kinds[change.owner] or "") .. change.kind .. " "
+  end
+  same(kinds, { [1] = "CHANGE_LOST CHANGE_GAINED ", [9] = "CHANGE_LOST CHANGE_GAINED " })
+  same({ reply.restored, reply.moves[1].position }, { true, { x = 910, y = 0, z = 0 } })
+  same(ids(world:blackboard(9).tracking.enemies), { 2 })
+  same(tick().restored, false)
+end
+
+function tests.what_hid_someone_still_does_on_a_new_server(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1, profile = "guard" })
+  world:spawn({ id = 2, team = 1, position = { x = 900 } }) -- Where the gate was.
+  world:spawn({ id = 3, team = 1, position = { x = 900, y = 400 } }) -- Where it is now.
+  world:spawn({ id = 4, team = 1, position = { x = 120, y = -50 } }) -- Near, and invisible.
+  world:spawn({ id = 5, team = 1, position = { x = 300 } })
+  world:despawn(5)
+  world:update({ id = 4, visibility = 0 })
+  world:update({ id = 1, perceptions = { { sight = {} } } })
+  world:update({ id = 1, drop_perceptions = { "surroundings_melee" } })
+  world:set_part({ name = "gate", transform = { 1, 0, 0, 500, 0, 1, 0, 400, 0, 0, 1, 0 } })
+  for server = 1, 2 do
+    host.server = server
+    same(tick().rejected, {})
+    same(ids(world:blackboard(1).sight.enemies), { 2 })
+    same(world:blackboard(1).surroundings_melee.enemies, {})
+  end
+end
+
+local function act_at_random(roll, worlds, alive)
+  local id, other, at = roll(6), roll(6), { roll(8) * 100, roll(3) * 100, 0 }
+  local sight = { sight = { field_of_view = 80, range = roll(9) * 100 } }
+  sight.sight.lose_range = sight.sight.range -- So that what is seen has no history.
+  local acts = {
+    { "despawn", id },
+    { "pose", id, at, { roll(3) - 2, 1, 0 } },
+    { "teleport", id, at },
+    { "update", { id = id, team = roll(3), visibility = roll(2) - 1 } },
+    { "update", { id = id, perceptions = { sight } } },
+    { "update", { id = id, drop_perceptions = { other > 3 and "sight" or "hearing" } } },
+    { "update", { id = id, drop_perceptions = { "surroundings_melee" } } },
+    { "update", { id = id, profile = "guard" } },
+    { "set_relation", { team = roll(3), toward = roll(3), attitude = "ATTITUDE_NEUTRAL" } },
+    { "set_part", { name = "gate", enabled = other > 3 } },
+  }
+  local spawn = { "spawn", { id = id, profile = "guard", position = at } }
+  local act = alive[id] and acts[roll(#acts)] or spawn
+  alive[id] = act[1] ~= "despawn"
+  for _, world in ipairs(worlds) do
+    world[act[1]](world, act[2], act[3], act[4])
+  end
+end
+
+-- One game plays on a perfect network. Another loses requests, replies and the world itself.
+function tests.faults_change_nothing_that_is_current(name)
+  local seed, alive = 1, {}
+  local function roll(sides)
+    seed = seed * 16807 % 2147483647
+    return seed % sides + 1
+  end
+  local calm, _, calm_tick = game(name .. " calm")
+  local rough, host, rough_tick = game(name)
+  for _ = 1, 12 do
+    for _ = 1, 6 do
+      for _ = 1, 3 do
+        act_at_random(roll, { calm, rough }, alive)
+      end
+      host.time = host.time + 0.125
+      rough:tick(host.time)
+      if roll(6) == 1 then
+        host.client:call("Worlds/DeleteWorld", { name = name })
+      end
+      while host.waiting[1] and roll(5) > 1 do
+        host.step(({ "request", "reply" })[roll(8)])
+      end
+    end
+    host.deliver()
+    assert(rough_tick() and rough_tick() and calm_tick())
+    local owners = {}
+    for id = 1, 6 do
+      owners[#owners + 1] = alive[id] and id or nil
+    end
+    local truth = assert(calm_tick({ blackboards_of = owners })).blackboards
+    for id = 1, 6 do
+      for _, key in ipairs({ "sight", "surroundings_melee" }) do
+        for _, list in ipairs({ "enemies", "allies", "neutrals" }) do
+          local current = {}
+          for _, contact in ipairs(alive[id] and truth[id][key] and truth[id][key][list] or {}) do
+            current[#current + 1] = contact.current and contact or nil
+          end
+          same(ids(rough:blackboard(id)[key][list]), ids(current))
+        end
+      end
+    end
+  end
+end
+
+support.run(tests)

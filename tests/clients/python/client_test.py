@@ -1,0 +1,209 @@
+"""The Python client against the real server. Answers are closed forms."""
+
+import math
+import os
+import signal
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from shutil import copytree, ignore_patterns
+
+import grpc
+import numpy as np
+import pytest
+import wary
+from pytest import approx
+from server import ROOT, Server, clean_environment, run
+from wary.v1 import world_pb2
+
+QUAD = [0, 1, 2, 0, 2, 3]
+FLOOR = wary.Mesh("floor", [[-20, 0, -20], [20, 0, -20], [20, 0, 20], [-20, 0, 20]], QUAD)
+WALL = wary.Mesh("wall", [[10, 0, -3], [10, 0, 3], [10, 3, 3], [10, 3, -3]], QUAD)
+YARD = wary.Level("yard", [FLOOR, WALL])
+WATCHER = {"name": "watcher", "perceptions": [{"surroundings": {"radius": 2}}, {"tracking": {}}]}
+
+
+@pytest.fixture
+def client(server):
+    with wary.Client(server.address) as connected:
+        yield connected
+
+
+@pytest.fixture
+def world(client):
+    return client.create_world("a b/é", YARD, profiles=[WATCHER])
+
+
+def test_levels_and_worlds(client, world):
+    assert [(level.name, level.triangles) for level in client.list_levels()] == [("yard", 4)]
+    assert client.get_level("yard").digest == client.upload_level(YARD).digest
+    world.spawn([1, 2])
+    world.tick(0)
+    assert client.open_world(world.name).tick(1).sequence == 2
+    assert [(it.name, it.entities) for it in client.list_worlds()] == [("a b/é", 2)]
+    with pytest.raises(wary.WaryError, match="FAILED_PRECONDITION"):
+        client.delete_level("yard")
+    client.delete_world(world.name)
+    client.delete_level("yard")
+    assert client.list_levels() == [] and client.get_server_info().limits.max_worlds > 0
+    with pytest.raises(wary.WaryError, match="NOT_FOUND: no world is named 'gone'"):
+        client.open_world("gone")
+
+
+def test_a_crowd_knows_its_neighbours_as_brute_force_does(world):
+    ids = np.arange(300)
+    points = np.random.default_rng(5).uniform(-15, 15, (300, 3)) * [1, 0, 1]
+    world.spawn(ids, points, profile="watcher", team=ids % 3)
+    near = world.tick(0).changes["surroundings"]
+    apart = np.linalg.norm(points[:, None] - points, axis=2) + 9 * np.eye(300)
+    assert sorted(zip(near.owners, near.subjects)) == list(zip(*np.nonzero(apart < 2.5)))
+    assert np.array_equal(
+        near.attitudes == wary.Attitude.ALLY, near.owners % 3 == near.subjects % 3
+    )
+    assert near.positions == approx(points[near.subjects], abs=1e-5)
+    assert len(world.tick(1).changes["surroundings"]) == 0
+
+
+def test_the_other_rows_and_blackboards(world):
+    world.set_profile({**WATCHER, "name": "scout"})
+    world.set_relation(0, 1, wary.Attitude.NEUTRAL)
+    world.spawn([1, 2], [[0, 0, 0], [5, 0, 0]], profile="scout", team=[0, 1])
+    world.focus(1, 2)
+    world.report(1, "scent", [2, 9], strength=[0.5, 0.25])
+    world.remove_part("gate")
+    world.pose([1, 8], np.zeros((2, 3)))
+    reply = world.tick(0, debug_of=1)
+    rejected = [(it.field, it.row, it.code) for it in reply.rejected]
+    assert rejected == [("poses", 1, "NOT_FOUND"), ("parts", 0, "NOT_FOUND")]
+    assert {trace.purpose for trace in reply.debug[1].traces} == {"tracking"}
+    entries = world.get_blackboards(1)[1].entries
+    assert [it.id for it in entries["tracking"].neutrals] == [2]
+    assert {it.id: it.strength for it in entries["scent"].neutrals} == {2: 0.5, 9: 0.25}
+    assert len(world.tick(1, resync=True).changes["scent"]) == 2
+    assert world.tick(2, trace_budget=0).stats.traces == 0
+
+
+def test_queries(world):
+    world.spawn([7, 8], [[0, 0, 0], [3, 0, 0]])
+    world.tick(0)
+    assert world.raycast((0, 1, 0), [[20, 1, 0], [9, 1, 0]], any_hit=True).hit.tolist() == [1, 0]
+    assert world.sweep((0, 1, 0), (20, 1, 0), radius=0.5).distances == approx([9.5], abs=0.02)
+    ground = world.find_ground([[0, 2, 0], [0, 9, 0]], max_distance=5)
+    assert ground.distances == approx([2, 5]) and ground.object_indices.tolist() == [0, -1]
+    overlaps = world.overlap([[2, 1, 0], [0, 9, 0]], radius=2)
+    assert (overlaps.counts.tolist(), overlaps.ids.tolist()) == ([2, 0], [8, 7])
+    away = world.avoid_obstacles([[0, 0.5, 0], [0, 9, 0]], avoidance={"distance": 2})
+    assert away.found.tolist() == [True, False] and away.targets[0, 1] > 0.5
+    assert world.find_clear_heading((0, 0, 9), (2, 0, 0)).headings == approx(np.array([[1, 0, 0]]))
+    cover = world.find_cover((11, 0, 0), (0, 0, 0))
+    assert cover.found[0] and cover.positions[0] == approx([11, 0, 0])
+    (plan,) = world.plan_flee((0, 0, 9), (1, 0, 9))
+    assert plan.state == wary.MoveState.MOVING and plan.goal[0] < 0
+    assert plan.path[-1] == approx(plan.goal)
+    (way,) = world.find_path((5, 0, 0), (15, 0, 0))
+    assert way.status == wary.RouteStatus.WHOLE and way.path[-1] == approx([15, 0, 0], abs=0.3)
+    assert 2 * math.hypot(5, 3) < way.length < 2 * math.hypot(5, 4.5)
+
+
+def test_a_refused_tick_keeps_its_rows(client, world):
+    world.tick(5)
+    world.spawn(1)
+    with pytest.raises(wary.WaryError, match="INVALID_ARGUMENT: time: "):
+        world.tick(4)
+    assert world.tick(6).sequence == 2 and client.list_worlds()[0].entities == 1
+
+
+def test_a_tick_that_timed_out_is_applied_once(server, world):
+    world.tick(0)
+    world.spawn([1, 2], profile="watcher")
+    server.process.send_signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    world._transport.timeout = 0.1
+    with pytest.raises(wary.WaryError, match="DEADLINE_EXCEEDED: no answer from unix:"):
+        world.tick(1)
+    world._transport.timeout = 60
+    server.process.send_signal(signal.SIGCONT)
+    world.despawn(2)
+    late, after = world.tick(2), world.tick(3)
+    assert (late.time, late.sequence, len(late.rejected)) == (1, 2, 0)
+    assert late.changes["surroundings"].kinds.tolist() == [wary.Change.GAINED] * 2
+    assert after.changes["surroundings"].kinds.tolist() == [wary.Change.LOST] * 2
+
+
+def test_a_restart_is_reported_and_the_client_goes_on(server, client, world):
+    world.tick(0)
+    server.kill()
+    with pytest.raises(wary.WaryError, match="UNAVAILABLE: no answer from unix:"):
+        world.tick(1)
+    server.start()
+    client.wait_until_ready()
+    with pytest.raises(wary.WorldLostError):
+        world.tick(2)
+    assert client.create_world(world.name, YARD).tick(3).sequence == 1
+    with pytest.raises(wary.WorldLostError, match="epoch"):
+        world.tick(4)
+
+
+def test_calls_about_a_world_name_it_for_a_pool(tmp_path_factory):
+    address, heard = f"unix:{tmp_path_factory.mktemp('pool')}/s", {}
+
+    class Listener(grpc.GenericRpcHandler):  # It answers UNIMPLEMENTED.
+        def service(self, call):
+            heard[call.method.split("/")[-1]] = dict(call.invocation_metadata).get("wary-world")
+
+    proxy = grpc.server(ThreadPoolExecutor(1), [Listener()])
+    proxy.add_insecure_port(address)
+    proxy.start()
+    with wary.Client(address) as client:
+        world = wary.World(client._transport, world_pb2.World(name="a b/é"))
+        for call in (
+            lambda: client.create_world(world.name, YARD),
+            lambda: client.create_world(world.name, "yard"),
+            lambda: client.open_world(world.name),
+            lambda: client.delete_world(world.name),
+            lambda: world.tick(0),
+            lambda: world.find_ground((0, 0, 0)),
+        ):
+            with pytest.raises(wary.WaryError, match="UNIMPLEMENTED"):
+                call()
+    proxy.stop(None)
+    assert len(heard) == 6 and set(heard.values()) == {"a%20b%2F%C3%A9"}
+
+
+def test_a_token():
+    with Server(WARY_TOKEN="open-sesame-0123456789") as server:
+        with wary.Client(server.address, token="\ufeffopen-sesame-0123456789\r\n") as client:
+            assert client.create_world("w", YARD).tick(0).sequence == 1
+        with wary.Client(server.address, token="wrong") as client:
+            with pytest.raises(wary.WaryError, match="UNAUTHENTICATED"):
+                client.list_worlds()
+
+
+def test_mutual_tls(tmp_path):
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=wary.test"
+    run("openssl", *request.split(), "-out", cert, "-keyout", key)
+    with Server("--tls-cert", cert, "--tls-key", key, "--tls-client-ca", cert) as server:
+        with wary.Client(server.tcp_address, tls=wary.Tls(cert, cert, key, "wary.test")) as client:
+            assert client.create_world("w", YARD).tick(0).sequence == 1
+        with wary.Client(server.tcp_address, tls=wary.Tls(cert, server_name="wary.test")) as client:
+            with pytest.raises(wary.WaryError, match="UNAVAILABLE"):
+                client.list_worlds()
+
+
+def test_pip_installs_it_offline_from_the_folder_and_from_a_wheel(server, tmp_path):
+    source = tmp_path / "source"
+    copytree(ROOT / "api/clients/python", source, ignore=ignore_patterns("build", "*.egg-info"))
+    offline = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--quiet"]
+    plain = {"env": clean_environment(PYTHONPATH=""), "cwd": tmp_path}
+    run(sys.executable, "-m", "pip", "wheel", *offline, "--no-deps", source, **plain)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert {"wary/py.typed", "wary/v1/tick_pb2.pyi"} <= set(zipfile.ZipFile(wheel).namelist())
+    for package in (source, wheel):
+        venv = tmp_path / f"venv-{package.name}"
+        run(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", venv)
+        run(venv / "bin/python", "-m", "pip", "install", *offline, package, **plain)
+        example = (source / "example.py").read_text() + "print(wary.__file__)"
+        said = run(venv / "bin/python", "-c", example, server.address, **plain)
+        # In the grid, 172 deer have their eyes within 15 m of the hunter's centre.
+        assert said.startswith("172 deer fled") and str(venv) in said

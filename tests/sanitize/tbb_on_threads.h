@@ -5,12 +5,15 @@
 #pragma once
 
 #include <algorithm>
+#include <cfenv>
 #include <concepts>
 #include <cstddef>
 #include <exception>
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include <absl/cleanup/cleanup.h>
 
 namespace tbb {
 inline namespace on_threads {  // Keeps these symbols apart from the real ones, which Embree uses.
@@ -26,11 +29,8 @@ inline thread_local int allowed_threads = info::default_concurrency();
 
 template <class Work>
 auto with_threads(int threads, const Work& work) {
-  struct Restore {
-    int before;
-    ~Restore() { allowed_threads = before; }
-  };
-  const Restore restore{std::exchange(allowed_threads, threads)};
+  const int before = std::exchange(allowed_threads, threads);
+  const absl::Cleanup restore = [&] { allowed_threads = before; };
   return work();
 }
 
@@ -105,14 +105,22 @@ class task_arena {
   explicit task_arena(int seats, unsigned for_callers = 1) { initialize(seats, for_callers); }
   void initialize(int seats, unsigned for_callers = 1) {
     threads_ = seats - static_cast<int>(for_callers) + 1;
+    std::fegetenv(&mode_);
   }
+  bool is_active() const { return threads_ > 0; }
   template <class Work>
-  auto execute(const Work& work) const {
+  auto execute(const Work& work) {
+    if (!is_active()) initialize(info::default_concurrency());
+    std::fenv_t before;
+    std::fegetenv(&before);
+    const absl::Cleanup restore = [&] { std::fesetenv(&before); };
+    std::fesetenv(&mode_);
     return with_threads(threads_, work);
   }
 
  private:
-  int threads_ = info::default_concurrency();
+  int threads_ = 0;
+  std::fenv_t mode_{};  // Floating-point, as when it started. New threads inherit it.
 };
 
 namespace this_task_arena {

@@ -6,6 +6,7 @@
 #include "service/cli/console.h"
 #include "service/cli/load_report.h"
 #include "service/picture/chart.h"
+#include "service/picture/font.h"
 #include "service/picture/palette.h"
 
 namespace wary {
@@ -31,7 +32,8 @@ Canvas titled_page(const std::string& title, const LoadReport& report, const std
   std::string facts = fmt::format("The standard mix on {} × {}  ·  server: {:.0f} MB",
                                   report.copies, printable(level), report.resident_bytes / 1e6);
   if (report.server_cores) facts += fmt::format(", {:.2f} cores", *report.server_cores);
-  page.text({kMargin, 38}, title, 27).paint(palette::kText);
+  const float size = 27 * std::min(1.0F, kChartSize.x / text_width(title, 27));
+  page.text({kMargin, 38}, title, size).paint(palette::kText);
   page.text({kMargin, 74}, facts, 18).paint(palette::kQuietText);
   return page;
 }
@@ -58,10 +60,10 @@ void draw_ticks(Canvas& page, const Panel& panel, const LoadReport& report) {
     chart.line(computes, kCompute, 1.5F);
     chart.line(latencies, kLatency, 2);
   } else {
-    chart.dots(computes, faded(kCompute, 0.8F), 2.5F);
-    chart.dots(latencies, kLatency, 2.5F);
+    chart.dots(computes, faded(kCompute, 0.8F), 3.5F);
+    chart.dots(latencies, kLatency, 3.5F);
   }
-  chart.dots(late, kLate, late.size() > 500 ? 3 : 7);
+  chart.dots(late, kLate, late.size() > 500 ? 4 : 7);
   mark_period(chart, ticks);
   if (!late.empty()) chart.key(grouped(late.size()) + " late", kLate);
   chart.key("in the server", kCompute);
@@ -140,7 +142,7 @@ void draw_probes(Canvas& page, const SearchReport& search) {
   chart.dots(failed, kLate, 11);
   chart.dots(held, kLatency, 11);
   chart.key("p50", palette::kQuietText);
-  chart.key("p99, not held", kLate);
+  chart.key("p99, not held (▲ off the chart)", kLate);
   chart.key("p99, held", kLatency);
 }
 

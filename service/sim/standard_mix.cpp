@@ -1,6 +1,7 @@
 #include "service/sim/standard_mix.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include <oneapi/tbb/parallel_for.h>
@@ -53,8 +54,9 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
       flyers_(options.npcs / 20),
       offsets_(copy_offsets(scene.level().extent().bounds,
                             options.copies.value_or(copies_needed(floor, options.npcs)))),
-      stances_(players_ + options.npcs),
-      strolls_(strolls_needed()) {
+      stances_(first_stroller()),
+      strolls_(strolls_needed()),
+      strides_(strolls_.size()) {
   tbb::parallel_for(std::size_t{0}, fleers() + strolls_.size(), [&](std::size_t id) {
     Tracer tracer(scene);
     Stroll stroll = find_stroll(id, tracer, floor);
@@ -66,13 +68,13 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
     if (flies(id)) stance.feet = fly(tracer, Walker{}.capsule, stance.feet, kUp * kTakeOff).feet;
     stances_[id] = {stance.feet + offsets_[id % copies()], stance.facing};
   });
-  stroll_to(0);
+  for (std::size_t id = 0; id < players_; ++id) players_by_x_.emplace_back(0, id);
 }
 
 // Strollers take the strolls and the copies each in rotation. While those two counts share no
 // factor, no two strollers get the same stroll in the same copy.
 std::size_t StandardMix::strolls_needed() const {
-  const std::size_t strollers = stances_.size() - first_stroller();
+  const std::size_t strollers = entities() - first_stroller();
   std::size_t shared = std::max(kEnoughStrolls, 2 * strollers / copies());
   while (std::gcd(shared, copies()) != 1) ++shared;
   return players_ + std::min(strollers, shared);
@@ -93,16 +95,32 @@ Stroll StandardMix::find_stroll(std::size_t id, Tracer& tracer, const Floor& flo
 }
 
 void StandardMix::stroll_to(double metres) {
-  const std::size_t shared = strolls_.size() - players_;
-  const auto copy_count = static_cast<std::uint32_t>(copies());  // 32 bits divide faster.
-  for (std::size_t i = 0; i < strolls_.size(); ++i) {
-    const Stance stance = strolls_[i].after(metres);
-    const std::size_t first = i < players_ ? i : i + fleers();
-    const std::size_t step = i < players_ ? stances_.size() : shared;
-    for (std::size_t id = first; id < stances_.size(); id += step) {
-      stances_[id] = {stance.feet + offsets_[static_cast<std::uint32_t>(id) % copy_count],
-                      stance.facing};
-    }
+  const double travelled = metres / Stroll::kStride;
+  const auto whole = static_cast<std::size_t>(travelled);
+  share_of_stride_ = travelled - whole;
+  if (std::exchange(strides_done_, whole) != whole) {
+    for (std::size_t i = 0; i < strolls_.size(); ++i) strides_[i] = strolls_[i].stride(whole);
+  }
+  for (std::size_t id = 0; id < players_; ++id) {
+    stances_[id] = strides_[id].at(share_of_stride_);
+    stances_[id].feet += offsets_[id % copies()];
+  }
+}
+
+// Calls visit(id, stance) for each id from `first` up to `end`.
+template <typename Visit>
+void StandardMix::for_each_stance(std::size_t first, std::size_t end, Visit visit) const {
+  std::size_t id = first;
+  for (; id < std::min(end, first_stroller()); ++id) visit(id, stances_[id]);
+  if (id == end) return;
+  const auto strides = std::span(strides_).subspan(players_);
+  const float share = share_of_stride_;
+  std::size_t stroll = (id - first_stroller()) % strides.size();
+  for (std::size_t copy = id % copies(); id < end; ++id) {
+    const Stance stance = strides[stroll].at(share);
+    visit(id, Stance{stance.feet + offsets_[copy], stance.facing});
+    if (++stroll == strides.size()) stroll = 0;
+    if (++copy == copies()) copy = 0;
   }
 }
 
@@ -149,11 +167,10 @@ v1::TickRequest& StandardMix::next_request(const std::string& world) {
   add_poses(*poses);
 
   const std::size_t first_new = spawned_;
-  spawned_ = std::min(stances_.size(), spawned_ + kSpawnsATick);
-  for (std::size_t id = first_new; id < spawned_; ++id) {
-    add_spawn(request_, frame_, id, profile_of(id), id < players_ ? kPlayerTeam : kNpcTeam,
-              stances_[id]);
-  }
+  spawned_ = std::min(entities(), spawned_ + kSpawnsATick);
+  for_each_stance(first_new, spawned_, [&](std::size_t id, const Stance& stance) {
+    add_spawn(request_, frame_, id, profile_of(id), id < players_ ? kPlayerTeam : kNpcTeam, stance);
+  });
   add_orders(first_new);
   return request_;
 }
@@ -167,29 +184,33 @@ void StandardMix::add_poses(v1::Poses& poses) const {
   std::uint64_t* ids = extend(*poses.mutable_ids(), spawned_);
   float* positions = extend(*poses.mutable_positions(), 3 * spawned_);
   float* facings = extend(*poses.mutable_facings(), 3 * spawned_);
-  std::iota(ids, ids + spawned_, 0);
-  const Frame frame = frame_;  // A copy, which the stores below cannot be thought to change.
-  for (const Stance& stance : std::span(stances_).first(spawned_)) {
+  for_each_stance(0, spawned_, [=, frame = frame_](std::size_t id, const Stance& stance) {
     const Vec3 feet = frame.point_out(stance.feet);
     const Vec3 facing = frame.direction_out(stance.facing);
-    for (const float value : {feet.x, feet.y, feet.z}) *positions++ = value;
-    for (const float value : {facing.x, facing.y, facing.z}) *facings++ = value;
-  }
+    ids[id] = id;
+    std::memcpy(positions + 3 * id, &feet, sizeof(Vec3));
+    std::memcpy(facings + 3 * id, &facing, sizeof(Vec3));
+  });
 }
 
 // To the fleers that have just spawned, and to those whose turn in the second has come.
 void StandardMix::add_orders(std::size_t first_new) {
-  players_by_x_.clear();
-  for (std::size_t id = 0; id < players_; ++id) {
-    players_by_x_.emplace_back(stances_[id].feet.x, id);
+  for (auto& [x, id] : players_by_x_) x = stances_[id].feet.x;
+  // They are nearly in order from the last tick, which an insertion sort turns to account.
+  for (auto player = players_by_x_.begin() + 1; player < players_by_x_.end(); ++player) {
+    if (player[-1] < *player) continue;
+    std::rotate(std::upper_bound(players_by_x_.begin(), player, *player), player, player + 1);
   }
-  std::sort(players_by_x_.begin(), players_by_x_.end());
 
-  const auto ticks_a_second = std::max<std::uint64_t>(1, std::lround(options_.hz));
-  for (std::size_t id = players_; id < spawned_ && flees(id); ++id) {
-    if (id < first_new && id % ticks_a_second != ticks_ % ticks_a_second) continue;
+  const auto order = [&](std::size_t id) {
     add_flee_order(request_, id, nearest_player(stances_[id].feet));
+  };
+  const auto second = std::max<std::uint64_t>(1, std::lround(options_.hz));  // In ticks.
+  const std::size_t end = std::min(spawned_, first_stroller());
+  for (std::size_t id = ticks_ % second; id < std::min(first_new, end); id += second) {
+    if (id >= players_) order(id);
   }
+  for (std::size_t id = std::max(first_new, players_); id < end; ++id) order(id);
 }
 
 std::size_t StandardMix::nearest_player(Vec3 point) const {

@@ -44,7 +44,7 @@ class StandardMix {
   v1::CreateWorldRequest world() const;
 
   // A large crowd arrives over several ticks, to keep each message small.
-  bool all_spawned() const { return spawned_ == stances_.size(); }
+  bool all_spawned() const { return spawned_ == entities(); }
 
   // The next tick. The caller may add to it; it is valid until the next call.
   v1::TickRequest& next_request(const std::string& world);
@@ -56,16 +56,19 @@ class StandardMix {
   std::size_t fleers() const { return walkers_ + flyers_; }
 
  private:
-  // Ids index stances_: players, then fleeing walkers, then flyers, then strollers.
+  // Ids count from 0: players, then fleeing walkers, then flyers, then strollers.
   bool flees(std::size_t id) const { return id >= players_ && id < players_ + fleers(); }
   bool flies(std::size_t id) const { return flees(id) && id >= players_ + walkers_; }
   const char* profile_of(std::size_t id) const;
 
+  std::size_t entities() const { return players_ + options_.npcs; }
   std::size_t first_stroller() const { return players_ + fleers(); }
 
   std::size_t strolls_needed() const;
   Stroll find_stroll(std::size_t id, Tracer& tracer, const Floor& floor) const;
   void stroll_to(double metres);
+  template <typename Visit>
+  void for_each_stance(std::size_t first, std::size_t end, Visit visit) const;
   void add_poses(v1::Poses& poses) const;
   void add_orders(std::size_t first_new);
   std::size_t nearest_player(Vec3 point) const;
@@ -76,8 +79,12 @@ class StandardMix {
   std::size_t walkers_;
   std::size_t flyers_;
   std::vector<Vec3> offsets_;
-  std::vector<Stance> stances_;
+  std::vector<Stance> stances_;  // By id, of the players and fleers.
   std::vector<Stroll> strolls_;  // In the first copy: one for each player, then the strollers'.
+  // Where each stroll has got to, packed together since every tick reads them all.
+  std::vector<Stroll::Stride> strides_;
+  std::optional<std::size_t> strides_done_;
+  float share_of_stride_ = 0;
   std::vector<std::pair<float, std::size_t>> players_by_x_;
   std::size_t spawned_ = 0;
   std::uint64_t ticks_ = 0;

@@ -42,16 +42,19 @@ std::optional<Stroll> Stroll::from(Tracer& tracer, Vec3 start, float metres, Dic
   return stroll;
 }
 
-Stance Stroll::after(double metres) const {
+Stroll::Stride Stroll::stride(std::size_t count) const {
   const std::size_t strides = points_.size() - 1;
-  const double travelled = metres / kStride;
-  const auto whole = static_cast<std::size_t>(travelled);
-  const std::size_t in_lap = whole % (2 * strides);
+  const std::size_t in_lap = count % (2 * strides);
   const bool outward = in_lap < strides;
   const std::size_t from = outward ? in_lap : 2 * strides - in_lap;
-  const Vec3 stride = points_[outward ? from + 1 : from - 1] - points_[from];
-  return {points_[from] + stride * static_cast<float>(travelled - whole),
-          horizontal(stride) / kStride};
+  const Vec3 span = points_[outward ? from + 1 : from - 1] - points_[from];
+  return {points_[from], span, horizontal(span) / kStride};
+}
+
+Stance Stroll::after(double metres) const {
+  const double travelled = metres / kStride;
+  const auto whole = static_cast<std::size_t>(travelled);
+  return stride(whole).at(travelled - whole);
 }
 
 }  // namespace wary

@@ -22,7 +22,17 @@ class Stroll {
   // Nothing where there is no room for a few strides.
   static std::optional<Stroll> from(Tracer& tracer, Vec3 start, float metres, Dice& dice);
 
-  // Where one is after `metres`, going to the far end and back for ever.
+  struct Stride {
+    Stance at(float share) const { return {start + span * share, facing}; }
+
+    Vec3 start;
+    Vec3 span;
+    Vec3 facing;
+  };
+
+  // These go to the far end and back for ever. The stride that follows `count` of them:
+  Stride stride(std::size_t count) const;
+  // And where one is after `metres`:
   Stance after(double metres) const;
 
   const std::vector<Vec3>& points() const { return points_; }

@@ -15,7 +15,8 @@ const SurveyedLevel& map12() {
   return level;
 }
 
-Server::Server() : process({}, WARY_PROGRAM), client(process.address()) {}
+Server::Server(const std::vector<std::string>& flags)
+    : process(flags, WARY_PROGRAM), client(process.address()) {}
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
@@ -26,11 +27,11 @@ void note(const std::string& what, const std::string& value) {
   fmt::print("  {:<54}{}\n", what, value);
 }
 
-void report(const std::string& what, double ratio, Aim aim, double target) {
+void report(const std::string& what, double value, Aim aim, double target, const char* unit) {
   const bool at_least = aim == Aim::kAtLeast;
-  const bool met = at_least ? ratio >= target : ratio <= target;
-  note(what, fmt::format("{:.2f}x   (target: at {} {:g}x)   {}", ratio, at_least ? "least" : "most",
-                         target, met ? "met" : "MISSED"));
+  const bool met = at_least ? value >= target : value <= target;
+  note(what, fmt::format("{:.2f}{}   (target: at {} {:g}{})   {}", value, unit,
+                         at_least ? "least" : "most", target, unit, met ? "met" : "MISSED"));
   std::fflush(stdout);
 }
 

@@ -12,6 +12,7 @@
 
 namespace wary::bench {
 
+void whole_tick();
 void sight_rays();
 void upload_against_embree();
 void level_scaling();
@@ -19,6 +20,11 @@ void shared_level();
 void moving_parts();
 void even_ticks();
 void npc_scaling();
+void thread_scaling();
+void steady_rate();
+void npc_memory();
+void idle_server();
+void many_worlds();
 void escape_plans();
 void escape_crowd();
 
@@ -27,7 +33,7 @@ const SurveyedLevel& map12();
 
 // The `wary` that was built with this program, serving in a process of its own.
 struct Server {
-  Server();
+  explicit Server(const std::vector<std::string>& flags = {});
 
   ServerProcess process;
   Client client;
@@ -46,6 +52,6 @@ enum class Aim { kAtLeast, kAtMost };
 
 // A measurement that a ratio was made from.
 void note(const std::string& what, const std::string& value);
-void report(const std::string& what, double ratio, Aim aim, double target);
+void report(const std::string& what, double value, Aim aim, double target, const char* unit = "x");
 
 }  // namespace wary::bench

@@ -1,13 +1,9 @@
-#if WARY_EMBREE_MAJOR >= 4
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
 #include <fmt/core.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "service/sim/copies.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/peers.h"
 #include "wary/v1/tick.pb.h"
 
 namespace wary::bench {
@@ -22,35 +18,10 @@ LevelData map12_copies(std::size_t count) {
                    level.game_frame());
 }
 
-// One mesh, with the spare vertex that Embree reads past the end.
-Mesh flattened(const LevelData& level) {
-  Mesh flat;
-  for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
-    const std::uint32_t first = flat.vertices.size();
-    const Transform place = part != nullptr ? part->transform : Transform{};
-    for (const Vec3 vertex : mesh.vertices) flat.vertices.push_back(place(vertex));
-    for (const std::uint32_t index : mesh.indices) flat.indices.push_back(first + index);
-  });
-  flat.vertices.emplace_back(0);
-  return flat;
-}
-
 // Nothing is copied, checked or converted.
-double bare_build_seconds(RTCDevice device, const Mesh& mesh) {
-  RTCScene scene = rtcNewScene(device);
-  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
-  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                             mesh.vertices.data(), 0, sizeof(Vec3), mesh.vertices.size() - 1);
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                             mesh.indices.data(), 0, 3 * sizeof(std::uint32_t),
-                             mesh.triangle_count());
-  rtcCommitGeometry(geometry);
-  rtcAttachGeometry(scene, geometry);
-  rtcReleaseGeometry(geometry);
-  const double seconds = seconds_for([&] { rtcCommitScene(scene); });
-  rtcReleaseScene(scene);
-  return seconds;
+double bare_build_seconds(const Mesh& mesh) {
+  EmbreeMesh embree(mesh);
+  return seconds_for([&] { embree.build(); });
 }
 
 // Each upload goes to a new server, whose memory then tells of that upload alone.
@@ -82,17 +53,15 @@ struct Uploads {
 void upload_against_embree() {
   const LevelData level = map12_copies(1'000'000 / map12().level().extent().triangles + 1);
   const Mesh flat = flattened(level);
-  RTCDevice device = rtcNewDevice(nullptr);
   tbb::task_arena alone(1);
   Uploads uploads;
   std::vector<double> on_one_thread;
   std::vector<double> on_all_threads;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
     uploads.run(level);
-    on_one_thread.push_back(alone.execute([&] { return bare_build_seconds(device, flat); }));
-    on_all_threads.push_back(bare_build_seconds(device, flat));
+    on_one_thread.push_back(alone.execute([&] { return bare_build_seconds(flat); }));
+    on_all_threads.push_back(bare_build_seconds(flat));
   }
-  rtcReleaseDevice(device);
 
   uploads.describe();
   const auto compare = [&](const std::string& threads, const std::vector<double>& bare) {

@@ -16,7 +16,9 @@ struct Benchmark {
   void (*run)();
 };
 
-constexpr std::array<Benchmark, 9> kBenchmarks{{
+constexpr auto kBenchmarks = std::to_array<Benchmark>({
+    {"speed", "the standard tick, against its traces on Bullet and Embree",
+     wary::bench::whole_tick},
     {"rays", "sight rays through gRPC, against Bullet in process", wary::bench::sight_rays},
     {"upload", "a million triangles uploaded and built, against Embree alone",
      wary::bench::upload_against_embree},
@@ -25,9 +27,14 @@ constexpr std::array<Benchmark, 9> kBenchmarks{{
     {"parts", "the standard tick with 1,000 moving parts", wary::bench::moving_parts},
     {"spread", "the slowest tick in a second, against the median", wary::bench::even_ticks},
     {"npcs", "ten times the NPCs, at one density", wary::bench::npc_scaling},
+    {"threads", "two threads against one", wary::bench::thread_scaling},
+    {"rate", "10,000 and 30,000 NPCs at 30 ticks a second", wary::bench::steady_rate},
+    {"memory", "the server's memory for each NPC", wary::bench::npc_memory},
+    {"idle", "a server that holds a world and is sent nothing", wary::bench::idle_server},
+    {"split", "forty worlds of 250 NPCs against one of 10,000", wary::bench::many_worlds},
     {"plans", "an escape plan, against Detour's path query", wary::bench::escape_plans},
     {"escape", "the standard tick with its walkers on escape", wary::bench::escape_crowd},
-}};
+});
 
 int usage() {
   fmt::print(stderr, "Usage: wary_bench [NAME...]\n");

@@ -1,12 +1,8 @@
-#include <memory>
-
-#include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
-#include <BulletCollision/CollisionShapes/btTriangleMesh.h>
-#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
 #include <fmt/core.h>
 
 #include "service/client/scratch_world.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/peers.h"
 #include "wary/v1/queries.pb.h"
 
 namespace wary::bench {
@@ -18,39 +14,6 @@ constexpr float kEyes = 1.575F;
 constexpr int kRepeats = 9;
 // Bullet widens each triangle a little, so a ray that grazes an edge may go either way.
 constexpr double kMostDisagreeing = 1e-3;
-
-btVector3 to_bullet(Vec3 v) { return {v.x, v.y, v.z}; }
-
-// The triangles that block sight, with nothing of Bullet's between the ray and their BVH.
-class BulletLevel {
- public:
-  explicit BulletLevel(const LevelData& level) {
-    for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
-      if (mesh.surface.see_through || mesh.surface.sky) return;
-      const Transform place = part != nullptr ? part->transform : Transform{};
-      for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
-        const Triangle t = mesh.triangle(i);
-        mesh_.addTriangle(to_bullet(place(t[0])), to_bullet(place(t[1])), to_bullet(place(t[2])));
-      }
-    });
-    shape_ = std::make_unique<btBvhTriangleMeshShape>(&mesh_, true);
-  }
-
-  bool blocked(const Segment& ray) const {
-    AnyHit callback(to_bullet(ray.start), to_bullet(ray.end));
-    shape_->performRaycast(&callback, callback.m_from, callback.m_to);
-    return callback.m_hitFraction < 1;
-  }
-
- private:
-  struct AnyHit : btTriangleRaycastCallback {
-    using btTriangleRaycastCallback::btTriangleRaycastCallback;
-    btScalar reportHit(const btVector3&, btScalar, int, int) override { return 0; }
-  };
-
-  btTriangleMesh mesh_;
-  std::unique_ptr<btBvhTriangleMeshShape> shape_;
-};
 
 // From the eyes of a body anywhere on the floor to the eyes, centre and knees of one in range.
 std::vector<Segment> make_rays(const SurveyedLevel& surveyed) {
@@ -89,7 +52,8 @@ v1::RaycastRequest make_request(const std::vector<Segment>& rays, const Frame& f
 void sight_rays() {
   const Level& level = map12().level();
   const std::vector<Segment> rays = make_rays(map12());
-  const BulletLevel bullet(level.data());
+  const BulletMesh quantized(flattened(level.data(), Channel::kSight), true);
+  const BulletMesh unquantized(flattened(level.data(), Channel::kSight), false);
   Server server;
   const ScratchWorld world(server.client, "rays", converted(level.data(), level.game_frame()), {});
   v1::RaycastRequest request = make_request(rays, level.game_frame());
@@ -99,11 +63,14 @@ void sight_rays() {
   std::vector<bool> theirs(rays.size());
   std::vector<double> our_seconds;
   std::vector<double> their_seconds;
+  const auto seconds_on = [&](const BulletMesh& bullet) {
+    return seconds_for([&] {
+      for (std::size_t i = 0; i < rays.size(); ++i) theirs[i] = bullet.blocked(rays[i]);
+    });
+  };
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
     our_seconds.push_back(seconds_for([&] { server.client.raycast(request, ours); }));
-    their_seconds.push_back(seconds_for([&] {
-      for (std::size_t i = 0; i < rays.size(); ++i) theirs[i] = bullet.blocked(rays[i]);
-    }));
+    their_seconds.push_back(std::min(seconds_on(quantized), seconds_on(unquantized)));
   }
 
   int blocked = 0;
@@ -123,9 +90,9 @@ void sight_rays() {
   note(fmt::format("Wary, on {} threads, round trip included",
                    server.client.server_info().threads()),
        rate(our_seconds));
-  note("Bullet, on one thread", rate(their_seconds));
+  note("Bullet, on one thread, with the faster of its trees", rate(their_seconds));
   report("Wary's rate over Bullet's", median(their_seconds) / median(our_seconds), Aim::kAtLeast,
-         8);
+         12);
 }
 
 }  // namespace wary::bench

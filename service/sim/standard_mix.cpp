@@ -216,7 +216,7 @@ void StandardMix::add_orders(std::size_t first_new) {
 std::size_t StandardMix::nearest_player(Vec3 point) const {
   std::size_t nearest = 0;
   float least = kInfinity;
-  const auto scan = [&](auto player, auto end) {
+  const auto scan = [&](auto player, const auto& end) {
     for (; player != end && square(player->first - point.x) < least; ++player) {
       const float distance = length_squared(stances_[player->second].feet - point);
       if (distance >= least) continue;

@@ -2,42 +2,37 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 
 #include "geometry/vec.h"
 
 namespace wary {
 
-class Lanes {
+// A yes or a no for each lane.
+class LaneFlags {
  public:
-  static constexpr std::size_t kCount = 8;
-
-  Lanes() = default;
-  Lanes(float all) : low_(Four{} + all), high_(low_) {}  // Implicit, to mix with plain floats.
-
-  float operator[](std::size_t lane) const { return reinterpret_cast<const float*>(this)[lane]; }
-  float& operator[](std::size_t lane) { return reinterpret_cast<float*>(this)[lane]; }
-
-  friend Lanes operator+(Lanes a, Lanes b) { return {a.low_ + b.low_, a.high_ + b.high_}; }
-  friend Lanes operator-(Lanes a, Lanes b) { return {a.low_ - b.low_, a.high_ - b.high_}; }
-  friend Lanes operator*(Lanes a, Lanes b) { return {a.low_ * b.low_, a.high_ * b.high_}; }
-  friend Lanes max(Lanes a, Lanes b) { return {larger(a.low_, b.low_), larger(a.high_, b.high_)}; }
-
-  // Bit i is set where lane i of `a` is no more than that of `b`.
-  friend unsigned operator<=(Lanes a, Lanes b) {
-    return bits(a.low_ <= b.low_) | bits(a.high_ <= b.high_) << 4;
+  friend LaneFlags operator&(LaneFlags a, LaneFlags b) {
+    return {a.low_ & b.low_, a.high_ & b.high_};
+  }
+  friend LaneFlags operator|(LaneFlags a, LaneFlags b) {
+    return {a.low_ | b.low_, a.high_ | b.high_};
   }
 
+  // Bit i is lane i.
+  unsigned bits() const { return bits_of(low_) | bits_of(high_) << 4; }
+
  private:
-  using Four = float __attribute__((vector_size(16)));
-  using FourFlags = int __attribute__((vector_size(16)));
+  friend class Lanes;
+  using Four = int __attribute__((vector_size(16)));
 
-  Lanes(Four low, Four high) : low_(low), high_(high) {}
+  LaneFlags(Four low, Four high) : low_(low), high_(high) {}
 
-  static Four larger(Four a, Four b) { return a > b ? a : b; }
-  static unsigned bits(FourFlags flags) {
+  static unsigned bits_of(Four flags) {
 #ifdef __SSE__
-    return __builtin_ia32_movmskps(reinterpret_cast<Four>(flags));
+    return __builtin_ia32_movmskps(reinterpret_cast<float __attribute__((vector_size(16)))>(flags));
 #else
     return (flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8);
 #endif
@@ -46,6 +41,93 @@ class Lanes {
   Four low_;
   Four high_;
 };
+
+class Lanes {
+ public:
+  static constexpr std::size_t kCount = 8;
+
+  Lanes() = default;
+  // Implicit, to mix with plain floats.
+  Lanes(float all) : low_{all, all, all, all}, high_(low_) {}
+
+  static Lanes load(const float* eight) {
+    Lanes lanes;
+    std::memcpy(&lanes.low_, eight, sizeof(Four));
+    std::memcpy(&lanes.high_, eight + 4, sizeof(Four));
+    return lanes;
+  }
+  static Lanes counting_from(float first) {
+    return Lanes(first) + Lanes(Four{0, 1, 2, 3}, Four{4, 5, 6, 7});
+  }
+
+  float operator[](std::size_t lane) const { return reinterpret_cast<const float*>(this)[lane]; }
+  float& operator[](std::size_t lane) { return reinterpret_cast<float*>(this)[lane]; }
+
+  friend Lanes operator+(Lanes a, Lanes b) { return {a.low_ + b.low_, a.high_ + b.high_}; }
+  friend Lanes operator-(Lanes a, Lanes b) { return {a.low_ - b.low_, a.high_ - b.high_}; }
+  friend Lanes operator*(Lanes a, Lanes b) { return {a.low_ * b.low_, a.high_ * b.high_}; }
+  friend Lanes operator/(Lanes a, Lanes b) { return {a.low_ / b.low_, a.high_ / b.high_}; }
+  friend Lanes max(Lanes a, Lanes b) { return {larger(a.low_, b.low_), larger(a.high_, b.high_)}; }
+  friend Lanes min(Lanes a, Lanes b) { return {lesser(a.low_, b.low_), lesser(a.high_, b.high_)}; }
+  friend Lanes abs(Lanes a) { return times_sign(a, a); }
+  friend Lanes times_sign(Lanes a, Lanes sign) {
+    return {flipped(a.low_, sign.low_), flipped(a.high_, sign.high_)};
+  }
+
+  friend LaneFlags operator<=(Lanes a, Lanes b) {
+    return flags(a.low_ <= b.low_, a.high_ <= b.high_);
+  }
+  friend LaneFlags operator<(Lanes a, Lanes b) { return flags(a.low_ < b.low_, a.high_ < b.high_); }
+
+  // Takes the lanes of `other` that are flagged.
+  void take(LaneFlags where, Lanes other) {
+    low_ = where.low_ ? other.low_ : low_;
+    high_ = where.high_ ? other.high_ : high_;
+  }
+
+ private:
+  using Four = float __attribute__((vector_size(16)));
+  using FourInts = int __attribute__((vector_size(16)));
+
+  Lanes(Four low, Four high) : low_(low), high_(high) {}
+
+  static LaneFlags flags(FourInts low, FourInts high) { return {low, high}; }
+  static Four larger(Four a, Four b) { return a > b ? a : b; }
+  static Four lesser(Four a, Four b) { return a < b ? a : b; }
+  static Four flipped(Four a, Four sign) {
+    const FourInts sign_bits = reinterpret_cast<FourInts>(sign) & std::numeric_limits<int>::min();
+    return reinterpret_cast<Four>(reinterpret_cast<FourInts>(a) ^ sign_bits);
+  }
+
+  Four low_;
+  Four high_;
+};
+
+// Writes `first` + i for each lane i in `bits`, and returns the list's new end. It does not branch,
+// as which lanes pass is what a processor guesses worst; so there must be room for all eight.
+inline std::uint32_t* list_lanes(unsigned bits, std::uint32_t first, std::uint32_t* list) {
+  using Four = std::uint32_t __attribute__((vector_size(16)));
+  alignas(64) static constexpr auto kLanesOf = [] {
+    std::array<std::array<std::uint32_t, 4>, 16> table{};
+    for (unsigned nibble = 0; nibble < 16; ++nibble) {
+      for (unsigned lane = 0, count = 0; lane < 4; ++lane) {
+        if ((nibble >> lane & 1) != 0) table[nibble][count++] = lane;
+      }
+    }
+    return table;
+  }();
+  constexpr std::uint64_t kCountOf = 0x4332'3221'3221'2110;  // Four bits for each nibble.
+  const auto list_four = [&](unsigned nibble, std::uint32_t base) {
+    Four lanes;
+    std::memcpy(&lanes, kLanesOf[nibble].data(), sizeof(lanes));
+    lanes += base;
+    std::memcpy(list, &lanes, sizeof(lanes));
+    list += kCountOf >> 4 * nibble & 7;
+  };
+  list_four(bits & 15, first);
+  list_four(bits >> 4, first + 4);
+  return list;
+}
 
 struct PointLanes {
   Lanes x, y, z;
@@ -58,6 +140,17 @@ struct PointLanes {
   }
   Lanes distance_squared(Vec3 to) const {
     return (x - to.x) * (x - to.x) + (y - to.y) * (y - to.y) + (z - to.z) * (z - to.z);
+  }
+
+  static PointLanes all(Vec3 point) { return {point.x, point.y, point.z}; }
+  friend PointLanes operator-(const PointLanes& a, const PointLanes& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  friend Lanes dot(const PointLanes& a, const PointLanes& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+  }
+  friend PointLanes cross(const PointLanes& a, const PointLanes& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
 };
 
@@ -72,8 +165,9 @@ struct alignas(64) BoxLanes {
     high.set(lane, box.max);
   }
   unsigned overlapping(const Box& box) const {
-    return (low.x <= box.max.x) & (box.min.x <= high.x) & (low.y <= box.max.y) &
-           (box.min.y <= high.y) & (low.z <= box.max.z) & (box.min.z <= high.z);
+    return ((low.x <= box.max.x) & (box.min.x <= high.x) & (low.y <= box.max.y) &
+            (box.min.y <= high.y) & (low.z <= box.max.z) & (box.min.z <= high.z))
+        .bits();
   }
   Lanes distance_squared(Vec3 to) const {
     const auto outside = [](Lanes from, Lanes until, float at) {

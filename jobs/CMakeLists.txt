@@ -1,8 +1,8 @@
 find_package(absl REQUIRED)
 
 # Each library may use only those above it here.
-add_library(wary_world world/blackboard.cpp world/entity_index.cpp world/point_tree.cpp
-                       world/settings.cpp world/world.cpp)
+add_library(wary_world world/blackboard.cpp world/entity_index.cpp world/point_grid.cpp
+                       world/point_tree.cpp world/settings.cpp world/world.cpp)
 target_link_libraries(wary_world PUBLIC wary_walk absl::flat_hash_map TBB::tbb)
 
 add_library(wary_perception
@@ -12,7 +12,8 @@ add_library(wary_perception
 target_link_libraries(wary_perception PUBLIC wary_world)
 
 add_library(wary_steering
-  steering/bystanders.cpp steering/detour.cpp steering/eight_way.cpp steering/knockback.cpp steering/locomotion.cpp steering/look_ahead.cpp
+  steering/bystanders.cpp steering/detour.cpp steering/eight_way.cpp steering/knockback.cpp
+  steering/locale.cpp steering/locomotion.cpp steering/look_ahead.cpp
   steering/pilot.cpp steering/route.cpp steering/sphere_average.cpp)
 target_link_libraries(wary_steering PUBLIC wary_navmesh wary_perception)
 

@@ -167,7 +167,8 @@ bool Bvh::find_nearer(const Segment& ray, Channel channel, Nearest& nearest, flo
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return false;
   nearest = {query.ray.tfar,
              outermost(query.hit.instID[0], query.hit.geomID),
-             {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z}};
+             {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z},
+             query.hit.primID};
   return true;
 }
 

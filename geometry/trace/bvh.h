@@ -20,6 +20,7 @@ class Bvh {
     float fraction = 1;
     std::uint32_t id = kNoMesh;  // As given to add() or place().
     Vec3 normal{0};              // Any length, either side, and in a prefab's own space.
+    std::uint32_t triangle = 0;  // Of its mesh. Packets leave this out.
   };
 
   enum class Use { kBuiltOnce, kRebuiltOften };

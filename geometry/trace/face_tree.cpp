@@ -30,12 +30,11 @@ FaceTree::FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   }
 }
 
-void FaceTree::gather(const Box& box, std::vector<Face>& faces) const {
-  const auto places = tree_.overlapping(box);
-  for (const std::uint32_t place : places) prefetch(&stored_[place]);
+void FaceTree::fetch(BoxTree::Places places, std::vector<Face>& faces) const {
+  prefetch(places);
   for (const std::uint32_t place : places) {
     const Stored& stored = stored_[place];
-    faces.push_back({tree_.box_at(place), stored.corners, stored.mesh, kNoPart, stored.sky});
+    faces.emplace_back(stored.corners, stored.mesh, stored.sky);
   }
 }
 

@@ -21,7 +21,16 @@ class FaceTree {
   const Box& bounds() const { return bounds_; }
 
   // Appends those whose bounds overlap `box`, always in the same order.
-  void gather(const Box& box, std::vector<Face>& faces) const;
+  void gather(const Box& box, std::vector<Face>& faces) const {
+    fetch(tree_.overlapping(box), faces);
+  }
+
+  // The same in two halves, so that a search can be kept.
+  const BoxTree& tree() const { return tree_; }
+  void fetch(BoxTree::Places places, std::vector<Face>& faces) const;
+  void prefetch(BoxTree::Places places) const {
+    for (const std::uint32_t place : places) wary::prefetch(&stored_[place]);
+  }
 
  private:
   struct Stored {

@@ -41,6 +41,8 @@ struct Hit {
 struct Capsule {
   float radius = 0;
   float height = 0;
+
+  bool operator==(const Capsule&) const = default;
 };
 
 }  // namespace wary

@@ -41,6 +41,14 @@ void check(const Mesh& mesh) {
   }
 }
 
+Extent in_wary_frame(const Extent& extent, const Frame& frame) {
+  Extent converted{extent.triangles};
+  if (extent.bounds.empty()) return converted;
+  converted.bounds.add(frame.point_in(extent.bounds.min));
+  converted.bounds.add(frame.point_in(extent.bounds.max));
+  return converted;
+}
+
 // In the background: on a thread of its own, which gives way to running ticks. Otherwise when
 // waited for.
 template <class Work>
@@ -70,7 +78,7 @@ std::optional<std::string> placement_problem(const Transform& transform) {
   return std::nullopt;
 }
 
-Level::Level(LevelData data)
+Level::Level(LevelData data, const std::optional<Extent>& measured)
     : game_frame_(data.frame), data_(converted(std::move(data), kWaryFrame)) {
   std::unordered_set<std::string_view> names;
   for (MeshId id = 0; id < data_.meshes.size(); ++id) {
@@ -85,7 +93,7 @@ Level::Level(LevelData data)
     if (!find_prefab(part.mesh)) refuse("part", part.name, "no prefab is named " + part.mesh);
     if (const auto problem = placement_problem(part.transform)) refuse("part", part.name, *problem);
   }
-  extent_ = measure(data_);
+  extent_ = measured ? in_wary_frame(*measured, game_frame_) : measure(data_);
 
   std::vector<MeshId> static_ids;
   prefab_shapes_.resize(data_.meshes.size());

@@ -32,8 +32,8 @@ class Level {
  public:
   // Checks `data`, converts it to Wary's frame and builds. Each tree is built by one thread, which
   // leaves the workers to running ticks and makes it the same at any thread count. Throws
-  // LevelError.
-  explicit Level(LevelData data);
+  // LevelError. `measured` is measure(data), if the caller has it.
+  explicit Level(LevelData data, const std::optional<Extent>& measured = std::nullopt);
   ~Level();
 
   // The frame that the data came in, and so the game's.

@@ -114,6 +114,14 @@ bool Scene::blocked(const Segment& ray, Channel channel) const {
   return level_->static_shape_->bvh.blocked(ray, channel) || parts_bvh_.blocked(ray, channel);
 }
 
+Scene::Obstruction Scene::obstruction(const Segment& ray) const {
+  Bvh::Nearest nearest;
+  if (level_->static_shape_->bvh.find_nearer(ray, Channel::kSight, nearest)) {
+    return {true, &level_->meshes()[nearest.id], nearest.triangle};
+  }
+  return {parts_bvh_.blocked(ray, Channel::kSight)};
+}
+
 Hit Scene::raycast(const Segment& ray, Channel channel, float from) const {
   Bvh::Nearest nearest;
   level_->static_shape_->bvh.find_nearer(ray, channel, nearest, from);
@@ -173,7 +181,11 @@ void Scene::gather_part(PartId id, const Box& box, std::vector<Face>& faces) con
 }
 
 void Scene::gather(const Box& box, std::vector<Face>& faces) const {
-  level_->static_shape_->faces.gather(box, faces);
+  static_faces().gather(box, faces);
+  gather_parts(box, faces);
+}
+
+void Scene::gather_parts(const Box& box, std::vector<Face>& faces) const {
   const auto places = solid_tree_.overlapping(box);
   if (places.empty()) return;
   thread_local std::vector<std::uint32_t> kept;  // Each part's own search overwrites `places`.

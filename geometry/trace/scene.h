@@ -57,6 +57,13 @@ class Scene {
 
   // A ray of no length hits nothing.
   bool blocked(const Segment& ray, Channel channel) const;
+  // As blocked() on the sight channel. If the level itself blocks it, this says with what.
+  struct Obstruction {
+    bool blocked;
+    const Mesh* mesh = nullptr;
+    std::uint32_t triangle = 0;
+  };
+  Obstruction obstruction(const Segment& ray) const;
   // Hits before the fraction `from` of the ray are passed over.
   Hit raycast(const Segment& ray, Channel channel, float from = 0) const;
   Hit raycast_parts(const Segment& ray, Channel channel) const;
@@ -67,6 +74,10 @@ class Scene {
 
   // Appends each face that blocks movement and whose bounds overlap `box`, in no particular order.
   void gather(const Box& box, std::vector<Face>& faces) const;
+  // The same in two halves: the level's own faces, which never change, and the parts'.
+  const FaceTree& static_faces() const { return level_->static_shape_->faces; }
+  void gather_parts(const Box& box, std::vector<Face>& faces) const;
+  bool has_solid_part_in(const Box& box) const { return !solid_tree_.overlapping(box).empty(); }
 
  private:
   struct Placed {

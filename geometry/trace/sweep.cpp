@@ -25,6 +25,11 @@ struct Separation {
   Point normal;  // From the triangle toward the axis.
 };
 
+struct Touch {
+  double time;  // As a fraction of the motion.
+  Separation apart;
+};
+
 // The space in which a capsule's axis starts at the origin. A squashed one is stretched round.
 class CapsuleSpace {
  public:
@@ -115,22 +120,24 @@ class Obstacle {
     return {distance, distance > 1e-9 ? shortest / distance : centre_side};
   }
 
-  // The fraction of `motion` at which the axis comes within `reach`, and the normal there.
-  std::optional<std::pair<double, Point>> first_within(double reach, Point motion,
-                                                       double until) const {
+  // When, up to `until`, the axis comes within `reach`.
+  std::optional<Touch> first_within(double reach, Point motion, double until) const {
     const auto when = might_come_within(reach, motion, until);
     if (!when) return std::nullopt;
-    double time = when->from;
-    Separation apart{};
+    return close_in({when->from, from_axis_at(motion * when->from)}, reach, motion, when->to);
+  }
+
+  // The same, going on from a time that is no later.
+  std::optional<Touch> close_in(Touch now, double reach, Point motion, double until) const {
     for (int iteration = 0; iteration < 48; ++iteration) {
-      apart = from_axis_at(motion * time);
-      const double gap = apart.distance - reach;
+      const double gap = now.apart.distance - reach;
       if (gap < 1e-6) break;
-      const double closing = -glm::dot(apart.normal, motion);
-      if (gap > closing * (when->to - time) + 1e-9) return std::nullopt;
-      time += gap / closing;
+      const double closing = -glm::dot(now.apart.normal, motion);
+      if (gap > closing * (until - now.time) + 1e-9) return std::nullopt;
+      now.time += gap / closing;
+      now.apart = from_axis_at(motion * now.time);
     }
-    return std::pair{time, apart.normal};
+    return now;
   }
 
  private:
@@ -144,7 +151,7 @@ class Obstacle {
   }
 
   // The shortest vector from an edge to the axis, whose base is at the origin.
-  Point from_edge(Point start, Point end) const {
+  [[gnu::always_inline]] Point from_edge(Point start, Point end) const {
     const Point edge = end - start;
     const double across = edge.x * edge.x + edge.z * edge.z;
     double along = across > 1e-18 ? -(start.x * edge.x + start.z * edge.z) / across : 0;
@@ -227,40 +234,54 @@ Box bounds_of(const Capsule& capsule, const Segment& path) {
 Hit sweep_faces(std::span<const Face> faces, const Capsule& capsule, const Segment& path,
                 PartId ignored) {
   const float length = glm::distance(path.start, path.end);
-  Hit first{.distance = length};
   const Box swept = bounds_of(capsule, path);
   const auto in_the_way = [&](const Face& face) {
     return face.bounds.overlaps(swept) && (ignored == kNoPart || face.part != ignored);
   };
   faces = faces.subspan(std::find_if(faces.begin(), faces.end(), in_the_way) - faces.begin());
-  if (faces.empty() || length == 0) return first;
+  if (faces.empty() || length == 0) return {.distance = length};
 
   const CapsuleSpace space(capsule, path.start);
   const Point motion = space.offset_in(path.end - path.start);
 
-  const double reach = graze_reach(space);
-  double until = 1;
-  std::optional<std::span<const Backing>>
-      backings;  // Most sweeps meet nothing, and never need them.
-  for (const Face& face : faces) {
-    if (!in_the_way(face)) continue;
-    const Obstacle obstacle(space, face);
-    const auto touch = obstacle.first_within(space.radius, motion, until);
-    if (!touch || !obstacle.first_within(reach, motion, 1)) continue;
-    if (!backings)
-      backings =
-          backings_of(faces, space, bounds_of(capsule, {path.start, path.start}), motion, ignored);
-    const auto hides = [&](const Backing& backing) {
+  struct First {
+    Hit hit;
+    const Face* face = nullptr;
+    Touch touch{};
+  };
+  const auto first_touch = [&](auto counts) {
+    First first{{.distance = length}};
+    double until = 1;
+    for (const Face& face : faces) {
+      if (!in_the_way(face)) continue;
+      const Obstacle obstacle(space, face);
+      const auto touch = obstacle.first_within(space.radius, motion, until);
+      if (!touch || !counts(obstacle, *touch)) continue;
+      const Hit hit{static_cast<float>(touch->time) * length, space.normal_out(touch->apart.normal),
+                    face.mesh, face.part};
+      if (order_of(first.hit) < order_of(hit)) continue;
+      first = {hit, &face, *touch};
+      until = std::min(1.0, touch->time + 1e-4);  // Ties must still be found, to be broken fairly.
+    }
+    return first;
+  };
+
+  std::optional<std::span<const Backing>> backings;
+  const auto stops = [&](const Obstacle& obstacle, const Touch& touch) {
+    if (!obstacle.close_in(touch, graze_reach(space), motion, 1)) return false;
+    if (!backings) {
+      const Box at_start = bounds_of(capsule, {path.start, path.start});
+      backings = backings_of(faces, space, at_start, motion, ignored);
+    }
+    return std::none_of(backings->begin(), backings->end(), [&](const Backing& backing) {
       return obstacle.extent_along(backing.normal) <= backing.offset + kGraze;
-    };
-    if (std::any_of(backings->begin(), backings->end(), hides)) continue;
-    const Hit hit{static_cast<float>(touch->first) * length, space.normal_out(touch->second),
-                  face.mesh, face.part};
-    if (order_of(first) < order_of(hit)) continue;
-    first = hit;
-    until = std::min(1.0, touch->first + 1e-4);  // Ties must still be found, to be broken fairly.
-  }
-  return first;
+    });
+  };
+
+  // What it touches first nearly always stops it, which spares asking that of the others.
+  const First first = first_touch([](const Obstacle&, const Touch&) { return true; });
+  if (first.face == nullptr || stops(Obstacle(space, *first.face), first.touch)) return first.hit;
+  return first_touch(stops).hit;
 }
 
 Vec3 stop_short(const Segment& path, const Hit& hit) {

@@ -55,7 +55,8 @@ Hit Tracer::sweep(const Capsule& capsule, const Segment& path) {
   for (int done = 1; !hit && done <= static_cast<int>(pieces); ++done) {
     const float fraction = static_cast<float>(done) / pieces;
     piece = {piece.end, fraction < 1 ? path.start + (path.end - path.start) * fraction : path.end};
-    hit = sweep_faces(faces_near(bounds_of(capsule, piece)), capsule, piece);
+    hit =
+        sweep_faces(faces_along(bounds_of(capsule, piece), piece, capsule.radius), capsule, piece);
   }
   hit.distance =
       hit ? std::min(length, glm::distance(path.start, piece.start) + hit.distance) : length;
@@ -63,20 +64,97 @@ Hit Tracer::sweep(const Capsule& capsule, const Segment& path) {
   return hit;
 }
 
+void Tracer::file_gathered(const Box& box, bool few) {
+  constexpr std::size_t kFan = Lanes::kCount;
+  gathered_box_ = box;
+  gathered_few_ = few;
+  gathered_bounds_.resize((gathered_.size() + kFan - 1) / kFan);
+  if (gathered_.empty()) return;
+  gathered_bounds_.back() = {};
+  for (std::size_t i = 0; i < gathered_.size(); ++i) {
+    gathered_bounds_[i / kFan].set(i % kFan, gathered_[i].bounds);
+  }
+  chosen_.resize(std::max(chosen_.size(), gathered_bounds_.size() * kFan));
+}
+
 void Tracer::expect_work_in(const Box& box) {
   if (gathered_box_.contains(box)) return;
-  gathered_box_ = box;
   gathered_.clear();
   scene_->gather(box, gathered_);
+  file_gathered(box, false);
+}
+
+void Tracer::expect_work_in(const Box& box, const Box& roomy, Vicinity& vicinity) {
+  const FaceTree& faces = scene_->static_faces();
+  if (!vicinity.box.contains(box)) {
+    const auto places = faces.tree().overlapping_at_most(roomy, kFewFaces);
+    vicinity.box = roomy;
+    vicinity.crowded = !places;
+    vicinity.places.clear();
+    if (places) vicinity.places.assign(places->begin(), places->end());
+  }
+  if (vicinity.crowded) return;
+  gathered_.clear();
+  faces.fetch(vicinity.places, gathered_);
+  const bool parts = scene_->has_solid_part_in(vicinity.box);
+  if (parts) scene_->gather_parts(vicinity.box, gathered_);
+  file_gathered(vicinity.box, !parts);
+}
+
+std::span<const std::uint32_t> Tracer::gathered_in(const Box& box) {
+  // The margin covers the step that usually follows a look at where a body stands.
+  if (!gathered_box_.contains(box)) expect_work_in(box.grown({0.25F, 0, 0.25F}));
+  const Box wanted = box;
+  std::uint32_t* end = chosen_.data();
+  std::uint32_t first = 0;
+  for (const BoxLanes& bounds : gathered_bounds_) {
+    end = list_lanes(bounds.overlapping(wanted), first, end);
+    first += Lanes::kCount;
+  }
+  return {chosen_.data(), end};
 }
 
 std::span<const Face> Tracer::faces_near(const Box& box) {
-  // The margin covers the step that usually follows a look at where a body stands.
-  if (!gathered_box_.contains(box)) expect_work_in(box.grown({0.25F, 0, 0.25F}));
   near_.clear();
-  std::copy_if(gathered_.begin(), gathered_.end(), std::back_inserter(near_),
-               [&](const Face& face) { return face.bounds.overlaps(box); });
+  for (const std::uint32_t index : gathered_in(box)) near_.push_back(gathered_[index]);
   return near_;
+}
+
+std::span<const Face> Tracer::faces_along(const Box& box, const Segment& path, float reach) {
+  const Vec3 along = horizontal(path.end - path.start);
+  const float length = glm::length(along);
+  if (length < reach) return faces_near(box);  // The box fits well enough.
+  const auto candidates = gathered_in(box);
+  const glm::dvec2 left(along.z / length, -along.x / length);
+  const double middle = left.x * path.start.x + left.y * path.start.z;
+  const double limit = reach + 2 * kSkin;
+  std::size_t kept = 0;
+  for (const std::uint32_t index : candidates) {
+    const auto offset = [&](int corner) {
+      const Vec3 point = gathered_[index].corners[corner];
+      return left.x * point.x + left.y * point.z - middle;
+    };
+    const double a = offset(0);
+    const double b = offset(1);
+    const double c = offset(2);
+    chosen_[kept] = index;
+    kept += std::max(std::min({a, b, c}), -std::max({a, b, c})) <= limit ? 1 : 0;
+  }
+  near_.clear();
+  for (std::size_t i = 0; i < kept; ++i) near_.push_back(gathered_[chosen_[i]]);
+  return near_;
+}
+
+std::optional<std::span<const Face>> Tracer::few_faces_near(const Box& box) {
+  if (!gathered_few_ || !gathered_box_.contains(box)) {
+    if (scene_->has_solid_part_in(box)) return std::nullopt;
+    const auto places = scene_->static_faces().tree().overlapping_at_most(box, kFewFaces);
+    if (!places) return std::nullopt;
+    gathered_.clear();
+    scene_->static_faces().fetch(*places, gathered_);
+    file_gathered(box, true);
+  }
+  return faces_near(box);
 }
 
 }  // namespace wary

@@ -1,7 +1,9 @@
 #include "geometry/walk/gait.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "geometry/lanes.h"
 #include "geometry/trace/sweep.h"
 
 namespace wary {
@@ -13,9 +15,45 @@ constexpr float kSmallStride = 0.1F;  // Even the smallest body need not probe m
 constexpr float kMostLift = 0.8F;     // Of its height.
 constexpr float kStance = 0.6F;       // How far apart from the centre feet can be set, in radii.
 
+// A tangent costs as much as a short step, and one walker after another asks for the same.
+float gradient_of(float slope) {
+  thread_local glm::vec2 last{-1, 0};
+  if (last.x != slope) last = {slope, std::tan(radians(slope + 0.01F))};
+  return last.y;
+}
+
+float cross_in_plan(Vec3 a, Vec3 b) { return a.x * b.z - a.z * b.x; }
+
+// Bit i is set if the point i + 1 steps from the origin is inside `corners`, seen from above, by
+// more than `margin`; which may be negative.
+unsigned steps_inside(const Triangle& corners, Vec3 step, float margin) {
+  const auto [a, b, c] = corners;
+  const float area = cross_in_plan(b - a, c - a);
+  const Vec3 sides(cross_in_plan(step, a), cross_in_plan(step, b), cross_in_plan(step, c));
+  const float size =
+      std::abs(a.x) + std::abs(a.z) + std::abs(b.x) + std::abs(b.z) + std::abs(c.x) + std::abs(c.z);
+  const float slack = margin + std::copysign(5e-7F * size, margin);  // Metres.
+  const float aside =
+      std::max(std::min({sides.x, sides.y, sides.z}), -std::max({sides.x, sides.y, sides.z}));
+  if (area == 0 || aside > std::abs(slack) * (std::abs(step.x) + std::abs(step.z))) return 0;
+
+  const float sign = std::copysign(1.0F, area);
+  Lanes near = kInfinity;
+  Lanes far = kInfinity;
+  const auto keep_inside = [&](Vec3 from, Vec3 to, float each_step) {
+    const float at_start = cross_in_plan(from, to) * sign - size * slack;
+    near = min(near, Lanes::counting_from(1) * (each_step * sign) + at_start);
+    far = min(far, Lanes::counting_from(9) * (each_step * sign) + at_start);
+  };
+  keep_inside(a, b, sides.x - sides.y);
+  keep_inside(b, c, sides.y - sides.z);
+  keep_inside(c, a, sides.z - sides.x);
+  return (0 < near).bits() | (0 < far).bits() << Lanes::kCount;
+}
+
 }  // namespace
 
-Gait::Gait(const Walker& walker) : gradient_(std::tan(radians(walker.max_slope + 0.01F))) {
+Gait::Gait(const Walker& walker) : gradient_(gradient_of(walker.max_slope)) {
   const auto [radius, height] = walker.capsule;
   // Strides are short enough that a slope never rises more than a step, nor falls more than a drop.
   const float ledge = std::min(walker.step_height, walker.drop_height);
@@ -99,6 +137,21 @@ std::optional<float> Gait::ground(std::span<const Face> faces, Vec3 point, float
   if (!height) height = straddle(faces, point, Vec3(stance, 0, stance) * 0.7071F, above, below);
   if (height && footing) return std::max(*height, footing->height);
   return height;
+}
+
+int Gait::level_strides(std::span<const Face> faces, Vec3 feet, Vec3 step, int most) const {
+  const float rounding = 2e-5F + 2e-7F * (std::abs(feet.x) + std::abs(feet.z));  // Of a landing.
+  unsigned level = 0;
+  unsigned higher = 0;
+  for (const Face& face : faces) {
+    const float low = face.bounds.min.y - feet.y;
+    const float high = face.bounds.max.y - feet.y;
+    const bool flat = low == 0 && high == 0;
+    if (face.sky || !(flat || (high > 0 && low <= rise_ + kSlack))) continue;
+    const Triangle corners{face.corners[0] - feet, face.corners[1] - feet, face.corners[2] - feet};
+    (flat ? level : higher) |= steps_inside(corners, step, flat ? rounding : -rounding);
+  }
+  return std::min(most, std::countr_one(level & ~higher));
 }
 
 Hit Gait::sweep(std::span<const Face> faces, const Segment& path, PartId ignored) const {

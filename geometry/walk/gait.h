@@ -29,6 +29,10 @@ class Gait {
   std::optional<float> ground(std::span<const Face> faces, Vec3 point, float above,
                               float below) const;
 
+  // How many of the next `most` strides of `step` surely land on flat ground at the feet's height.
+  static constexpr int kMostLevelStrides = 16;
+  int level_strides(std::span<const Face> faces, Vec3 feet, Vec3 step, int most) const;
+
   // These move and test the solid part of the body. Paths are of the feet.
   Hit sweep(std::span<const Face> faces, const Segment& path, PartId ignored = kNoPart) const;
   std::optional<Vec3> way_out(std::span<const Face> faces, Vec3 feet) const;

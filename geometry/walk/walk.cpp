@@ -8,7 +8,7 @@
 namespace wary {
 namespace {
 
-constexpr float kLegLength = 3;      // Metres of a walk whose faces are fetched at once.
+constexpr float kLegLength = 4;      // Metres of a walk whose faces are fetched at once.
 constexpr float kLongestFall = 100;  // Ground farther below than this is no place to fall to.
 
 struct Stride {
@@ -16,6 +16,12 @@ struct Stride {
   bool complete;
   Hit hit;  // What stopped it, unless that was a lack of ground.
 };
+
+Stride stopped(const Gait& gait, std::span<const Face> faces, const Segment& path, const Hit& hit) {
+  const Vec3 stop = stop_short(path, hit);
+  const auto ground = gait.ground(faces, stop, kSkin, kSkin);
+  return {ground ? Vec3(stop.x, *ground, stop.z) : path.start, false, hit};
+}
 
 // `to` is level with `from`.
 Stride stride(const Gait& gait, std::span<const Face> faces, Vec3 from, Vec3 to) {
@@ -29,10 +35,18 @@ Stride stride(const Gait& gait, std::span<const Face> faces, Vec3 from, Vec3 to)
   if (landing.y < from.y - kSkin && !gait.sweep(faces, {from, to})) {
     return {stop_short({to, landing}, gait.sweep(faces, {to, landing})), true};
   }
+  return stopped(gait, faces, {from, landing}, hit);
+}
 
-  const Vec3 stop = stop_short({from, landing}, hit);
-  const auto ground_at_stop = gait.ground(faces, stop, kSkin, kSkin);
-  return {ground_at_stop ? Vec3(stop.x, *ground_at_stop, stop.z) : from, false, hit};
+// Over flat ground, one sweep does for many strides. It ends in the stride that meets something.
+Stride stride_on_the_flat(const Gait& gait, std::span<const Face> faces, const Segment& path,
+                          Vec3 step) {
+  Hit hit = gait.sweep(faces, path);
+  if (!hit) return {path.end, true};
+  const float length = glm::length(step);
+  const float whole_strides = std::max(0.0F, std::ceil(hit.distance / length) - 1);
+  hit.distance -= whole_strides * length;
+  return stopped(gait, faces, {path.start + step * whole_strides, path.end}, hit);
 }
 
 // Moves the body by `offset` with no regard for the ground. On the way down it slips off edges.
@@ -74,19 +88,36 @@ Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const float length = glm::length(offset);
   const int strides = std::max(1, static_cast<int>(std::ceil(length / gait.stride())));
 
+  const Vec3 step = offset / static_cast<float>(strides);
+  const int strides_a_leg =
+      std::clamp(static_cast<int>(kLegLength / gait.stride()), 1, Gait::kMostLevelStrides);
+
   Stride last{feet, true};
-  Box leg;
-  std::span<const Face> faces;
-  for (int done = 1; done <= strides && last.complete; ++done) {
-    Vec3 to = feet + offset * (static_cast<float>(done) / static_cast<float>(strides));
-    to.y = last.feet.y;
-    if (!leg.contains(gait.surroundings({last.feet, to}))) {
-      Vec3 ahead = horizontal(feet + offset - to);
-      if (length_squared(ahead) > square(kLegLength)) ahead = offset * (kLegLength / length);
-      leg = gait.surroundings({last.feet, to + ahead}).grown({kSkin, kSkin, kSkin});
-      faces = tracer.faces_near(leg);
+  const auto landing = [&](int count) {
+    const Vec3 point = count < strides ? feet + step * static_cast<float>(count) : feet + offset;
+    return Vec3(point.x, last.feet.y, point.z);
+  };
+  std::span<const Face> faces;  // Of this leg: the strides before `leg_end`, at `leg_height`.
+  int leg_end = 0;
+  float leg_height = 0;
+  bool on_the_flat = true;
+  for (int done = 0; done < strides && last.complete;) {
+    if (done == leg_end || std::abs(last.feet.y - leg_height) > kSkin / 2) {
+      if (done == leg_end) leg_end = std::min(strides, done + strides_a_leg);
+      leg_height = last.feet.y;
+      const Segment leg{last.feet, landing(leg_end)};
+      faces =
+          tracer.faces_along(gait.surroundings(leg).grown(Vec3(kSkin)), leg, walker.capsule.radius);
     }
-    last = stride(gait, faces, last.feet, to);
+    const Vec3 from = last.feet;
+    const int level = on_the_flat && leg_end - done > 1
+                          ? gait.level_strides(faces, from, step, leg_end - done)
+                          : 0;
+    done += std::max(level, 1);
+    last = level > 0 ? stride_on_the_flat(gait, faces, {from, landing(done)}, step)
+                     : stride(gait, faces, from, landing(done));
+    // What ended a flat run takes a stride of its own.
+    on_the_flat = last.feet.y == from.y && (level == 0 || done == leg_end);
   }
 
   last.hit.distance = glm::length(horizontal(last.feet - feet));

@@ -12,6 +12,8 @@ struct Walker {
   float step_height = 0.5F;
   float drop_height = 1;
   float max_slope = 45;  // Degrees.
+
+  bool operator==(const Walker&) const = default;
 };
 
 struct Progress {

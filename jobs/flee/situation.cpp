@@ -33,7 +33,7 @@ Vec3 Situation::away() const {
 
 bool Situation::hidden_at(Vec3 spot) const {
   return std::all_of(threats.begin(), threats.end(), [&](const Threat& threat) {
-    return is_hidden(legs.tracer(), threat.eyes(), body(), spot);
+    return Eye(legs.tracer(), threat.eyes(), blockers).sees_none_of(body(), spot);
   });
 }
 

@@ -11,6 +11,7 @@
 
 namespace wary {
 
+class Blockers;
 class ThreatMaps;
 
 struct Threat {
@@ -37,6 +38,7 @@ struct Situation {
   std::optional<Vec3> reached;
 
   const Leash* leash = nullptr;
+  Blockers* blockers = nullptr;  // What has been hiding it, if that is kept.
 
   // For the escape planner.
   Vec3 heading{0};                        // Zero at rest.

@@ -41,7 +41,8 @@ void keep_loudest(std::vector<Sound>& sounds) {
 
 }  // namespace
 
-void Soundscape::clear() {
+void Soundscape::clear(std::uint32_t most_each) {
+  most_each_ = most_each;
   noises_.clear();
   bands_.clear();
 }
@@ -84,13 +85,13 @@ void Soundscape::listen(const Hearing& settings, const Refresh& job) const {
                       band.most_range * settings.sensitivity + owner.body.height / 2,
                       kMaxCandidates, audible, found);
   }
-  if (found.size() > kMaxCandidates) {
+  if (found.size() > most_each_) {
     // From here on, distances are shares of the noise's range: the nearest are the loudest.
     for (Neighbour& near : found) {
       near.distance_squared = square(distance_to(noises_[near.item]) / noises_[near.item].range);
     }
-    std::nth_element(found.begin(), found.begin() + kMaxCandidates, found.end());
-    found.resize(kMaxCandidates);
+    std::nth_element(found.begin(), found.begin() + most_each_, found.end());
+    found.resize(most_each_);
   }
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.item < b.item; });
 

@@ -13,7 +13,8 @@ namespace wary {
 // One tick's noises.
 class Soundscape {
  public:
-  void clear();
+  // Each listener will keep the loudest `most_each`.
+  void clear(std::uint32_t most_each);
   void add(const World& world, const Noise& noise);
   void finish();
 
@@ -36,6 +37,7 @@ class Soundscape {
     float most_range = 0;
   };
 
+  std::uint32_t most_each_ = kMaxCandidates;
   std::vector<Emitted> noises_;
   std::map<int, Band> bands_;  // By the range's power of two.
 };

@@ -11,10 +11,25 @@ constexpr float kClarityAtRange = 0.5F;
 
 class Cone {
  public:
+  struct Angle {
+    float cos;
+    float sin;
+  };
+
   Cone(const Entity& owner, float degrees)
       : apex_(owner.eyes()),
         axis_(owner.facing),
-        limit_(degrees < 360 ? signed_square(std::cos(radians(degrees / 2))) : -2) {}
+        limit_(degrees < 360 ? signed_square(half_of(degrees).cos) : -2) {}
+
+  // One NPC after another asks for the same.
+  static Angle half_of(float degrees) {
+    thread_local float last = -1;
+    thread_local Angle half;
+    if (std::exchange(last, degrees) != degrees) {
+      half = {std::cos(radians(degrees / 2)), std::sin(radians(degrees / 2))};
+    }
+    return half;
+  }
 
   // One point inside is enough: up close, most of a body that fills the view is outside the cone.
   bool holds(const Entity& subject, std::uint32_t points) const {
@@ -27,13 +42,37 @@ class Cone {
   }
 
  private:
-  static float signed_square(float x) {
-    return x * std::abs(x);
-  }  // Compares as x does, rootlessly.
+  // Compares as x does, with no root taken.
+  static float signed_square(float x) { return x * std::abs(x); }
 
   Vec3 apex_;
   Vec3 axis_;
   float limit_;
+};
+
+// Rules out bodies whose centres are too far outside a cone for any of their points to be in it.
+class ConeSieve {
+ public:
+  // `extent` bounds how far a body's points are from its centre.
+  ConeSieve(const Entity& owner, Cone::Angle half, float extent)
+      : apex_(owner.eyes()), axis_(owner.facing), half_(half), extent_(extent) {}
+
+  // A point at `along` and `aside` from the axis is aside * cos - along * sin outside the cone.
+  unsigned operator()(const PointLanes& centres) const {
+    if (half_.cos <= 0) return ~0U;
+    const PointLanes offset = centres - PointLanes::all(apex_);
+    const Lanes distance_squared = dot(offset, offset);
+    const Lanes along = dot(offset, PointLanes::all(axis_));
+    const Lanes allowed = along * half_.sin + extent_;
+    const Lanes aside_squared = distance_squared * 0.9999F - along * along;
+    return ((0 <= allowed) & (aside_squared * square(half_.cos) <= allowed * allowed)).bits();
+  }
+
+ private:
+  Vec3 apex_;
+  Vec3 axis_;
+  Cone::Angle half_;
+  float extent_;
 };
 
 bool is_current(const Entry& entry, Slot slot) {
@@ -60,8 +99,10 @@ std::span<const Neighbour> candidates(const Sight& settings, const Refresh& job)
              (layer.team || job.notices(job.attitude_to(subject.team))) &&
              cone.holds(subject, settings.body_points);
     };
+    const ConeSieve sieve(job.owner, Cone::half_of(job.world.plain ? 360 : settings.field_of_view),
+                          layer.most_extent + 0.1F);
     layer.tree.nearest(job.owner.eyes(), settings.lose_range * layer.most_visibility,
-                       kMaxCandidates, in_view, found);
+                       kMaxCandidates, in_view, found, sieve);
   }
   std::sort(found.begin(), found.end());
   return std::span(found).first(std::min<std::size_t>(found.size(), kMaxCandidates));
@@ -77,11 +118,12 @@ std::uint32_t most_traces(const Sight& settings, const Refresh& job, Estimate es
 void refresh(const Sight& settings, const Refresh& job) {
   thread_local std::vector<Glimpse> glimpses;
   glimpses.clear();
-  for (const Neighbour& candidate : candidates(settings, job)) {
+  const auto in_cone = candidates(settings, job);
+  Eye eye(job.tracer, job.owner.eyes(), in_cone.empty() ? nullptr : job.blockers());
+  for (const Neighbour& candidate : in_cone) {
     if (glimpses.size() == settings.max_contacts) break;
     const Entity& subject = job.world[candidate.item];
-    const float share = visible_share(job.tracer, job.owner.eyes(), subject.body, subject.position,
-                                      settings.body_points);
+    const float share = eye.visible_share(subject.body, subject.position, settings.body_points);
     if (share == 0) continue;
     const float distance = std::sqrt(candidate.distance_squared);
     const float range = settings.range * subject.visibility;

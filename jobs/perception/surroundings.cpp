@@ -29,9 +29,12 @@ void gather(const Surroundings& settings, const Refresh& job, const EntityIndex:
 
 void refresh(const Surroundings& settings, const Refresh& job) {
   thread_local std::vector<Neighbour> near;
-  near.clear();
-  for (const EntityIndex::Layer& layer : job.world.index().layers()) {
-    if (job.may_notice(layer)) gather(settings, job, layer, near);
+  const EntityIndex& index = job.world.index();
+  if (!index.all_touching(job.world.entities(), job.owner.centre(), settings.radius, job.slot,
+                          near)) {
+    for (const EntityIndex::Layer& layer : index.layers()) {
+      if (job.may_notice(layer)) gather(settings, job, layer, near);
+    }
   }
   std::sort(near.begin(), near.end());
 
@@ -40,7 +43,7 @@ void refresh(const Surroundings& settings, const Refresh& job) {
   std::array<std::uint32_t, 3> counts{};  // By attitude.
   for (const Neighbour& neighbour : near) {
     const Attitude attitude = job.attitude_to(job.world[neighbour.item].team);
-    if (counts[static_cast<int>(attitude)]++ < settings.max_contacts) {
+    if (job.notices(attitude) && counts[static_cast<int>(attitude)]++ < settings.max_contacts) {
       glimpses.push_back({neighbour.item, attitude});
     }
   }

@@ -5,7 +5,7 @@
 namespace wary {
 namespace {
 
-constexpr std::uint32_t kPoints = 3;
+constexpr std::uint32_t kTrackedPoints = 3;
 
 std::optional<Glimpse> glimpse_focus(const Tracking& settings, const Refresh& job) {
   const Slot slot = job.owner.focus ? job.world.slot_of(*job.owner.focus) : kNoSlot;
@@ -16,8 +16,8 @@ std::optional<Glimpse> glimpse_focus(const Tracking& settings, const Refresh& jo
       glm::distance(job.owner.eyes(), subject.centre()) > settings.range * subject.visibility) {
     return std::nullopt;
   }
-  const float share =
-      visible_share(job.tracer, job.owner.eyes(), subject.body, subject.position, kPoints);
+  const float share = Eye(job.tracer, job.owner.eyes(), job.blockers())
+                          .visible_share(subject.body, subject.position, kTrackedPoints);
   if (share == 0) return std::nullopt;
   return Glimpse{slot, attitude, share};
 }
@@ -25,7 +25,7 @@ std::optional<Glimpse> glimpse_focus(const Tracking& settings, const Refresh& jo
 }  // namespace
 
 std::uint32_t most_traces(const Tracking& /*settings*/, const Refresh& job, Estimate /*estimate*/) {
-  return job.owner.focus ? kPoints : 0;
+  return job.owner.focus ? kTrackedPoints : 0;
 }
 
 void refresh(const Tracking& settings, const Refresh& job) {

@@ -2,17 +2,38 @@
 
 namespace wary {
 
-float visible_share(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet, std::uint32_t points) {
+Eye::Eye(Tracer& tracer, Vec3 position, Blockers* blockers)
+    : tracer_(tracer), position_(position), blockers_(blockers) {
+  if (blockers != nullptr) shadows_.emplace(*blockers, position);
+}
+
+bool Eye::sees(Vec3 point) {
+  if (!shadows_) return !tracer_.blocked({position_, point}, Channel::kSight);
+  tracer_.count_rays(1, Channel::kSight, [&](std::size_t) { return Segment{position_, point}; });
+  if (shadows_->hide(point)) return false;
+  const Scene::Obstruction found = tracer_.scene().obstruction({position_, point});
+  if (found.mesh != nullptr) {
+    blockers_->add(*found.mesh, found.triangle);
+    shadows_.emplace(*blockers_, position_);
+  }
+  return !found.blocked;
+}
+
+float Eye::visible_share(const Body& body, Vec3 feet, std::uint32_t points) {
   std::uint32_t seen = 0;
   for (std::uint32_t i = 0; i < points; ++i) {
-    seen += tracer.blocked({eye, body_point(i, body, feet, eye)}, Channel::kSight) ? 0 : 1;
+    const Vec3 point = body_point(i, body, feet, position_);
+    // Once part of a body is in view the rest most likely is, and no blocker will help.
+    const bool clear =
+        seen > 0 ? !tracer_.blocked({position_, point}, Channel::kSight) : sees(point);
+    seen += clear ? 1 : 0;
   }
   return static_cast<float>(seen) / static_cast<float>(points);
 }
 
-bool is_hidden(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet) {
+bool Eye::sees_none_of(const Body& body, Vec3 feet) {
   for (std::uint32_t i = 0; i < kAllBodyPoints; ++i) {
-    if (!tracer.blocked({eye, body_point(i, body, feet, eye)}, Channel::kSight)) return false;
+    if (sees(body_point(i, body, feet, position_))) return false;
   }
   return true;
 }

@@ -1,6 +1,9 @@
 // How much of a body an eye can see.
 #pragma once
 
+#include <optional>
+
+#include "geometry/trace/blockers.h"
 #include "geometry/trace/tracer.h"
 #include "jobs/world/settings.h"
 
@@ -15,10 +18,27 @@ inline Vec3 body_point(std::uint32_t index, const Body& body, Vec3 feet, Vec3 ey
   return feet + left_of(feet - eye) * (body.radius * (index == 3 ? 0.9F : -0.9F));
 }
 
-// The share of the body's first `points` points that a sight ray from `eye` reaches.
-float visible_share(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet, std::uint32_t points);
+// Sight rays from one point. With `blockers`, which it keeps up to date, most that are blocked
+// never reach the BVH.
+class Eye {
+ public:
+  Eye(Tracer& tracer, Vec3 position, Blockers* blockers = nullptr);
 
-// Whether sight rays from `eye` reach none of its points.
-bool is_hidden(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet);
+  // The share of the body's first `points` points that it sees.
+  float visible_share(const Body& body, Vec3 feet, std::uint32_t points);
+  bool sees_none_of(const Body& body, Vec3 feet);
+
+ private:
+  bool sees(Vec3 point);
+
+  Tracer& tracer_;
+  const Vec3 position_;
+  Blockers* const blockers_;
+  std::optional<Shadows> shadows_;
+};
+
+inline bool is_hidden(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet) {
+  return Eye(tracer, eye).sees_none_of(body, feet);
+}
 
 }  // namespace wary

@@ -8,13 +8,29 @@ namespace {
 
 using Code = Rejection::Code;
 
-Applied pose(TickState& state, const Pose& row) {
-  const Slot slot = state.world.slot_of(row.id);
-  if (slot == kNoSlot) return unknown_entity(row.id);
-  Entity& entity = state.world[slot];
-  entity.position = row.position;
-  if (row.facing != Vec3(0)) entity.facing = row.facing;
-  return kApplied;
+// Games list their entities in much the same order on every tick, which spares looking them up.
+void apply_poses(TickState& state, const Rows<Pose>& poses) {
+  constexpr std::size_t kLead = 16;
+  const std::span<Entity> entities = state.world.entities();
+  std::vector<Slot>& slots = state.posed_slots;
+  slots.resize(poses.size(), kNoSlot);
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (i + kLead < poses.size() && slots[i + kLead] != kNoSlot) {
+      __builtin_prefetch(&entities[slots[i + kLead]].position);
+      __builtin_prefetch(&entities[slots[i + kLead]].facing);
+    }
+    const Pose& pose = poses[i].value;
+    Slot& slot = slots[i];
+    if (slot == kNoSlot || entities[slot].id != pose.id || !entities[slot].alive) {
+      slot = state.world.slot_of(pose.id);
+    }
+    if (slot == kNoSlot) {
+      reject(state, "poses", poses[i].index, unknown_entity(pose.id));
+      continue;
+    }
+    entities[slot].position = pose.position;
+    if (pose.facing != Vec3(0)) entities[slot].facing = pose.facing;
+  }
 }
 
 void start_from_rest(Mover& mover, Vec3 facing) {
@@ -160,10 +176,10 @@ void apply(TickState& state, const TickInput& input) {
     const auto profile = state.world.find_profile(row.value.name);
     if (profile && needs_navmesh(*profile)) state.navigation.request(state.world, *profile);
   }
-  apply_rows(state, "poses", input.poses, pose);
+  apply_poses(state, input.poses);
   apply_rows(state, "poses.teleported", input.teleported, teleport);
 
-  state.soundscape.clear();
+  state.soundscape.clear(input.noises_each);
   for (const Row<Noise>& noise : input.noises) state.soundscape.add(state.world, noise.value);
   state.soundscape.finish();
 

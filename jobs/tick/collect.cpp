@@ -75,6 +75,21 @@ class Collector {
   std::vector<std::vector<Change>> spare_;  // The last report's buffers.
 };
 
+// An entity leads to its entries, and they to their changes; each is asked for in time for the
+// next.
+void prefetch_news(const World& world, const std::deque<Slot>& line) {
+  constexpr std::size_t kLead = 4;
+  if (line.size() <= 3 * kLead) return;
+  prefetch(&world[line[3 * kLead]]);
+  const std::vector<Entry>& entries = world[line[2 * kLead]].entries;
+  prefetch(entries.data(), entries.size());
+  for (const Entry& entry : world[line[kLead]].entries) {
+    if (!entry.news) continue;
+    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 8));
+    if (!entry.outbox.empty()) prefetch(entry.outbox.data());
+  }
+}
+
 // Stops at the first entry that does not fit, so that nothing overtakes it.
 void take_what_fits(TickState& state, Collector& collector) {
   // Retired entries go first: a new one may have the same owner and key.
@@ -83,6 +98,7 @@ void take_what_fits(TickState& state, Collector& collector) {
     if (!collector.take(retired.front().owner, retired.front().entry)) return;
   }
   while (!state.newsworthy.empty()) {
+    prefetch_news(state.world, state.newsworthy);
     const Slot slot = state.newsworthy.front();
     Entity& owner = state.world[slot];
     const bool was_first = !collector.has_taken_any();

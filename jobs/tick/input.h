@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/trace/scene.h"
+#include "jobs/world/limits.h"
 #include "jobs/world/orders.h"
 #include "jobs/world/settings.h"
 #include "jobs/world/stimuli.h"
@@ -71,6 +72,7 @@ struct TickInput {
   Rows<EntityId> teleported;
   Rows<PartChange> parts;
   Rows<Noise> noises;
+  std::uint32_t noises_each = kMaxCandidates;  // The loudest that one listener keeps. At least 1.
   Rows<Damage> damages;
   Rows<Report> reports;
   Rows<Focus> focus;

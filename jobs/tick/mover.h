@@ -5,6 +5,7 @@
 #include "jobs/flee/flight.h"
 #include "jobs/steering/eight_way.h"
 #include "jobs/steering/knockback.h"
+#include "jobs/steering/locale.h"
 #include "jobs/steering/pilot.h"
 #include "jobs/world/entity.h"
 
@@ -48,6 +49,10 @@ struct Mover {
   std::optional<Claim> claim;       // As it stands in the world's Claims.
   std::uint64_t waiting_since = 0;  // The tick on which it asked for a plan it has not had, or 0.
   std::uint32_t granted = 0;        // Traces set aside for that plan this tick.
+
+  // Shortcuts, which a plain world leaves empty.
+  Locale locale;
+  std::unique_ptr<Blockers> blockers;  // Once it has had cover.
 
   std::optional<Move> move;  // This tick's.
 };

@@ -52,8 +52,11 @@ struct PhaseSeconds {
 };
 
 struct TickOutput {
+  static constexpr std::size_t kMostRejected = 1000;
+
   std::vector<Move> moves;
   std::vector<Rejection> rejected;
+  std::uint64_t more_rejected = 0;  // Past kMostRejected, they are only counted.
   std::vector<DebugLog> debug;
   std::uint64_t traces = 0;
   std::uint64_t deferred = 0;        // Refreshes and plans that wait for a later tick.

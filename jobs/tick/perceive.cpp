@@ -75,7 +75,7 @@ void survey(TickState& state, Slot slot, Tracer& tracer, std::vector<Request>& r
   }
 
   // A plan that is being held up stands in the same line, or refreshes could starve it.
-  const Mover* mover = state.movers[slot].get();
+  const Mover* mover = state.backlog ? state.movers[slot].get() : nullptr;
   if (mover != nullptr && mover->waiting_since != 0) {
     requests.push_back(
         {slot, Request::kPlan, most_plan_traces(entity, *mover), mover->waiting_since});
@@ -85,7 +85,8 @@ void survey(TickState& state, Slot slot, Tracer& tracer, std::vector<Request>& r
 // An entity leads to its entries, and they to their contacts. So each is asked for some jobs ahead,
 // as soon as the one before it has had time to arrive.
 template <class SlotAt>
-void prefetch_ahead(const World& world, std::size_t job, std::size_t jobs, SlotAt slot_at) {
+void prefetch_ahead(const World& world, std::size_t job, std::size_t jobs, bool tracing,
+                    SlotAt slot_at) {
   constexpr std::size_t kLead = 3;
   if (job + 3 * kLead >= jobs) return;
   prefetch(&world[slot_at(job + 3 * kLead)]);
@@ -94,7 +95,17 @@ void prefetch_ahead(const World& world, std::size_t job, std::size_t jobs, SlotA
   for (const Entry& entry : world[slot_at(job + kLead)].entries) {
     if (entry.due_at > world.time) continue;
     prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 8));
+    if (tracing && entry.blockers) prefetch(entry.blockers.get());
   }
+}
+
+// Neighbours read an entity's first line long before its own turn.
+void prefetch_neighbours(const World& world, std::size_t job) {
+  const auto slots = world.index().by_place();
+  if (job + kChunk / 2 >= slots.size()) return;
+  __builtin_prefetch(&world[slots[job + kChunk / 2]]);
+  world.index().grid().prefetch_squares(world[slots[job + 8]].position);
+  world.index().grid().prefetch_points(world[slots[job + 4]].position);
 }
 
 void survey_all(TickState& state) {
@@ -104,7 +115,9 @@ void survey_all(TickState& state) {
   for_each_tracing(state.world.scene, chunks.size(), 1, [&](std::size_t chunk, Tracer& tracer) {
     chunks[chunk].clear();
     for (std::size_t i = chunk * kChunk; i < std::min(slots.size(), (chunk + 1) * kChunk); ++i) {
-      prefetch_ahead(state.world, i, slots.size(), [&](std::size_t job) { return slots[job]; });
+      prefetch_ahead(state.world, i, slots.size(), false,
+                     [&](std::size_t job) { return slots[job]; });
+      prefetch_neighbours(state.world, i);
       survey(state, slots[i], tracer, chunks[chunk]);
     }
   });
@@ -122,7 +135,7 @@ void perceive(TickState& state) {
   const auto run = [&](std::span<const Request> wave) {
     const std::uint64_t traces =
         for_each_tracing(scene, wave.size(), 32, [&](std::size_t i, Tracer& tracer) {
-          prefetch_ahead(state.world, i, wave.size(),
+          prefetch_ahead(state.world, i, wave.size(), true,
                          [&](std::size_t job) { return wave[job].slot; });
           const Request& request = wave[i];
           if (request.entry == Request::kPlan) return;

@@ -25,21 +25,22 @@
 #include "jobs/tick/mover.h"
 #include "jobs/tick/navigation.h"
 #include "jobs/tick/output.h"
+#include "jobs/tick/simulation.h"
 #include "jobs/tick/watchlist.h"
 #include "jobs/world/world.h"
 
 namespace wary {
 
 struct TickState {
-  TickState(std::shared_ptr<const Level> level, std::uint64_t seed, const WorldLimits& limits,
-            std::shared_ptr<Navmeshes> navmeshes)
-      : world(std::move(level), seed, limits), navigation(std::move(navmeshes)) {}
+  explicit TickState(const WorldSetup& setup)
+      : world(setup.level, setup.seed, setup.limits, setup.plain), navigation(setup.navmeshes) {}
 
   World world;
   std::vector<std::unique_ptr<Mover>> movers;  // By slot; null for most.
   std::size_t mover_count = 0;
   Claims claims;
   Navigation navigation;
+  std::vector<Slot> posed_slots;  // By row of the last tick's poses: only a guess at this one's.
 
   // The slots whose entries have news, longest waiting first, and by slot whether it is among them.
   std::deque<Slot> newsworthy;
@@ -49,11 +50,14 @@ struct TickState {
   // This tick's. Buffers are kept between ticks to spare the allocator.
   float seconds = 0;  // How far movers advance.
   bool resync = false;
+  bool backlog = false;  // The last tick deferred something.
   bool parts_changed = false;
   Soundscape soundscape;
   Budget budget;
   Watchlist watchlist;
   std::vector<Slot> movers_by_place;
+  std::vector<std::uint8_t> unsettled;  // For each of those: its plan or its claim may change.
+  std::vector<Slot> unsettled_movers;
   std::vector<std::vector<Request>> requests_by_chunk;
   std::vector<Request> requests;
   TickOutput output;
@@ -63,12 +67,13 @@ struct TickState {
   void flag_news(Slot slot) { std::atomic_ref(has_news[slot]).store(1, std::memory_order_relaxed); }
   void remove_mover(Slot slot);
 
-  // For the job of movers_by_place[job] to call.
-  void prefetch_movers_ahead(std::size_t job) const {
-    if (job + 2 >= movers_by_place.size()) return;
-    prefetch(&world[movers_by_place[job + 2]]);
-    prefetch(movers[movers_by_place[job + 2]].get());
-    prefetch(movers[movers_by_place[job + 1]]->threats.data());
+  // For the job of movers_by_place[job] to call. `prefetch_more(mover)` follows its pointers.
+  template <class More>
+  void prefetch_movers_ahead(std::size_t job, More prefetch_more) const {
+    if (job + 3 >= movers_by_place.size()) return;
+    prefetch(&world[movers_by_place[job + 3]]);
+    prefetch(movers[movers_by_place[job + 3]].get());
+    prefetch_more(*movers[movers_by_place[job + 2]]);
   }
 };
 

@@ -96,9 +96,14 @@ void review(TickState& state, Slot slot, Tracer& tracer) {
   if (mover.threats.empty()) {
     if (mover.flight.plan()) mover.flight = {};
     mover.waiting_since = 0;
-  } else if (mover.flight.review(situation_of(state, slot, tracer, mover.flight.is_hemmed_in()),
-                                 mover.steering(npc)) &&
-             mover.waiting_since == 0) {
+    return;
+  }
+  Situation situation = situation_of(state, slot, tracer, mover.flight.is_hemmed_in());
+  if (mover.flight.has_cover() && !state.world.plain) {
+    if (!mover.blockers) mover.blockers = std::make_unique<Blockers>();
+    situation.blockers = mover.blockers.get();
+  }
+  if (mover.flight.review(situation, mover.steering(npc)) && mover.waiting_since == 0) {
     mover.waiting_since = state.world.tick;
   }
 }
@@ -124,6 +129,33 @@ std::optional<Claim> wanted_claim(const TickState& state, Slot slot) {
   return Claim{slot, flight.plan()->goal, body.radius, body.height};
 }
 
+void review_all(TickState& state) {
+  const Scene& scene = state.world.scene;
+  std::vector<Slot>& slots = state.movers_by_place;
+  slots.clear();
+  for (const Slot slot : state.world.index().by_place()) {
+    if (state.movers[slot]) slots.push_back(slot);
+  }
+  state.unsettled.resize(slots.size());
+  state.output.traces +=
+      for_each_tracing(scene, slots.size(), 64, [&](std::size_t i, Tracer& tracer) {
+        state.prefetch_movers_ahead(i, [](const Mover& soon) {
+          prefetch(soon.threats.data());
+          if (const auto* flee = std::get_if<Flee>(&soon.order.kind))
+            prefetch(flee->entities.data());
+          if (soon.flight.has_cover() && soon.blockers) prefetch(soon.blockers.get());
+        });
+        review(state, slots[i], tracer);
+        const Mover& mover = *state.movers[slots[i]];
+        state.unsettled[i] = mover.waiting_since != 0 || mover.granted != 0 ||
+                             mover.claim != wanted_claim(state, slots[i]);
+      });
+  state.unsettled_movers.clear();
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (state.unsettled[i] != 0) state.unsettled_movers.push_back(slots[i]);
+  }
+}
+
 }  // namespace
 
 std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover) {
@@ -134,21 +166,12 @@ std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover) {
 
 void propose_goals(TickState& state) {
   const Scene& scene = state.world.scene;
-  std::vector<Slot>& slots = state.movers_by_place;
-  slots.clear();
   state.navigation.advance_builds();
-  for (const Slot slot : state.world.index().by_place()) {
-    if (state.movers[slot]) slots.push_back(slot);
-  }
-  state.output.traces +=
-      for_each_tracing(scene, slots.size(), 64, [&](std::size_t i, Tracer& tracer) {
-        state.prefetch_movers_ahead(i);
-        review(state, slots[i], tracer);
-      });
+  review_all(state);
 
   std::vector<Request> granted;
   state.requests.clear();
-  for (const Slot slot : slots) {
+  for (const Slot slot : state.unsettled_movers) {
     Mover& mover = *state.movers[slot];
     const std::uint32_t set_aside = std::exchange(mover.granted, 0);
     state.budget.refund(set_aside);
@@ -175,7 +198,7 @@ void propose_goals(TickState& state) {
 
 void claim_cover(TickState& state) {
   std::vector<Slot> claimants;
-  for (const Slot slot : state.movers_by_place) {
+  for (const Slot slot : state.unsettled_movers) {
     std::optional<Claim>& held = state.movers[slot]->claim;
     const auto wanted = wanted_claim(state, slot);
     if (held == wanted) continue;

@@ -26,12 +26,20 @@ inline Refusal over_limit(std::size_t limit, const std::string& what) {
           "the limit is " + std::to_string(limit) + " " + what};
 }
 
+inline void reject(TickState& state, const char* field, std::uint32_t row, Refusal refusal) {
+  TickOutput& output = state.output;
+  if (output.rejected.size() < TickOutput::kMostRejected) {
+    output.rejected.push_back({field, row, refusal.code, std::move(refusal.reason)});
+  } else {
+    ++output.more_rejected;
+  }
+}
+
 template <class T, class Apply>
 void apply_rows(TickState& state, const char* field, const Rows<T>& rows, Apply apply_row) {
   for (const Row<T>& row : rows) {
     if (Applied refusal = apply_row(state, row.value)) {
-      state.output.rejected.push_back(
-          {field, row.index, refusal->code, std::move(refusal->reason)});
+      reject(state, field, row.index, std::move(*refusal));
     }
   }
 }

@@ -20,8 +20,7 @@ void timed(double& seconds, Phase phase) {
 
 Simulation::Simulation(WorldSetup setup) {
   if (!setup.navmeshes) setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
-  state_ = std::make_unique<TickState>(std::move(setup.level), setup.seed, setup.limits,
-                                       std::move(setup.navmeshes));
+  state_ = std::make_unique<TickState>(setup);
   for (const Profile& profile : setup.profiles) {
     state_->world.set_profile(profile);
     if (needs_navmesh(profile)) state_->navigation.request(state_->world, profile);
@@ -43,6 +42,7 @@ const TickOutput& Simulation::tick(const TickInput& input) {
   state.seconds = elapsed >= 1e-6 ? static_cast<float>(std::min(elapsed, kLongestTick)) : 0;
 
   TickOutput& output = state.output;
+  state.backlog = output.deferred > 0;
   output.moves.clear();
   output = {.moves = std::move(output.moves)};
   PhaseSeconds& seconds = output.seconds;

@@ -68,7 +68,13 @@ class Journey {
     const Ride ride = std::exchange(mover_.ride, {});
     if (ride.part != kNoPart)
       feet_ = carry(legs_.tracer(), npc_.body.walker(), feet_, ride.offset, ride.part);
-    feet_ = legs_.ease_out(feet_);
+    const std::uint64_t traces_before = legs_.tracer().traces();
+    const bool firm = mover_.locale.is_firm(world_.scene, npc_.body, feet_);
+    if (!world_.plain && !(firm && lies_still())) {
+      const Vec3 pace = mover_.move ? mover_.move->velocity : Vec3(0);
+      mover_.locale.look_around(legs_.tracer(), npc_.body, steering_, feet_, pace, seconds_);
+    }
+    if (!firm) feet_ = legs_.ease_out(feet_);
     set_out();
 
     const Vec3 start = feet_;
@@ -85,9 +91,15 @@ class Journey {
     }
     const Vec3 velocity = seconds_ > 0 ? (feet_ - start) / seconds_ : Vec3(0);
 
-    if (!npc_.body.flies && mover_.ever_ordered && feet_ == start) {
+    if (!firm || feet_ != start) mover_.locale.leave_footing();
+    if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), npc_.body.walker(), feet_, kFallSpeed * seconds_);
       if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
+      const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
+                               legs_.tracer().traces() == traces_before;
+      if (undisturbed && seconds_ > 0 && !world_.plain) {
+        mover_.locale.note_footing(world_.scene, npc_.body, feet_);
+      }
     }
     mover_.falling = velocity == Vec3(0) && feet_ != start;
     if (idle && !drifting && feet_ == posed) return std::nullopt;
@@ -225,6 +237,17 @@ bool has_cause_to_move(const TickState& state, const Mover& mover) {
          mover.falling || state.parts_changed;
 }
 
+// A mover leads to the faces around it, and its place to its neighbours.
+void prefetch_ahead(const TickState& state, std::size_t job) {
+  const World& world = state.world;
+  const std::vector<Slot>& slots = state.movers_by_place;
+  if (job + 3 >= slots.size()) return;
+  state.prefetch_movers_ahead(job, [](const Mover& soon) { soon.locale.prefetch_places(); });
+  world.index().grid().prefetch_squares(world[slots[job + 2]].position);
+  state.movers[slots[job + 1]]->locale.prefetch_faces(world.scene);
+  world.index().grid().prefetch_points(world[slots[job + 1]].position);
+}
+
 }  // namespace
 
 std::optional<Leg> destination(const World& world, const Entity& npc, const Mover& mover) {
@@ -239,7 +262,7 @@ void step(TickState& state) {
   const auto& slots = state.movers_by_place;
   state.output.traces +=
       for_each_tracing(state.world.scene, slots.size(), 16, [&](std::size_t i, Tracer& tracer) {
-        state.prefetch_movers_ahead(i);
+        prefetch_ahead(state, i);
         Mover& mover = *state.movers[slots[i]];
         tracer.record_to(state.watchlist.traces(slots[i], Watchlist::kStep));
         mover.move = has_cause_to_move(state, mover)

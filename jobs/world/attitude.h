@@ -51,6 +51,8 @@ class Relations {
     return true;
   }
 
+  std::size_t size() const { return exceptions_.size(); }
+
   Attitude of(Team team, Team toward) const {
     const auto exception = exceptions_.find({team, toward});
     if (exception != exceptions_.end()) return exception->second;

@@ -111,12 +111,45 @@ void EntityIndex::update(std::span<const Entity> entities) {
   }
 }
 
+void EntityIndex::update_grid() {
+  most_extent_ = 0;
+  for (const Layer& layer : layers_) most_extent_ = std::max(most_extent_, layer.most_extent);
+  grid_.fill(by_place_.size(), [&](auto visit) {
+    for (const Layer& layer : layers_) {
+      for (const PointTree::Point& point : layer.tree.points()) {
+        if (!point.removed()) visit(point.position, point.item);
+      }
+    }
+  });
+}
+
+bool EntityIndex::all_touching(std::span<const Entity> entities, Vec3 centre, float radius,
+                               Slot except, std::vector<Neighbour>& found) const {
+  PointGrid::Buffer buffer;
+  const auto slots = grid_.within(centre, radius + most_extent_ + kRounding, buffer);
+  found.clear();
+  if (!slots) return false;
+  for (const Slot slot : *slots) __builtin_prefetch(&entities[slot]);
+  found.resize(slots->size());
+  std::size_t count = 0;
+  for (const Slot slot : *slots) {
+    const Entity& other = entities[slot];
+    const float distance_squared = length_squared(other.centre() - centre);
+    found[count] = {distance_squared, slot, other.id};
+    count += static_cast<int>(slot != except) &
+             static_cast<int>(is_touching(other, centre, radius, distance_squared));
+  }
+  found.resize(count);
+  return true;
+}
+
 void EntityIndex::touching(std::span<const Entity> entities, Vec3 centre, float radius,
                            std::size_t most, Slot except, std::vector<Neighbour>& found) const {
-  found.clear();
-  for (const Layer& layer : layers_) {
-    touching(
-        layer, entities, centre, radius, most, [&](Slot slot) { return slot != except; }, found);
+  if (!all_touching(entities, centre, radius, except, found)) {
+    for (const Layer& layer : layers_) {
+      touching(
+          layer, entities, centre, radius, most, [&](Slot slot) { return slot != except; }, found);
+    }
   }
   std::sort(found.begin(), found.end());
   if (found.size() > most) found.resize(most);

@@ -1,7 +1,7 @@
 // Where the tangible entities are, by their centres, as of the tick's index phase.
 //
 // Each large team has a tree to itself, so that an NPC looking for enemies never wades through its
-// own army. The small teams share the last.
+// own army. The small teams share the last. A grid of them all is a shortcut for short reaches.
 #pragma once
 
 #include <optional>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jobs/world/entity.h"
+#include "jobs/world/point_grid.h"
 #include "jobs/world/point_tree.h"
 
 namespace wary {
@@ -25,11 +26,15 @@ class EntityIndex {
   // Says that the slot's entity spawned, despawned, changed team, or became tangible or not.
   void refile(Slot slot) { to_refile_.push_back(slot); }
   void update(std::span<const Entity> entities);
+  // After every update(), or never.
+  void update_grid();
 
   std::span<const Layer> layers() const {
     return std::span(layers_).first(layers_.size() -
                                     (layers_.back().tree.points().empty() ? 1 : 0));
   }
+
+  const PointGrid& grid() const { return grid_; }
 
   // Every living entity, with neighbours near one another: the order that is kindest to caches.
   std::span<const Slot> by_place() const { return by_place_; }
@@ -37,21 +42,28 @@ class EntityIndex {
   // The nearest `most` bodies that touch a sphere, nearest centre first, but for `except`.
   void touching(std::span<const Entity> entities, Vec3 centre, float radius, std::size_t most,
                 Slot except, std::vector<Neighbour>& found) const;
-  // The same for one layer: appended, in no order.
+  // All of them, in no order. False if the grid cannot say, as in a crowd.
+  bool all_touching(std::span<const Entity> entities, Vec3 centre, float radius, Slot except,
+                    std::vector<Neighbour>& found) const;
+  // The nearest `most` in one layer: appended, in no order.
   template <class Accept>
   static void touching(const Layer& layer, std::span<const Entity> entities, Vec3 centre,
                        float radius, std::size_t most, Accept accept,
                        std::vector<Neighbour>& found) {
     const auto touches = [&](Slot slot, float distance_squared) {
-      const Entity& other = entities[slot];
-      return (distance_squared <= square(radius) ||
-              distance_to_body(centre, other.body, other.position) <= radius) &&
-             accept(slot);
+      return is_touching(entities[slot], centre, radius, distance_squared) && accept(slot);
     };
-    layer.tree.nearest(centre, radius + layer.most_extent, most, touches, found);
+    layer.tree.nearest(centre, radius + layer.most_extent + kRounding, most, touches, found);
   }
 
  private:
+  static constexpr float kRounding = 0.1F;  // Of a body's centre, far from the origin. Metres.
+
+  static bool is_touching(const Entity& other, Vec3 centre, float radius, float distance_squared) {
+    const float to_body = distance_to_body(centre, other.body, other.position);
+    return std::min(distance_squared - square(radius), to_body - radius) <= 0;
+  }
+
   void file(const Entity& entity, Slot slot);
   void refile_changed(std::span<const Entity> entities);
   bool well_grouped(std::span<const Entity> entities) const;
@@ -62,6 +74,8 @@ class EntityIndex {
   std::vector<Slot> to_refile_;
   std::vector<Slot> intangibles_;
   std::vector<Slot> by_place_;
+  PointGrid grid_;
+  float most_extent_ = 0;  // In the grid.
 };
 
 }  // namespace wary

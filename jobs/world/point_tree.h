@@ -41,6 +41,10 @@ class PointTree {
     bool removed() const { return item == kRemoved; }
   };
 
+  struct NoSieve {
+    unsigned operator()(const PointLanes& /*points*/) const { return ~0U; }
+  };
+
   // Move, remove() or append points, and call refit(); after any other change, call rebuild().
   std::vector<Point>& points() { return points_; }
   const std::vector<Point>& points() const { return points_; }
@@ -50,13 +54,15 @@ class PointTree {
   // Appends, in no order, the nearest `most` points within `radius` for which
   // `accept(item, distance_squared)` holds. In a pile of thousands it gives up, having looked in
   // the nearest 96 + 2 * `most` leaves. `accept` must not search a tree itself.
-  template <class Accept>
+  // `sieve(points)` may rule out, eight at a time, some that `accept` would.
+  template <class Accept, class Sieve = NoSieve>
   void nearest(Vec3 centre, float radius, std::size_t most, Accept accept,
-               std::vector<Neighbour>& found) const {
+               std::vector<Neighbour>& found, Sieve sieve = {}) const {
     if (points_.empty() || most == 0) return;
     // Finite, to leave out the unused lanes.
     const float reach_squared = std::min(square(radius), std::numeric_limits<float>::max());
-    Search<Accept> search{*this, centre, reach_squared, most, accept, found, found.size()};
+    Search<Accept, Sieve> search{*this,  centre, reach_squared, most,
+                                 accept, sieve,  found,         found.size()};
     // Most searches touch few leaves, and are quickest taking them as they come.
     const Box around = Box{centre, centre}.grown(Vec3(std::sqrt(reach_squared) * 1.001F + 0.02F));
     if (const auto leaves = tree_.overlapping_at_most(around, 32 + most / 2)) {
@@ -70,7 +76,7 @@ class PointTree {
  private:
   static constexpr std::size_t kFan = Lanes::kCount;
 
-  template <class Accept>
+  template <class Accept, class Sieve>
   struct Search;
 
   float fit_boxes();
@@ -85,13 +91,14 @@ class PointTree {
   std::size_t gaps_ = 0;
 };
 
-template <class Accept>
+template <class Accept, class Sieve>
 struct PointTree::Search {
   const PointTree& owner;
   const Vec3 centre;
   float reach_squared;
   const std::size_t most;
   Accept& accept;
+  Sieve& sieve;
   std::vector<Neighbour>& found;
   const std::size_t first;  // Where this search's part of `found` starts.
 
@@ -111,7 +118,7 @@ struct PointTree::Search {
         continue;
       }
       const Lanes distances = levels[height - 1][index].distance_squared(centre);
-      for (unsigned lanes = distances <= reach_squared; lanes != 0; lanes &= lanes - 1) {
+      for (unsigned lanes = (distances <= reach_squared).bits(); lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
         branches.emplace(distances[lane], height - 1, index * kFan + lane);
       }
@@ -119,8 +126,10 @@ struct PointTree::Search {
   }
 
   void visit_leaf(std::size_t index) {
-    const Lanes distances = owner.leaves_[index].distance_squared(centre);
-    for (unsigned lanes = distances <= reach_squared; lanes != 0; lanes &= lanes - 1) {
+    const PointLanes& leaf = owner.leaves_[index];
+    const Lanes distances = leaf.distance_squared(centre);
+    for (unsigned lanes = (distances <= reach_squared).bits() & sieve(leaf); lanes != 0;
+         lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const Point& point = owner.points_[index * kFan + lane];
       if (accept(point.item, distances[lane])) {

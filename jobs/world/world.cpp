@@ -37,8 +37,8 @@ std::vector<std::shared_ptr<const Perception>> perceptions_of(const Profile& pro
 }
 
 World::World(std::shared_ptr<const Level> level, std::uint64_t world_seed,
-             const WorldLimits& bounds)
-    : scene(std::move(level)), seed(world_seed), limits(bounds) {
+             const WorldLimits& bounds, bool no_shortcuts)
+    : scene(std::move(level)), seed(world_seed), limits(bounds), plain(no_shortcuts) {
   profiles_[""] = std::make_shared<Profile>();
 }
 
@@ -137,6 +137,7 @@ void World::retire(EntityId owner, Entry entry) {
   entry.forget_if([](const Contact&) { return true; });
   entry.contacts.shrink_to_fit();
   entry.sounds = std::vector<Sound>();
+  entry.blockers.reset();
   entry.news = true;
   if (!entry.outbox.empty()) retired.push_back({owner, std::move(entry)});
 }
@@ -186,6 +187,7 @@ void World::update_index(double seconds) {
     entity.jumped = false;
   }
   index_.update(entities_);
+  if (!plain) index_.update_grid();
 }
 
 }  // namespace wary

@@ -33,12 +33,14 @@ class World {
     Vec3 position;
   };
 
-  World(std::shared_ptr<const Level> level, std::uint64_t world_seed, const WorldLimits& bounds);
+  World(std::shared_ptr<const Level> level, std::uint64_t world_seed, const WorldLimits& bounds,
+        bool no_shortcuts);
 
   Scene scene;
   Relations relations;
   const std::uint64_t seed;
   const WorldLimits limits;
+  const bool plain;  // See WorldSetup.
   double time = 0;
   std::uint64_t tick = 0;  // The first is 1.
   std::deque<Retired> retired;
@@ -71,6 +73,7 @@ class World {
 
   // ---- Profiles
   std::size_t profile_count() const { return profiles_.size() - 1; }  // But for the default.
+  const auto& profiles() const { return profiles_; }                  // By name.
   std::shared_ptr<const Profile> find_profile(std::string_view name) const;
   // Entities that have a profile of that name take the new one.
   void set_profile(const Profile& profile);

@@ -168,6 +168,7 @@ void write_tick(const v1::TickRequest& request, Simulation& world, const TickOut
   add_debug_logs(request, output.debug, world.scene(), room, rejections, reply);
   const std::size_t for_rejections = rejections_share(max_reply_bytes);
   const std::size_t unused = for_rejections - rejections.write(for_rejections, reply);
+  reply.set_more_rejected(reply.more_rejected() + output.more_rejected);
 
   const ChangeReport& report =
       world.collect_changes({changes_share(max_reply_bytes) + room.left() + unused, kChangeBytes,

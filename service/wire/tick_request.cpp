@@ -71,13 +71,14 @@ Refusal pose_problem(const Reader& reader, Vec3 position, Vec3 facing, int row) 
   return {StatusCode::kInternal, "poses", "was skipped for no reason"};
 }
 
-Rows<Pose> read_poses(const Reader& reader, const v1::Poses& in, Rejections& rejections) {
+void read_poses(const Reader& reader, const v1::Poses& in, Rows<Pose>& out,
+                Rejections& rejections) {
   const Frame frame = reader.frame();
   const std::uint64_t* ids = in.ids().data();
   const float* positions = in.positions().data();
   const float* facings = in.facings().empty() ? nullptr : in.facings().data();
   const auto count = static_cast<std::uint32_t>(in.ids_size());
-  Rows<Pose> out;
+  out.clear();
   out.reserve(count);
   for (std::uint32_t row = 0; row < count; ++row) {
     const Vec3 position = xyz_row(positions, row);
@@ -89,7 +90,6 @@ Rows<Pose> read_poses(const Reader& reader, const v1::Poses& in, Rejections& rej
       rejections.add("poses", row, [&] { return pose_problem(reader, position, facing, row); });
     }
   }
-  return out;
 }
 
 Rows<EntityId> read_debug_of(const v1::TickRequest& request, Rejections& rejections) {
@@ -114,15 +114,21 @@ void expect_at_most(std::size_t size, std::size_t most, const Path& path, const 
 }  // namespace
 
 TickInput read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections) {
-  check_shape(request, reader.limits());
   TickInput input;
-  input.time = request.time();
+  read_tick(reader, request, rejections, input);
+  return input;
+}
+
+void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections,
+               TickInput& input) {
+  check_shape(request, reader.limits());
+  input = {.time = request.time(), .poses = std::move(input.poses)};
   read_rows(reader, request.profiles(), "profiles", input.profiles, rejections);
   read_rows(reader, request.relations(), "relations", input.relations, rejections);
   input.despawns = read_ids(request.despawns());
   read_rows(reader, request.spawns(), "spawns", input.spawns, rejections);
   read_rows(reader, request.updates(), "updates", input.updates, rejections);
-  input.poses = read_poses(reader, request.poses(), rejections);
+  read_poses(reader, request.poses(), input.poses, rejections);
   input.teleported = read_ids(request.poses().teleported());
   read_rows(reader, request.parts(), "parts", input.parts, rejections);
   read_rows(reader, request.noises(), "noises", input.noises, rejections);
@@ -133,7 +139,6 @@ TickInput read_tick(const Reader& reader, const v1::TickRequest& request, Reject
   input.resync = request.resync();
   input.trace_budget = WARY_GIVEN(request, trace_budget);
   input.debug_of = read_debug_of(request, rejections);
-  return input;
 }
 
 WorldSetup read_world_setup(const Reader& reader, const v1::CreateWorldRequest& request) {

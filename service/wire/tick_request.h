@@ -11,6 +11,9 @@ namespace wary::wire {
 
 // Leaves out bad rows, and adds them to `rejections`. A malformed tick throws Refusal.
 TickInput read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections);
+// The same into `input`, reusing its memory for poses.
+void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections,
+               TickInput& input);
 
 // All but the level. Throws Refusal.
 WorldSetup read_world_setup(const Reader& reader, const v1::CreateWorldRequest& request);

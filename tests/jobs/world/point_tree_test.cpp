@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "jobs/world/point_grid.h"
 #include "tests/support/dice.h"
 
 namespace wary::test {
@@ -86,6 +87,37 @@ TEST(PointTree, LooksAtABoundedShareOfAPile) {
   tree.nearest(Vec3(0), 5, 3, count, found);
   EXPECT_EQ(nearest_items(found, found.size()), (std::vector<std::uint32_t>{0, 1, 2}));
   EXPECT_LT(looks, 1000);
+}
+
+TEST(PointGrid, EqualsBruteForceWhereverItAnswers) {
+  Dice dice(5);
+  for (const std::uint32_t count : {0, 1, 60, 3000}) {
+    for (const Vec3 middle : {Vec3(0), Vec3(-99'000, 0, 64'000)}) {
+      std::vector<Vec3> points(count);
+      for (Vec3& point : points) point = middle + spot(dice) * (count > 100 ? 4.0F : 1.0F);
+      PointGrid grid;
+      grid.fill(count, [&](auto visit) {
+        for (std::uint32_t i = 0; i < count; ++i) visit(points[i], i);
+      });
+      int answered = 0;
+      for (int query = 0; query < 500; ++query) {
+        const Vec3 centre = middle + spot(dice);
+        const float reach = std::round(dice.between(0, 13));
+        PointGrid::Buffer buffer;
+        const auto items = grid.within(centre, reach, buffer);
+        if (!items) continue;
+        ++answered;
+        std::vector<std::uint32_t> found(items->begin(), items->end());
+        std::sort(found.begin(), found.end());
+        std::vector<std::uint32_t> expected;
+        for (std::uint32_t i = 0; i < count; ++i) {
+          if (length_squared(points[i] - centre) <= square(reach)) expected.push_back(i);
+        }
+        ASSERT_EQ(found, expected);
+      }
+      EXPECT_GT(answered, 400);
+    }
+  }
 }
 
 }  // namespace

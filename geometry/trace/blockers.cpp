@@ -1,0 +1,84 @@
+#include "geometry/trace/blockers.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace wary {
+namespace {
+
+constexpr float kDoubt = 2e-6F;  // Of a product of three lengths: over thirty times its rounding.
+
+Lanes length_bound(const PointLanes& v) { return abs(v.x) + abs(v.y) + abs(v.z); }
+
+// The corner of `own` that is opposite `other` in a parallelogram that the two make exactly.
+std::optional<int> corner_opposite(const Triangle& own, const Triangle& other) {
+  const auto has = [&](glm::dvec3 point) {
+    return std::any_of(other.begin(), other.end(),
+                       [&](Vec3 corner) { return glm::dvec3(corner) == point; });
+  };
+  for (int corner = 0; corner < 3; ++corner) {
+    const glm::dvec3 b = own[(corner + 1) % 3];
+    const glm::dvec3 c = own[(corner + 2) % 3];
+    if (has(b + c - glm::dvec3(own[corner])) && has(b) && has(c)) return corner;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Blockers::add(const Mesh& mesh, std::uint32_t triangle) {
+  const Triangle corners = mesh.triangle(triangle);
+  // The two halves of a wall are nearly always neighbours in its mesh.
+  std::optional<int> opposite;
+  for (const std::uint32_t other : {triangle + 1, triangle - 1}) {
+    if (!opposite && other < mesh.triangle_count()) {
+      opposite = corner_opposite(corners, mesh.triangle(other));
+    }
+  }
+
+  for (; (useful_ >> next_ & 1) != 0; next_ = (next_ + 1) % Lanes::kCount) useful_ ^= 1 << next_;
+  const int lane = next_;
+  next_ = (next_ + 1) % Lanes::kCount;
+  const int first = opposite.value_or(0);
+  corner_.set(lane, corners[first]);
+  side_.set(lane, corners[(first + 1) % 3] - corners[first]);
+  other_side_.set(lane, corners[(first + 2) % 3] - corners[first]);
+  paired_ = (paired_ & ~(1 << lane)) | (opposite ? 1 << lane : 0);
+}
+
+// Cramer's rule, with nothing divided.
+Shadows::Shadows(Blockers& blockers, Vec3 eye) : blockers_(&blockers), eye_(eye) {
+  const PointLanes corner = blockers.corner_ - PointLanes::all(eye);
+  const PointLanes normal = cross(blockers.side_, blockers.other_side_);
+  const Lanes depth = dot(corner, normal);
+  const auto facing_away = [&](const PointLanes& v) {
+    return PointLanes{times_sign(v.x, depth), times_sign(v.y, depth), times_sign(v.z, depth)};
+  };
+  normal_ = facing_away(normal);
+  along_side_ = facing_away(cross(blockers.other_side_, corner));
+  along_other_ = facing_away(cross(corner, blockers.side_));
+  depth_ = abs(depth);
+
+  const Lanes size = length_bound(blockers.side_) + length_bound(blockers.other_side_);
+  const Lanes farthest = length_bound(corner) + size;
+  doubt_a_metre_ = farthest * farthest * kDoubt;
+  doubt_ = doubt_a_metre_ * size;
+}
+
+bool Shadows::hide(Vec3 point) {
+  const Vec3 span = point - eye_;
+  const PointLanes ray = PointLanes::all(span);
+  const Lanes one = dot(normal_, ray);
+  const Lanes u = dot(along_side_, ray);
+  const Lanes v = dot(along_other_, ray);
+  const Lanes past_diagonal = u + v - one;
+  const Lanes room =
+      min(min(min(u, v), min(depth_, abs(past_diagonal))), one - max(max(u, v), depth_));
+  const float length = std::abs(span.x) + std::abs(span.y) + std::abs(span.z);
+  const unsigned hiding = (doubt_ + doubt_a_metre_ * length < room).bits() &
+                          ((past_diagonal < 0).bits() | blockers_->paired_);
+  blockers_->useful_ |= hiding & -hiding;
+  return hiding != 0;
+}
+
+}  // namespace wary

@@ -64,6 +64,11 @@ void configure(grpc::ServerBuilder& builder, const ServerLimits& limits) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
 
+  // gRPC would inflate a request, to any size, before it checks the size.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+
   // Our own limits come first, and name their flags. gRPC's are the last resort.
   builder.SetMaxReceiveMessageSize(2 * limits.max_request_bytes);
   const std::size_t buffer_bytes = std::max((std::size_t{limits.max_memory_mib} << 20) / 4,

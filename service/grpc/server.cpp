@@ -1,5 +1,6 @@
 #include "service/grpc/server.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
@@ -108,6 +109,8 @@ struct Server::State {
     if (!http.listener->is_unix()) site.tls = access.tls_context;
     site.max_connections = options.max_http_connections;
     site.max_body_bytes = options.limits.max_request_bytes;
+    site.bodies = std::make_shared<http::BodyBudget>(
+        std::max((std::size_t{options.limits.max_memory_mib} << 20) / 8, site.max_body_bytes));
     return site;
   }
 
@@ -177,8 +180,8 @@ const std::string& Server::http_address() const { return state_->http.address; }
 const std::string& Server::metrics_address() const { return state_->scraped.address; }
 
 void Server::drain() {
-  state_->draining = true;
   if (state_->grpc) state_->grpc->fail_health_checks();
+  state_->draining = true;
 }
 
 void Server::stop() {

@@ -102,10 +102,10 @@ class Conversation : httplib::Server {
     if (!socket_.await_input()) return false;
     socket_.allow(site_.timeout);
     stream_.allow(kMostHeadBytes);
-    bool asked_to_close = false;
-    const bool written = process_request(stream_, false, asked_to_close,
+    bool unused = false;  // take_head() reads the Connection header more fully.
+    const bool written = process_request(stream_, false, unused,
                                          [this](httplib::Request& request) { take_head(request); });
-    return set_busy_(false) && written && !asked_to_close && now_.reusable();
+    return set_busy_(false) && written && now_.reusable();
   }
 
  private:
@@ -184,16 +184,23 @@ class Conversation : httplib::Server {
 
   void read_body(const httplib::ContentReader& reader) {
     std::string& body = now_.request.body;
-    bool fits = true;
+    BodyBudget::Share share(*site_.bodies);
     const bool whole = reader([&](const char* bytes, std::size_t size) {
-      fits = size <= site_.max_body_bytes - body.size();
-      if (fits) body.append(bytes, size);
-      return fits;
+      if (size > site_.max_body_bytes - body.size()) {
+        turn_away(too_large());
+      } else if (!share.grow_to(body.size() + size)) {
+        turn_away(error_response({StatusCode::kResourceExhausted, "",
+                                  "too many large bodies are in hand (--max-memory-mib)"}));
+      } else {
+        body.append(bytes, size);
+      }
+      return !now_.response;
     });
-    if (!fits) return turn_away(too_large());
-    if (!whole) return turn_away(unreadable());
-    now_.body_unread = false;
-    dispatch();
+    if (whole) {
+      now_.body_unread = false;
+      dispatch();
+    }
+    std::string().swap(body);  // Freed with its share, before the client is waited for.
   }
 
   void dispatch() {

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include "tests/e2e/server_support.h"
+#include "tests/service/http/raw_http.h"
 
 namespace wary::test {
 namespace {
@@ -16,14 +17,16 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 
 // Only checks the address: nothing listens before start().
-std::string claim(const std::string& address) {
+std::string claim(const ServerOptions& options) {
   try {
-    const Server server({.listen = {address}});
+    const Server server(options);
     return "OK";
   } catch (const std::runtime_error& error) {
     return error.what();
   }
 }
+
+std::string claim(const std::string& address) { return claim(ServerOptions{.listen = {address}}); }
 
 TEST(ServerAddresses, MalformedAndRemoteOnesAreRefused) {
   for (const char* address : {"7451", ":7451", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:x"}) {
@@ -54,6 +57,37 @@ TEST(ServerAddresses, ASecondServerIsRefusedAndTheFirstGoesOn) {
   EXPECT_TRUE(fs::is_empty(folder / ""));
 }
 
+TEST(ServerAddresses, ARemoteOneNeedsATokenOrTheFlagUnlessItIsForMetrics) {
+  const ServerOptions grpc{.listen = {"0.0.0.0:0"}};
+  const ServerOptions http{.listen = {"127.0.0.1:0"}, .http = "0.0.0.0:0"};
+  for (ServerOptions options : {grpc, http}) {
+    options.metrics = "0.0.0.0:0";
+    EXPECT_THAT(claim(options), HasSubstr("other machines could reach it"));
+    options.allow_remote = true;
+    EXPECT_EQ(claim(options), "OK");
+    options.allow_remote = false;
+    options.token = "0123456789abcdef";
+    EXPECT_EQ(claim(options), "OK");
+  }
+  EXPECT_EQ(claim(ServerOptions{.listen = {"127.0.0.1:0"}, .metrics = "0.0.0.0:0"}), "OK");
+}
+
+TEST(ServerAddresses, AnHttpOneIsHeldLikeAnyOther) {
+  const TemporaryFolder folder;
+  Server first(
+      {.listen = {"127.0.0.1:0"}, .http = "unix:" + folder / "http", .metrics = "127.0.0.1:0"});
+  first.start();
+  for (const std::string& address : {first.http_address(), first.metrics_address()}) {
+    EXPECT_EQ(claim(ServerOptions{.listen = {"127.0.0.1:0"}, .http = address}),
+              "--http: cannot listen on " + address + ": it is in use");
+    EXPECT_EQ(RawHttp(address).get("/health").status, 200);
+  }
+  const fs::perms others = fs::perms::group_all | fs::perms::others_all;
+  EXPECT_EQ(fs::status(folder / "http").permissions() & others, fs::perms::none);
+  first.stop();
+  EXPECT_TRUE(fs::is_empty(folder / ""));
+}
+
 TEST(ServerAddresses, AFileAtTheSocketsPathIsLeftAlone) {
   const TemporaryFolder folder;
   std::ofstream(folder / "notes") << "keep";
@@ -66,7 +100,7 @@ TEST(Serve, AFileBecomesTheDefaultWorldAndVariablesSetLimits) {
   std::ofstream(folder / "floor.obj") << "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n";
   setenv("WARY_MAX_ENTITIES", "1", 1);
   const ServerProcess server(
-      {folder / "floor.obj", "--frame", "unreal", "--http", "off", "--max-worlds", "3"},
+      {folder / "floor.obj", "--frame", "unreal", "--http", "off", "--max-worlds", "3", "--plain"},
       WARY_PROGRAM);
   unsetenv("WARY_MAX_ENTITIES");
   const Connection client(server.address());
@@ -77,6 +111,7 @@ TEST(Serve, AFileBecomesTheDefaultWorldAndVariablesSetLimits) {
       Text("world: 'default' spawns [{id: 1}, {id: 2}]").as<v1::TickRequest>());
   EXPECT_THAT(reply.rejected().at(0).reason(), HasSubstr("--max-entities"));
   EXPECT_EQ(client.call<v1::ServerInfo>(v1::GetServerInfoRequest()).limits().max_worlds(), 3);
+  EXPECT_TRUE(client.call<v1::ServerInfo>(v1::GetServerInfoRequest()).plain());
 }
 
 // Sends `signal`, and returns the status that the process ends with, which stays to be collected.

@@ -6,12 +6,14 @@
 #include <recastnavigation/Recast.h>
 
 #include "geometry/walk/gait.h"
+#include "geometry/walk/storeys.h"
 
 namespace wary {
 namespace {
 
 constexpr float kMostWallError = 1;  // Cells that a polygon's edge may stray from the voxels'.
 constexpr int kSmallRegion = 400;    // Cells. Smaller regions join their neighbours.
+constexpr int kBands = 31;  // Recast's areas: this many for a storey, and as many for its overlap.
 
 // A walker's sizes in voxels.
 struct Voxels {
@@ -19,7 +21,9 @@ struct Voxels {
       : thickness(std::max(cell / 4, walker.capsule.height / 200)),
         radius(static_cast<int>(std::ceil(walker.capsule.radius / cell - 0.01F))),
         height(static_cast<int>(std::ceil(walker.capsule.height / thickness))),
-        border(radius + 3) {
+        border(radius + 3),
+        window(std::min(RC_SPAN_MAX_HEIGHT, (RC_NOT_CONNECTED - 2) * (height + 1))),
+        overlap(4 * height) {
     const float slope = cell * std::min(std::tan(radians(walker.max_slope)), 2.0F) + thickness;
     const float step = std::min(walker.step_height, walker.drop_height);
     climb = static_cast<int>(
@@ -30,25 +34,10 @@ struct Voxels {
   int radius;
   int height;
   int border;
+  int window;   // What Recast can hold of a column: both its height and its floors are limited.
+  int overlap;  // Nothing farther above or below has a bearing on a polygon.
   int climb;
 };
-
-// The BVH is searched by spheres, so a tall column goes in slabs.
-std::vector<Face> faces_in(const Scene& scene, const Box& column) {
-  const float slabs = std::clamp(std::ceil(column.size().y / column.size().x), 1.0F, 64.0F);
-  const float thickness = column.size().y / slabs;
-  std::vector<Face> faces;
-  for (int i = 0; i < static_cast<int>(slabs); ++i) {
-    Box slab = column;
-    slab.min.y = column.min.y + thickness * i;
-    slab.max.y = column.min.y + thickness * (i + 1);
-    const std::size_t before = faces.size();
-    scene.gather(slab, faces);
-    const auto had = [&](const Face& face) { return i > 0 && face.bounds.min.y < slab.min.y; };
-    faces.erase(std::remove_if(faces.begin() + before, faces.end(), had), faces.end());
-  }
-  return faces;
-}
 
 bool is_ground(const Face& face, const Walker& walker) {
   const glm::dvec3 a = face.corners[0];
@@ -64,7 +53,7 @@ bool voxelise(rcContext& context, std::span<const Face> faces, Vec3 origin, cons
   const int cells = TileGrid::kCells + 2 * voxels.border;
   const float cell = mesh.grid().cell;
   const Vec3 low(0);
-  const Vec3 high(cells * cell, RC_SPAN_MAX_HEIGHT * voxels.thickness, cells * cell);
+  const Vec3 high(cells * cell, voxels.window * voxels.thickness, cells * cell);
   rcHeightfield solid;
   if (!rcCreateHeightfield(&context, solid, cells, cells, &low.x, &high.x, cell,
                            voxels.thickness)) {
@@ -132,18 +121,20 @@ void fit_body(rcCompactHeightfield& ground, std::span<const Face> faces, Vec3 or
 }
 
 // Recast keeps areas apart, so giving each band of heights its own keeps polygons near the ground.
-void mark_bands(rcCompactHeightfield& ground, float base, float band) {
+void mark_bands(rcCompactHeightfield& ground, const Storey& storey, float band) {
   for (int i = 0; i < ground.spanCount; ++i) {
     if (ground.areas[i] == RC_NULL_AREA) continue;
-    const float height = base + static_cast<float>(ground.spans[i].y) * ground.ch;
-    ground.areas[i] = 1 + (static_cast<std::int64_t>(std::floor(height / band + 0.3F)) & 31);
+    const std::int64_t voxel = storey.bottom + ground.spans[i].y;
+    const auto index =
+        static_cast<std::int64_t>(std::floor((voxel - 0.5) * ground.ch / band + 0.3));
+    ground.areas[i] = 1 + (index % kBands + kBands) % kBands + (storey.owns(voxel) ? 0 : kBands);
   }
 }
 
 // `origin` is that of the tile without its border.
-std::vector<Polygon> polygons_of(const rcPolyMesh& baked, Vec3 origin) {
-  std::vector<Polygon> polygons;
+void add_polygons(const rcPolyMesh& baked, Vec3 origin, std::vector<Polygon>& polygons) {
   for (int i = 0; i < baked.npolys; ++i) {
+    if (baked.areas[i] > kBands) continue;
     Polygon polygon;
     for (int j = baked.nvp - 1; j >= 0; --j) {  // Recast's corners turn right.
       const unsigned short index = baked.polys[2 * i * baked.nvp + j];
@@ -158,7 +149,32 @@ std::vector<Polygon> polygons_of(const rcPolyMesh& baked, Vec3 origin) {
     polygon.centre = origin + polygon.centre / static_cast<float>(polygon.corner_count);
     polygons.push_back(polygon);
   }
-  return polygons;
+}
+
+// Adds the polygons of one storey.
+void bake_storey(std::span<const Face> faces, const Box& column, const Storey& storey,
+                 const Navmesh& mesh, Vec2 corner, std::vector<Polygon>& polygons) {
+  const Voxels voxels(mesh.walker(), mesh.grid().cell);
+  // Floors at round heights fall in the middle of a voxel, and on the same one in every tile.
+  const Vec3 origin(column.min.x, (storey.bottom - 0.5) * voxels.thickness, column.min.z);
+  std::vector<Face> near;
+  std::copy_if(faces.begin(), faces.end(), std::back_inserter(near), [&](const Face& face) {
+    return face.bounds.max.y >= origin.y &&
+           face.bounds.min.y <= origin.y + voxels.window * voxels.thickness;
+  });
+  rcContext context(false);
+  rcCompactHeightfield ground;
+  rcContourSet contours;
+  rcPolyMesh baked;
+  if (!voxelise(context, near, origin, mesh, voxels, ground)) return;
+  fit_body(ground, near, origin, mesh.walker());
+  mark_bands(ground, storey, mesh.height_error());
+  const bool built = rcBuildDistanceField(&context, ground) &&
+                     rcBuildRegions(&context, ground, voxels.border, 0, kSmallRegion) &&
+                     rcBuildContours(&context, ground, kMostWallError, 0, contours) &&
+                     contours.nconts > 0 &&
+                     rcBuildPolyMesh(&context, contours, Polygon::kMostCorners, baked);
+  if (built) add_polygons(baked, {corner.x, origin.y, corner.y}, polygons);
 }
 
 }  // namespace
@@ -173,30 +189,21 @@ BakedTile bake_tile(const Scene& scene, const Navmesh& mesh, int tile) {
       Box{{corner.x, level.min.y - 1, corner.y},
           {corner.x + grid.tile_size(), level.max.y + 1, corner.y + grid.tile_size()}}
           .grown(border);
-  const std::vector<Face> faces = faces_in(scene, column);
-  float lowest = kInfinity;
+  std::vector<Face> faces;
+  scene.gather(column, faces);
+  std::vector<Heights> ground;
   for (const Face& face : faces) {
-    if (is_ground(face, mesh.walker())) lowest = std::min(lowest, face.bounds.min.y);
+    if (!is_ground(face, mesh.walker())) continue;
+    ground.push_back(heights_in(column, face, voxels.thickness));
+    ground.back().high += voxels.climb;  // What lies on it may be stood on too.
   }
-  if (lowest == kInfinity) return {{}, faces.size()};
 
-  // Floors at round heights fall in the middle of a voxel, and on the same one in every tile.
-  const Vec3 origin(column.min.x, (std::floor(lowest / voxels.thickness) - 1.5F) * voxels.thickness,
-                    column.min.z);
-  rcContext context(false);
-  rcCompactHeightfield ground;
-  rcContourSet contours;
-  rcPolyMesh baked;
-  if (!voxelise(context, faces, origin, mesh, voxels, ground)) return {{}, faces.size()};
-  fit_body(ground, faces, origin, mesh.walker());
-  mark_bands(ground, origin.y, mesh.height_error());
-  const bool built = rcBuildDistanceField(&context, ground) &&
-                     rcBuildRegions(&context, ground, voxels.border, 0, kSmallRegion) &&
-                     rcBuildContours(&context, ground, kMostWallError, 0, contours) &&
-                     contours.nconts > 0 &&
-                     rcBuildPolyMesh(&context, contours, Polygon::kMostCorners, baked);
-  if (!built) return {{}, faces.size()};
-  return {polygons_of(baked, {corner.x, origin.y, corner.y}), faces.size()};
+  BakedTile baked{.triangles = faces.size()};
+  for (const Storey& storey : storeys_of(std::move(ground), voxels.window, voxels.overlap)) {
+    bake_storey(faces, column, storey, mesh, corner, baked.polygons);
+    ++baked.storeys;
+  }
+  return baked;
 }
 
 }  // namespace wary

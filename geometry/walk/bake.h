@@ -10,6 +10,7 @@ namespace wary {
 struct BakedTile {
   std::vector<Polygon> polygons;
   std::size_t triangles = 0;  // That it was made from.
+  int storeys = 0;            // How many times Recast ran.
 };
 
 // Every face of `scene` counts, whatever its winding. Works on the calling thread alone.

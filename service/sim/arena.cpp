@@ -17,12 +17,13 @@ constexpr float kMostApart = 12;   // Metres.
 constexpr float kLeastArea = 400;  // Square metres.
 constexpr float kTakeOff = 1;      // Metres that flyers start above the floor, given room.
 constexpr int kTries = 2000;
+constexpr int kRoomTries = 200;
 
-// Whether a walker there can get to enough ground. The strip along each wall counts, as floor does.
-bool has_room(const Terrain& terrain, Vec3 feet) {
+// The square metres of navmesh that a walker there can get to, counted no further than is enough.
+float room_around(const Terrain& terrain, Vec3 feet) {
   const Navmesh& mesh = terrain.mesh();
   const auto start = mesh.locate(feet);
-  if (!start) return false;
+  if (!start) return 0;
   Flood flood(terrain, *start);
   std::set<PolygonId> reached;
   float area = 0;
@@ -31,7 +32,7 @@ bool has_room(const Terrain& terrain, Vec3 feet) {
     if (reached.insert(polygon).second) area += area_of(mesh.polygons()[polygon]);
     flood.spread(*node);
   }
-  return area >= kLeastArea;
+  return area;
 }
 
 std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain& terrain,
@@ -55,7 +56,7 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain
   const Vec3 eyes = kUp * body.eye_height;
   if (apart < kLeastApart || apart > kMostApart ||
       tracer.blocked({start.npc + eyes, start.threat + eyes}, Channel::kSight) ||
-      !has_room(terrain, *npc)) {
+      room_around(terrain, *npc) < kLeastArea) {
     return std::nullopt;
   }
   if (flyers) {
@@ -65,6 +66,27 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain
     return std::nullopt;
   }
   return start;
+}
+
+std::string why_no_start(Tracer& tracer, const Floor& floor, const Terrain& terrain) {
+  if (floor.points().empty()) return "the level has no floor; `wary level info` may say why";
+  Dice dice(0);
+  float most = 0;
+  for (int i = 0; i < kRoomTries && most < kLeastArea; ++i) {
+    const auto spot = floor.spot(tracer, dice);
+    if (spot) most = std::max(most, room_around(terrain, *spot));
+  }
+  const auto whole = [](double number) { return std::to_string(static_cast<long>(number)); };
+  if (most >= kLeastArea) {
+    return "too few places on the level are " + whole(kLeastApart) + " to " + whole(kMostApart) +
+           " m apart with a clear view and a way between them";
+  }
+  const Vec3 size = floor.bounds().size() + floor.grid().spacing();
+  return "a start needs " + whole(kLeastArea) +
+         " square metres for a walker to move in, clear of walls and ledges, and the level's "
+         "largest connected area has " +
+         whole(most) + " (its floor is " + whole(std::round(size.x)) + " m by " +
+         whole(std::round(size.z)) + " m: if the scale is wrong, set --file-units-per-meter)";
 }
 
 }  // namespace
@@ -84,11 +106,7 @@ Arena::Arena(std::shared_ptr<const Level> level, const Floor& floor, const Arena
     for (int tries = 0; !start && tries < kTries; ++tries) {
       start = try_start(tracer, floor, terrain, options.flyers, dice);
     }
-    if (!start) {
-      throw std::runtime_error(
-          "the level has no 400 square metres of connected floor with room for a start; "
-          "`wary level info` may say why");
-    }
+    if (!start) throw std::runtime_error(why_no_start(tracer, floor, terrain));
     starts_.push_back(*start);
   }
 }

@@ -1,6 +1,7 @@
 #include "geometry/walk/flood.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace wary {
 namespace {
@@ -8,14 +9,15 @@ namespace {
 using Node = Flood::Node;
 
 constexpr float kCornerBerth = 0.3F;  // Radii that a route keeps from a portal's ends.
-constexpr float kWidePortal = 20;   // Berths. The ends of a narrower one are much like its middle.
-constexpr float kHazardStride = 2;  // Radii between the places at which a hazard is asked.
+constexpr float kWidePortal = 20;  // Berths. The ends of a narrower one are much like its middle.
+constexpr float kHazardStride =
+    3;  // Radii between the places on a route at which a hazard is asked.
+constexpr std::size_t kUsualSize = 256;  // Nodes. A power of two.
 
 // A node from which the whole of its polygon is in view.
 Node standing_at(Vec3 point, float cost) {
   const Vec2 here = flat(point);
-  return {
-      .point = point, .cost = cost, .bend = here, .bend_cost = cost, .right = here, .left = here};
+  return {{here, cost, here, here}, point, cost};
 }
 
 Node straight_on(const Node& from, Vec3 point) {
@@ -26,10 +28,11 @@ Node straight_on(const Node& from, Vec3 point) {
 Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
   const Vec2 right = flat(right_end);
   const Vec2 left = flat(left_end);
-  Node node{.bend = from.bend, .bend_cost = from.bend_cost};
+  Vec2 bend = from.bend;
+  float bend_cost = from.bend_cost;
   const auto bend_at = [&](Vec2 corner) {
-    node.bend_cost += glm::distance(node.bend, corner);
-    node.bend = corner;
+    bend_cost += glm::distance(bend, corner);
+    bend = corner;
   };
 
   // How far each end is inside each side of the window.
@@ -50,13 +53,14 @@ Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
     if (by_left.y < 0) last = std::max(first, by_left.x / (by_left.x - by_left.y));
   }
 
-  node.right = right + (left - right) * first;
-  node.left = right + (left - right) * last;
-  node.point = right_end + (left_end - right_end) *
-                               std::clamp(nearest_along(right, left, node.bend), first, last);
-  node.cost = std::max(from.cost, node.bend_cost + glm::distance(node.bend, flat(node.point)));
-  if (turn(node.right - node.bend, node.left - node.bend) > 1e-4F) return node;
-  return standing_at(node.point, node.cost);  // The window is edge on.
+  const Window window{bend, bend_cost, right + (left - right) * first,
+                      right + (left - right) * last};
+  const Vec3 point =
+      right_end +
+      (left_end - right_end) * std::min(std::max(nearest_along(right, left, bend), first), last);
+  const float cost = std::max(from.cost, bend_cost + glm::distance(bend, flat(point)));
+  const bool edge_on = turn(window.right - bend, window.left - bend) <= 1e-4F;
+  return edge_on ? standing_at(point, cost) : Node{window, point, cost};
 }
 
 Vec3 toward(Vec3 from, Vec3 to, float most) {
@@ -97,79 +101,67 @@ std::vector<Vec3> thread_through(std::span<const Gate> gates) {
 
 }  // namespace
 
-float Node::cost_to(Vec2 spot) const {
-  const bool past_right = turn(right - bend, spot - bend) < 0;
-  if (!past_right && turn(spot - bend, left - bend) >= 0) {
-    return bend_cost + glm::distance(bend, spot);
-  }
-  const Vec2 corner = past_right ? right : left;
-  return bend_cost + glm::distance(bend, corner) + glm::distance(corner, spot);
-}
-
 Flood::Flood(const Terrain& terrain, const Place& start, const Hazard* hazard,
              std::optional<Vec3> goal)
-    : terrain_(&terrain), hazard_(hazard), goal_(goal), open_{{0, 0}} {
-  constexpr std::size_t kUsualSize = 200;
+    : terrain_(&terrain), hazard_(hazard), goal_(goal), buckets_(kUsualSize) {
   nodes_.reserve(kUsualSize);
-  by_key_.reserve(kUsualSize);
+  open_.reserve(kUsualSize / 4);
+  open_.push_back(0);
   // From exactly on an edge, that edge would have no left or right.
   const Vec3 centre = terrain.mesh().polygons()[start.polygon].centre;
   nodes_.push_back(standing_at(toward(start.point, centre, 0.01F), 0));
   nodes_[0].polygon = start.polygon;
 }
 
-float Flood::estimate(const Node& node) const {
-  return goal_ ? node.cost_to(flat(*goal_)) : node.cost;
-}
-
 std::optional<Flood::Index> Flood::next() {
   while (!open_.empty()) {
     std::pop_heap(open_.begin(), open_.end(), std::greater());
-    const Index node = open_.back().second;
+    const auto node = static_cast<Index>(open_.back());
     open_.pop_back();
     if (!std::exchange(nodes_[node].settled, true)) return node;
   }
   return std::nullopt;
 }
 
-bool Flood::needs_care(const Node& node) const {
-  return terrain_->is_cluttered(node.polygon) || (hazard_ != nullptr && hazard_->is_near(node));
+float Flood::berth() const { return kCornerBerth * terrain_->mesh().walker().capsule.radius; }
+
+Vec3 Flood::beside_corner(PolygonId id, int corner) const {
+  const Polygon& polygon = terrain_->mesh().polygons()[id];
+  return toward(polygon.corners()[corner], polygon.centre, berth());
 }
 
-bool Flood::allows(const Node& from, const Node& to) const {
-  const Walker& walker = terrain_->mesh().walker();
-  if (hazard_ != nullptr) {
-    const float length = glm::distance(from.point, to.point);
-    const float strides =
-        std::min(std::ceil(length / (kHazardStride * walker.capsule.radius)), 4.0F);
-    for (int left = static_cast<int>(strides); left > 0; --left) {
-      const float share = left / strides;
-      if (!hazard_->allows({from.polygon, glm::mix(from.point, to.point, share)},
-                           glm::mix(from.cost, to.cost, share))) {
-        return false;
-      }
-    }
-  }
-  return !terrain_->is_cluttered(from.polygon) ||
-         !parts_block(terrain_->scene(), walker, from.point, to.point);
+std::optional<Vec3> Flood::via(const Node& node) const {
+  if (node.via_corner < 0) return std::nullopt;
+  return beside_corner(nodes_[node.parent].polygon, node.via_corner);
+}
+
+inline bool Flood::allows(const Node& from, const Node& to) const {
+  return (hazard_ == nullptr || hazard_->allows(from, to)) &&
+         !terrain_->is_barred(from.polygon, from.point, to.point);
 }
 
 // When the shortest way to an edge is barred: by its middle or its ends, or else by a corner.
-std::optional<Node> Flood::go_round(const Node& from, Vec3 right, Vec3 left) const {
-  const Polygon& polygon = terrain_->mesh().polygons()[from.polygon];
-  const float berth = kCornerBerth * terrain_->mesh().walker().capsule.radius;
+[[gnu::noinline]] std::optional<Node> Flood::go_round(const Node& from, Vec3 right,
+                                                      Vec3 left) const {
   const Vec3 middle = (right + left) / 2.0F;
   if (right != left) {
-    for (const Vec3 point : {middle, toward(right, left, berth), toward(left, right, berth)}) {
+    for (const Vec3 point : {middle, toward(right, left, berth()), toward(left, right, berth())}) {
       if (const Node node = straight_on(from, point); allows(from, node)) return node;
     }
   }
+  // The way by a corner is longer still, so it is no use if the straight way is too late.
+  if (hazard_ != nullptr) {
+    Node there = straight_on(from, middle);
+    there.polygon = from.polygon;
+    if (!hazard_->allows(there, there)) return std::nullopt;
+  }
   std::optional<Node> best;
-  for (const Vec3 corner : polygon.corners()) {
-    Node halfway = straight_on(from, toward(corner, polygon.centre, berth));
+  const int corners = static_cast<int>(terrain_->mesh().polygons()[from.polygon].corner_count);
+  for (int corner = 0; corner < corners; ++corner) {
+    Node halfway = straight_on(from, beside_corner(from.polygon, corner));
     halfway.polygon = from.polygon;
     Node node = straight_on(halfway, middle);
-    node.via = halfway.point;
+    node.via_corner = static_cast<std::int8_t>(corner);
     if ((!best || node.cost < best->cost) && allows(halfway, node) && allows(from, halfway)) {
       best = node;
     }
@@ -177,73 +169,87 @@ std::optional<Node> Flood::go_round(const Node& from, Vec3 right, Vec3 left) con
   return best;
 }
 
-void Flood::offer(const Node& node, Lane lane) {
-  const float rank = estimate(node);
-  const auto [known, is_new] = by_key_.try_emplace(key_of(node.portal, lane), nodes_.size());
-  if (is_new) {
-    nodes_.push_back(node);
-  } else if (!nodes_[known->second].settled && rank < estimate(nodes_[known->second])) {
-    nodes_[known->second] = node;
+inline Flood::Index Flood::find(PortalId portal, Lane lane) const {
+  Index node = buckets_[portal & (buckets_.size() - 1)];
+  while (node != 0 && (nodes_[node].portal != portal || nodes_[node].lane != lane))
+    node = nodes_[node].next_in_bucket;
+  return node;
+}
+
+void Flood::double_buckets() {
+  buckets_.assign(2 * buckets_.size(), 0);
+  for (Index node = 1; node < nodes_.size(); ++node) {
+    nodes_[node].next_in_bucket = std::exchange(bucket_of(nodes_[node].portal), node);
+  }
+}
+
+// `to` is on the near side of the portal. `known` is the node that the lane has so far, or 0.
+inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Index known) {
+  if (exit.drop) {
+    Node brink = to;
+    Node landing = straight_on(brink, exit.left);
+    brink.polygon = exit.to;
+    landing.via_corner = to.via_corner;
+    if (!allows(brink, landing)) return;
+    to = landing;
+  }
+  to.polygon = exit.to;
+  to.parent = parent;
+  to.portal = exit.portal;
+  to.lane = lane;
+  const float rank = estimate(to);
+  if (known == 0) {
+    if (nodes_.size() >= 2 * buckets_.size()) double_buckets();
+    known = nodes_.size();
+    to.next_in_bucket = std::exchange(bucket_of(exit.portal), known);
+    nodes_.push_back(to);
+  } else if (rank < estimate(nodes_[known])) {
+    to.next_in_bucket = nodes_[known].next_in_bucket;
+    nodes_[known] = to;
   } else {
     return;
   }
-  open_.emplace_back(rank, known->second);
+  open_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(rank)} << 32U | known);
   std::push_heap(open_.begin(), open_.end(), std::greater());
 }
 
-// `to` is on the near side of the portal.
-void Flood::cross(Index parent, PortalId id, Node to, Lane lane) {
-  const Portal& portal = terrain_->mesh().portals()[id];
-  to.polygon = portal.from == nodes_[parent].polygon ? portal.to : portal.from;
-  if (portal.drop) {
-    Node landing = straight_on(to, portal.left);
-    landing.polygon = to.polygon;
-    landing.via = to.via;
-    if (!allows(to, landing)) return;
-    to = landing;
+[[gnu::noinline]] void Flood::spread_to_ends(Index parent, const Exit& exit) {
+  if (exit.drop || length_squared(exit.right - exit.left) < square(kWidePortal * berth())) return;
+  const bool forward = terrain_->mesh().portals()[exit.portal].to == exit.to;
+  for (const Lane lane : {Lane::kRight, Lane::kLeft}) {
+    const Index known = find(exit.portal, lane);
+    if (known != 0 && nodes_[known].settled) continue;
+    const Node end = straight_on(nodes_[parent], (lane == Lane::kRight) == forward
+                                                     ? toward(exit.right, exit.left, berth())
+                                                     : toward(exit.left, exit.right, berth()));
+    if (allows(nodes_[parent], end)) cross(parent, exit, end, lane, known);
   }
-  to.parent = parent;
-  to.portal = id;
-  offer(to, lane);
 }
 
-void Flood::spread(Index node) {
+[[gnu::flatten]] void Flood::spread(Index node) {
   const Node from = nodes_[node];
-  const Navmesh& mesh = terrain_->mesh();
-  const bool careful = needs_care(from);
-  const bool by_pillar = careful && hazard_ != nullptr && hazard_->stands_still();
-  const float berth = kCornerBerth * mesh.walker().capsule.radius;
-  for (const PortalId id : mesh.exits(from.polygon)) {
-    if (id == from.portal) continue;
-    const Portal& portal = mesh.portals()[id];
-    const bool forward = portal.from == from.polygon;
-    const Vec3 right = forward ? portal.right : portal.left;
-    const Vec3 left = forward && !portal.drop ? portal.left : portal.right;
-
-    const auto known = by_key_.find(key_of(id, Lane::kShortest));
-    if (known == by_key_.end() || !nodes_[known->second].settled) {
-      std::optional<Node> to = portal.drop ? standing_at(right, from.cost_to(flat(right)))
-                                           : look_through(from, right, left);
-      if (careful && !allows(from, *to)) to = go_round(from, right, left);
-      if (to) cross(node, id, *to, Lane::kShortest);
+  const bool by_pillar = hazard_ != nullptr && hazard_->stands_still() && hazard_->is_near(from);
+  for (const Exit& exit : terrain_->mesh().exits(from.polygon)) {
+    if (exit.portal == from.portal) continue;
+    const Index known = find(exit.portal, Lane::kShortest);
+    if (known == 0 || !nodes_[known].settled) {
+      const Node to = exit.drop ? standing_at(exit.right, from.cost_to(flat(exit.right)))
+                                : look_through(from, exit.right, exit.left);
+      if (allows(from, to)) {
+        cross(node, exit, to, Lane::kShortest, known);
+      } else if (const auto round =
+                     go_round(from, exit.right, exit.drop ? exit.right : exit.left)) {
+        cross(node, exit, *round, Lane::kShortest, known);
+      }
     }
-
-    const bool among_obstacles =
-        by_pillar || terrain_->is_cluttered(forward ? portal.to : portal.from);
-    if (!among_obstacles || length_squared(right - left) < square(kWidePortal * berth)) continue;
-    for (const Lane lane : {Lane::kRight, Lane::kLeft}) {
-      const bool own_right = (lane == Lane::kRight) == forward;
-      const Node end =
-          straight_on(from, own_right ? toward(right, left, berth) : toward(left, right, berth));
-      if (allows(from, end)) cross(node, id, end, lane);
-    }
+    if (by_pillar || terrain_->is_cluttered(exit.to)) spread_to_ends(node, exit);
   }
 }
 
 std::optional<Flood::Index> Flood::finish_at(Index node, Vec3 spot) {
   const Node& from = nodes_[node];
   std::optional<Node> to = standing_at(spot, from.cost_to(flat(spot)));
-  if (needs_care(from) && !allows(from, *to)) to = go_round(from, spot, spot);
+  if (!allows(from, *to)) to = go_round(from, spot, spot);
   if (!to) return std::nullopt;
   to->polygon = from.polygon;
   to->parent = node;
@@ -254,12 +260,15 @@ std::optional<Flood::Index> Flood::finish_at(Index node, Vec3 spot) {
 // Carefully, it keeps to the very lines that the search checked.
 std::vector<Vec3> Flood::pull_taut(std::span<const Index> chain, bool carefully) const {
   const Navmesh& mesh = terrain_->mesh();
-  const float berth = kCornerBerth * mesh.walker().capsule.radius;
+  const auto needs_care = [&](const Node& node) {
+    return terrain_->is_cluttered(node.polygon) || (hazard_ != nullptr && hazard_->is_near(node));
+  };
   std::vector<Gate> gates;
+  gates.reserve(chain.size() + 4);
   for (const Index index : chain) {
     const Node& node = nodes_[index];
     const Node& parent = nodes_[node.parent];
-    if (node.via && carefully) gates.push_back({*node.via, *node.via});
+    if (const auto round = via(node); round && carefully) gates.push_back({*round, *round});
     if (node.portal == kNoPortal) {
       gates.push_back({node.point, node.point});
       continue;
@@ -271,7 +280,7 @@ std::vector<Vec3> Flood::pull_taut(std::span<const Index> chain, bool carefully)
       gates.push_back({node.point, node.point});
       continue;
     }
-    Gate gate{toward(portal.right, portal.left, berth), portal.left};
+    Gate gate{toward(portal.right, portal.left, berth()), portal.left};
     gate.left += portal.right - glm::mix(portal.right, gate.right, 0.99F);
     if (portal.from != parent.polygon) std::swap(gate.right, gate.left);
     gates.push_back(gate);
@@ -281,7 +290,7 @@ std::vector<Vec3> Flood::pull_taut(std::span<const Index> chain, bool carefully)
 
 bool Flood::is_passable(std::span<const Vec3> route, bool among_parts) const {
   const Navmesh& mesh = terrain_->mesh();
-  const float stride = 1.5F * kHazardStride * mesh.walker().capsule.radius;
+  const float stride = kHazardStride * mesh.walker().capsule.radius;
   Vec3 from = nodes_[0].point;
   float cost = 0;
   for (const Vec3 to : route) {
@@ -291,9 +300,7 @@ bool Flood::is_passable(std::span<const Vec3> route, bool among_parts) const {
         hazard_ != nullptr ? std::min(static_cast<int>(length / stride) + 1, 16) : 0;
     for (int i = 1; i <= strides; ++i) {
       const float share = static_cast<float>(i) / strides;
-      const auto place =
-          mesh.locate(glm::mix(from, to, share), mesh.grid().cell, mesh.height_error());
-      if (place && !hazard_->allows(*place, cost + share * length)) return false;
+      if (!hazard_->allows(glm::mix(from, to, share), cost + share * length)) return false;
     }
     from = to;
     cost += length;

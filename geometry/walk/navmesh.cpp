@@ -59,11 +59,10 @@ class Outlines {
     for (std::uint32_t i = 0, before = corners.size() - 1; i < corners.size(); before = i++) {
       const Vec2 a = flat(corners[before]);
       const Vec2 b = flat(corners[i]);
-      const auto on_edge = [&](PortalId exit) {
-        const Portal& portal = mesh_.portals()[exit];
-        const Vec2 middle = flat(portal.left + portal.right) / 2.0F;
-        return !portal.drop && glm::distance(a + (b - a) * nearest_along(a, b, middle), middle) <
-                                   mesh_.grid().cell / 8;
+      const auto on_edge = [&](const Exit& exit) {
+        const Vec2 middle = flat(exit.left + exit.right) / 2.0F;
+        return !exit.drop && glm::distance(a + (b - a) * nearest_along(a, b, middle), middle) <
+                                 mesh_.grid().cell / 8;
       };
       if (std::any_of(mesh_.exits(id).begin(), mesh_.exits(id).end(), on_edge)) continue;
       const std::uint32_t first = id * Polygon::kMostCorners;
@@ -161,8 +160,9 @@ void Navmesh::index_exits() {
   std::partial_sum(exit_starts_.begin(), exit_starts_.end(), exit_starts_.begin());
   exits_.resize(exit_starts_.back());
   for (PortalId id = 0; id < portals_.size(); ++id) {
-    exits_[--exit_starts_[portals_[id].from]] = id;
-    if (!portals_[id].drop) exits_[--exit_starts_[portals_[id].to]] = id;
+    const auto& [right, left, from, to, drop] = portals_[id];
+    exits_[--exit_starts_[from]] = {right, left, to, id, drop};
+    if (!drop) exits_[--exit_starts_[to]] = {left, right, from, id, drop};
   }
 }
 

@@ -53,6 +53,15 @@ struct Portal {
   bool drop = false;
 };
 
+// A portal as seen on leaving one of its polygons.
+struct Exit {
+  Vec3 right;
+  Vec3 left;
+  PolygonId to;
+  PortalId portal;
+  bool drop;
+};
+
 struct Place {
   PolygonId polygon;
   Vec3 point;
@@ -79,8 +88,7 @@ class Navmesh {
 
   std::span<const Polygon> polygons() const { return polygons_; }
   std::span<const Portal> portals() const { return portals_; }
-  // The portals by which a walker can leave.
-  std::span<const PortalId> exits(PolygonId polygon) const {
+  std::span<const Exit> exits(PolygonId polygon) const {
     return {exits_.data() + exit_starts_[polygon], exits_.data() + exit_starts_[polygon + 1]};
   }
   // Of a prefab, in its own space.
@@ -122,7 +130,7 @@ class Navmesh {
   std::vector<Polygon> polygons_;       // Tile by tile.
   std::vector<PolygonId> tile_starts_;  // With one more for the end.
   std::vector<Portal> portals_;
-  std::vector<PortalId> exits_;
+  std::vector<Exit> exits_;
   std::vector<std::uint32_t> exit_starts_;
   std::vector<Box> prefab_bounds_;
 };

@@ -91,8 +91,8 @@ void find_drops(Tracer& tracer, const Navmesh& mesh, PolygonId id, const Edge& e
 
 std::size_t bytes_of(std::size_t tiles, std::size_t polygons, std::size_t portals,
                      const Level& level) {
-  return tiles * 32 + polygons * (sizeof(Polygon) + 4) + portals * (2 * sizeof(Portal) + 8) +
-         level.meshes().size() * sizeof(Box);
+  return tiles * 32 + polygons * (sizeof(Polygon) + 4) +
+         portals * (2 * sizeof(Portal) + 2 * sizeof(Exit)) + level.meshes().size() * sizeof(Box);
 }
 
 // While it is being built. Open ground has a polygon or two a tile, and each wall adds some; but
@@ -164,8 +164,8 @@ void NavmeshBuild::do_job(int job) {
   const int tiles = mesh_.grid_.count();
   if (job < tiles) {
     BakedTile baked = bake_tile(bare_scene(), mesh_, job);
-    efforts_[job] =
-        (baked.polygons.empty() ? kLeastEffort : 1) + baked.triangles / kTrianglesAnEffort;
+    efforts_[job] = (baked.polygons.empty() ? kLeastEffort : baked.storeys) +
+                    baked.triangles / kTrianglesAnEffort;
     polygons_[job] = std::move(baked.polygons);
   } else if (job == tiles) {
     number_polygons();

@@ -7,12 +7,19 @@
 namespace wary {
 namespace {
 
-Box placed(const Box& box, const Transform& transform) {
-  Box result;
-  for (int i = 0; i < 8; ++i) {
-    result.add(transform(glm::mix(box.min, box.max, glm::bvec3(i & 1, i & 2, i & 4))));
+// A walker steps over anything lower.
+float knee_of(const Walker& walker) {
+  return std::min(walker.step_height + 0.05F * walker.capsule.height, 0.8F * walker.capsule.height);
+}
+
+bool lies_over(const Polygon& polygon, Vec2 point) {
+  Vec2 before = flat(polygon.corners().back());
+  bool inside = true;
+  for (const Vec3 corner : polygon.corners()) {
+    inside &= turn(flat(corner) - before, point - before) >= 0;
+    before = flat(corner);
   }
-  return result;
+  return inside;
 }
 
 // The reachable place nearest to `goal`, among the polygons that a search has come to.
@@ -62,10 +69,18 @@ Terrain::Terrain(const Navmesh& mesh, const Scene& scene)
         mesh.prefab_bounds(*prefab).empty()) {
       continue;
     }
-    Box reach = placed(mesh.prefab_bounds(*prefab), part.transform).grown({radius, 0, radius});
+    Box reach = part.transform(mesh.prefab_bounds(*prefab)).grown({radius, 0, radius});
     reach.min.y -= height;
-    mesh.for_each_in(reach, [&](PolygonId polygon) { cluttered_[polygon] = true; });
+    reach.max.y -= knee_of(mesh.walker());
+    mesh.for_each_in(reach, [&](PolygonId polygon) {
+      cluttered_[polygon] = true;
+      clutter_[polygon].add(reach);
+    });
   }
+}
+
+bool Terrain::passes_clutter(PolygonId polygon, Vec3 from, Vec3 to) const {
+  return clutter_.at(polygon).overlaps({glm::min(from, to), glm::max(from, to)});
 }
 
 std::optional<Place> Terrain::go_straight(const Place& from, Vec3 offset) const {
@@ -74,23 +89,21 @@ std::optional<Place> Terrain::go_straight(const Place& from, Vec3 offset) const 
   PolygonId id = from.polygon;
   bool among_parts = false;
   for (int crossed = 0; crossed < kMostPolygons; ++crossed) {
-    among_parts = among_parts || cluttered_[id];
-    const auto leads_on = [&](PortalId exit) {
-      const Portal& portal = mesh_->portals()[exit];
-      const Vec2 right = flat((portal.from == id ? portal.right : portal.left) - to);
-      const Vec2 left = flat((portal.from == id ? portal.left : portal.right) - to);
-      return !portal.drop && turn(right, left) < 0 && turn(flat(offset), right) <= 0 &&
-             turn(flat(offset), left) >= 0;
-    };
-    const auto exits = mesh_->exits(id);
-    const auto exit = std::find_if(exits.begin(), exits.end(), leads_on);
-    if (exit != exits.end()) {
-      const Portal& portal = mesh_->portals()[*exit];
-      id = portal.from == id ? portal.to : portal.from;
+    among_parts = among_parts || (cluttered_[id] && passes_clutter(id, from.point, to));
+    const Exit* onward = nullptr;
+    for (const Exit& exit : mesh_->exits(id)) {
+      const Vec2 right = flat(exit.right - to);
+      const Vec2 left = flat(exit.left - to);
+      const float inside = std::min(-turn(flat(offset), right), turn(flat(offset), left));
+      if (turn(right, left) < 0 && inside >= 0 && !exit.drop) onward = &exit;
+    }
+    if (onward != nullptr) {
+      id = onward->to;
       continue;
     }
-    const Vec3 end = nearest_in(mesh_->polygons()[id], to);
-    if (flat(end) != flat(to) ||
+    const Polygon& polygon = mesh_->polygons()[id];
+    const Vec3 end(to.x, std::clamp(to.y, polygon.bounds.min.y, polygon.bounds.max.y), to.z);
+    if (!lies_over(polygon, flat(to)) ||
         (among_parts && parts_block(*scene_, mesh_->walker(), from.point, end)))
       break;
     return Place{id, end};
@@ -102,7 +115,7 @@ bool parts_block(const Scene& scene, const Walker& walker, Vec3 from, Vec3 to) {
   const auto [radius, height] = walker.capsule;
   const Vec3 ahead = direction_or(horizontal(to - from), Vec3(0)) * (0.9F * radius);
   const Vec3 side(ahead.z, 0, -ahead.x);
-  const Vec3 knee = kUp * std::min(walker.step_height + 0.05F * height, 0.8F * height);
+  const Vec3 knee = kUp * knee_of(walker);
   const Vec3 chest = kUp * std::max(knee.y, 0.6F * height);
   const Vec3 head = kUp * (0.95F * height);
   const auto hits = [&](Vec3 start, Vec3 end) {
@@ -112,7 +125,8 @@ bool parts_block(const Scene& scene, const Walker& walker, Vec3 from, Vec3 to) {
          hits(chest - side, chest - side);
 }
 
-std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal) {
+std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal,
+                              std::size_t most_search) {
   const Navmesh& mesh = terrain.mesh();
   const auto start = mesh.locate(feet);
   if (!start) return std::nullopt;
@@ -122,7 +136,7 @@ std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal) {
   Flood flood(terrain, *start, nullptr, end ? end->point : goal);
   std::vector<Flood::Index> reached;
   std::optional<Flood::Index> arrival;
-  while (reached.size() < kMostPathSearch) {
+  while (reached.size() < most_search) {
     const auto node = flood.next();
     if (!node || (arrival && flood.estimate(flood[*node]) >= flood[*arrival].cost)) break;
     reached.push_back(*node);
@@ -139,7 +153,7 @@ std::optional<Path> find_path(const Terrain& terrain, Vec3 feet, Vec3 goal) {
       arrival && goal.y - end->point.y <= height &&
       !terrain.scene().blocked({end->point + middle, goal + middle}, Channel::kMovement);
   return Path{flood.route_to(arrival ? *arrival : come_near(flood, reached, mesh, goal)), whole,
-              reached.size()};
+              !arrival && reached.size() == most_search, reached.size()};
 }
 
 }  // namespace wary

@@ -51,6 +51,8 @@ class Dodge {
     Run first{start, direction_or(situation_.heading, situation_.away())};
     for (std::size_t i = 0; i < rivals_.size(); ++i) first.pursuers[i] = flat(rivals_[i].feet);
     runs_.reserve(1 + kBeam * kStrides);
+    tried_.reserve((kBeam + 2) * kTurns.size());
+    order_.reserve(tried_.capacity());
     first.on_course = 0;
     runs_.push_back(first);
     keep_course(0);
@@ -105,17 +107,17 @@ class Dodge {
 
   bool extend(std::uint32_t parent, Vec3 heading, float angle,
               std::optional<std::size_t> on_course = {}) {
+    const auto place = terrain_.go_straight(runs_[parent].place, heading * stride_);
+    if (!place || !situation_.within_leash(place->point)) return false;
     Run run = runs_[parent];
     run.on_course = on_course;
     run.loyalty += on_course ? kLoyalty : 0;
     const Vec3 from = run.place.point;
-    const auto place = terrain_.go_straight(run.place, heading * stride_);
-    if (!place || !situation_.within_leash(place->point)) return false;
     // A sharp turn takes about as long as running a radius for each radian.
     const float length = stride_ + situation_.body().radius * std::max(0.0F, 1.3F * angle - 0.6F);
     run.cost += length;
 
-    float gap = kInfinity;
+    float gap = kEnoughGap;
     for (std::size_t i = 0; i < rivals_.size(); ++i) {
       const Race::Rival& rival = rivals_[i];
       const Vec2 toward = flat(from + place->point) / 2.0F - run.pursuers[i];
@@ -123,20 +125,20 @@ class Dodge {
           toward * std::min(1.0F, rival.pace * length / std::max(glm::length(toward), 0.01F));
       // This pursuer goes through walls. The real one is no nearer than its map allows.
       const float straight = glm::distance(run.pursuers[i], flat(place->point));
-      const float by_map = straight < kEnoughGap + rival.reach
-                               ? rival.distance_to(*place) - rival.pace * run.cost
-                               : 0;
+      if (straight >= kEnoughGap + rival.reach) continue;
+      const float come = rival.pace * run.cost;
+      const float by_map = rival.distance_to(*place, kEnoughGap + rival.reach + come) - come;
       gap = std::min(gap, std::max(straight, by_map) - rival.reach);
     }
     for (const Race::Rival& rival : others_)
-      gap = std::min(gap, rival.distance_to(*place) - rival.reach);
+      gap = rival.distance_to(*place, gap + rival.reach) - rival.reach;
     if (gap <= 0) return false;
 
     run.place = *place;
     run.heading = heading;
     run.parent = parent;
     run.least_gap = std::min(run.least_gap, gap);
-    run.value = kGapMetre * std::min(gap, kEnoughGap) + std::min(run.least_gap, kCloseShave) -
+    run.value = kGapMetre * gap + std::min(run.least_gap, kCloseShave) -
                 kDeadEndMetre * std::min(terrain_.mesh().polygons()[place->polygon].depth, 100.0F) +
                 run.loyalty;
     tried_.push_back(run);

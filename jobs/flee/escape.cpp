@@ -13,6 +13,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "jobs/flee/race.h"
+#include "jobs/flee/sightlines.h"
 #include "jobs/perception/visibility.h"
 
 namespace wary {
@@ -25,7 +26,12 @@ using Index = Flood::Index;
 constexpr float kUnseenMetre = 0.15F;
 constexpr float kDeadEndMetre = 0.1F;
 constexpr float kNearThreatMetre = 0.3F;    // For each that it lacks of twice the run radius.
-constexpr std::uint32_t kMostLooks = 1000;  // Spots tested for sight in one search.
+constexpr float kLongExposure = 18;         // Dearer cover than this is worth a closer search.
+constexpr float kCoverInset = 0.02F;        // Shadows are deepest against a wall.
+constexpr float kEdgeGap = 3;               // Radii between spots along an edge.
+constexpr float kShadowStride = 4;          // Radii between spots on the way out of a shadow.
+constexpr float kLeastStep = 0.25F;         // Metres to cover.
+constexpr std::uint32_t kMostLooks = 1000;  // Rays from each threat, in one search.
 
 // A run is valued in metres from the nearest threat.
 constexpr float kWayOn = 25;     // For ending on a loop.
@@ -35,6 +41,7 @@ constexpr float kCloseShave = 3;      // For each metre by which its lead falls 
 constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, out of it or into it.
 constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
 constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
+constexpr float kRoomInset = 0.15F;
 constexpr std::size_t kFinalists = 6;
 constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
 
@@ -53,19 +60,35 @@ class Escape {
   ~Escape() { situation_.maps->count(searched_); }
 
   std::optional<FleePlan> to_cover() {
+    sightlines_.reserve(situation_.threats.size());
+    for (const Threat& threat : situation_.threats)
+      sightlines_.emplace_back(situation_.legs.tracer(), threat.eyes(), situation_.body());
+    last_trace_ = situation_.legs.tracer().traces() + kMostLooks * sightlines_.size();
+
     std::optional<Choice> best;
-    absl::flat_hash_set<PolygonId> tried;
+    absl::flat_hash_set<PolygonId> tried(100);
+    std::vector<Index> entrances;  // The first into each polygon.
+    entrances.reserve(100);
     while (const auto node = next()) {
-      if (looks_ >= kMostLooks) break;
+      if (!can_look()) break;
       Trail& trail = trail_to(*node);
       const Trail& before = trails_[flood_[*node].parent];
       const float run = flood_[*node].cost - flood_[flood_[*node].parent].cost;
       trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0));
-      if (best && -trail.price <= best->value) continue;
+      // Running out of a dead end costs more than it saves, so nothing from here on is cheaper.
+      if (best && -(trail.price + dead_end_price(*node)) <= best->value) continue;
       trail.seen = *node == 0 || is_seen(flood_[*node].point);
       trail.price += trail.seen ? run / 2 : 0;
-      if (tried.insert(flood_[*node].polygon).second) look_for_cover(*node, best);
+      if (tried.insert(flood_[*node].polygon).second) {
+        entrances.push_back(*node);
+        for_each_spot(*node, kCoverInset, [&](Vec3 spot) { look_for_cover(*node, spot, best); });
+      }
       flood_.spread(*node);
+    }
+    // A narrow shadow may miss every corner.
+    for (const Index node : entrances) {
+      if (best && -best->value < kLongExposure) break;
+      for_each_edge_spot(node, [&](Vec3 spot) { look_for_cover(node, spot, best); });
     }
     if (!best) return std::nullopt;
     return plan(MoveState::kToCover, best->node);
@@ -74,13 +97,15 @@ class Escape {
   // With `way_on_only`, a dead end will not do.
   std::optional<FleePlan> to_distance(bool way_on_only) {
     std::vector<Choice> choices;
+    choices.reserve(100);
     while (const auto node = next()) {
       const Flood::Node& at = flood_[*node];
-      follow(*node);
-      const float distance = race_.distance_at({at.polygon, at.point});
-      const bool is_sure = way_on(*node) >= kWayOn / 2 &&
-                           (!race_.is_chase() || distance >= kFarEnough * race_.range());
-      if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point)});
+      const Race::Standing standing = race_.standing_at({at.polygon, at.point}, at.cost);
+      const float distance = standing.distance;
+      follow(*node, standing.lead);
+      const bool is_sure = (!race_.is_chase() || distance >= kFarEnough * race_.range()) &&
+                           way_on(*node) >= kWayOn / 2;
+      if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
       // Nothing is better than a loop that is out of every threat's range.
       if (distance < race_.range() || polygon_of(*node).depth > 0) flood_.spread(*node);
     }
@@ -112,7 +137,7 @@ class Escape {
   }
 
   Trail& trail_to(Index node) {
-    if (node >= trails_.size()) trails_.resize(2 * node + 64);
+    if (node >= trails_.size()) trails_.resize(2 * node + 128);
     return trails_[node];
   }
 
@@ -122,20 +147,37 @@ class Escape {
     situation_.note(spot, Candidate::Source::kEscape, verdict);
   }
 
-  // Where in the node's polygon it might stop: toward the middle and toward each corner.
-  template <class Visit>
-  void for_each_spot(Index node, const Visit& visit) const {
-    const Polygon& polygon = polygon_of(node);
+  // As far toward `end` from the node's entrance as the leash lets it go.
+  Vec3 toward(Index node, Vec3 end) const {
     const Vec3 entrance = flood_[node].point;
-    const auto toward = [&](Vec3 end) {
-      float reach = 1;
-      while (reach > 0.1F && !situation_.within_leash(glm::mix(entrance, end, reach)))
-        reach *= 0.7F;
-      visit(glm::mix(entrance, end, reach));
-    };
-    toward(polygon.centre);
-    if (glm::length(polygon.bounds.size()) < 3 * situation_.body().radius) return;
-    for (const Vec3 corner : polygon.corners()) toward(glm::mix(corner, polygon.centre, 0.15F));
+    float reach = 1;
+    while (reach > 0.1F && !situation_.within_leash(glm::mix(entrance, end, reach))) reach *= 0.7F;
+    return glm::mix(entrance, end, reach);
+  }
+
+  // Where in the node's polygon it might stop: the middle, and `inset` of the way there from each
+  // corner.
+  template <class Visit>
+  void for_each_spot(Index node, float inset, const Visit& visit) const {
+    const Polygon& polygon = polygon_of(node);
+    visit(toward(node, polygon.centre));
+    if (length_squared(polygon.bounds.size()) < square(3 * situation_.body().radius)) return;
+    for (const Vec3 corner : polygon.corners())
+      visit(toward(node, glm::mix(corner, polygon.centre, inset)));
+  }
+
+  template <class Visit>
+  void for_each_edge_spot(Index node, const Visit& visit) const {
+    const Polygon& polygon = polygon_of(node);
+    Vec3 before = polygon.corners().back();
+    for (const Vec3 corner : polygon.corners()) {
+      const float gaps = std::min(
+          std::ceil(glm::distance(before, corner) / (kEdgeGap * situation_.body().radius)), 16.0F);
+      for (int i = 1; i < static_cast<int>(gaps); ++i)
+        visit(toward(node,
+                     glm::mix(glm::mix(before, corner, i / gaps), polygon.centre, kCoverInset)));
+      before = corner;
+    }
   }
 
   std::optional<Vec3> on_the_ground(Index node, Vec3 spot) const {
@@ -144,12 +186,15 @@ class Escape {
                        mesh_.height_error());
   }
 
+  bool can_look() const { return situation_.legs.tracer().traces() < last_trace_; }
+
   bool is_seen(Vec3 feet) {
-    ++looks_;
-    const Vec3 chest = feet + kUp * (0.7F * situation_.body().height);
-    return std::any_of(situation_.threats.begin(), situation_.threats.end(), [&](const Threat& by) {
-      return !situation_.legs.tracer().blocked({by.eyes(), chest}, Channel::kSight);
-    });
+    return std::any_of(sightlines_.begin(), sightlines_.end(),
+                       [&](Sightlines& lines) { return lines.sees(feet); });
+  }
+
+  float dead_end_price(Index node) const {
+    return kDeadEndMetre * std::min(polygon_of(node).depth, kDeepest);
   }
 
   // Returns whether the spot is out of sight, as far as a first look tells.
@@ -157,45 +202,46 @@ class Escape {
     const Trail& trail = trails_[node];
     const float room = situation_.settings.run_radius;
     const float run = glm::distance(flood_[node].point, spot);
-    const float near = 2 * room - race_.distance_at({flood_[node].polygon, spot});
-    const float price = trail.price + run * (kUnseenMetre + (trail.seen ? 0.8F : 0)) +
-                        kDeadEndMetre * std::min(polygon_of(node).depth, kDeepest) +
-                        kNearThreatMetre * std::max(near, 0.0F);
-    if ((best && -price <= best->value) || looks_ >= kMostLooks) return false;
+    float price = trail.price + run * (kUnseenMetre + (trail.seen ? 1 : 0)) + dead_end_price(node);
+    if ((best && -price <= best->value) || !can_look()) return false;
     const auto turn_down = [&](Verdict verdict) {
       note(spot, verdict);
       return verdict == Verdict::kClaimed;
     };
     if (situation_.clearance(spot) < room + 0.1F) return turn_down(Verdict::kNoGain);
-    if (is_seen(spot)) return turn_down(Verdict::kExposed);
+    // It stops just short of a goal, so it could stand for ever beside the very edge of a shadow.
+    const bool here = length_squared(horizontal(spot - situation_.feet)) < square(kLeastStep) &&
+                      std::abs(spot.y - situation_.feet.y) < mesh_.height_error();
+    if (here || is_seen(spot)) return turn_down(Verdict::kExposed);
+    price +=
+        kNearThreatMetre * (2 * room - race_.distance_at({flood_[node].polygon, spot}, 2 * room));
+    if (best && -price <= best->value) return false;
     const auto feet = on_the_ground(node, spot);
     if (!feet) return turn_down(Verdict::kNoGround);
     if (situation_.is_claimed(*feet)) return turn_down(Verdict::kClaimed);
-    looks_ += kAllBodyPoints;
     if (!situation_.hidden_at(*feet)) return turn_down(Verdict::kExposed);
     consider(node, *feet, -price, best);
     return true;
   }
 
   // Where it finds a shadow, it works back toward the shadow's edge.
-  void look_for_cover(Index node, std::optional<Choice>& best) {
+  void look_for_cover(Index node, Vec3 spot, std::optional<Choice>& best) {
     const Vec3 entrance = flood_[node].point;
-    for_each_spot(node, [&](Vec3 spot) {
-      const float stride = 2.5F * situation_.body().radius;
-      while (try_cover(node, spot, best) && glm::distance(spot, entrance) > stride) {
-        spot += glm::normalize(entrance - spot) * stride;
-      }
-    });
+    const float stride = kShadowStride * situation_.body().radius;
+    while (try_cover(node, spot, best) && glm::distance(spot, entrance) > stride) {
+      spot += glm::normalize(entrance - spot) * stride;
+    }
   }
 
-  void follow(Index node) {
+  void follow(Index node, float lead) {
     Trail& trail = trail_to(node);
     const Flood::Node& at = flood_[node];
     trail = trails_[at.parent];
     if (node == 0) return;
-    trail.least_lead = std::min(trail.least_lead, race_.lead_at({at.polygon, at.point}, at.cost));
+    trail.least_lead = std::min(trail.least_lead, lead);
     if (trail.first_leg == Vec2(0) && at.bend_cost > 2 * situation_.body().radius) {
-      trail.first_leg = at.via ? flat(*at.via - flood_[0].point) : at.bend - flat(flood_[0].point);
+      const auto via = flood_.via(at);
+      trail.first_leg = (via ? flat(*via) : at.bend) - flat(flood_[0].point);
     }
   }
 
@@ -209,13 +255,11 @@ class Escape {
                    : kWayOutMetre * std::min(polygon.onward, kDeepest);
   }
 
-  float value_of(Index node, Vec3 spot) const {
-    const Place place{flood_[node].polygon, spot};
+  float value_of(Index node, Vec3 spot, Race::Standing standing) const {
     const Trail& trail = trails_[node];
     const Vec2 first = trail.first_leg != Vec2(0) ? trail.first_leg : flat(spot - flood_[0].point);
-    const float lead =
-        std::min(trail.least_lead, race_.lead_at(place, flood_[node].cost_to(flat(spot))));
-    return race_.distance_at(place) + kStraightMetre * situation_.clearance(spot) + way_on(node) +
+    const float lead = std::min(trail.least_lead, standing.lead);
+    return standing.distance + kStraightMetre * situation_.clearance(spot) + way_on(node) +
            kKeepGoing * glm::dot(first, flat(situation_.heading)) /
                std::max(glm::length(first), 1.0F) -
            kCloseShave * std::max(0.0F, kComfortableLead - lead);
@@ -223,11 +267,13 @@ class Escape {
 
   void look_for_room(Index node, std::optional<Choice>& best) {
     const Place start{flood_[0].polygon, flood_[0].point};
-    const float distance = race_.distance_at(start);
-    for_each_spot(node, [&](Vec3 spot) {
-      const float value = value_of(node, spot);
+    const float distance = race_.distance_at(start, race_.range());
+    for_each_spot(node, kRoomInset, [&](Vec3 spot) {
+      const Race::Standing standing =
+          race_.standing_at({flood_[node].polygon, spot}, flood_[node].cost_to(flat(spot)));
+      const float value = value_of(node, spot, standing);
       if (best && value <= best->value) return;
-      const float gain = race_.distance_at({flood_[node].polygon, spot}) - distance;
+      const float gain = standing.distance - distance;
       const bool no_gain =
           gain < situation_.least_move() &&
           situation_.clearance(spot) < situation_.clearance(start.point) + situation_.least_move();
@@ -260,7 +306,8 @@ class Escape {
   Flood flood_;
   std::vector<Trail> trails_;  // By node.
   std::uint32_t searched_ = 0;
-  std::uint32_t looks_ = 0;
+  std::vector<Sightlines> sightlines_;  // By threat.
+  std::uint64_t last_trace_ = 0;
 };
 
 }  // namespace
@@ -271,15 +318,10 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
   const auto stay = [&](MoveState state) {
     return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
   };
-  const float range = situation.settings.escape_range;
-  if (!situation.may_be_chased()) {
-    if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
-    // Cover is mostly near, and half the range is a quarter of the work.
-    const Race sprint(situation, *start, range / 2);
-    if (auto plan = Escape(situation, *start, sprint).to_cover()) return plan;
-  }
+  const bool calm = !situation.may_be_chased();
+  if (calm && situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
 
-  Race race(situation, *start, range);
+  Race race(situation, *start, situation.settings.escape_range);
   const auto search = [&](bool as_if_still) {
     race.suppose_still(as_if_still);
     return Escape(situation, *start, race);
@@ -290,7 +332,7 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
     if (!plan) plan = dodge(situation, race, *start);
     if (!plan) plan = search(false).to_distance(false);
   } else {
-    if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+    if (!calm && situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
     plan = search(false).to_cover();
     if (!plan) plan = search(true).to_cover();
     if (!plan) plan = search(false).to_distance(false);
@@ -300,9 +342,9 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
 }
 
 std::uint32_t most_traces_on_foot(std::size_t threats) {
-  // Two maps for each threat, three searches for cover and two for distance.
-  const std::uint32_t looks = 3 * (kMostLooks + 4 * kAllBodyPoints) * threats;
-  return (5 + 2 * threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
+  // A map for each threat, two searches for cover and two for distance.
+  const std::uint32_t looks = 2 * (kMostLooks + 4 * kAllBodyPoints) * threats;
+  return (4 + threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
 }
 
 }  // namespace wary

@@ -19,6 +19,8 @@ class Flight {
   Leg leg(const Moment& moment, Vec3 feet);
   // After each moment of following the plan.
   void went(Outcome outcome, Vec3 moved, float steps);
+  // After being eased out of the level, which may undo those steps.
+  void eased(Vec3 offset) { shuffled_ += offset; }
 
   const std::optional<FleePlan>& plan() const { return plan_; }
   const Route& route() const { return route_; }

@@ -7,56 +7,106 @@ namespace {
 
 // A faster threat wins every long race. The best that is left is to run as if it were not faster.
 constexpr float kMostPace = 0.95F;
-constexpr float kArmsLength = 0.1F;  // Metres.
+constexpr float kArmsLength = 0.1F;      // Metres.
+constexpr float kBreathingSpace = 0.2F;  // Metres.
+constexpr float kStride = 2;  // Radii between the places at which a close race is judged.
 
 }  // namespace
 
 Race::Race(const Situation& situation, const Place& start, float range)
     : situation_(situation), range_(range) {
   const Body& body = situation.body();
+  rivals_.reserve(situation.threats.size());
   for (const Threat& threat : situation.threats) {
-    const bool mapped = !threat.body.flies && glm::distance(threat.feet, start.point) < 2 * range;
-    const float speed = std::max(threat.body.speed, glm::length(threat.velocity));
-    Rival rival{mapped ? situation.maps->find(threat.feet, range) : nullptr, threat.feet,
-                std::min(speed / std::max(body.speed, 0.01F), kMostPace)};
-    const float distance = rival.distance_to(start);
+    const float apart = glm::distance(threat.feet, start.point);
+    const float speed = glm::length(threat.velocity);
+    const bool mapped = !threat.body.flies && apart < 2 * range;
+    Rival rival{
+        mapped ? situation.maps->find(threat.feet) : nullptr, threat.feet,
+        std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F), kMostPace)};
     // One that is already within reach must at least get no nearer.
-    rival.reach = std::min(body.radius + threat.body.radius + kArmsLength, distance - 0.2F);
+    const float reach = body.radius + threat.body.radius + kArmsLength;
+    rival.reach = rival.distance_to(start, reach + kBreathingSpace) - kBreathingSpace;
     rivals_.push_back(rival);
 
-    const Vec2 way = rival.map != nullptr ? rival.map->heading_for(start)
-                                          : flat(direction_or(start.point - threat.feet, Vec3(0)));
-    chase_ = chase_ || situation.is_closing(distance, glm::dot(flat(threat.velocity), way));
+    if (chase_ || !situation.is_closing(0, speed)) continue;
+    if (rival.map == nullptr) {
+      const Vec3 way = direction_or(start.point - threat.feet, Vec3(0));
+      chase_ = situation.is_closing(apart, glm::dot(flat(threat.velocity), flat(way)));
+    } else if (const float most = std::min(range, Situation::kLongestChase * speed);
+               !rival.map->is_beyond(start.point, most)) {
+      const Vec2 way = rival.map->heading_for(start, most);
+      chase_ = situation.is_closing(rival.distance_to(start, most),
+                                    glm::dot(flat(threat.velocity), way));
+    }
   }
+  if (!chase_ || rivals_.size() == 1) return;
   std::stable_sort(rivals_.begin(), rivals_.end(), [&](const Rival& a, const Rival& b) {
-    return a.distance_to(start) < b.distance_to(start);
+    return a.distance_to(start, range) < b.distance_to(start, range);
   });
 }
 
-float Race::distance_at(const Place& place) const {
-  float least = range_;
-  for (const Rival& rival : rivals_) least = std::min(least, rival.distance_to(place));
-  return least;
+float Race::distance_at(const Place& place, float most) const {
+  for (const Rival& rival : rivals_) most = rival.distance_to(place, most);
+  return most;
 }
 
-float Race::lead_at(const Place& place, float cost) const {
-  float least = kInfinity;
+Race::Standing Race::standing_at(const Place& place, float cost) const {
+  Standing standing{range_, kInfinity};
   for (const Rival& rival : rivals_) {
-    least = std::min(
-        least, rival.distance_to(place) - rival.reach - (stand_still_ ? 0 : rival.pace * cost));
+    const float distance = rival.distance_to(place, range_);
+    if (distance == range_) continue;
+    standing = {std::min(standing.distance, distance),
+                std::min(standing.lead, distance - ground_of(rival, cost))};
   }
-  return least;
+  return standing;
+}
+
+bool Race::leads(const Rival& rival, const Place& place, float cost, float by) const {
+  const float needed = std::min(ground_of(rival, cost) + by, range_);
+  return needed <= 0 || rival.distance_to(place, needed) == needed;
 }
 
 bool Race::is_near(const Flood::Node& node) const {
   const Polygon& polygon = situation_.maps->terrain().mesh().polygons()[node.polygon];
+  const float safe = (stand_still_ ? 1.0F : 2.0F) * glm::length(polygon.bounds.size());
   return situation_.leash != nullptr ||
-         lead_at({node.polygon, node.point}, node.cost) <
-             (stand_still_ ? 1.0F : 2.0F) * glm::length(polygon.bounds.size());
+         std::any_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
+           return !leads(rival, {node.polygon, node.point}, node.cost, safe);
+         });
 }
 
-bool Race::allows(const Place& place, float cost) const {
-  return lead_at(place, cost) > 0 && situation_.within_leash(place.point);
+bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
+  if (!situation_.within_leash(to.point)) return false;
+  const float length = glm::distance(from.point, to.point);
+  for (const Rival& rival : rivals_) {
+    // A threat that could cut it off on the way could also follow it to the end.
+    const float needed = std::min(ground_of(rival, to.cost), range_);
+    const float ample = std::clamp(ground_of(rival, from.cost) + length, needed, range_);
+    const float distance = rival.distance_to({from.polygon, to.point}, ample);
+    if (distance < needed) return false;
+    if (distance == ample) continue;
+    const float strides = std::min(std::ceil(length / (kStride * situation_.body().radius)), 4.0F);
+    for (int stride = 1; stride < static_cast<int>(strides); ++stride) {
+      const float share = stride / strides;
+      if (!leads(rival, {from.polygon, glm::mix(from.point, to.point, share)},
+                 glm::mix(from.cost, to.cost, share))) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+bool Race::allows(Vec3 point, float cost) const {
+  const Navmesh& mesh = situation_.maps->terrain().mesh();
+  return situation_.within_leash(point) &&
+         std::all_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
+           if (rival.map != nullptr && rival.map->is_beyond(point, ground_of(rival, cost)))
+             return true;
+           const auto place = mesh.locate(point, mesh.grid().cell, mesh.height_error());
+           return !place || leads(rival, *place, cost);
+         });
 }
 
 }  // namespace wary

@@ -9,36 +9,50 @@ namespace wary {
 class Race final : public Hazard {
  public:
   struct Rival {
-    const ThreatMap* map;  // Null: it goes as the crow flies.
+    ThreatMap* map;  // Null: it goes as the crow flies.
     Vec3 feet;
     float pace;   // Its speed over the NPC's.
     float reach;  // Nearer than this is caught.
 
-    float distance_to(const Place& place) const {
-      return map != nullptr ? map->distance_to(place) : glm::distance(feet, place.point);
+    // No more than `most`. The less that is, the less is searched.
+    float distance_to(const Place& place, float most) const {
+      return map != nullptr ? map->distance_to(place, most)
+                            : std::min(most, glm::distance(feet, place.point));
     }
+  };
+
+  struct Standing {
+    float distance;  // That the nearest threat has to go, up to the range.
+    float lead;      // Metres in hand. Threats beyond the range do not count.
   };
 
   // Nothing is known of the threats' ways beyond `range`.
   Race(const Situation& situation, const Place& start, float range);
 
   float range() const { return range_; }
-  std::span<const Rival> rivals() const { return rivals_; }  // Nearest first.
+  std::span<const Rival> rivals() const { return rivals_; }  // In a chase, nearest first.
   // Whether any threat is coming for it.
   bool is_chase() const { return chase_; }
   // Threats that stand still are only bodies to keep off.
   void suppose_still(bool still) { stand_still_ = still; }
 
-  // How far the nearest threat has to go to `place`, up to the range.
-  float distance_at(const Place& place) const;
-  // The metres that it would have in hand at `place`, after running `cost`.
-  float lead_at(const Place& place, float cost) const;
+  // How far the nearest threat has to go to `place`, up to `most`.
+  float distance_at(const Place& place, float most) const;
+  // At `place`, after running `cost`.
+  Standing standing_at(const Place& place, float cost) const;
 
   bool is_near(const Flood::Node& node) const override;
   bool stands_still() const override { return stand_still_; }
-  bool allows(const Place& place, float cost) const override;
+  bool allows(const Flood::Node& from, const Flood::Node& to) const override;
+  bool allows(Vec3 point, float cost) const override;
 
  private:
+  // How much of its way a rival has come by the time that the NPC has run `cost`, with its reach.
+  float ground_of(const Rival& rival, float cost) const {
+    return rival.reach + (stand_still_ ? 0 : rival.pace * cost);
+  }
+  bool leads(const Rival& rival, const Place& place, float cost, float by = 0) const;
+
   const Situation& situation_;
   std::vector<Rival> rivals_;
   float range_;

@@ -11,7 +11,6 @@ constexpr float kLeastGain = 0.05F;    // Metres. Less is not worth a move.
 constexpr float kArmsLength = 0.25F;   // Between two bodies that pass.
 constexpr float kLongestCharge = 100;  // From farther than this, a straight run is no danger.
 constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
-constexpr float kLongestChase = 8;     // Seconds. A threat that is longer in coming is hidden from.
 
 }  // namespace
 

@@ -23,6 +23,9 @@ struct Threat {
 };
 
 struct Situation {
+  // Seconds. A threat that is longer in coming is hidden from.
+  static constexpr float kLongestChase = 8;
+
   Locomotion legs;
   Vec3 feet;
   std::span<const Threat> threats;  // Never empty.

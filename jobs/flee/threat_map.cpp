@@ -3,57 +3,79 @@
 namespace wary {
 namespace {
 
-constexpr Flood::Index kNoEntry = ~0U;
+constexpr std::uint32_t kLeastStep = 8;  // Portals searched for each taking of the lock.
 
 }  // namespace
 
-ThreatMap::ThreatMap(const Terrain& terrain, const Place& threat, float range)
-    : flood_(terrain, threat) {
-  last_entry_.reserve(100);
-  while (const auto node = flood_.next()) {
-    if (flood_[*node].cost > range || searched_ == kMostEscapeSearch) break;
-    ++searched_;
-    if (*node >= earlier_entry_.size()) earlier_entry_.resize(2 * *node + 64);
-    Flood::Index& last = last_entry_.try_emplace(flood_[*node].polygon, kNoEntry).first->second;
-    earlier_entry_[*node] = std::exchange(last, *node);
-    flood_.spread(*node);
+ThreatMap::ThreatMap(const Terrain& terrain, const Place& threat)
+    : origin_(flat(threat.point)), flood_(terrain, threat), next_(flood_.next()) {}
+
+void ThreatMap::search_past(float known) {
+  const std::lock_guard guard(mutex_);
+  if (known_.load(std::memory_order_relaxed) != known) return;  // Someone else just has.
+  float cost = known;
+  for (const std::uint32_t least = searched_ + kLeastStep;
+       next_ && (searched_ < least || cost == known);) {
+    const Flood::Node& node = flood_[*next_];
+    auto& page = pages_[searched_ / kPage];
+    if (!page) page = std::make_unique_for_overwrite<std::array<Entry, kPage>>();
+    std::atomic<Link>& bucket = buckets_[node.polygon % kBuckets];
+    (*page)[searched_ % kPage] = {static_cast<const Window&>(node), cost, node.polygon, *next_,
+                                  bucket.load(std::memory_order_relaxed)};
+    bucket.store(++searched_, std::memory_order_release);
+
+    flood_.spread(*next_);
+    next_ = searched_ < kMostEscapeSearch ? flood_.next() : std::nullopt;
+    cost = next_ ? std::max(cost, flood_[*next_].cost) : kInfinity;
+  }
+  known_.store(cost, std::memory_order_release);
+}
+
+ThreatMap::Way ThreatMap::best_way_to(const Place& place, float most) {
+  for (;;) {
+    const float known = known_.load(std::memory_order_acquire);
+    Way best{most, nullptr};
+    for (Link link = buckets_[place.polygon % kBuckets].load(std::memory_order_acquire);
+         link != 0;) {
+      const Entry& entry = (*pages_[(link - 1U) / kPage])[(link - 1U) % kPage];
+      link = entry.next_in_bucket;
+      if (entry.polygon != place.polygon) continue;
+      const float distance = std::max(entry.cost, entry.window.cost_to(flat(place.point)));
+      if (distance <= best.distance) best = {distance, &entry};  // The earliest wins a tie.
+    }
+    if (best.distance <= known) return best;
+    search_past(known);
   }
 }
 
-std::pair<float, Flood::Index> ThreatMap::best_way_to(const Place& place) const {
-  std::pair best(kInfinity, kNoEntry);
-  const auto last = last_entry_.find(place.polygon);
-  if (last == last_entry_.end()) return best;
-  for (Flood::Index node = last->second; node != kNoEntry; node = earlier_entry_[node]) {
-    best = std::min(best, {flood_[node].cost_to(flat(place.point)), node});
-  }
-  return best;
-}
-
-float ThreatMap::distance_to(const Place& place) const { return best_way_to(place).first; }
-
-Vec2 ThreatMap::heading_for(const Place& place) const {
-  const Flood::Index entry = best_way_to(place).second;
-  if (entry == kNoEntry) return Vec2(0);
-  const Vec2 start = flat(flood_[0].point);
+Vec2 ThreatMap::heading_for(const Place& place, float most) {
+  const Way way = best_way_to(place, most);
+  if (way.distance >= most) return Vec2(0);
+  const std::lock_guard guard(mutex_);
   Vec2 first = flat(place.point);
-  for (Flood::Index node = entry; node != 0; node = flood_[node].parent) {
-    if (glm::distance(flood_[node].bend, start) > 0.5F) first = flood_[node].bend;
+  for (Flood::Index node = way.entry->node; node != 0; node = flood_[node].parent) {
+    if (glm::distance(flood_[node].bend, origin_) > 0.5F) first = flood_[node].bend;
   }
-  return first == start ? Vec2(0) : glm::normalize(first - start);
+  return first == origin_ ? Vec2(0) : glm::normalize(first - origin_);
 }
 
-const ThreatMap* ThreatMaps::find(Vec3 feet, float range) {
+ThreatMap* ThreatMaps::find(Vec3 feet) {
   std::unique_lock guard(mutex_);
-  Entry& entry = entries_[{feet.x, feet.y, feet.z, range}];
+  Entry& entry = entries_[{feet.x, feet.y, feet.z}];
   guard.unlock();
   std::call_once(entry.made, [&] {
     // It may be slimmer than the navmesh's walker, or in the middle of a jump.
     const auto [radius, height] = terrain_->mesh().walker().capsule;
     const auto place = terrain_->mesh().locate(feet, 3 * radius, height);
-    if (place) count(entry.map.emplace(*terrain_, *place, range).searched());
+    if (place) entry.map = std::make_unique<ThreatMap>(*terrain_, *place);
   });
-  return entry.map ? &*entry.map : nullptr;
+  return entry.map.get();
+}
+
+std::uint64_t ThreatMaps::take_count() {
+  std::uint64_t count = searched_.exchange(0);
+  for (auto& [feet, entry] : entries_) count += entry.map ? entry.map->take_count() : 0;
+  return count;
 }
 
 }  // namespace wary

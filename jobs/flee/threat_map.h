@@ -12,28 +12,61 @@ namespace wary {
 
 inline constexpr std::uint32_t kMostEscapeSearch = 1024;  // Portals, in any one flood of an escape.
 
+// Its search goes only as far out as questions have needed. Any number of threads may ask: the
+// search always takes the same steps, and no later step could change an answer, so neither the
+// answers nor the search's length depend on who asked first. Reading takes no lock.
 class ThreatMap {
  public:
-  ThreatMap(const Terrain& terrain, const Place& threat, float range);
+  ThreatMap(const Terrain& terrain, const Place& threat);
 
-  // Infinite beyond the range.
-  float distance_to(const Place& place) const;
-  // The way that it would set out for `place`; zero beyond the range.
-  Vec2 heading_for(const Place& place) const;
-  std::size_t searched() const { return searched_; }
+  // No way there is shorter than the straight line.
+  bool is_beyond(Vec3 point, float distance) const {
+    return glm::dot(flat(point) - origin_, flat(point) - origin_) >= square(distance);
+  }
+  // No more than `most`, which is also the answer for a place that it has no way to.
+  float distance_to(const Place& place, float most) {
+    return is_beyond(place.point, most) ? most : best_way_to(place, most).distance;
+  }
+  // The way that it would set out for `place`; zero if that is `most` away.
+  Vec2 heading_for(const Place& place, float most);
+
+  // Portals, since this was last asked. Not while anyone else is asking.
+  std::uint32_t take_count() { return searched_ - std::exchange(counted_, searched_); }
 
  private:
-  std::pair<float, Flood::Index> best_way_to(const Place& place) const;
+  using Link = std::uint16_t;  // One more than an entry's number, or 0 for none.
+  static constexpr std::uint32_t kPage = 128;
+  static constexpr std::uint32_t kBuckets = 256;
 
+  // A way into a polygon. It neither changes nor moves once it is in a bucket.
+  struct Entry {
+    Window window;
+    float cost;
+    PolygonId polygon;
+    Flood::Index node;
+    Link next_in_bucket;
+  };
+  struct Way {
+    float distance;
+    const Entry* entry;
+  };
+
+  Way best_way_to(const Place& place, float most);
+  void search_past(float known);
+
+  Vec2 origin_;
+  std::atomic<float> known_ = 0;  // Every entry yet to come costs this much at least.
+  std::array<std::atomic<Link>, kBuckets> buckets_{};  // By a polygon's low bits.
+  std::array<std::unique_ptr<std::array<Entry, kPage>>, kMostEscapeSearch / kPage> pages_;
+
+  std::mutex mutex_;  // Guards writing the above, and all of these.
   Flood flood_;
-  std::size_t searched_ = 0;
-  // The nodes that enter each polygon, as a list: the last of them, and for each the one before.
-  absl::flat_hash_map<PolygonId, Flood::Index> last_entry_;
-  std::vector<Flood::Index> earlier_entry_;
+  std::optional<Flood::Index> next_;
+  std::uint32_t searched_ = 0;
+  std::uint32_t counted_ = 0;
 };
 
-// The maps of one tick or query on one terrain. Any number of threads may call find(): each map is
-// made once, by whoever asks first, so neither the maps nor their cost depend on who that was.
+// The maps of one tick or query on one terrain. Any number of threads may call find() and count().
 class ThreatMaps {
  public:
   explicit ThreatMaps(const Terrain& terrain) : terrain_(&terrain) {}
@@ -41,22 +74,22 @@ class ThreatMaps {
   const Terrain& terrain() const { return *terrain_; }
 
   // Null for a threat that is nowhere near the navmesh.
-  const ThreatMap* find(Vec3 feet, float range);
+  ThreatMap* find(Vec3 feet);
 
   // Portals searched, for maps and for the plans that use them, since this was last asked.
   void count(std::size_t portals) { searched_.fetch_add(portals, std::memory_order_relaxed); }
-  std::uint64_t take_count() { return searched_.exchange(0); }
+  std::uint64_t take_count();
 
  private:
   struct Entry {
     std::once_flag made;
-    std::optional<ThreatMap> map;
+    std::unique_ptr<ThreatMap> map;
   };
 
   const Terrain* terrain_;
   std::atomic<std::uint64_t> searched_ = 0;
   std::mutex mutex_;  // Guards the keys alone.
-  std::map<std::array<float, 4>, Entry> entries_;
+  std::map<std::array<float, 3>, Entry> entries_;
 };
 
 }  // namespace wary

@@ -8,6 +8,7 @@ namespace {
 constexpr float kPatience = 16;  // Steps between searches that may well find the same again.
 constexpr float kDrift = 0.1F;   // The share of the way left by which a goal may move unheeded.
 constexpr float kShoved = 3;     // Metres in one tick, beyond what its speed explains.
+constexpr std::size_t kLongerSearch = 4;  // Times the one that was cut short.
 
 }  // namespace
 
@@ -57,9 +58,12 @@ bool Wayfinder::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goa
       glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
   if (mesh != RouteStatus::kWhole) return status_ != mesh;
   if (!has_route()) return status_ != RouteStatus::kOffNavmesh || steps_ >= kPatience / 4;
+  if (ran_out_) return true;
 
+  // A long search that failed is repeated less often, so it costs no more a step than a short one.
+  const float effort = std::max(1.0F, static_cast<float>(searched_) / kMostPathSearch);
+  if (status_ == RouteStatus::kPartial && steps_ < kPatience * effort) return false;
   const float drift = glm::distance(goal, goal_then_);
-  if (status_ == RouteStatus::kPartial && steps_ < kPatience) return false;
   if (shoved || (hindered_ && steps_ >= kPatience) ||
       drift > std::max(body.radius, kDrift * route_.length_left(feet, end_))) {
     return true;
@@ -74,18 +78,19 @@ bool Wayfinder::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goa
 
 std::size_t Wayfinder::replan(const Scene& scene, const Terrain* terrain, RouteStatus mesh,
                               Vec3 feet, Vec3 goal) {
-  *this = {};
+  most_search_ = std::exchange(*this, {}).most_search_;
   end_ = goal_then_ = goal;
   feet_then_ = feet;
   revision_ = scene.revision();
   status_ = terrain != nullptr ? RouteStatus::kOffNavmesh : mesh;
-  auto path = terrain != nullptr ? find_path(*terrain, feet, goal) : std::nullopt;
+  auto path = terrain != nullptr ? find_path(*terrain, feet, goal, most_search_) : std::nullopt;
   if (!path) return 0;
   status_ = path->complete ? RouteStatus::kWhole : RouteStatus::kPartial;
   end_ = path->points.empty() ? feet : path->points.back();
   if (!path->points.empty()) path->points.pop_back();
   route_ = {feet, std::move(path->points)};
-  return path->searched;
+  cut_short_ = path->cut_short;
+  return searched_ = path->searched;
 }
 
 Leg Wayfinder::leg(const Moment& moment, Vec3 feet, const Leg& last) {
@@ -99,6 +104,10 @@ Outcome Wayfinder::went(Outcome outcome, float steps) {
   hindered_ = hindered_ || outcome == Outcome::kDetouring || outcome == Outcome::kBlocked;
   if (outcome != Outcome::kArrived || !has_route()) return outcome;
   if (!route_.on_last_leg()) return Outcome::kMoving;
+  if (cut_short_) {
+    if (!std::exchange(ran_out_, true)) most_search_ *= kLongerSearch;
+    return Outcome::kMoving;
+  }
   return status_ == RouteStatus::kPartial ? Outcome::kBlocked : outcome;
 }
 

@@ -31,6 +31,9 @@ class Route {
 };
 
 // A MoveTo or a Chase with find_path: its route, and when to find another.
+//
+// At the end of a route that the search's limit cut short, it searches again with a higher limit.
+// The same one could leave it for ever in the bay that comes nearest to its goal.
 class Wayfinder {
  public:
   // Once a tick. `mesh` is what the world has for this body. Returns whether it needs a new route.
@@ -50,6 +53,8 @@ class Wayfinder {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
   Vec3 end() const { return end_; }
+  // The portals that its next search may cover.
+  std::size_t most_search() const { return most_search_; }
 
  private:
   RouteStatus status_ = RouteStatus::kNone;
@@ -60,6 +65,10 @@ class Wayfinder {
   std::uint64_t revision_ = 0;
   float steps_ = 0;        // Since the route was found.
   bool hindered_ = false;  // Likewise.
+  bool cut_short_ = false;
+  bool ran_out_ = false;  // It has come to the end of a route that was cut short.
+  std::size_t searched_ = 0;
+  std::size_t most_search_ = kMostPathSearch;
 };
 
 }  // namespace wary

@@ -43,7 +43,7 @@ class Navigation {
  private:
   struct Chart {
     std::shared_ptr<NavmeshBuild> build;
-    std::string profile;  // The last that asked for it.
+    std::string profile;  // The first that asked for it.
     int job = 0;
     std::optional<Terrain> terrain;
     std::unique_ptr<ThreatMaps> maps;

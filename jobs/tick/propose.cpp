@@ -159,7 +159,7 @@ void review_all(TickState& state) {
 }  // namespace
 
 std::uint32_t most_plan_traces(const Entity& entity, const Mover& mover) {
-  if (mover.wayfinder) return kMostPathSearch;
+  if (mover.wayfinder) return mover.wayfinder->most_search();
   return kMostEasingTraces +
          most_traces(mover.flee_settings(entity), entity.body, mover.threats.size());
 }

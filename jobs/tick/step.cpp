@@ -74,7 +74,10 @@ class Journey {
       const Vec3 pace = mover_.move ? mover_.move->velocity : Vec3(0);
       mover_.locale.look_around(legs_.tracer(), npc_.body, steering_, feet_, pace, seconds_);
     }
-    if (!firm) feet_ = legs_.ease_out(feet_);
+    if (!firm) {
+      const Vec3 wedged = std::exchange(feet_, legs_.ease_out(feet_));
+      mover_.flight.eased(feet_ - wedged);
+    }
     set_out();
 
     const Vec3 start = feet_;

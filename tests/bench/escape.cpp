@@ -60,15 +60,13 @@ class Detour {
  private:
   // In Recast's code: a polygon of this tile, a side of the tile, or a wall.
   unsigned short neighbour(std::span<const PolygonId> ids, PolygonId id, Vec3 a, Vec3 b) const {
-    for (const PortalId exit : mesh_.exits(id)) {
-      const Portal& portal = mesh_.portals()[exit];
-      const Vec2 middle = flat(portal.left + portal.right) / 2.0F;
-      if (portal.drop || std::abs(turn(flat(b - a), middle - flat(a))) > 1e-3F ||
+    for (const Exit& exit : mesh_.exits(id)) {
+      const Vec2 middle = flat(exit.left + exit.right) / 2.0F;
+      if (exit.drop || std::abs(turn(flat(b - a), middle - flat(a))) > 1e-3F ||
           glm::dot(middle - flat(a), middle - flat(b)) > 0) {
         continue;
       }
-      const PolygonId other = portal.from == id ? portal.to : portal.from;
-      if (other >= ids.front() && other <= ids.back()) return other - ids.front();
+      if (exit.to >= ids.front() && exit.to <= ids.back()) return exit.to - ids.front();
       const Vec3 out = a - mesh_.polygons()[id].centre;
       return 0x8000 | (a.x == b.x ? (out.x < 0 ? 0 : 2) : (out.z > 0 ? 1 : 3));
     }

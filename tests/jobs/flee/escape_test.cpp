@@ -1,9 +1,13 @@
 // Navmeshes, paths and the escape planner, on small scenes and real levels.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include "geometry/walk/navmesh_build.h"
+#include "jobs/flee/sightlines.h"
+#include "jobs/flee/threat_map.h"
+#include "jobs/perception/visibility.h"
 #include "jobs/tick/queries.h"
 #include "service/sim/arena.h"
 #include "tests/jobs/game.h"
@@ -28,6 +32,17 @@ LevelBuilder house(bool shut) {
 }
 
 LevelBuilder screen() { return LevelBuilder().ground(15).wall({0, -5}, {0, 5}); }
+
+// Ground with a post every `gap` metres, which makes for many portals.
+LevelBuilder forest(float half_size, float gap) {
+  LevelBuilder level = LevelBuilder().ground(half_size);
+  const int posts = static_cast<int>(2 * half_size / gap);
+  for (int i = 0; i < posts * posts; ++i) {
+    const Vec2 at = (Vec2(i % posts, i / posts) + 0.5F) * gap - half_size;
+    level.wall(at, at + 0.05F);
+  }
+  return level;
+}
 
 query::FoundPath path_in(const Game& game, Vec3 start, Vec3 goal, const Body& body = {}) {
   return query::find_path(game.simulation, body, {&start, 1}, {&goal, 1})[0];
@@ -169,6 +184,33 @@ TEST(FindPath, MoveToWaitsAtAShutDoorAndGoesOnWhenItOpens) {
   EXPECT_EQ(game.move(1).route, kWhole);
 }
 
+TEST(FindPath, SearchesOnFromARouteThatWasCutShortAndIsBlockedOnlyWhenThereIsNoWay) {
+  // A wall across a forest. The gate at its far end is more than one search away.
+  const LevelData level = forest(64, 2)
+                              .wall({-64, -60}, {60, -60})
+                              .wall({60, -60}, {60, 60})
+                              .part("gate")
+                              .wall({60, 60}, {64, 60});
+  Game game(level, {{.name = "npc", .body = {.intangible = true}, .navmesh = true}});
+  const Vec3 start(-60, 0, -54);
+  const Vec3 goal(-60, 0, -62);
+  game.spawn(1, "npc", 1, start);
+  game.order(1, MoveTo{goal, true});
+  ASSERT_LT(game.run_until(1, kBlocked, 10), 5);
+  EXPECT_EQ(game.move(1).route, kPartial);
+
+  game.add(&TickInput::parts, {.name = "gate", .enabled = false});
+  game.spawn(2, "npc", 1, start + Vec3(8, 0, 0));
+  game.order(2, MoveTo{goal + Vec3(8, 0, 0), true});
+  game.tick();
+  ASSERT_EQ(path_in(game, start, goal).status, kPartial);
+  ASSERT_EQ(game.move(2).route, kPartial);
+  game.run(140);
+  EXPECT_EQ(game.move(1).state, kArrived);
+  EXPECT_EQ(game.move(2).state, kArrived);
+  EXPECT_EQ(count_state(game.trail(2), kBlocked), 0);
+}
+
 TEST(FindPath, GoesRoundACrateThatIsPutInItsWay) {
   Game game(LevelBuilder().ground(15).part("crate", false).box({-1, 0, -1}, {1, 2, 1}),
             {{.name = "npc", .navmesh = true}});
@@ -216,6 +258,101 @@ TEST(Escape, FindsNewCoverWhenFlanked) {
   game.add(&TickInput::teleported, kThreat);
   ASSERT_LT(game.run_until(1, kHidden, 8), 5);
   EXPECT_TRUE(out_of_sight(screen(), {-12, 0, 0}, game.position(1)));
+}
+
+TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
+  const auto level = std::make_shared<const Level>(screen());
+  const auto navmeshes = std::make_shared<Navmeshes>(level);
+  const Scene scene(level);
+  Tracer tracer(scene);
+  const auto hidden = [&](Vec3 threat, Vec3 feet) {
+    return is_hidden(tracer, threat + kUp * Body().eye_height, Body(), feet);
+  };
+  int cases = 0;
+  for (const Polygon& polygon : navmeshes->find(Walker())->finish().polygons()) {
+    // The threat goes where the polygon's middle is only just in the wall's shadow.
+    const Vec3 spot = polygon.centre;
+    Vec3 threat(8, 0, -4);
+    Vec3 too_far(8, 0, 14);
+    if (!hidden(threat, spot) || hidden(too_far, spot)) continue;
+    for (int i = 0; i < 13; ++i) {
+      const Vec3 middle = (threat + too_far) / 2.0F;
+      (hidden(middle, spot) ? threat : too_far) = middle;
+    }
+    Game game(WorldSetup{level, {{"npc", {}, {}, {}, kEscape}}, {}, 1, {}, navmeshes});
+    game.spawn(1, "npc", 1, spot + Vec3(0, 0, 0.015F));
+    game.order(1, Flee{.positions = {threat}});
+    EXPECT_LT(game.run_until(1, kHidden, 5), 4) << spot;
+    ++cases;
+  }
+  EXPECT_GE(cases, 3);
+}
+
+TEST(Escape, DoesNotTreadWaterUnderALowCeiling) {
+  SKIP_WITHOUT(shared_level("dungeon.obj"));
+  Game game(mesh_level("dungeon.obj").load(), {{"npc", {}, {}, {}, kEscape}});
+  game.spawn(1, "npc", 1, {28.535F, 14.95F, -77.763F});
+  game.order(1, Flee{.positions = {{22.898F, 15.503F, -76.216F}}});
+  game.run_until(1, kHidden, 10);
+  const std::span<const Move> trail = game.trail(1);
+  for (std::size_t first = 0; first + 70 <= trail.size(); ++first) {
+    ASSERT_GT(glm::length(bounds_of(trail.subspan(first, 70)).size()), 1) << trail[first].position;
+  }
+}
+
+TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
+  const auto level = std::make_shared<const Level>(forest(12, 3).wall({3, -8}, {3, 8}));
+  NavmeshBuild build(level, Walker());
+  const Navmesh& mesh = build.finish();
+  const Scene scene(level);
+  const Terrain terrain(mesh, scene);
+  const Place threat = mesh.locate(Vec3(0)).value();
+
+  ThreatMap outward(terrain, threat);
+  EXPECT_EQ(outward.distance_to(mesh.locate({-9, 0, 9}).value(), 5), 5);
+  EXPECT_EQ(outward.take_count(), 0U);
+  EXPECT_EQ(outward.distance_to(mesh.locate({4.2F, 0, 0}).value(), 5), 5);  // Behind the wall.
+  const std::uint32_t near = outward.take_count();
+
+  std::vector<Place> places;
+  for (PolygonId id = 0; id < mesh.polygons().size(); ++id)
+    places.push_back({id, mesh.polygons()[id].centre});
+  ThreatMap shared(terrain, threat);
+  std::vector<float> answers(places.size());
+  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 4);
+  tbb::task_arena(4).execute([&] {
+    tbb::parallel_for(std::size_t{0}, places.size(),
+                      [&](std::size_t i) { answers[i] = shared.distance_to(places[i], 40); });
+  });
+  for (std::size_t i = places.size(); i-- > 0;) {
+    EXPECT_EQ(outward.distance_to(places[i], 40), answers[i]);
+    const float length =
+        length_of(threat.point, find_path(terrain, threat.point, places[i].point)->points);
+    // Posts are its worst case: each portal keeps the way past only one side of them.
+    EXPECT_NEAR(answers[i], length, 0.2F * length + 0.1F) << places[i].point;
+  }
+  const std::uint32_t all = shared.take_count();
+  EXPECT_EQ(near + outward.take_count(), all);
+  EXPECT_LT(4 * near, all);
+}
+
+TEST(Sightlines, AgreeWithAWallsShadowForFewRays) {
+  const Scene scene(std::make_shared<const Level>(screen()));
+  Tracer tracer(scene);
+  const Body body;
+  Sightlines lines(tracer, {8, body.eye_height, 0}, body);
+  Dice dice(1);
+  for (int i = 0; i < 2000; ++i) {
+    const Vec3 feet = dice.in({{-8, 0, -12}, {4, 0, 12}});
+    // How far inside the wall's plane, and inside the lines from the eye past its ends.
+    const float inside =
+        std::min(-feet.x, (5 * (8 - feet.x) - 8 * std::abs(feet.z)) / std::hypot(5.0F, 8.0F));
+    const bool seen = lines.sees(feet);
+    if (std::abs(inside) > body.radius) {
+      EXPECT_EQ(seen, inside < 0) << feet;
+    }
+  }
+  EXPECT_LT(tracer.traces(), 500U);
 }
 
 TEST(Escape, FiveNpcsTakeFiveSpotsAndShareTheThreatsSearch) {
@@ -352,6 +489,66 @@ TEST(Escape, AnswersAreTheSameAtAnyThreadCountWhetherOrNotTheNavmeshIsCached) {
   setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
   EXPECT_TRUE(play_crowd(setup, 2) == alone);
   EXPECT_TRUE(play_crowd(setup, 8) == alone);
+}
+
+TEST(Navmesh, CoversGroundFarAboveAKillPlaneOrTheFootOfAHillside) {
+  for (const float depth : {100.0F, 260.0F, 20'000.0F}) {
+    const Game game(screen().floor({-15, -15}, {15, 15}, -depth));
+    EXPECT_EQ(path_in(game, {-5, 0, 0}, {5, 0, 0}).status, kWhole) << depth;
+    EXPECT_EQ(path_in(game, {-5, -depth, 0}, {5, -depth, 0}).status, kWhole) << depth;
+  }
+  const Game hill(LevelBuilder().quad({0, 0, 0}, {600, 400, 0}, {600, 400, 3}, {0, 0, 3}));
+  EXPECT_EQ(path_in(hill, {3, 2, 1.5F}, {597, 398, 1.5F}).status, kWhole);
+}
+
+TEST(Navmesh, CoversEveryFloorOfATowerOnce) {
+  LevelBuilder tower;
+  for (int i = 0; i < 150; ++i) tower.floor({0, 0}, {4, 4}, 2.0F * i);
+  NavmeshBuild build(std::make_shared<Level>(tower), Walker());
+  std::vector<float> areas(150);
+  for (const Polygon& polygon : build.finish().polygons())
+    areas.at(std::lround(polygon.centre.y / 2)) += area_of(polygon);
+  for (const float area : areas) EXPECT_NEAR(area, 9, 1);
+}
+
+TEST(Navmesh, JoinsASpiralRampFromBottomToTop) {
+  Dice dice(1);
+  for (int i = 0; i < 6; ++i) {
+    const Body body{.height = dice.between(1, 2)};
+    const int steps = static_cast<int>(dice.between(10, 20));  // In a turn.
+    const float rise = dice.between(5, 7) / steps;
+    const float phase = dice.between(0, 2 * kPi);
+    const auto at = [&](int step, float radius) {
+      return turned_left({radius, 0, 0}, phase + 2 * kPi * step / steps) + kUp * (rise * step);
+    };
+    LevelBuilder spiral;
+    const int count = static_cast<int>(280 / rise);
+    for (int step = 0; step < count; ++step)
+      spiral.quad(at(step, 2), at(step, 4.5F), at(step + 1, 4.5F), at(step + 1, 2));
+    const Vec3 shift = dice.in({Vec3(-300), Vec3(300)});
+    const auto path =
+        path_in(Game(spiral.shift(shift)), shift + at(2, 3.2F), shift + at(count - 2, 3.2F), body);
+    EXPECT_EQ(path.status, kWhole) << i << ": it ends at " << path.points.back() - shift;
+  }
+}
+
+TEST(Arena, SaysWhyALevelHasNoStart) {
+  const auto why = [](const LevelData& data) -> std::string {
+    const auto level = std::make_shared<const Level>(data);
+    try {
+      const Arena arena(level, Floor(Scene(level)), {.starts = 1});
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+    return "";
+  };
+  // 433 square metres of floor, but a body's centre keeps half a metre from its edge.
+  EXPECT_THAT(why(LevelBuilder().ground(10.4F)),
+              testing::ContainsRegex("connected area has 3[89][0-9] .*21 m by 21 m"));
+  EXPECT_THAT(why(LevelBuilder().wall({0, 0}, {5, 0})), testing::HasSubstr("no floor"));
+  LevelBuilder maize = LevelBuilder().ground(12).mesh("maize", {.walk_through = true});
+  for (int i = -12; i <= 12; i += 2) maize.wall({i, -12}, {i, 12}).wall({-12, i}, {12, i});
+  EXPECT_THAT(why(maize), testing::HasSubstr("clear view"));
 }
 
 TEST(Navmesh, CoversWhatDivesAuthorsCallWalkable) {

@@ -12,6 +12,7 @@
 #include "service/grpc/listener.h"
 #include "service/http/api.h"
 #include "service/http/front_end.h"
+#include "service/inspector/inspector.h"
 #include "service/metrics/metrics.h"
 #include "service/registry/log.h"
 #include "service/registry/registry.h"
@@ -78,9 +79,14 @@ struct Server::State {
   explicit State(const ServerOptions& given)
       : options(checked(given)),
         access(options),
+        inspector(options.puppet),
         registry({options.limits, options.threads, options.plain, observers()}) {}
 
-  std::vector<Observer*> observers() { return {&metrics}; }
+  std::vector<Observer*> observers() {
+    std::vector<Observer*> all{&metrics};
+    if (options.http != "off") all.push_back(&inspector);
+    return all;
+  }
 
   // What both HTTP addresses serve.
   http::Site site_at(const Listener& listener) {
@@ -105,6 +111,7 @@ struct Server::State {
   http::Site api_site() {
     http::Site site = site_at(*http.listener);
     site.routes.push_back(http::api_route(registry));
+    for (http::Route& route : inspector.routes(registry)) site.routes.push_back(std::move(route));
     site.token = access.token;
     if (!http.listener->is_unix()) site.tls = access.tls_context;
     site.max_connections = options.max_http_connections;
@@ -130,6 +137,7 @@ struct Server::State {
   const ServerOptions options;
   const Access access;
   Metrics metrics;
+  Inspector inspector;
   Registry registry;
   std::atomic<bool> draining = false;
 
@@ -171,6 +179,10 @@ void Server::start() {
   state.grpc.emplace(state.registry, state.access, state.listeners);
   state.addresses = state.grpc->addresses();
   state.http.start("HTTP");
+  if (state.http.listener && !state.http.listener->is_unix()) {
+    const std::string scheme = state.access.tls_context ? "https://" : "http://";
+    log::notice("the inspector is at " + scheme + state.http.address + "/inspector/");
+  }
   state.scraped.start("metrics");
   for (const std::string& address : state.addresses) log::notice("listening on " + address);
 }

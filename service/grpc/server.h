@@ -7,10 +7,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "geometry/mesh.h"
+#include "service/inspector/puppet.h"
 #include "service/wire/limits.h"
 
 namespace wary {
@@ -34,6 +36,8 @@ struct ServerOptions {
   std::string tls_cert;    // PEM files, these three.
   std::string tls_key;
   std::string tls_client_ca;
+
+  std::optional<Puppet> puppet;  // Only `wary demo` has one.
 };
 
 class Server {

@@ -1,0 +1,14 @@
+// The files of page/, and three.js, which the build puts in the program.
+#pragma once
+
+#include "service/http/routes.h"
+
+namespace wary::inspector {
+
+// Throws Refusal for a path that is not the page's.
+http::Response serve_page(const http::Request& request);
+
+// They let the page run its own scripts and reach its own server, and nothing else.
+std::vector<std::pair<std::string, std::string>> security_headers();
+
+}  // namespace wary::inspector

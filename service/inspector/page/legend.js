@@ -1,0 +1,32 @@
+// How many there are of each team and in each state.
+import { element, fill, find, keyed } from "./dom.js";
+import { ACTIVITIES, teamColor } from "./palette.js";
+import { whole } from "./units.js";
+
+/** @import {Crowd} from "./crowd.js" */
+
+const MOST_TEAMS = 8;
+
+/** @param {Crowd} crowd */
+export function showLegend(crowd) {
+  const { teams, activities } = crowd.census();
+  const largest = [...teams].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, MOST_TEAMS);
+  const teamRows = largest
+    .sort((a, b) => a[0] - b[0])
+    .map(([team, count]) => row(teamColor(team), `team ${team}`, count, crowd.bodiesByState));
+  if (teams.size > MOST_TEAMS)
+    teamRows.push(element("li", `and ${whole(teams.size - MOST_TEAMS)} more`));
+  fill(find("teams", HTMLElement), ...teamRows);
+
+  const activityRows = ACTIVITIES.flatMap(({ name, color }, i) =>
+    activities[i] > 0 ? [row(color, name, activities[i], !crowd.bodiesByState)] : [],
+  );
+  fill(find("activities", HTMLElement), ...activityRows);
+}
+
+/** @param {string} color @param {string} name @param {number} count @param {boolean} onDiscs */
+function row(color, name, count, onDiscs) {
+  const made = keyed("li", color, name, element("b", whole(count)));
+  made.classList.toggle("ring", onDiscs);
+  return made;
+}

@@ -1,0 +1,142 @@
+// What the picked NPC senses and weighs, drawn over the level.
+import {
+  ATTITUDES,
+  BLOCKED,
+  CLEAR,
+  INK,
+  ROUTE,
+  SIGHT,
+  STEERING,
+  VERDICTS,
+  WHITE,
+} from "./palette.js";
+import { Strokes } from "./strokes.js";
+import {
+  BufferGeometry,
+  DoubleSide,
+  Float32BufferAttribute,
+  Mesh,
+  MeshBasicMaterial,
+} from "./three.js";
+
+/** @import {Stage} from "./stage.js" */
+/** @import {Cone, Npc, Point, Trace} from "./types.js" */
+
+/** @typedef {Record<"sight" | "steering" | "route" | "candidates" | "planTraces", boolean>} Layers */
+
+export class Overlay {
+  #stage;
+  #under; // The crowd.
+  #over;
+  #fans = new Mesh(
+    new BufferGeometry(),
+    new MeshBasicMaterial({
+      color: "#ffe066",
+      opacity: 0.48,
+      transparent: true,
+      depthTest: false,
+      side: DoubleSide,
+    }),
+  );
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    this.#under = new Strokes(stage, 6);
+    this.#over = new Strokes(stage, 20);
+    this.#fans.frustumCulled = false;
+    this.#fans.renderOrder = 5;
+    this.#fans.visible = false;
+    stage.scene.add(this.#fans);
+  }
+
+  /** @param {Npc | null} npc @param {Layers} layers */
+  show(npc, layers) {
+    this.#under.clear();
+    this.#over.clear();
+    this.#fans.visible = false;
+    this.#stage.redraw();
+    if (!npc) return;
+    if (layers.sight) this.#senses(npc);
+    if (layers.planTraces) for (const trace of npc.plan?.traces ?? []) this.#trace(trace, 1, 0.45);
+    if (layers.steering) this.#steering(npc);
+    if (layers.route) this.#route(npc);
+    if (layers.candidates) this.#candidates(npc);
+    this.#under.ring(npc.position, 2.2 * npc.radius, INK, 5);
+    this.#under.ring(npc.position, 2.2 * npc.radius, WHITE, 2.5);
+  }
+
+  /** @param {Npc} npc */
+  #senses(npc) {
+    this.#cones(npc.eyes, npc.cones);
+    for (const radius of npc.surroundings) this.#under.ring(npc.position, radius, INK, 1, 0.5);
+    for (const trace of npc.senseTraces) this.#trace(trace, 1.6, 0.95);
+    for (const { position, attitude, status } of npc.blackboard.flatMap(
+      (entry) => entry.contacts,
+    )) {
+      const current = status === "current";
+      this.#under.ring(position, 0.95, ATTITUDES[attitude], current ? 2.5 : 1.5);
+      if (!current) this.#under.dot(position, ATTITUDES[attitude], 5);
+    }
+  }
+
+  /** @param {Point} eyes @param {Cone[]} cones */
+  #cones(eyes, cones) {
+    const corners = [];
+    for (const { rim, reach, degrees } of cones) {
+      for (let i = 1; i < reach.length; i++) corners.push(...eyes, ...reach[i - 1], ...reach[i]);
+      const closed = (/** @type {Point[]} */ arc) => (degrees < 360 ? [eyes, ...arc, eyes] : arc);
+      this.#under.path(closed(rim), SIGHT, 1, 0.4);
+      this.#under.path(closed(reach), SIGHT, 1.5);
+    }
+    this.#fans.geometry.dispose();
+    this.#fans.geometry = new BufferGeometry().setAttribute(
+      "position",
+      new Float32BufferAttribute(corners, 3),
+    );
+    this.#fans.visible = corners.length > 0;
+  }
+
+  /** @param {Npc} npc */
+  #steering({ stepTraces, sphere }) {
+    for (const trace of stepTraces) this.#trace(trace, 2, 0.8);
+    if (!sphere) return;
+    for (const { start, stop, blocked } of sphere.rays) {
+      this.#under.line(start, stop, blocked ? BLOCKED : STEERING, 1, blocked ? 0.7 : 0.3);
+      this.#under.dot(stop, blocked ? BLOCKED : STEERING, blocked ? 4.5 : 3, blocked ? 1 : 0.7);
+    }
+    this.#over.line(sphere.centre, sphere.target, WHITE, 5.5);
+    this.#over.dot(sphere.target, WHITE, 10);
+    this.#over.line(sphere.centre, sphere.target, STEERING, 3);
+    this.#over.dot(sphere.target, STEERING, 7);
+  }
+
+  /** @param {Npc} npc */
+  #route({ position, route }) {
+    const goal = route.at(-1);
+    if (!goal) return;
+    this.#under.path([position, ...route], WHITE, 6);
+    this.#under.path([position, ...route], ROUTE, 3);
+    this.#under.ring(goal, 0.55, ROUTE, 2.5);
+  }
+
+  /** @param {Npc} npc */
+  #candidates({ plan }) {
+    const candidates = plan?.candidates ?? [];
+    for (const chosen of [false, true]) {
+      for (const { position, verdict } of candidates) {
+        if ((verdict === "chosen") !== chosen) continue;
+        this.#under.dot(position, WHITE, chosen ? 15 : 9);
+        this.#under.dot(position, VERDICTS[verdict].color, chosen ? 11 : 6.5);
+      }
+    }
+  }
+
+  /** Solid as far as it got, and faint for the rest. @param {Trace} trace @param {number} width @param {number} opacity */
+  #trace({ start, stop, end, blocked }, width, opacity) {
+    this.#under.line(start, stop, blocked ? BLOCKED : CLEAR, width, opacity);
+    if (!blocked) return;
+    this.#under.line(stop, end, BLOCKED, 1, 0.3 * opacity);
+    this.#under.dot(stop, BLOCKED, width + 3, opacity);
+  }
+}

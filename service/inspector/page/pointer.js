@@ -1,0 +1,97 @@
+// Clicking an entity, and dragging the one that the demo lets go of. The camera has the rest.
+import { ask } from "./api.js";
+import { find } from "./dom.js";
+
+/** @import {Crowd} from "./crowd.js" */
+/** @import {Ground} from "./ground.js" */
+/** @import {Stage} from "./stage.js" */
+/** @import {Vector3} from "./three.js" */
+
+const CLICK_SLACK = 4; // Pixels that a click may move.
+
+export class Pointer {
+  /** @type {string | null} */ draggable = null;
+  /** @type {Ground | null} */ ground = null;
+  dragging = false;
+
+  #stage;
+  #crowd;
+  #tag = find("tag", HTMLElement);
+  #pressed = { x: 0, y: 0 };
+  #sending = false;
+  /** @type {Vector3 | null} */ #unsent = null;
+
+  /** @param {Stage} stage @param {Crowd} crowd @param {(id: string | null) => void} pick */
+  constructor(stage, crowd, pick) {
+    this.#stage = stage;
+    this.#crowd = crowd;
+    const { canvas } = stage;
+    canvas.addEventListener("pointerdown", (event) => this.#press(event));
+    canvas.addEventListener("pointermove", (event) => this.#move(event));
+    canvas.addEventListener("lostpointercapture", () => this.#hold(false));
+    canvas.addEventListener("pointerup", (event) => {
+      if (event.button === 0 && !this.#hasMoved(event))
+        pick(crowd.at(event.offsetX, event.offsetY));
+    });
+  }
+
+  /** Keeps the label over the draggable entity's head. */
+  placeTag() {
+    const body = this.draggable === null || this.dragging ? null : this.#crowd.find(this.draggable);
+    const pixel = body && this.#stage.pixelOf(body.feet.setY(body.feet.y + body.height));
+    this.#tag.hidden = !pixel;
+    if (pixel)
+      this.#tag.style.transform = `translate(${pixel.x}px, ${pixel.y - 10}px) translate(-50%, -100%)`;
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    this.#pressed = { x: event.offsetX, y: event.offsetY };
+    if (event.button !== 0 || !this.#isOnDraggable(event)) return;
+    this.#stage.canvas.setPointerCapture(event.pointerId);
+    this.#hold(true);
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    if (!this.dragging) {
+      this.#stage.canvas.style.cursor = this.#isOnDraggable(event) ? "grab" : "";
+    } else if (this.#hasMoved(event)) {
+      this.#pressed = { x: Infinity, y: Infinity };
+      this.#unsent =
+        this.ground?.pierce(this.#stage.rayThrough(event.offsetX, event.offsetY)) ?? null;
+      this.#send();
+    }
+  }
+
+  /** @param {boolean} dragging */
+  #hold(dragging) {
+    this.dragging = dragging;
+    this.#stage.controls.enabled = !dragging;
+    this.#stage.canvas.style.cursor = dragging ? "grabbing" : "";
+  }
+
+  /** @param {PointerEvent} event */
+  #hasMoved({ offsetX, offsetY }) {
+    return Math.hypot(offsetX - this.#pressed.x, offsetY - this.#pressed.y) > CLICK_SLACK;
+  }
+
+  /** @param {PointerEvent} event */
+  #isOnDraggable({ offsetX, offsetY }) {
+    return this.draggable !== null && this.#crowd.at(offsetX, offsetY, this.draggable) !== null;
+  }
+
+  /** One request at a time, and always the latest place. */
+  async #send() {
+    if (this.#sending) return;
+    this.#sending = true;
+    while (this.#unsent) {
+      const { x, y, z } = this.#unsent;
+      this.#unsent = null;
+      await ask("drag", { x: `${x}`, y: `${y}`, z: `${z}` }, { method: "POST" }).catch(
+        console.warn,
+      );
+    }
+    this.#sending = false;
+  }
+}

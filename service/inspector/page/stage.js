@@ -1,0 +1,126 @@
+// The canvas and the camera. It draws only when something has changed.
+import { BACKGROUND } from "./palette.js";
+import {
+  MapControls,
+  PerspectiveCamera,
+  Raycaster,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "./three.js";
+
+const FIELD_OF_VIEW = 30; // Degrees.
+const FILL = 0.94; // Of the canvas, by what is fitted into it.
+
+/** Ways to look, from the target to the camera. */
+export const OBLIQUE = new Vector3(0.07, 1, 0.68).normalize();
+export const FROM_ABOVE = new Vector3(0, 1, 0.001).normalize();
+
+export class Stage {
+  scene = new Scene();
+  camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  /** A uniform: the canvas's size in CSS pixels. */
+  screen = { value: new Vector2(1, 1) };
+  onDrawn = () => {};
+
+  #renderer;
+  #stale = false;
+  #extent = 100; // Metres across the level.
+
+  /** Throws where there is no WebGL. @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.#renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.#renderer.setClearColor(BACKGROUND);
+    this.camera.position.copy(OBLIQUE).multiplyScalar(this.#extent);
+    this.controls = new MapControls(this.camera, canvas);
+    this.controls.maxPolarAngle = 0.48 * Math.PI;
+    this.controls.minDistance = 3;
+    this.controls.zoomSpeed = 2;
+    this.controls.addEventListener("change", () => this.redraw());
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.#renderer.setClearColor(BACKGROUND);
+      this.redraw();
+    });
+    new ResizeObserver(() => this.#resize()).observe(canvas);
+    this.#resize();
+  }
+
+  redraw() {
+    if (this.#stale) return;
+    this.#stale = true;
+    requestAnimationFrame(() => this.#draw());
+  }
+
+  /** Looks along `-way` from just far enough to see a box. @param {Vector3} min @param {Vector3} max @param {Vector3} way */
+  fit(min, max, way) {
+    const { camera, controls } = this;
+    this.#extent = Math.max(min.distanceTo(max), 10);
+    controls.maxDistance = 10 * this.#extent;
+    controls.target.lerpVectors(min, max, 0.5);
+    const right = new Vector3().crossVectors(camera.up, way).normalize();
+    const up = new Vector3().crossVectors(way, right);
+    const slope = FILL * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+    // Each side of the view is a plane, which is moved in until it touches a corner.
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
+      new Vector3((i & 1 ? min : max).x, (i & 2 ? min : max).y, (i & 4 ? min : max).z).sub(
+        controls.target,
+      ),
+    );
+    let distance = 10;
+    for (const axis of [right, up]) {
+      const spread = axis === right ? slope * camera.aspect : slope;
+      const [low, high] = [-1, 1].map((side) =>
+        Math.max(...corners.map((corner) => side * corner.dot(axis) + spread * corner.dot(way))),
+      );
+      distance = Math.max(distance, (low + high) / 2 / spread);
+      controls.target.addScaledVector(axis, (high - low) / 2);
+    }
+    camera.position.copy(controls.target).addScaledVector(way, distance);
+    controls.target.addScaledVector(way, ((min.y + max.y) / 2 - controls.target.y) / way.y);
+    controls.update();
+  }
+
+  /** Centres on a point without turning, from no farther than `within`. @param {Vector3} point */
+  centreOn(point, within = Infinity) {
+    const offset = this.camera.position.clone().sub(this.controls.target).clampLength(0, within);
+    this.controls.target.copy(point);
+    this.camera.position.copy(point).add(offset);
+    this.controls.update();
+  }
+
+  /** @param {number} x @param {number} y CSS pixels from the canvas's corner. */
+  rayThrough(x, y) {
+    const { x: width, y: height } = this.screen.value;
+    const caster = new Raycaster();
+    this.camera.updateMatrixWorld();
+    caster.setFromCamera({ x: (2 * x) / width - 1, y: 1 - (2 * y) / height }, this.camera);
+    return caster.ray;
+  }
+
+  /** Null behind the camera. @param {Vector3} point */
+  pixelOf(point) {
+    const { x, y, z } = point.clone().project(this.camera);
+    return z > 1 ? null : new Vector2(1 + x, 1 - y).multiply(this.screen.value).divideScalar(2);
+  }
+
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (width === 0 || height === 0) return;
+    this.screen.value.set(width, height);
+    this.camera.aspect = width / height;
+    this.#renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
+    this.redraw();
+  }
+
+  #draw() {
+    const distance = this.camera.position.distanceTo(this.controls.target);
+    this.camera.near = distance / 20;
+    this.camera.far = 4 * distance + 2 * this.#extent;
+    this.camera.updateProjectionMatrix();
+    this.#stale = false;
+    this.#renderer.render(this.scene, this.camera);
+    this.onDrawn();
+  }
+}

@@ -1,0 +1,3 @@
+// The types of three.js, for the type checker only.
+export * from "three";
+export { MapControls } from "three/examples/jsm/controls/OrbitControls";

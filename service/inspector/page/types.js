@@ -1,0 +1,87 @@
+// What the server sends (../packets.cpp). Lengths are metres in Wary's frame, with Y up; only
+// units.js knows the game's. Ids are decimal strings, or BigInts in arrays, so that they stay exact.
+
+/** @typedef {[number, number, number]} Point */
+
+/** @typedef {{name: string, level: string, epoch: string}} WorldInfo */
+
+/** @typedef {{zUp: boolean, leftHanded: boolean, unitsPerMeter: number}} Frame */
+
+/**
+ * @typedef {object} MeshInfo
+ * @property {"solid" | "seeThrough" | "walkThrough" | "sky"} surface
+ * @property {boolean} prefab
+ * @property {number} firstVertex Its indices count from this.
+ * @property {number} vertexCount
+ * @property {number} firstIndex
+ * @property {number} indexCount
+ */
+
+/**
+ * @typedef {object} Level
+ * @property {Frame} frame
+ * @property {Point} min
+ * @property {Point} max
+ * @property {MeshInfo[]} meshes
+ * @property {Float32Array} vertices
+ * @property {Uint32Array} indices
+ * @property {Float32Array} floor Points on a grid, on every storey.
+ * @property {number} spacing Of that grid.
+ */
+
+/**
+ * @typedef {object} Contact
+ * @property {string | null} id
+ * @property {string} attitude
+ * @property {"current" | "suspected" | "remembered"} status
+ * @property {Point} position
+ * @property {number} age Seconds.
+ * @property {number} strength
+ * @property {number} awareness
+ * @property {string} tag
+ */
+
+/** @typedef {{key: string, age: number | null, contacts: Contact[]}} Entry */
+/** @typedef {{start: Point, stop: Point, end: Point, blocked: boolean}} Trace */
+/** @typedef {{position: Point, source: string, verdict: string}} Candidate */
+/** @typedef {{range: number, degrees: number, rim: Point[], reach: Point[]}} Cone */
+
+/**
+ * @typedef {object} Npc
+ * @property {string} id
+ * @property {string} profile
+ * @property {number} team
+ * @property {number} activity Into ACTIVITIES.
+ * @property {string} order
+ * @property {string} routeStatus
+ * @property {Point} position
+ * @property {Point} velocity
+ * @property {Point} eyes
+ * @property {number} radius
+ * @property {Point[]} route From its next corner to its goal.
+ * @property {Cone[]} cones `rim` is at the range, and `reach` is where the level stops each look.
+ * @property {number[]} surroundings Radii.
+ * @property {{centre: Point, target: Point, found: boolean, rays: Trace[]} | null} sphere
+ * @property {Trace[]} senseTraces
+ * @property {Trace[]} stepTraces
+ * @property {{age: number, candidates: Candidate[], traces: Trace[]} | null} plan
+ * @property {Entry[]} blackboard
+ */
+
+/**
+ * @typedef {object} Snapshot
+ * @property {number} tick
+ * @property {number} time
+ * @property {number} revision Of the parts.
+ * @property {string | null} draggable
+ * @property {Npc | null} npc
+ * @property {BigUint64Array} ids
+ * @property {Float32Array} bodies Seven each: x, y, z, the facing's x and z, radius, height.
+ * @property {Int32Array} teams
+ * @property {Uint8Array} activities
+ * @property {Float64Array} ticks Eleven each: its number, its traces, and seconds by phase.
+ * @property {Uint32Array} [partMeshes] Absent while the revision is the one that was asked about.
+ * @property {Float32Array} [partTransforms] Twelve each: three axes and an offset.
+ */
+
+export {};

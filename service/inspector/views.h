@@ -1,0 +1,130 @@
+// Copies of what a world held between two ticks, in Wary's frame. page/types.js mirrors them.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/trace/tracer.h"
+#include "jobs/world/contact.h"
+#include "jobs/world/orders.h"
+
+namespace wary::inspector {
+
+// An entity's order and the state of its move, as one colour. In the order of page/palette.js.
+enum class Activity : std::uint8_t {
+  kIdle,
+  kMoving,
+  kChasing,
+  kFleeing,
+  kToCover,
+  kHidden,
+  kCornered,
+  kDetouring,
+  kBlocked,
+  kArrived,
+  kNoTarget,
+  kDrifting,
+};
+
+// These two and Transform go to the page as they lie in memory.
+struct BodyRow {
+  Vec3 feet;
+  float facing_x;
+  float facing_z;
+  float radius;
+  float height;
+};
+struct TickRow {
+  double number;
+  double traces;
+  std::array<double, 9> seconds;  // By phase, from read to collect.
+};
+
+// The traces that an NPC last made for one purpose.
+struct TraceSet {
+  double time = kBeforeTime;
+  std::vector<TraceRecord> traces;
+};
+
+struct PlanView {
+  double time = 0;
+  std::vector<Candidate> candidates;
+  std::vector<TraceRecord> traces;
+};
+
+// What is kept of an NPC's debug logs, since most ticks refresh and plan nothing.
+struct Recollection {
+  std::map<std::string, TraceSet, std::less<>> senses;  // By blackboard key.
+  std::vector<TraceRecord> steps;                       // The last tick's sweeps and walks.
+  std::optional<PlanView> plan;
+};
+
+// A slice through a cone of sight.
+struct ConeView {
+  float range = 0;
+  float degrees = 0;
+  std::vector<Vec3> rim;    // At the range.
+  std::vector<Vec3> reach;  // Where the level stops the look at each of those.
+};
+
+struct SphereView {
+  Vec3 centre{0};
+  Vec3 target{0};
+  bool found = false;
+  std::vector<TraceRecord> rays;
+};
+
+struct EntryCopy {
+  std::string key;
+  double refreshed_at = kBeforeTime;
+  std::vector<Contact> contacts;
+};
+
+struct NpcView {
+  EntityId id = 0;
+  std::string profile;
+  Team team = 0;
+  Activity activity = Activity::kIdle;
+  std::string order;  // In words.
+  RouteStatus route_status = RouteStatus::kNone;
+  Vec3 position{0};
+  Vec3 velocity{0};
+  Vec3 eyes{0};
+  float radius = 0;
+  std::vector<Vec3> route;  // From its next corner to its goal.
+  std::vector<ConeView> cones;
+  std::vector<float> surroundings;  // Radii.
+  std::optional<SphereView> sphere;
+  std::vector<TraceRecord> sense_traces;
+  std::vector<TraceRecord> step_traces;
+  std::optional<PlanView> plan;
+  std::vector<EntryCopy> blackboard;
+};
+
+struct Instant {
+  std::uint64_t tick = 0;
+  double time = 0;
+};
+
+struct PartsView {
+  std::vector<MeshId> meshes;
+  std::vector<Transform> transforms;
+};
+
+struct Snapshot {
+  Instant instant;
+  std::vector<EntityId> ids;
+  std::vector<BodyRow> bodies;
+  std::vector<Team> teams;
+  std::vector<Activity> activities;
+  std::uint64_t revision = 0;
+  std::optional<PartsView> parts;  // Those enabled. Absent if the page has this revision.
+  std::optional<NpcView> npc;
+  std::vector<TickRow> ticks;
+  std::optional<EntityId> draggable;
+};
+
+}  // namespace wary::inspector

@@ -1,15 +1,21 @@
 #include <algorithm>
 #include <chrono>
+#include <csignal>
+#include <mutex>
 #include <thread>
+
+#include <unistd.h>
 
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
+#include "service/cli/demo_narrator.h"
 #include "service/cli/interrupt.h"
 #include "service/cli/json.h"
 #include "service/cli/load_report.h"
 #include "service/cli/output_file.h"
 #include "service/cli/stage.h"
 #include "service/client/scratch_world.h"
+#include "service/grpc/server.h"
 #include "service/picture/picture.h"
 #include "service/sim/prowl.h"
 #include "service/sim/surveyed_level.h"
@@ -18,12 +24,12 @@ namespace wary {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Kind = Prowl::Event::Kind;
 using Mood = Prowl::Npc::Mood;
 
 struct DemoOptions {
   LevelFile file;
   ProwlOptions prowl;
+  std::optional<double> seconds;
   std::string output = "wary-demo.png";
   bool json = false;
 };
@@ -33,87 +39,88 @@ struct Tally {
   std::uint64_t traces = 0;
 };
 
-template <typename Test>
-std::size_t count(const Prowl& prowl, const Test& test) {
-  return std::count_if(prowl.npcs().begin(), prowl.npcs().end(), test);
-}
-
-// Tells the story at a pace that can be read, preferring the kind of event it has told least.
-class Narrator {
+// Where the page last dragged the prowler: from the server's threads to the game's.
+class Hand {
  public:
-  explicit Narrator(std::FILE* out) : out_(out) {}
-
-  template <typename... Args>
-  void tell(fmt::format_string<Args...> format, Args&&... args) {
-    fmt::print(out_, "{}\n", fmt::format(format, std::forward<Args>(args)...));
-    std::fflush(out_);
+  void put(Vec3 place) {
+    const std::lock_guard guard(mutex_);
+    place_ = place;
   }
-
-  void hear(const Prowl& prowl, const std::vector<Prowl::Event>& events) {
-    for (const Prowl::Event& event : events) {
-      if (!best_ || times_told(event) <= times_told(*best_)) best_ = event;
-    }
-    if (!best_ || prowl.time() < next_line_at_) return;
-    const auto in = [&](Mood mood) {
-      return count(prowl, [mood](const Prowl::Npc& npc) { return npc.mood == mood; });
-    };
-    tell("{:5.1f} s  {:<52}{:>7}{:>8}", prowl.time(), sentence(prowl, *best_), in(Mood::kFleeing),
-         in(Mood::kHidden));
-    ++times_told(*best_);
-    best_.reset();
-    next_line_at_ = prowl.time() + kSecondsALine;
+  std::optional<Vec3> take() {
+    const std::lock_guard guard(mutex_);
+    return std::exchange(place_, std::nullopt);
   }
 
  private:
-  static constexpr double kSecondsALine = 0.55;
-
-  static std::string sentence(const Prowl& prowl, const Prowl::Event& event) {
-    const bool flies = prowl.npcs()[event.npc].flies;
-    const std::string who = fmt::format("{} {}", flies ? "Flyer" : "Walker", event.npc + 1);
-    switch (event.kind) {
-      case Kind::kSaw:
-        return fmt::format("{} spots the prowler {:.0f} m away, and {}", who, event.distance,
-                           flies ? "takes off" : "bolts");
-      case Kind::kRanForCover:
-        return who + (flies ? " swoops toward cover" : " makes for a corner");
-      case Kind::kHid:
-        return fmt::format("{} is out of sight, {:.0f} m from the prowler", who, event.distance);
-      case Kind::kCornered:
-        return who + " is cornered, and would have to fight";
-      case Kind::kCalmed:
-        break;
-    }
-    return who + " has lost track of it, and calms down";
-  }
-
-  int& times_told(const Prowl::Event& event) { return told_[static_cast<int>(event.kind)]; }
-
-  std::FILE* out_;
-  std::optional<Prowl::Event> best_;
-  std::array<int, static_cast<int>(Kind::kCalmed) + 1> told_{};
-  double next_line_at_ = 0;
+  std::mutex mutex_;
+  std::optional<Vec3> place_;
 };
 
-Tally play(Client& client, const std::string& world, Prowl& prowl, double seconds,
-           Narrator& narrator) {
-  TickStream stream(client);
-  v1::TickResponse response;
-  Tally tally;
-  const auto start = Clock::now();
-  const auto end = start + std::chrono::duration<double>(seconds + 2);
-  narrator.tell("{:61}{:>7}{:>8}", "", "running", "hidden");
-  do {
-    stop_if_interrupted();
-    const v1::TickRequest request = prowl.next_request(world);
-    std::this_thread::sleep_until(start + std::chrono::duration<double>(prowl.time()));
+// The game's loop.
+class Game {
+ public:
+  Game(Client& client, std::string world, const SurveyedLevel& surveyed, Prowl& prowl, Hand& hand)
+      : stream_(client),
+        world_(std::move(world)),
+        surveyed_(surveyed),
+        prowl_(prowl),
+        hand_(hand) {}
+
+  // Counts into `tally` as it goes, since it may be interrupted.
+  void tell_story(double seconds, Narrator& narrator, Tally& tally) {
+    const auto end = Clock::now() + std::chrono::duration<double>(seconds + 2);
+    narrator.tell("{:61}{:>7}{:>8}", "", "running", "hidden");
+    do {
+      tally.round_trips_ms.push_back(tick());
+      tally.traces += response_.stats().traces();
+      narrator.hear(prowl_, prowl_.take(response_));
+      stop_if_interrupted();
+    } while (tally.round_trips_ms.size() < seconds * Prowl::kHz && Clock::now() < end);
+  }
+
+  [[noreturn]] void linger() {
+    prowl_.linger();
+    for (;;) {
+      due_ = std::max(due_, Clock::now());  // Lost time is not made up.
+      tick();
+      prowl_.take(response_);
+      stop_if_interrupted();
+    }
+  }
+
+ private:
+  // Waits until it is due. Returns the round trip's milliseconds.
+  double tick() {
+    std::this_thread::sleep_until(due_);
+    due_ += std::chrono::round<Clock::duration>(std::chrono::duration<double>(1 / Prowl::kHz));
+    if (const std::optional<Vec3> place = hand_.take()) {
+      prowl_.drag_prowler(surveyed_.scene, surveyed_.floor, *place);
+    }
+    const v1::TickRequest request = prowl_.next_request(world_);
     const auto sent = Clock::now();
-    stream.tick(request, response);
-    tally.round_trips_ms.push_back(
-        std::chrono::duration<double, std::milli>(Clock::now() - sent).count());
-    tally.traces += response.stats().traces();
-    narrator.hear(prowl, prowl.take(response));
-  } while (tally.round_trips_ms.size() < seconds * Prowl::kHz && Clock::now() < end);
-  return tally;
+    stream_.tick(request, response_);
+    return std::chrono::duration<double, std::milli>(Clock::now() - sent).count();
+  }
+
+  TickStream stream_;
+  const std::string world_;
+  const SurveyedLevel& surveyed_;
+  Prowl& prowl_;
+  Hand& hand_;
+  v1::TickResponse response_;
+  Clock::time_point due_ = Clock::now();
+};
+
+// Returns whether Ctrl-C ended `play`. Other signals still interrupt.
+template <typename Play>
+bool ended_by_ctrl_c(const Play& play) {
+  try {
+    play();
+    return false;
+  } catch (const Interrupted& interrupted) {
+    if (interrupted.signal != SIGINT) throw;
+    return true;
+  }
 }
 
 // All of a small level; of a large one, where things happened.
@@ -138,8 +145,9 @@ void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& 
   Picture picture(
       surveyed.scene, surveyed.floor,
       {.title = options.file.path.empty() ? "The abbey" : printable(title_of(options.file)),
-       .subtitle = fmt::format("{:g} seconds of {} and a prowler", options.prowl.seconds,
-                               counted(prowl.npcs().size(), "NPC")),
+       .subtitle =
+           fmt::format("{:g} seconds of {} and a prowler", std::round(10 * prowl.time()) / 10,
+                       counted(prowl.npcs().size(), "NPC")),
        .window = window_on(prowl, surveyed.floor),
        .below = walked.max.y + 4,
        .size = 1400});
@@ -165,28 +173,10 @@ void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& 
   picture.save(options.output);
 }
 
-void demo(const DemoOptions& options) {
-  check_output(options.output, ".png", options.file.path);
-  const LevelData level = read_stage(options.file);
-  const SurveyedLevel surveyed(level);
-  Prowl prowl(surveyed.scene, surveyed.floor, options.prowl);
-  const std::size_t flyers = count(prowl, [](const Prowl::Npc& npc) { return npc.flies; });
-
-  Narrator narrator(options.json ? stderr : stdout);
-  Tally tally;
-  with_server("", std::nullopt, [&](Client& client) {
-    const ScratchWorld world(client, "demo", level, prowl.world());
-    narrator.tell("Started a Wary server, and sent it {} ({}).", printable(title_of(options.file)),
-                  counted(world.triangles(), "triangle"));
-    narrator.tell("{} and {} are looking about when a prowler walks in.",
-                  counted(prowl.npcs().size() - flyers, "walker"), counted(flyers, "flyer"));
-    narrator.tell(
-        "This game only says where everyone is. Wary says who sees what, and where to run.\n");
-    tally = play(client, world.name(), prowl, options.prowl.seconds, narrator);
-  });
-
-  const std::size_t saw = count(prowl, [](const Prowl::Npc& npc) { return npc.ever_saw; });
-  const std::size_t hid = count(prowl, [](const Prowl::Npc& npc) { return npc.ever_hid; });
+void report(const SurveyedLevel& surveyed, const Prowl& prowl, const Tally& tally,
+            const DemoOptions& options, Narrator& narrator) {
+  const std::size_t saw = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.ever_saw; });
+  const std::size_t hid = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.ever_hid; });
   const double median_ms = percentile(tally.round_trips_ms, 50);
   narrator.tell("\n{} of {} saw the prowler and fled, and {} of them found somewhere to hide.", saw,
                 prowl.npcs().size(), hid);
@@ -211,14 +201,55 @@ void demo(const DemoOptions& options) {
       .print();
 }
 
+void demo(DemoOptions& options) {
+  const bool endless =
+      !options.seconds && !options.json && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+  options.prowl.seconds = options.seconds.value_or(options.prowl.seconds);
+  check_output(options.output, ".png", options.file.path);
+  const LevelData level = read_stage(options.file);
+  const SurveyedLevel surveyed(level);
+  Prowl prowl(surveyed.scene, surveyed.floor, options.prowl);
+  const std::size_t flyers = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.flies; });
+
+  Hand hand;
+  ServerOptions server_options = private_server_options();
+  server_options.puppet = {Prowl::kProwlerId, [&hand](Vec3 place) { hand.put(place); }};
+  Server server(server_options);
+  server.start();
+  defer_interrupts();
+  Client client(server.address());
+  const ScratchWorld world(client, "demo", level, prowl.world());
+  const std::string inspector = "http://" + server.http_address() + "/inspector/";
+
+  Narrator narrator(options.json ? stderr : stdout);
+  narrator.tell("Started a Wary server, and sent it {} ({}).", printable(title_of(options.file)),
+                counted(world.triangles(), "triangle"));
+  narrator.tell("{} and {} are looking about when a prowler walks in.",
+                counted(prowl.npcs().size() - flyers, "walker"), counted(flyers, "flyer"));
+  narrator.tell(
+      "This game only says where everyone is. Wary says who sees what, and where to run.");
+  narrator.tell("\nWatch in 3D, and drag the prowler: {}\n", inspector);
+
+  Game game(client, world.name(), surveyed, prowl, hand);
+  Tally tally;
+  const auto story = [&] { game.tell_story(options.prowl.seconds, narrator, tally); };
+  if (!endless) story();
+  const bool goes_on = endless && !ended_by_ctrl_c(story);
+  report(surveyed, prowl, tally, options, narrator);
+  if (!goes_on) return;
+  narrator.tell("The game goes on at {} until Ctrl-C.", inspector);
+  ended_by_ctrl_c([&] { game.linger(); });
+}
+
 }  // namespace
 
 void add_demo(Command parent) {
-  Command command = parent.add_command("demo", "Watch a crowd flee a prowler, and get a picture");
+  Command command = parent.add_command("demo", "Watch a crowd flee a prowler that you can drag");
   auto& options = command.keep<DemoOptions>();
   command.option("-o,--output", options.output, "The picture to write").takes("OUT.png");
   command.option("--npcs", options.prowl.npcs, {1, 1000}, "How many NPCs, as far as there is room");
-  command.option("--seconds", options.prowl.seconds, {0.1, 600}, "How long");
+  command.option("--seconds", options.seconds, {0.1, 600},
+                 "How long (default: until Ctrl-C at a terminal, else 10)");
   command.option("--seed", options.prowl.seed, {0, 1e15}, "Picks the route and places the crowd");
   add_json_flag(command, options.json);
   add_level_flags(command, options.file);

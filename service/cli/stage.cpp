@@ -1,15 +1,38 @@
 #include "service/cli/stage.h"
 
+#include <cctype>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 #include "service/cli/console.h"
 #include "service/cli/interrupt.h"
 #include "service/client/client.h"
 #include "service/client/server_process.h"
+#include "service/grpc/server.h"
 #include "service/sim/abbey.h"
 
 namespace wary {
+namespace {
+
+template <typename Number>
+void read_variable(const LimitInfo& setting, Number& value) {
+  std::string name = std::string("WARY_") + setting.name;
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  const char* text = std::getenv(name.c_str());
+  if (text == nullptr || *text == '\0') return;
+  char* end = nullptr;
+  const double given = std::strtod(text, &end);
+  const bool in_range = *end == '\0' && given >= setting.least && given <= setting.most;
+  if (!in_range || (std::is_integral_v<Number> && given != std::floor(given))) {
+    throw UsageError(fmt::format("{}: {} is not a {} from {} to {}", name, printable(text),
+                                 std::is_integral_v<Number> ? "whole number" : "number",
+                                 setting.least, setting.most));
+  }
+  value = static_cast<Number>(given);
+}
+
+}  // namespace
 
 LevelData read_stage(const LevelFile& file) {
   if (file.path.empty()) {
@@ -21,6 +44,14 @@ LevelData read_stage(const LevelFile& file) {
   ImportedLevel imported = read_required_level(file);
   say_warnings(imported.warnings);
   return std::move(imported.level);
+}
+
+ServerOptions private_server_options() {
+  ServerOptions options{.listen = {"127.0.0.1:0"}, .http = "127.0.0.1:0"};
+  read_variable({"threads", 1, 1024}, options.threads);
+  for_each_limit(options.limits,
+                 [](const LimitInfo& limit, auto& value) { read_variable(limit, value); });
+  return options;
 }
 
 void with_server(const std::string& address, std::optional<int> threads,

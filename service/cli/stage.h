@@ -10,9 +10,14 @@
 namespace wary {
 
 class Client;
+struct ServerOptions;
 
 // The file's level, or with no file the built-in one, in the game's frame if one is given.
 LevelData read_stage(const LevelFile& file);
+
+// For a server in this process, on loopback ports that are free. Of the user's settings for a
+// server of their own, WARY_MAX_* and WARY_THREADS carry over. Throws UsageError.
+ServerOptions private_server_options();
 
 // Calls `play` with a client of the server at `address`. With no address, that is a process of our
 // own, with `threads` if given. Ctrl-C is deferred from here on; see interrupt.h.

@@ -8,7 +8,6 @@
 namespace wary {
 namespace {
 
-constexpr std::uint64_t kProwlerId = 1'000'000;
 constexpr float kProwlSpeed = 3;     // Metres a second.
 constexpr float kLongestRoute = 60;  // Metres.
 constexpr int kRoutesTried = 300;
@@ -132,21 +131,21 @@ v1::CreateWorldRequest Prowl::world() const {
 
 v1::TickRequest Prowl::next_request(const std::string& world) {
   v1::TickRequest request = std::exchange(pending_, {});
-  time_ = prowler_trail_.size() / kHz;
-  const Stance prowler = route_.after(time_ * kProwlSpeed);
-  prowler_trail_.push_back(prowler.feet);
+  time_ = static_cast<double>(ticks_++) / kHz;
+  if (!dragged_) prowler_ = route_.after(time_ * kProwlSpeed);
+  if (!lingering_) prowler_trail_.push_back(prowler_.feet);
   request.set_world(world);
-  request.set_sequence(prowler_trail_.size());
+  request.set_sequence(ticks_);
   request.set_time(time_);
 
   const auto send = [&](std::uint64_t id, const char* profile, int team, const Stance& stance) {
     if (request.sequence() == 1) add_spawn(request, frame_, id, profile, team, stance);
     add_pose(*request.mutable_poses(), frame_, id, stance);
   };
-  send(kProwlerId, "", 2, prowler);
+  send(kProwlerId, "", 2, prowler_);
   for (std::size_t id = 0; id < npcs_.size(); ++id) {
     Npc& npc = npcs_[id];
-    if (npc.mood == Npc::Mood::kCalm) {
+    if (npc.mood == Npc::Mood::kCalm && !npc.going_home) {
       npc.stance.facing = turned_left(horizontal(npc.stance.facing), npc.glance);
     }
     send(id, npc.flies ? "flyer" : "walker", 1, npc.stance);
@@ -162,7 +161,52 @@ std::vector<Prowl::Event> Prowl::take(const v1::TickResponse& response) {
 }
 
 Prowl::Event Prowl::event(Event::Kind kind, std::size_t npc) const {
-  return {kind, npc, glm::distance(npcs_[npc].stance.feet, prowler_trail_.back())};
+  return {kind, npc, glm::distance(npcs_[npc].stance.feet, prowler_.feet)};
+}
+
+void Prowl::drag_prowler(const Scene& scene, const Floor& floor, Vec3 place) {
+  std::vector<Vec3> around;
+  floor.points_around(place, around);
+  const auto nearest = std::min_element(around.begin(), around.end(), [&](Vec3 a, Vec3 b) {
+    return length_squared(a - place) < length_squared(b - place);
+  });
+  if (nearest == around.end()) return;
+  Tracer tracer(scene);
+  const Walker walker;
+  const std::optional<Vec3> ground =
+      ground_near(tracer, walker, {place.x, nearest->y, place.z}, kKnee.y, kKnee.y);
+  const bool in_the_open =
+      ground && !tracer.blocked({*nearest + kKnee, *ground + kKnee}, Channel::kMovement);
+  const Vec3 feet = ease_out(tracer, walker, in_the_open ? *ground : *nearest);
+  prowler_ = {feet, direction_or(horizontal(feet - prowler_.feet), prowler_.facing)};
+  dragged_ = true;
+}
+
+void Prowl::linger() {
+  lingering_ = true;
+  for (std::size_t id = 0; id < npcs_.size(); ++id) {
+    if (npcs_[id].mood == Npc::Mood::kCalm && npcs_[id].ever_saw) calm_down(id);
+  }
+}
+
+void Prowl::calm_down(std::size_t id) {
+  Npc& npc = npcs_[id];
+  npc.mood = Npc::Mood::kCalm;
+  states_[id] = v1::MOVE_STATE_UNSPECIFIED;
+  if (!lingering_) return stand_still(id);
+  npc.going_home = true;
+  v1::Order& order = *pending_.add_orders();
+  order.set_npc(id);
+  order.mutable_move_to()->set_find_path(!npc.flies);
+  wire::write_vec(frame_.point_out(npc.trail.front()),
+                  *order.mutable_move_to()->mutable_position());
+}
+
+void Prowl::stand_still(std::size_t id) {
+  npcs_[id].going_home = false;
+  v1::Order& order = *pending_.add_orders();
+  order.set_npc(id);
+  order.mutable_stop();
 }
 
 // Sight is the only sense and the prowler the only enemy, so every change is about it.
@@ -173,14 +217,11 @@ void Prowl::take_changes(const v1::Changes& changes, std::vector<Event>& events)
     if (changes.kinds(row) == v1::CHANGE_GAINED && npc.mood == Npc::Mood::kCalm) {
       npc.mood = Npc::Mood::kFleeing;
       npc.ever_saw = true;
+      npc.going_home = false;
       add_flee_order(pending_, id, kProwlerId);
       events.push_back(event(Event::Kind::kSaw, id));
     } else if (changes.kinds(row) == v1::CHANGE_FORGOTTEN) {
-      npc.mood = Npc::Mood::kCalm;
-      states_[id] = v1::MOVE_STATE_UNSPECIFIED;
-      v1::Order& order = *pending_.add_orders();
-      order.set_npc(id);
-      order.mutable_stop();
+      calm_down(id);
       events.push_back(event(Event::Kind::kCalmed, id));
     }
   }
@@ -189,12 +230,17 @@ void Prowl::take_changes(const v1::Changes& changes, std::vector<Event>& events)
 void Prowl::take_moves(const v1::Moves& moves, std::vector<Event>& events) {
   for (int row = 0; row < moves.ids_size(); ++row) {
     const std::size_t id = moves.ids(row);
-    if (id >= npcs_.size() || npcs_[id].mood == Npc::Mood::kCalm) continue;
+    if (id >= npcs_.size()) continue;
     Npc& npc = npcs_[id];
+    if (npc.mood == Npc::Mood::kCalm && !npc.going_home) continue;
     npc.stance = advised_stance(moves, frame_, row);
-    npc.trail.push_back(npc.stance.feet);
+    if (!lingering_) npc.trail.push_back(npc.stance.feet);
 
     const v1::MoveState state = moves.states(row);
+    if (npc.going_home) {
+      if (state == v1::MOVE_STATE_ARRIVED || state == v1::MOVE_STATE_BLOCKED) stand_still(id);
+      continue;
+    }
     if (std::exchange(states_[id], state) == state) continue;
     npc.mood = Npc::Mood::kFleeing;
     if (state == v1::MOVE_STATE_TO_COVER) {

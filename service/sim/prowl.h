@@ -1,5 +1,6 @@
-// The demo's game. A prowler walks a set route through a crowd. Each NPC stands looking about until
-// the server says that it sees the prowler; then it is ordered to flee, until it forgets.
+// The demo's game. A prowler walks a set route through a crowd, unless it is dragged. Each NPC
+// stands looking about until the server says that it sees the prowler; then it flees, until it
+// forgets.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +23,7 @@ struct ProwlOptions {
 class Prowl {
  public:
   static constexpr double kHz = 30;
+  static constexpr std::uint64_t kProwlerId = 1'000'000;
 
   struct Npc {
     bool flies;
@@ -31,6 +33,7 @@ class Prowl {
     enum class Mood : std::uint8_t { kCalm, kFleeing, kHidden, kCornered } mood = Mood::kCalm;
     bool ever_saw = false;
     bool ever_hid = false;
+    bool going_home = false;  // Only while calm.
   };
 
   struct Event {
@@ -47,6 +50,11 @@ class Prowl {
   v1::TickRequest next_request(const std::string& world);
   std::vector<Event> take(const v1::TickResponse& response);
 
+  // Stands the prowler on the floor by `place`, if there is any, and ends its walk for good.
+  void drag_prowler(const Scene& scene, const Floor& floor, Vec3 place);
+  // For a game with no end: trails stop growing, and NPCs that calm down go back where they began.
+  void linger();
+
   double time() const { return time_; }
   // By id. Fewer than were asked for, if there was no room.
   const std::vector<Npc>& npcs() const { return npcs_; }
@@ -56,15 +64,21 @@ class Prowl {
   void gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice);
   void take_changes(const v1::Changes& changes, std::vector<Event>& events);
   void take_moves(const v1::Moves& moves, std::vector<Event>& events);
+  void calm_down(std::size_t id);
+  void stand_still(std::size_t id);
   Event event(Event::Kind kind, std::size_t npc) const;
 
   ProwlOptions options_;
   Frame frame_;
   Stroll route_;
+  Stance prowler_{};
+  bool dragged_ = false;
+  bool lingering_ = false;
   std::vector<Vec3> prowler_trail_;
   std::vector<Npc> npcs_;
   std::vector<v1::MoveState> states_;  // By id, as last advised.
   v1::TickRequest pending_;            // Orders for the next tick.
+  std::uint64_t ticks_ = 0;
   double time_ = 0;
 };
 

@@ -1,0 +1,191 @@
+// The page, in a real browser, against the real program.
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { after, before, describe, test } from "node:test";
+import { launch, look, open } from "./chromium.js";
+import { BIG_ID, buildHall, doorAt, NEXT_ID, spawnPair } from "./hall.js";
+import { packet, serve, start, until } from "./program.js";
+
+let browser;
+let server;
+
+async function visit(url, act, options) {
+  const { page, problems } = await open(browser, url, options);
+  try {
+    await act(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(problems, []);
+  }
+}
+
+function see(page, what, test) {
+  return until(what, async () => {
+    const view = await look(page);
+    return test(view) && view;
+  });
+}
+
+function reads(page, selector, text) {
+  return page.locator(selector, { hasText: text }).waitFor();
+}
+
+function showsThePair({ floor, blue, red }) {
+  return floor.share > 0.2 && blue.pixels > 60 && red.pixels > 60;
+}
+
+async function find(page, id) {
+  await page.fill("#find-id", id);
+  await page.press("#find-id", "Enter");
+  await reads(page, "#npc-title", `Entity ${id}`);
+}
+
+describe("the inspector", () => {
+  before(async () => {
+    [browser, server] = await Promise.all([launch(), serve()]);
+  });
+  after(() => Promise.all([browser?.close(), server?.stop()]));
+
+  test("cuts the ceiling away, however the level is wound", async () => {
+    const windings = ["outward", "inward", "mixed"];
+    for (const winding of windings) {
+      await buildHall(server, winding, { winding });
+      await spawnPair(server, winding);
+    }
+    await visit(server.url, async (page) => {
+      const shares = [];
+      for (const winding of windings) {
+        await page.selectOption("#worlds", winding);
+        await reads(page, "#summary", `level ${winding}`);
+        shares.push((await see(page, `the ${winding} hall shows`, showsThePair)).floor.share);
+      }
+      assert(Math.max(...shares) < 1.05 * Math.min(...shares), `floors of ${shares}`);
+      await page.check("#ceilings");
+      await see(page, "the roof hides them", ({ blue, red }) => blue.pixels + red.pixels === 0);
+    });
+  });
+
+  test("picks an NPC by a click, follows the game, and rests when it does", async () => {
+    await buildHall(server, "hall");
+    await spawnPair(server, "hall");
+    await visit(`${server.url}/inspector/#world=hall`, async (page) => {
+      const first = await see(page, "the hall shows", showsThePair);
+      assert(first.sight.share < 0.001);
+      await page.mouse.click(first.blue.x, first.blue.y);
+      await reads(page, "#npc-title", `Entity ${BIG_ID}`);
+      await reads(page, "#npc-facts", "1234, 856, 0");
+      await reads(page, "#npc-details", `${NEXT_ID} · enemy · current`);
+      await reads(page, "#npc-details", "1200 cm, 90°");
+      const { sight } = await see(page, "its cone shows", (view) => view.sight.share > 0.03);
+      assert(sight.x < first.blue.x, "it looks toward the intruder");
+
+      const orders = [{ npc: BIG_ID, flee: { entities: [NEXT_ID] } }];
+      await server.call("Tick", { world: "hall", time: 0.1, orders, parts: [doorAt(2000)] });
+      await server.call("Tick", { world: "hall", time: 0.2 });
+      await reads(page, "#npc-facts", `flee from ${NEXT_ID}`);
+      await reads(page, "#npc-details", "3 clear, 0 blocked");
+      await reads(page, "#npc-details", "chosen");
+      await reads(page, "#tick-median", " ms");
+      await page.keyboard.press("Escape");
+      await see(page, "the door moves", ({ door }) => door.x > first.door.x + 200);
+
+      await reads(page, "#status", "paused");
+      const drawn = await page.evaluate("framesDrawn");
+      for (let i = 0; i < 2; i++)
+        await page.waitForResponse((response) => response.status() === 204);
+      assert.equal(await page.evaluate("framesDrawn"), drawn);
+    });
+  });
+
+  test("takes a storey off to show an NPC that was found by its id", async () => {
+    await buildHall(server, "loft", { loft: true });
+    await spawnPair(server, "loft");
+    await visit(`${server.url}/inspector/#world=loft`, async (page) => {
+      const { blue } = await see(page, "the intruder shows", ({ red }) => red.pixels > 60);
+      assert.equal(blue.pixels, 0);
+      await find(page, BIG_ID);
+      await see(page, "the guard shows", (view) => view.blue.pixels > 60);
+      await find(page, "5");
+      await reads(page, "#npc-facts", "No entity has this id");
+    });
+  });
+
+  test("shows hostile names as text", async () => {
+    const name = `</option><img src=x onerror="document.title='no'"><script>&amp; #%`;
+    await buildHall(server, name, { profile: name });
+    await spawnPair(server, name, name);
+    await server.call("Tick", { world: name, reports: [{ owner: BIG_ID, key: name, subject: 9 }] });
+    await visit(server.url, async (page) => {
+      await page.selectOption("#worlds", name);
+      await find(page, BIG_ID);
+      for (const place of ["#worlds", "#summary", "#npc-facts", "#npc-details"])
+        await reads(page, place, name);
+      assert.equal(await page.locator("img, script").count(), 2); // The logo, and main.js.
+      assert.equal(await page.title(), "Wary inspector");
+    });
+  });
+
+  test("works with a token, and outlives its world and its server", async (t) => {
+    const token = "correct-horse-battery-staple";
+    let locked = await serve({ token });
+    t.after(() => locked.stop());
+    const populate = async () => {
+      await buildHall(locked, "hall");
+      await spawnPair(locked, "hall");
+    };
+    const act = async (page) => {
+      await reads(page, "#notice", "no worlds yet");
+      await populate();
+      await reads(page, "#summary", "2 entities");
+      await find(page, BIG_ID);
+      await locked.call("DeleteWorld", { name: "hall" });
+      await reads(page, "#notice", "No world is named");
+      await locked.stop();
+      await reads(page, "#status", "offline");
+      locked = await serve({ http: locked.address, token });
+      await populate();
+      await reads(page, "#npc-facts", "1234, 856, 0");
+      await see(page, "the hall is back", ({ blue }) => blue.pixels > 20);
+    };
+    await visit(locked.url, act, { httpCredentials: { username: "", password: token } });
+  });
+
+  test("lets the demo's prowler be dragged at an NPC, which flees", async (t) => {
+    const cwd = mkdtempSync(`${tmpdir()}/wary-`);
+    const demo = start(["demo", "--npcs", "1", "--seconds", "600"], { cwd });
+    t.after(() => demo.stop().then(() => rmSync(cwd, { recursive: true })));
+    const [address, url] = await demo.says(/(http:\S+)\/inspector\//);
+    const [{ epoch }] = (await packet(url, "worlds")).worlds;
+    const entity = async (id) => (await packet(url, `snapshot?epoch=${epoch}&npc=${id}`)).npc;
+    // In the chapel it is out of sight, and holds still to be picked up.
+    await fetch(`${url}/inspector/data/drag?x=46&y=0&z=2`, { method: "POST" });
+    await until("the NPC is calm", async () => {
+      const [prowler, npc] = [await entity(1_000_000), await entity(0)];
+      return (
+        prowler?.position[0] === 46 &&
+        npc.order === "none" &&
+        npc.blackboard[0].contacts.length === 0
+      );
+    });
+
+    await visit(address, async (page) => {
+      const { red, blue } = await see(
+        page,
+        "both show",
+        (view) => view.red.pixels > 8 && view.blue.pixels > 8,
+      );
+      const home = await entity(0);
+      assert.equal(home.order, "none");
+      await page.mouse.move(red.x, red.y);
+      await page.mouse.down();
+      await page.mouse.move(blue.x + 8, blue.y + 4, { steps: 2 });
+      await page.mouse.up();
+      await until("it has run from the prowler", async () => {
+        const { order, position } = await entity(0);
+        const [x, , z] = home.position;
+        return order === "flee from 1000000" && Math.hypot(position[0] - x, position[2] - z) > 1.5;
+      });
+    });
+  });
+});

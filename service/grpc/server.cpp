@@ -23,7 +23,7 @@ namespace {
 constexpr std::chrono::seconds kOpenCallTime{1};
 constexpr std::size_t kMetricsConnections = 16;
 
-const ServerOptions& checked(const ServerOptions& options) {
+ServerOptions checked(const ServerOptions& options) {
   if (options.listen.empty()) throw std::runtime_error("there is no address to listen on");
   for_each_limit(options.limits, [](const LimitInfo& limit, double value) {
     if (value >= limit.least && value <= limit.most) return;

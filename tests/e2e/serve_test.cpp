@@ -59,6 +59,7 @@ class Operator : public Cli {
   // Its standard output.
   std::string shell(const std::string& line) const {
     const std::string whole = "cd " + folder_.string() + " && (" + line + ") >shell 2>/dev/null";
+    // NOLINTNEXTLINE(bugprone-command-processor): the lines are this file's own.
     return std::system(whole.c_str()) == 0 ? read("shell") : "failed";
   }
 

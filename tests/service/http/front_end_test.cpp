@@ -122,8 +122,10 @@ TEST_F(Http, AForeignHostOrOriginIsForbidden) {
   site_.hosts.names = {"Wary"};
   start();
   for (const std::string host : {"localhost", "LOCALHOST:1", "127.0.0.1:7", "[::1]:7", "wary:80"}) {
-    EXPECT_EQ(status_with("Host: " + host + "\r\n"), 200) << host;
-    EXPECT_EQ(status_with("Host: " + host + "\r\nOrigin: http://" + host + "\r\n"), 200) << host;
+    const std::string named = "Host: " + host + "\r\n";
+    const std::string origin = "Origin: http://" + host + "\r\n";
+    EXPECT_EQ(status_with(named), 200) << host;
+    EXPECT_EQ(status_with(named + origin), 200) << host;
   }
   for (const std::string host :
        {"site.example", "localhost.site.example", "127.0.0.1.site.example:80", "192.0.2.1",

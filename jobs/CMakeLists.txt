@@ -24,5 +24,5 @@ target_link_libraries(wary_flee PUBLIC wary_steering)
 
 add_library(wary_jobs
   tick/apply.cpp tick/apply_parts.cpp tick/apply_roster.cpp tick/budget.cpp tick/collect.cpp tick/perceive.cpp tick/propose.cpp
-  tick/navigation.cpp tick/queries.cpp tick/simulation.cpp tick/step.cpp)
+  tick/footprint.cpp tick/navigation.cpp tick/queries.cpp tick/simulation.cpp tick/step.cpp)
 target_link_libraries(wary_jobs PUBLIC wary_flee)

@@ -1,5 +1,6 @@
 // Batched questions about a world as its last tick left it, in Wary's frame. They change nothing,
 // answer row for row, and run in parallel in the caller's oneTBB arena. Callers check the numbers.
+// `check` comes before each row, or each few hundred rays.
 #pragma once
 
 #include <optional>
@@ -10,49 +11,54 @@
 #include "geometry/walk/terrain.h"
 #include "jobs/flee/plan.h"
 #include "jobs/steering/sphere_average.h"
+#include "jobs/tick/checkpoint.h"
 #include "jobs/tick/simulation.h"
 
 namespace wary::query {
 
 // `answers` and `hits` have a place for each ray.
 void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
-             std::span<bool> answers);
+             std::span<bool> answers, const Checkpoint& check = {});
 void raycast(const Simulation& world, std::span<const Segment> rays, Channel channel,
-             std::span<Hit> hits);
+             std::span<Hit> hits, const Checkpoint& check = {});
 
 // A capsule's feet follow each path; with no height, a sphere's centre does.
 std::vector<Hit> sweep(const Simulation& world, std::span<const Segment> paths, float radius,
-                       std::optional<float> height);
+                       std::optional<float> height, const Checkpoint& check = {});
 
 // The first solid surface under each point, within `max_distance`. A point up to 5 cm under a
 // floor finds that floor, at a negative distance.
 std::vector<Hit> find_ground(const Simulation& world, std::span<const Vec3> points,
-                             float max_distance);
+                             float max_distance, const Checkpoint& check = {});
 
 // The tangible entities that touch each sphere, nearest first, at most `most` (up to 256) each.
 std::vector<std::vector<EntityId>> overlap(const Simulation& world, std::span<const Vec3> centres,
-                                           float radius, std::uint32_t most);
+                                           float radius, std::uint32_t most,
+                                           const Checkpoint& check = {});
 
 std::vector<SphereAverage> avoid_obstacles(const Simulation& world, std::span<const Vec3> origins,
-                                           const Avoidance& avoidance);
+                                           const Avoidance& avoidance,
+                                           const Checkpoint& check = {});
 
 // A walker's look-ahead: the wanted heading if it is clear, else another, else nothing. Headings
 // are horizontal unit vectors.
 std::vector<std::optional<Vec3>> find_clear_heading(const Simulation& world, const Body& body,
                                                     std::span<const Vec3> positions,
                                                     std::span<const Vec3> headings,
-                                                    const Avoidance& avoidance);
+                                                    const Avoidance& avoidance,
+                                                    const Checkpoint& check = {});
 
 // The nearest corner that hides the body from that row's threat; where it stands, if that does.
 std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body& body,
                                             std::span<const Vec3> positions,
                                             std::span<const Vec3> threats,
-                                            const CornerSearch& corners);
+                                            const CornerSearch& corners,
+                                            const Checkpoint& check = {});
 
 // The goal that an NPC of this profile would pick. Randomness comes from `seed` and the row.
 std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
                                 std::span<const Vec3> positions, std::span<const Vec3> threats,
-                                std::uint64_t seed);
+                                std::uint64_t seed, const Checkpoint& check = {});
 
 struct FoundPath {
   RouteStatus status = RouteStatus::kNone;  // kWhole, kPartial, kNoNavmesh or kOffNavmesh.
@@ -62,6 +68,7 @@ struct FoundPath {
 // A walker's way from each start to its goal. This, and plan_flee with the escape planner, first
 // build the body's navmesh if the level does not have it.
 std::vector<FoundPath> find_path(const Simulation& world, const Body& body,
-                                 std::span<const Vec3> starts, std::span<const Vec3> goals);
+                                 std::span<const Vec3> starts, std::span<const Vec3> goals,
+                                 const Checkpoint& check = {});
 
 }  // namespace wary::query

@@ -168,6 +168,7 @@ void Server::add_world(const std::string& name, const LevelData& level) {
   v1::CreateWorldRequest request;
   request.set_name(name);
   request.set_level(name);
+  state_->registry.never_expire(name);
   state_->registry.create_world(request);
 }
 

@@ -1,41 +1,31 @@
-// The methods are registered as generated code registers them, but on raw bytes. Parsing here tells
-// an unreadable message from the end of a stream, which gRPC's typed streams do not; serialising
-// here puts maps in a fixed order.
+// Every method is served as a stream of raw bytes each way, which is what each is on the wire. So a
+// call is counted and admitted before its request is read, a request is weighed before it is
+// parsed, and a client that does not read can be timed out. Serialising here puts maps in a fixed
+// order.
 #include "service/grpc/services.h"
 
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <grpc/slice.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
-#include <grpcpp/support/proto_buffer_reader.h>
 #include <grpcpp/support/sync_stream.h>
 
 #include "service/registry/calls.h"
+#include "service/registry/log.h"
 #include "service/registry/registry.h"
-#include "service/wire/rejections.h"
 
 namespace wary {
 namespace {
 
 using Bytes = grpc::ByteBuffer;
 using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
-using Message = google::protobuf::MessageLite;
 
-void parse(Bytes& bytes, const ServerLimits& limits, Message& message) {
-  if (bytes.Length() > limits.max_request_bytes) {
-    throw Refusal(StatusCode::kResourceExhausted, "",
-                  "a request has at most " + std::to_string(limits.max_request_bytes) +
-                      " bytes (--max-request-bytes), not " + std::to_string(bytes.Length()));
-  }
-  grpc::ProtoBufferReader reader(&bytes);
-  if (!reader.status().ok() || !message.ParseFromZeroCopyStream(&reader)) {
-    throw Refusal(StatusCode::kInvalidArgument, "",
-                  "the request is not a " + message.GetTypeName() + ", or has text not in UTF-8");
-  }
-}
+// A reply this small fits any client's window, so it can leave together with its status.
+constexpr std::size_t kSmallReply = 16 << 10;
 
-Bytes serialise(const Message& message) {
+Bytes serialise(const Call::Message& message) {
   const std::size_t size = message.ByteSizeLong();
   grpc_slice slice = grpc_slice_malloc(size);
   {
@@ -48,122 +38,161 @@ Bytes serialise(const Message& message) {
   return {&owner, 1};
 }
 
-grpc::Status status_of(const std::function<void()>& call) {
-  try {
-    call();
-    return grpc::Status::OK;
-  } catch (const Refusal& refusal) {
-    return {static_cast<grpc::StatusCode>(refusal.code()), refusal.what()};
+// One call's messages.
+class Line {
+ public:
+  Line(Registry& registry, grpc::ServerContext& context, Stream& stream)
+      : registry_(registry), context_(context), stream_(stream) {}
+
+  // Waits for as long as the client likes. False at the end of its messages.
+  bool read() {
+    release();
+    Bytes bytes;
+    if (!stream_.Read(&bytes) || !bytes.Dump(&slices_).ok()) return false;
+    for (const grpc::Slice& slice : slices_) {
+      pieces_.emplace_back(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    }
+    return true;
   }
+  bool read_soon() {
+    const Timeout timeout = unless_stalled();
+    return read();
+  }
+  // Until the next read or write.
+  Call::Pieces request() const { return pieces_; }
+
+  bool write(const Call::Message& reply, bool is_last = false) {
+    release();
+    const Bytes bytes = serialise(reply);
+    grpc::WriteOptions options;
+    if (is_last && bytes.Length() <= kSmallReply)
+      return stream_.Write(bytes, options.set_last_message());
+    const Timeout timeout = unless_stalled();
+    return stream_.Write(bytes);
+  }
+
+  CallerGone gone() const {
+    return [this] { return context_.IsCancelled(); };
+  }
+
+ private:
+  void release() {
+    pieces_.clear();
+    slices_.clear();
+  }
+
+  Timeout unless_stalled() {
+    return {registry_.alarms(), registry_.limits().max_stall_seconds, [this] {
+              log::warn("a call was cancelled: its client has stalled (--max-stall-seconds)");
+              context_.TryCancel();
+            }};
+  }
+
+  Registry& registry_;
+  grpc::ServerContext& context_;
+  Stream& stream_;
+  std::vector<grpc::Slice> slices_;
+  std::vector<std::string_view> pieces_;
+};
+
+// What the two services share.
+struct Host {
+  Registry& registry;
+  Admit admit;
+  std::atomic<std::uint32_t> calls = 0;  // In hand.
+  std::atomic<std::uint32_t> streams = 0;
+};
+
+void answer_once(const Call& call, Registry& registry, Line& line) {
+  if (!line.read_soon()) throw Refusal(StatusCode::kInvalidArgument, "", "no request came");
+  call.serve(registry, line.request(), line.gone(),
+             [&](const Call::Message& reply) { line.write(reply, true); });
+}
+
+void upload_level(Registry& registry, Line& line) {
+  observe_call(registry, kUploadLevel, [&] {
+    Registry::Upload upload(registry);
+    while (line.read_soon()) upload.add(line.request());
+    // A stream that broke ends like one that finished, and IsCancelled() may learn of it late. Only
+    // a write tells for certain, so the level is kept after its reply is written, before the
+    // status.
+    if (line.gone()()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
+    upload.finish([&](const v1::Level& level) { return line.write(level); });
+  });
+}
+
+void stream_ticks(Registry& registry, Line& line) {
+  bool is_open = true;
+  const CallerGone gone = line.gone();
+  const Call::Deliver deliver = [&](const Call::Message& reply) { is_open = line.write(reply); };
+  while (is_open && line.read()) serve_streamed_tick(registry, line.request(), gone, deliver);
 }
 
 class RawService : public grpc::Service {
  public:
-  RawService(Registry& registry, Admit admit, std::string_view prefix)
-      : registry_(registry), admit_(std::move(admit)) {
+  using Serve = std::function<void(Registry&, Line&)>;
+
+  RawService(std::shared_ptr<Host> host, std::string_view prefix) : host_(std::move(host)) {
     for (const Call& call : unary_calls()) {
       const std::string_view name = call.name;
-      if (name.starts_with(prefix) && name != kUploadLevel) add_unary(call);
+      if (!name.starts_with(prefix) || name == kUploadLevel) continue;
+      add(call.name,
+          [&call](Registry& registry, Line& line) { answer_once(call, registry, line); });
     }
   }
 
-  void add_streams() {
-    add_stream(kUploadLevel, &RawService::upload_level);
-    add_stream(kStreamTicks, &RawService::stream_ticks);
+  void add(const char* method, const Serve& serve) {
+    using Method = grpc::internal::RpcServiceMethod;
+    using Handler = grpc::internal::BidiStreamingHandler<RawService, Bytes, Bytes>;
+    const auto handle = [this, method, serve](auto*, grpc::ServerContext* context, Stream* stream) {
+      try {
+        std::optional<QueuePlace> place;
+        let_in(method, *context, place);
+        Line line(host_->registry, *context, *stream);
+        serve(host_->registry, line);
+        return grpc::Status::OK;
+      } catch (const Refusal& refusal) {
+        return grpc::Status(static_cast<grpc::StatusCode>(refusal.code()), refusal.what());
+      } catch (const std::bad_alloc&) {
+        return grpc::Status(grpc::StatusCode::RESOURCE_EXHAUSTED, "the server is out of memory");
+      }
+    };
+    AddMethod(new Method(method, Method::BIDI_STREAMING, new Handler(handle, this)));
   }
 
  private:
-  using Method = grpc::internal::RpcServiceMethod;
-
-  void admit(const char* method, const grpc::ServerContext& context) const {
-    if (!admit_) return;
-    const auto given = context.client_metadata().find("authorization");
-    const bool absent = given == context.client_metadata().end();
+  void let_in(const char* method, const grpc::ServerContext& context,
+              std::optional<QueuePlace>& place) {
+    const ServerLimits& limits = host_->registry.limits();
     try {
-      admit_(absent ? "" : std::string_view(given->second.data(), given->second.size()));
-    } catch (const Refusal&) {
-      observe_call(registry_, method, [] { throw; });
-    }
-  }
-
-  void upload_level(grpc::ServerContext& context, Stream& stream) {
-    observe_call(registry_, kUploadLevel, [&] {
-      Registry::Upload upload(registry_);
-      v1::LevelChunk chunk;
-      for (Bytes bytes; stream.Read(&bytes);) {
-        parse(bytes, registry_.limits(), chunk);
-        upload.add(chunk);
+      if (host_->admit) {
+        const auto given = context.client_metadata().find("authorization");
+        const bool absent = given == context.client_metadata().end();
+        host_->admit(absent ? "" : std::string_view(given->second.data(), given->second.size()));
       }
-      // A stream that broke ends like one that finished, and IsCancelled() may learn of it late.
-      // Only a write tells for certain, so the level is kept after its reply is written, before the
-      // status.
-      if (context.IsCancelled()) return;
-      upload.finish([&](const v1::Level& level) { return stream.Write(serialise(level)); });
-    });
-  }
-
-  Bytes tick_or_rejection(Bytes& bytes, v1::TickRequest& request) {
-    std::shared_ptr<const v1::TickResponse> reply;
-    try {
-      request.clear_sequence();  // An unread request must not be answered with the last one's.
-      observe_call(registry_, kStreamTicks, [&] {
-        parse(bytes, registry_.limits(), request);
-        reply = registry_.tick(request);
-      });
+      if (std::string_view(method) == kStreamTicks) {
+        place.emplace(host_->streams, limits.max_streams, "streams", "--max-streams");
+      } else {
+        place.emplace(host_->calls, limits.max_calls, "calls", "--max-calls");
+      }
     } catch (const Refusal& refusal) {
-      return serialise(wire::whole_tick_rejection(request.sequence(), refusal));
-    }
-    return serialise(*reply);
-  }
-
-  void stream_ticks(grpc::ServerContext& /*context*/, Stream& stream) {
-    v1::TickRequest request;  // Keeps its arrays from tick to tick.
-    for (Bytes bytes; stream.Read(&bytes);) {
-      if (!stream.Write(tick_or_rejection(bytes, request))) return;
+      observe_call(host_->registry, method, [&] { throw Refusal(refusal); });
     }
   }
 
-  void add_unary(const Call& call) {
-    const auto serve = [this, &call](auto*, grpc::ServerContext* context, const Bytes* request,
-                                     Bytes* reply) {
-      return status_of([&] {
-        admit(call.name, *context);
-        grpc::Slice whole;
-        if (!request->TrySingleSlice(&whole).ok()) std::ignore = request->DumpToSingleSlice(&whole);
-        const std::string_view bytes(reinterpret_cast<const char*>(whole.begin()), whole.size());
-        *reply = serialise(*call.run(registry_, bytes, [&] { return context->IsCancelled(); }));
-      });
-    };
-    AddMethod(
-        new Method(call.name, Method::NORMAL_RPC,
-                   new grpc::internal::RpcMethodHandler<RawService, Bytes, Bytes>(serve, this)));
-  }
-
-  // On the wire, a stream of requests with one reply is a stream each way.
-  void add_stream(const char* method, void (RawService::*run)(grpc::ServerContext&, Stream&)) {
-    const auto serve = [this, method, run](auto*, grpc::ServerContext* context, Stream* stream) {
-      return status_of([&] {
-        admit(method, *context);
-        (this->*run)(*context, *stream);
-      });
-    };
-    AddMethod(new Method(
-        method, Method::BIDI_STREAMING,
-        new grpc::internal::BidiStreamingHandler<RawService, Bytes, Bytes>(serve, this)));
-  }
-
-  Registry& registry_;
-  Admit admit_;
+  std::shared_ptr<Host> host_;
 };
 
 }  // namespace
 
 std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry, const Admit& admit) {
-  auto worlds = std::make_unique<RawService>(registry, admit, "/wary.v1.Worlds/");
-  worlds->add_streams();
+  const std::shared_ptr<Host> host(new Host{registry, admit});
+  auto worlds = std::make_unique<RawService>(host, "/wary.v1.Worlds/");
+  worlds->add(kUploadLevel, upload_level);
+  worlds->add(kStreamTicks, stream_ticks);
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::move(worlds));
-  services.push_back(std::make_unique<RawService>(registry, admit, "/wary.v1.Queries/"));
+  services.push_back(std::make_unique<RawService>(host, "/wary.v1.Queries/"));
   return services;
 }
 

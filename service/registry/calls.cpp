@@ -7,6 +7,7 @@
 #include "service/registry/log.h"
 #include "service/registry/observer.h"
 #include "service/registry/registry.h"
+#include "service/wire/rejections.h"
 
 namespace wary {
 namespace {
@@ -40,8 +41,8 @@ constexpr Call method(const char* name) {
 template <class Request>
 constexpr Call query(const char* name) {
   return {name, new_request<Request>,
-          [](Registry& registry, const Message& request, const CallerGone&) {
-            return within_limit(registry.query(static_cast<const Request&>(request)),
+          [](Registry& registry, const Message& request, const CallerGone& gone) {
+            return within_limit(registry.query(static_cast<const Request&>(request), gone),
                                 registry.limits());
           }};
 }
@@ -53,8 +54,8 @@ Call::Reply upload_level(Registry& registry, const Message& chunk, const CallerG
       upload.finish([&](const v1::Level&) { return !gone || !gone(); }));
 }
 
-Call::Reply tick(Registry& registry, const Message& request, const CallerGone&) {
-  return registry.tick(static_cast<const v1::TickRequest&>(request));
+Call::Reply tick(Registry& registry, const Message& request, const CallerGone& gone) {
+  return registry.tick(static_cast<const v1::TickRequest&>(request), gone);
 }
 
 constexpr std::array kCalls{
@@ -95,28 +96,57 @@ Refusal current_refusal(const std::string& call) {
   }
 }
 
-void parse(std::string_view bytes, const ServerLimits& limits, Message& message) {
-  if (bytes.size() > limits.max_request_bytes) {
-    throw Refusal(StatusCode::kResourceExhausted, "",
-                  "a request has at most " + std::to_string(limits.max_request_bytes) +
-                      " bytes (--max-request-bytes), not " + std::to_string(bytes.size()));
+// One request, from its bytes to its reply.
+struct Exchange {
+  void answer(const Call& call, Registry& registry, Call::Pieces request, const CallerGone& gone) {
+    std::unique_ptr<Message> parsed = call.new_request();
+    const wire::Weight weight = wire::weigh(request, *parsed->GetDescriptor(), registry.limits());
+    sequence = weight.sequence;
+    visit.emplace(registry, weight);
+    if (call.answer == tick) {  // Its world parses it, into arrays that it keeps.
+      reply = registry.tick(request, weight, gone);
+    } else {
+      wire::parse(request, *parsed);
+      reply = call.answer(registry, *parsed, gone);
+    }
   }
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    throw Refusal(StatusCode::kInvalidArgument, "",
-                  "the request is not a " + message.GetTypeName() + ", or has text not in UTF-8");
+
+  void deliver(const Call::Deliver& send) {
+    visit->hold_only(2 * reply->ByteSizeLong());  // The message, and its bytes.
+    send(*reply);
   }
-}
+
+  std::uint64_t sequence = 0;
+  std::optional<Registry::Visit> visit;
+  Call::Reply reply;
+};
 
 }  // namespace
 
 Call::Reply Call::run(Registry& registry, std::string_view request, const CallerGone& gone) const {
-  Reply reply;
-  observe_call(registry, name, [&] {
-    const std::unique_ptr<Message> parsed = new_request();
-    parse(request, registry.limits(), *parsed);
-    reply = answer(registry, *parsed, gone);
-  });
-  return reply;
+  Exchange exchange;
+  observe_call(registry, name, [&] { exchange.answer(*this, registry, {&request, 1}, gone); });
+  return exchange.reply;
+}
+
+void Call::serve(Registry& registry, Pieces request, const CallerGone& gone,
+                 const Deliver& deliver) const {
+  Exchange exchange;
+  observe_call(registry, name, [&] { exchange.answer(*this, registry, request, gone); });
+  exchange.deliver(deliver);
+}
+
+void serve_streamed_tick(Registry& registry, Call::Pieces request, const CallerGone& gone,
+                         const Call::Deliver& deliver) {
+  constexpr Call kCall{kStreamTicks, new_request<v1::TickRequest>, tick};
+  Exchange exchange;
+  try {
+    observe_call(registry, kCall.name, [&] { exchange.answer(kCall, registry, request, gone); });
+  } catch (const Refusal& refusal) {
+    exchange.visit.reset();
+    return deliver(wire::whole_tick_rejection(exchange.sequence, refusal));
+  }
+  exchange.deliver(deliver);
 }
 
 Call::Reply Call::run(Registry& registry, const Message& request, const CallerGone& gone) const {

@@ -21,11 +21,18 @@ struct Call {
   using Message = google::protobuf::Message;
   using Reply = std::shared_ptr<const Message>;  // A tick's is shared with its world.
 
+  using Pieces = std::span<const std::string_view>;
+  // Returns once the client has taken the reply, which counts against its world until then.
+  using Deliver = std::function<void(const Message& reply)>;
+
   // These throw Refusal and nothing else. Any number of threads may call them at once.
 
   // For a client's request, in protobuf's binary encoding. What parsing it would take is weighed
   // and accounted for first.
   Reply run(Registry& registry, std::string_view request, const CallerGone& gone = {}) const;
+  // The same for one that came in pieces.
+  void serve(Registry& registry, Pieces request, const CallerGone& gone,
+             const Deliver& deliver) const;
   // For one made by new_request().
   Reply run(Registry& registry, const Message& request, const CallerGone& gone = {}) const;
 
@@ -41,6 +48,10 @@ const Call* find_call(std::string_view name);
 
 inline constexpr const char* kUploadLevel = "/wary.v1.Worlds/UploadLevel";
 inline constexpr const char* kStreamTicks = "/wary.v1.Worlds/StreamTicks";
+
+// One tick of a stream. Where Tick would fail, the reply is a whole_tick rejection.
+void serve_streamed_tick(Registry& registry, Call::Pieces request, const CallerGone& gone,
+                         const Call::Deliver& deliver);
 
 // Does `work` as one call named `call`, or one tick of a stream: the registry's observers hear how
 // it ended, and whatever it throws comes out as a Refusal.

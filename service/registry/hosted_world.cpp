@@ -1,49 +1,48 @@
 #include "service/registry/hosted_world.h"
 
-#include <chrono>
 #include <random>
+#include <set>
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
-#include "geometry/walk/navmesh_build.h"
-#include "service/wire/tick_reply.h"
+#include "jobs/tick/navigation.h"
+#include "service/registry/query_guard.h"
+#include "service/registry/ticker.h"
 #include "service/wire/tick_request.h"
 
 namespace wary {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr int kMostWarnings = 8;
-
-double seconds_between(Clock::time_point start, Clock::time_point end) {
-  return std::chrono::duration<double>(end - start).count();
-}
+// A tick that has waited longer asks whether its caller is still there.
+constexpr std::chrono::milliseconds kLongWait{5};
 
 std::string new_epoch() {
   std::random_device random;
   return absl::StrCat(absl::Hex(random(), absl::kZeroPad8), absl::Hex(random(), absl::kZeroPad8));
 }
 
-// Marks the rows of `debug_of` that observers added.
-constexpr std::uint32_t kObserversRow = std::numeric_limits<std::uint32_t>::max();
-
-// What the tick would have given without those rows.
-TickOutput without_observers_rows(TickOutput output, const v1::TickRequest& request) {
-  std::erase_if(output.rejected, [](const Rejection& each) { return each.row == kObserversRow; });
-  const auto asked = std::span(request.debug_of().data(),
-                               std::min<std::size_t>(request.debug_of_size(), kMaxDebugged));
-  std::erase_if(output.debug, [&](const DebugLog& log) {
-    return std::find(asked.begin(), asked.end(), log.owner) == asked.end();
-  });
-  return output;
+// Those that a new world will build. They are accounted for while they are held.
+std::set<std::shared_ptr<NavmeshBuild>> afford_navmeshes(const WorldSetup& setup) {
+  std::set<std::shared_ptr<NavmeshBuild>> builds;
+  for (const Profile& profile : setup.profiles) {
+    if (!needs_navmesh(profile) || builds.size() == Navigation::kMostNavmeshes) continue;
+    builds.insert(afford_navmesh(*setup.navmeshes, profile.body.walker()));
+  }
+  return builds;
 }
 
 }  // namespace
 
 HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
-                         const RegistryOptions& options, Workers& workers)
-    : options_(options), reader_(level.level->game_frame(), options.limits), workers_(workers) {
+                         const RegistryOptions& options, Workers& workers,
+                         const std::shared_ptr<Account>& server)
+    : options_(options),
+      level_(level),
+      reader_(level.level->game_frame(), options.limits),
+      workers_(workers),
+      query_seats_(std::max(workers.threads(), 2U)) {
+  tab_->account = share_of(server, options.limits, "this world");
   WorldSetup setup = wire::read_world_setup(reader_, request);
   setup.level = level.level;
   setup.navmeshes = level.navmeshes;
@@ -51,72 +50,103 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   description_.set_name(request.name());
   description_.set_level(request.level());
   description_.set_epoch(new_epoch());
-  for (const Profile& profile : setup.profiles) {
-    for (const std::string& warning : wire::profile_warnings(profile)) {
-      if (description_.warnings_size() < kMostWarnings) description_.add_warnings(warning);
-    }
-  }
-  workers_.run([&] { simulation_ = std::make_unique<Simulation>(std::move(setup)); });
+  for (const Profile& profile : setup.profiles)
+    add_warnings(profile, *description_.mutable_warnings());
+  const auto navmeshes = afford_navmeshes(setup);
+  ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, tab_->account);
+  accounted_bytes_ = ticker_->accounted_bytes();
+  touch();
 }
 
 HostedWorld::~HostedWorld() {
-  for (const auto& observer : observers_) observer->world_ended(end_);
+  for (const auto& observer : ticker_->observers()) observer->world_ended(end_);
 }
 
-void HostedWorld::open(const v1::CreateWorldRequest& request, const HostedLevel& level,
+void HostedWorld::open(const v1::CreateWorldRequest& request,
                        const std::function<void()>& publish) {
   const std::lock_guard turn(turns_);
   publish();
-  const CreatedWorld created{request,     description_,   level.description,
-                             level.level, level.uploaded, options_.limits};
+  const CreatedWorld created{request,      description_,    level_.description,
+                             level_.level, level_.uploaded, options_.limits};
   for (Observer* observer : options_.observers) {
-    if (auto own = observer->world_created(created)) observers_.push_back(std::move(own));
+    if (auto own = observer->world_created(created)) ticker_->observers().push_back(std::move(own));
   }
-}
-
-void HostedWorld::read(const std::function<void(const Simulation&)>& read) {
-  const std::shared_lock turn(turns_);
-  read(*simulation_);
 }
 
 v1::World HostedWorld::describe() const {
   v1::World world = description_;
   world.set_entities(entities_);
   world.set_sequence(sequence_);
+  world.set_accounted_bytes(accounted_bytes_);
   return world;
 }
 
-std::shared_ptr<const v1::TickResponse> HostedWorld::tick(const v1::TickRequest& request) {
+Clock::time_point HostedWorld::last_used() const {
+  return ticks_ > 0 || queries_ > 0 ? Clock::now() : last_used_.load();
+}
+
+// ---- Ticks
+
+std::shared_ptr<const v1::TickResponse> HostedWorld::tick(wire::RequestBytes bytes,
+                                                          const wire::Weight& weight,
+                                                          const CallerGone& gone) {
+  constexpr std::size_t kBytesAnEntity = 64;  // Twice a pose.
+  const bool is_steady = weight.parsed <= (16 << 10) + entities_ * kBytesAnEntity;
+  const std::shared_ptr<v1::TickRequest> request = spare_request_.take(is_steady);
+  // Clear() keeps what lists have allocated, but deletes a lone message.
+  std::unique_ptr<v1::Poses> poses(request->release_poses());
+  request->Clear();
+  if (poses) poses->Clear();
+  request->set_allocated_poses(poses.release());
+  wire::parse(bytes, *request);
+  if (request->poses().ByteSizeLong() == 0) request->clear_poses();
+  return tick(*request, gone);
+}
+
+std::shared_ptr<const v1::TickResponse> HostedWorld::tick(const v1::TickRequest& request,
+                                                          const CallerGone& gone) {
   if (!request.epoch().empty() && request.epoch() != description_.epoch()) {
     wire::Path("epoch").refuse("this world's is " + quote(description_.epoch()) + ", not " +
                                    quote(request.epoch()) + ": it has been created again",
                                StatusCode::kFailedPrecondition);
   }
   const QueuePlace place(ticks_, reader_.limits().max_queue, "ticks for this world");
-  const std::lock_guard turn(turns_);
-  if (is_retry(request)) return last_reply_;
-  check_order(request);
+  const absl::Cleanup mark_use = [&] { touch(); };
+  const bool numbered = request.sequence() != 0;
+  const std::uint64_t fingerprint = numbered ? wire::fingerprint(request) : 0;
 
-  auto reply = run_tick(request);
-  entities_ = simulation_->entity_count();
-  if (request.sequence() != 0) {
+  const Clock::time_point came = Clock::now();
+  const std::lock_guard turn(turns_);
+  expect_whole();
+  if (is_retry(request, fingerprint)) return last_reply_;
+  if (gone && Clock::now() - came > kLongWait && gone()) throw caller_has_gone();
+  check_order(request);
+  ticker_->read(request);
+
+  half_ticked_ = true;
+  if (numbered) last_reply_.reset();  // Its arrays can hold the next.
+  auto reply = ticker_->run(request, last_reply_ ? held_bytes(*last_reply_) : 0);
+  half_ticked_ = false;
+
+  entities_ = ticker_->simulation().entity_count();
+  accounted_bytes_ = ticker_->accounted_bytes();
+  if (numbered) {
     sequence_ = request.sequence();
-    request.SerializeToString(&last_request_);
+    last_request_ = fingerprint;
     last_reply_ = reply;
   }
   return reply;
 }
 
-std::shared_ptr<NavmeshBuild> HostedWorld::build_navmesh(const Walker& walker) {
-  auto build = simulation_->navmeshes().find(walker);
-  workers_.run([&] { build->finish(); });
-  return build;
+void HostedWorld::expect_whole() const {
+  if (!half_ticked_) return;
+  wire::Path("world").refuse("a tick failed halfway, so it must be created again",
+                             StatusCode::kFailedPrecondition);
 }
 
-bool HostedWorld::is_retry(const v1::TickRequest& request) const {
+bool HostedWorld::is_retry(const v1::TickRequest& request, std::uint64_t fingerprint) const {
   if (request.sequence() == 0 || request.sequence() != sequence_) return false;
-  // A request has no maps, so equal ones serialise alike.
-  if (request.SerializeAsString() == last_request_) return true;
+  if (fingerprint == last_request_) return true;
   wire::Path("sequence")
       .refuse(absl::StrCat(request.sequence(), " was used by a different request; the next is ",
                            sequence_ + 1));
@@ -127,42 +157,50 @@ void HostedWorld::check_order(const v1::TickRequest& request) const {
     wire::Path("sequence")
         .refuse(absl::StrCat("the next is ", sequence_ + 1, ", not ", request.sequence()));
   }
-  if (const std::optional<double> last = simulation_->time(); last && request.time() < *last) {
+  const std::optional<double> last = ticker_->simulation().time();
+  if (last && request.time() < *last) {
     wire::Path("time").refuse("runs backwards by " + number_text(*last - request.time()) +
                               " s from the last tick's " + number_text(*last));
   }
 }
 
-std::shared_ptr<const v1::TickResponse> HostedWorld::run_tick(const v1::TickRequest& request) {
-  const Clock::time_point start = Clock::now();
-  wire::Rejections rejections;
-  TickInput input = wire::read_tick(reader_, request, rejections);
-  std::vector<EntityId> debugged;
-  for (const auto& observer : observers_) observer->choose_debugged(debugged);
-  for (const EntityId npc : debugged) input.debug_of.push_back({kObserversRow, npc});
-  const Clock::time_point read = Clock::now();
+// ---- Queries
 
-  auto reply = std::make_shared<v1::TickResponse>();
-  Clock::time_point stepped;
-  std::span<const DebugLog> logs;
-  workers_.run([&] {
-    const TickOutput& output = simulation_->tick(input);
-    stepped = Clock::now();
-    logs = output.debug;
-    std::optional<TickOutput> for_game;
-    if (!debugged.empty()) for_game = without_observers_rows(output, request);
-    wire::write_tick(request, *simulation_, for_game ? *for_game : output, rejections,
-                     reader_.limits().max_reply_bytes, *reply);
-  });
+void HostedWorld::run_query(
+    const CallerGone& gone, const NeedsNavmesh& needs,
+    const std::function<void(const Simulation&, const Checkpoint&)>& answer) {
+  const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
+  const absl::Cleanup mark_use = [&] { touch(); };
+  QueryGuard guard(reader_.limits(), turns_, gone);
+  // The seat comes first, so that no tick waits behind a query that is itself waiting.
+  const Seats::Seat seat(query_seats_, [&] { guard.check_caller(); });
 
-  const Clock::time_point end = Clock::now();
-  v1::TickStats& stats = *reply->mutable_stats();
-  stats.set_compute_seconds(seconds_between(start, end));
-  stats.mutable_phase_seconds()->set_read(seconds_between(start, read));
-  stats.mutable_phase_seconds()->set_collect(seconds_between(stepped, end));
-  for (const auto& observer : observers_)
-    observer->tick_applied({request, *reply, *simulation_, logs});
-  return reply;
+  // A navmesh is built between turns, so that ticks go on meanwhile. One of them may change the
+  // profile, so it is asked about again.
+  for (std::shared_ptr<NavmeshBuild> navmesh;;) {
+    std::shared_lock turn(turns_);
+    expect_whole();
+    const Simulation& world = ticker_->simulation();
+    if (const std::optional<Walker> walker = needs ? needs(world) : std::nullopt) {
+      navmesh = afford_navmesh(*level_.navmeshes, *walker);
+      if (!navmesh->is_finished()) {
+        turn.unlock();
+        workers_.run([&] {
+          for (int job = 0; job < navmesh->job_count(); job = navmesh->advance(job))
+            guard.check_caller();
+        });
+        continue;
+      }
+    }
+    guard.start_clock();
+    return workers_.run([&] { answer(world, [&] { guard.check(); }); });
+  }
+}
+
+void HostedWorld::read(const std::function<void(const Simulation&)>& read) {
+  const std::shared_lock turn(turns_);
+  expect_whole();
+  read(ticker_->simulation());
 }
 
 }  // namespace wary

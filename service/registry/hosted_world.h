@@ -1,5 +1,5 @@
-// A world that the server holds: its simulation, its queue, and the rules that make a retry safe.
-// Any number of threads may call it at once.
+// A world that the server holds: whose turn it is, and the rules that make a retry safe. Any number
+// of threads may call it at once.
 #pragma once
 
 #include <atomic>
@@ -7,84 +7,106 @@
 #include <shared_mutex>
 #include <string>
 
-#include "jobs/tick/simulation.h"
+#include "service/registry/caller.h"
 #include "service/registry/hosted_level.h"
+#include "service/registry/memory.h"
 #include "service/registry/observer.h"
 #include "service/registry/options.h"
+#include "service/registry/spare.h"
 #include "service/registry/turns.h"
 #include "service/registry/workers.h"
 #include "service/wire/queries.h"
+#include "service/wire/request_bytes.h"
 #include "wary/v1/tick.pb.h"
 #include "wary/v1/world.pb.h"
 
 namespace wary {
 
-class NavmeshBuild;
+class Ticker;
 
 class HostedWorld {
  public:
+  // What a call needs of a world until its reply has been read, which may be after the world's end.
+  struct Tab {
+    std::shared_ptr<Account> account;
+    std::atomic<std::uint32_t> calls = 0;
+  };
+
   // `options` and `workers` outlive it. Throws Refusal.
   HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
-              const RegistryOptions& options, Workers& workers);
+              const RegistryOptions& options, Workers& workers,
+              const std::shared_ptr<Account>& server);
   ~HostedWorld();
 
   // Calls `publish`, which lets other calls find the world. Unless that throws, observers hear of
   // the world before any of those calls runs.
-  void open(const v1::CreateWorldRequest& request, const HostedLevel& level,
-            const std::function<void()>& publish);
+  void open(const v1::CreateWorldRequest& request, const std::function<void()>& publish);
   // What observers will hear.
   void set_end(WorldEnd why) { end_ = why; }
 
+  // None of these waits for a running tick.
   const std::string& level_name() const { return description_.level(); }
-  // Does not wait for a running tick.
   v1::World describe() const;
+  const std::shared_ptr<Tab>& tab() const { return tab_; }
+  void touch() { last_used_ = Clock::now(); }
+  // Now, while it has a tick or a query in hand.
+  Clock::time_point last_used() const;
 
   // The reply is shared with the world, which keeps it for a retry. A Refusal means that nothing
   // was applied.
-  std::shared_ptr<const v1::TickResponse> tick(const v1::TickRequest& request);
+  std::shared_ptr<const v1::TickResponse> tick(const v1::TickRequest& request,
+                                               const CallerGone& gone);
+  std::shared_ptr<const v1::TickResponse> tick(wire::RequestBytes bytes, const wire::Weight& weight,
+                                               const CallerGone& gone);
 
   // Any request that wire::answer takes. Throws Refusal.
   template <class Request>
-  auto query(const Request& request) {
-    const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
-    // The seat comes first, so that no tick waits behind a query that is itself waiting.
-    const Workers::QuerySeat seat(workers_);
-    std::shared_ptr<NavmeshBuild> navmesh;  // Built before the turn, so that ticks go on meanwhile.
-    if constexpr (requires { wire::navmesh_needed(*simulation_, request); }) {
-      std::shared_lock glance(turns_);
-      const std::optional<Walker> walker = wire::navmesh_needed(*simulation_, request);
-      glance.unlock();
-      if (walker) navmesh = build_navmesh(*walker);
+  auto query(const Request& request, const CallerGone& gone) {
+    NeedsNavmesh needs;
+    if constexpr (requires(const Simulation& world) { wire::navmesh_needed(world, request); }) {
+      needs = [&](const Simulation& world) { return wire::navmesh_needed(world, request); };
     }
-    const std::shared_lock turn(turns_);
-    decltype(wire::answer(reader_, *simulation_, request)) reply;
-    workers_.run([&] { reply = wire::answer(reader_, *simulation_, request); });
+    decltype(wire::answer(reader_, std::declval<Simulation&>(), request, {})) reply;
+    run_query(gone, needs, [&](const Simulation& world, const Checkpoint& check) {
+      reply = wire::answer(reader_, world, request, check);
+    });
     return reply;
   }
 
   void read(const std::function<void(const Simulation&)>& read);
 
  private:
-  std::shared_ptr<NavmeshBuild> build_navmesh(const Walker& walker);
-  bool is_retry(const v1::TickRequest& request) const;
+  using NeedsNavmesh = std::function<std::optional<Walker>(const Simulation&)>;
+
+  void run_query(const CallerGone& gone, const NeedsNavmesh& needs,
+                 const std::function<void(const Simulation&, const Checkpoint&)>& answer);
+
+  // For whoever has a turn.
+  void expect_whole() const;
+  bool is_retry(const v1::TickRequest& request, std::uint64_t fingerprint) const;
   void check_order(const v1::TickRequest& request) const;
-  std::shared_ptr<const v1::TickResponse> run_tick(const v1::TickRequest& request);
 
   const RegistryOptions& options_;
+  const HostedLevel level_;
   const wire::Reader reader_;
   Workers& workers_;
+  const std::shared_ptr<Tab> tab_ = std::make_shared<Tab>();
   v1::World description_;  // What never changes.
 
   std::atomic<std::uint32_t> ticks_ = 0;  // In hand.
   std::atomic<std::uint32_t> queries_ = 0;
+  Seats query_seats_;
+  Spare<v1::TickRequest> spare_request_;
   std::atomic<std::uint64_t> entities_ = 0;
   std::atomic<std::uint64_t> sequence_ = 0;
+  std::atomic<std::uint64_t> accounted_bytes_ = 0;
+  std::atomic<Clock::time_point> last_used_ = Clock::now();
   std::atomic<WorldEnd> end_ = WorldEnd::kServerStopped;
 
   Turns turns_;  // Guards what follows.
-  std::unique_ptr<Simulation> simulation_;
-  std::vector<std::unique_ptr<WorldObserver>> observers_;
-  std::string last_request_;  // Of the last numbered tick, serialised.
+  std::unique_ptr<Ticker> ticker_;
+  bool half_ticked_ = false;        // A tick is running, or one failed halfway.
+  std::uint64_t last_request_ = 0;  // The fingerprint of the last numbered tick.
   std::shared_ptr<const v1::TickResponse> last_reply_;
 };
 

@@ -1,13 +1,16 @@
 #include "service/registry/workers.h"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
+#include <atomic>
+#include <cmath>
 #include <optional>
 
+#include <absl/cleanup/cleanup.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include "service/registry/cpu_quota.h"
 
 #ifdef __SSE2__
 #include <pmmintrin.h>
@@ -29,47 +32,48 @@ void start_without_denormals(tbb::task_arena& arena, int seats, int for_callers)
 #endif
 }
 
+// More threads than the quota pays for would use it up early in each period, and then all wait.
+unsigned usable_cores(unsigned cores) {
+  return static_cast<unsigned>(std::min<double>(cores, std::ceil(cpu_quota().value_or(cores))));
+}
+
 }  // namespace
 
 struct Workers::State {
   std::optional<tbb::global_control> more_threads_than_cores;
   tbb::task_arena arena;
-
-  std::mutex mutex;  // Guards the two counts, which seat queries in order of arrival.
-  std::condition_variable seat_freed;
-  std::uint64_t queries_come = 0;
-  std::uint64_t queries_let_in = 0;
+  int callers_seats = 0;
+  std::atomic<int> callers = 0;  // In the arena, or about to find it full.
 };
 
 Workers::Workers(unsigned threads) : state_(std::make_unique<State>()) {
   const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  threads_ = threads == 0 ? cores : threads;
+  threads_ = threads == 0 ? usable_cores(cores) : threads;
   if (threads_ > cores) {
     state_->more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads_);
   }
-  const int query_seats = std::max<int>(threads_, 4);
-  state_->queries_let_in = query_seats;
-  start_without_denormals(state_->arena, 2 * query_seats + threads_ - 1, 2 * query_seats);
+  // With more calls than this, every core is busy without any helping.
+  state_->callers_seats = std::max<int>(threads_, 4);
+  start_without_denormals(state_->arena, state_->callers_seats + threads_ - 1,
+                          state_->callers_seats);
 }
 
 Workers::~Workers() = default;
 
 void Workers::run(const std::function<void()>& work) {
+  // A full arena would make the caller wait.
+  if (++state_->callers > state_->callers_seats) {
+    --state_->callers;
+    return run_alone(work);
+  }
+  const absl::Cleanup leave = [&] { --state_->callers; };
   state_->arena.execute([&] { tbb::this_task_arena::isolate(work); });
 }
 
-Workers::QuerySeat::QuerySeat(Workers& workers) : workers_(workers) {
-  State& state = *workers_.state_;
-  std::unique_lock guard(state.mutex);
-  const std::uint64_t ticket = state.queries_come++;
-  state.seat_freed.wait(guard, [&] { return ticket < state.queries_let_in; });
-}
-
-Workers::QuerySeat::~QuerySeat() {
-  State& state = *workers_.state_;
-  const std::lock_guard guard(state.mutex);
-  ++state.queries_let_in;
-  state.seat_freed.notify_all();
+void Workers::run_alone(const std::function<void()>& work) {
+  thread_local tbb::task_arena own;
+  if (!own.is_active()) start_without_denormals(own, 1, 1);
+  own.execute(work);
 }
 
 }  // namespace wary

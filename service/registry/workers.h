@@ -1,7 +1,8 @@
-// The one oneTBB arena in which every world computes.
+// Where calls compute.
 //
-// A caller's own thread joins the arena, so a tick changes threads nowhere between its request and
-// its reply. It works only on its own call, helped by `threads` - 1 workers that all calls share.
+// A caller's own thread does its work, so a tick changes threads nowhere between its request and
+// its reply, and never waits for another world. It may be helped by `threads` - 1 oneTBB workers
+// that all calls share.
 #pragma once
 
 #include <functional>
@@ -11,26 +12,18 @@ namespace wary {
 
 class Workers {
  public:
-  // 0: one for each core that this process may use.
+  // 0: one for each core that this process may use, or for each core's worth of its CPU quota.
   explicit Workers(unsigned threads);
   ~Workers();
 
   unsigned threads() const { return threads_; }
 
-  // Any number of threads may call it. The caller may hold locks: it runs no other call's tasks.
+  // Any number of threads may call these. The caller may hold locks: it runs no other call's tasks.
+
+  // When many calls are being helped already, this one runs alone.
   void run(const std::function<void()>& work);
-
-  // Queries hold one of these while they run, which keeps half the callers' seats for ticks.
-  class QuerySeat {
-   public:
-    explicit QuerySeat(Workers& workers);
-    QuerySeat(const QuerySeat&) = delete;
-    QuerySeat& operator=(const QuerySeat&) = delete;
-    ~QuerySeat();
-
-   private:
-    Workers& workers_;
-  };
+  // For work that is over before a worker would have woken.
+  static void run_alone(const std::function<void()>& work);
 
  private:
   struct State;

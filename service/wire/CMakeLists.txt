@@ -6,6 +6,6 @@ target_link_libraries(wary_wire_level PUBLIC wary_geometry wary_messages)
 find_package(absl REQUIRED)
 add_library(wary_wire
   blackboards.cpp debug_logs.cpp entity_queries.cpp movement_queries.cpp perceptions.cpp
-  profiles.cpp query_rows.cpp reader.cpp rejections.cpp rows.cpp tick_reply.cpp tick_request.cpp
-  trace_queries.cpp)
+  profiles.cpp query_rows.cpp reader.cpp rejections.cpp request_bytes.cpp rows.cpp tick_reply.cpp
+  tick_request.cpp trace_queries.cpp)
 target_link_libraries(wary_wire PUBLIC wary_wire_level wary_jobs PRIVATE absl::flat_hash_map)

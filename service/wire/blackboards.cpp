@@ -38,7 +38,7 @@ void write_blackboard(EntityId owner, std::span<const EntryView> entries, const 
 }
 
 Refusal unknown_entity(const std::string& field, EntityId id) {
-  return {StatusCode::kNotFound, field, "no entity has the id " + std::to_string(id)};
+  return {StatusCode::kNotFound, field, "no entity has id " + std::to_string(id)};
 }
 
 }  // namespace wary::wire

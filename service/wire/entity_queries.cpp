@@ -8,7 +8,7 @@
 namespace wary::wire {
 
 v1::OverlapResponse answer(const Reader& reader, const Simulation& world,
-                           const v1::OverlapRequest& request) {
+                           const v1::OverlapRequest& request, const Checkpoint& check) {
   const float radius = reader.length(request.radius(), reader.sense_ranges(), "radius");
   std::uint32_t most = Surroundings{}.max_contacts;
   read_count(WARY_GIVEN(request, max_contacts), reader.contact_counts(), "max_contacts", most);
@@ -16,7 +16,7 @@ v1::OverlapResponse answer(const Reader& reader, const Simulation& world,
   expect_traces(reader, centres.size(), most, "centers");
 
   v1::OverlapResponse out;
-  for (const std::vector<EntityId>& ids : query::overlap(world, centres, radius, most)) {
+  for (const std::vector<EntityId>& ids : query::overlap(world, centres, radius, most, check)) {
     out.add_counts(ids.size());
     out.mutable_ids()->Add(ids.begin(), ids.end());
   }
@@ -24,12 +24,14 @@ v1::OverlapResponse answer(const Reader& reader, const Simulation& world,
 }
 
 v1::GetBlackboardsResponse answer(const Reader& reader, const Simulation& world,
-                                  const v1::GetBlackboardsRequest& request) {
+                                  const v1::GetBlackboardsRequest& request,
+                                  const Checkpoint& check) {
   const Path path = "owners";
   expect_rows(reader, request.owners_size(), path);
   v1::GetBlackboardsResponse out;
   std::size_t bytes = 0;
   for (int row = 0; row < request.owners_size(); ++row) {
+    if (check) check();
     const EntityId owner = request.owners(row);
     const auto entries = world.blackboard(owner);
     if (!entries) throw unknown_entity(path[row].text(), owner);

@@ -74,7 +74,8 @@ class RouteWriter {
 }  // namespace
 
 v1::AvoidObstaclesResponse answer(const Reader& reader, const Simulation& world,
-                                  const v1::AvoidObstaclesRequest& request) {
+                                  const v1::AvoidObstaclesRequest& request,
+                                  const Checkpoint& check) {
   const Avoidance avoidance = read_avoidance(reader, request.avoidance(), "avoidance");
   const std::vector<Vec3> origins = read_points(reader, request.origins(), "origins");
   expect_traces(reader, origins.size(), avoidance.slices * avoidance.divisions, "origins");
@@ -83,7 +84,7 @@ v1::AvoidObstaclesResponse answer(const Reader& reader, const Simulation& world,
   bool* found = extend(out.mutable_found(), origins.size());
   float* targets = extend(out.mutable_targets(), 3 * origins.size());
   float* distances = extend(out.mutable_mean_hit_distances(), origins.size());
-  for (const SphereAverage& average : query::avoid_obstacles(world, origins, avoidance)) {
+  for (const SphereAverage& average : query::avoid_obstacles(world, origins, avoidance, check)) {
     *found++ = average.found;
     put(reader.frame().point_out(average.target), targets);
     *distances++ = reader.frame().length_out(average.mean_hit_distance);
@@ -92,7 +93,8 @@ v1::AvoidObstaclesResponse answer(const Reader& reader, const Simulation& world,
 }
 
 v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& world,
-                                    const v1::FindClearHeadingRequest& request) {
+                                    const v1::FindClearHeadingRequest& request,
+                                    const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   if (profile.body.flies) {
     Path("profile").refuse(quote(profile.name) + " flies; a flyer's query is AvoidObstacles");
@@ -108,7 +110,7 @@ v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& worl
   bool* found = extend(out.mutable_found(), positions.size());
   float* headings = extend(out.mutable_headings(), 3 * positions.size());
   for (const std::optional<Vec3>& heading :
-       query::find_clear_heading(world, profile.body, positions, wanted, avoidance)) {
+       query::find_clear_heading(world, profile.body, positions, wanted, avoidance, check)) {
     *found++ = heading.has_value();
     put(reader.frame().direction_out(heading.value_or(Vec3(0))), headings);
   }
@@ -116,7 +118,7 @@ v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& worl
 }
 
 v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
-                             const v1::FindCoverRequest& request) {
+                             const v1::FindCoverRequest& request, const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   const CornerSearch corners = request.has_corners() || !profile.flee.corners
                                    ? read_corners(reader, request.corners(), "corners")
@@ -125,7 +127,7 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
   const std::vector<Vec3> threats = read_threats(reader, request.threats(), positions.size());
   expect_traces(reader, positions.size(), corner_traces(profile.body, corners), "positions");
 
-  const auto spots = query::find_cover(world, profile.body, positions, threats, corners);
+  const auto spots = query::find_cover(world, profile.body, positions, threats, corners, check);
   v1::FindCoverResponse out;
   bool* found = extend(out.mutable_found(), spots.size());
   float* feet = extend(out.mutable_positions(), 3 * spots.size());
@@ -137,7 +139,7 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
 }
 
 v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::PlanFleeRequest& request) {
+                            const v1::PlanFleeRequest& request, const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   const FleeSettings& flee = profile.flee;
   const std::vector<Vec3> positions = read_points(reader, request.positions(), "positions");
@@ -147,7 +149,7 @@ v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
   expect_traces(reader, positions.size(), corners + escape + kTracesASample * flee.attempts,
                 "positions");
 
-  auto plans = query::plan_flee(world, profile, positions, threats, request.seed());
+  auto plans = query::plan_flee(world, profile, positions, threats, request.seed(), check);
   v1::PlanFleeResponse out;
   RouteWriter routes(reader);
   for (std::size_t row = 0; row < plans.size(); ++row) {
@@ -166,7 +168,7 @@ v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
 }
 
 v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::FindPathRequest& request) {
+                            const v1::FindPathRequest& request, const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   if (profile.body.flies)
     Path("profile").refuse(quote(profile.name) + " flies; paths are for walkers");
@@ -175,7 +177,7 @@ v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
   const std::vector<Vec3> goals = read_points(reader, request.goals(), "goals");
   expect_traces(reader, starts.size(), kTracesAPath, "starts");
 
-  const auto paths = query::find_path(world, profile.body, starts, goals);
+  const auto paths = query::find_path(world, profile.body, starts, goals, check);
   v1::FindPathResponse out;
   RouteWriter routes(reader);
   for (std::size_t row = 0; row < paths.size(); ++row) {

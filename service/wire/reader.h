@@ -51,7 +51,11 @@ inline Vec3 xyz_row(const float* numbers, std::size_t row) {
 inline Vec3 normalised(Vec3 v) {
   const glm::dvec3 wide(v);  // No float's square overflows or vanishes as a double.
   const double length_squared = glm::dot(wide, wide);
-  return length_squared > 0 ? Vec3(wide * (1 / std::sqrt(length_squared))) : Vec3(0);
+  if (!(length_squared > 0)) return Vec3(0);
+  const glm::dvec3 unit = wide * (1 / std::sqrt(length_squared));
+  // Jobs take denormals for zero, and atan2 of two of them is then NaN.
+  const auto flushed = [](double part) { return std::abs(part) < 1e-18 ? 0 * part : part; };
+  return Vec3(flushed(unit.x), flushed(unit.y), flushed(unit.z));
 }
 
 // For whatever depends on a level's frame or the server's limits.

@@ -65,20 +65,23 @@ void expect_length(const Reader& reader, std::span<const Segment> paths) {
 
 }  // namespace
 
-v1::Hits answer(const Reader& reader, const Simulation& world, const v1::RaycastRequest& request) {
+v1::Hits answer(const Reader& reader, const Simulation& world, const v1::RaycastRequest& request,
+                const Checkpoint& check) {
   const Channel channel = read_channel(request.channel());
   const std::vector<Segment> rays = read_segments(reader, request.starts(), request.ends());
   if (request.any_hit()) {
     v1::Hits out;
-    query::any_hit(world, rays, channel, {extend(out.mutable_hit(), rays.size()), rays.size()});
+    query::any_hit(world, rays, channel, {extend(out.mutable_hit(), rays.size()), rays.size()},
+                   check);
     return out;
   }
   std::vector<Hit> hits(rays.size());
-  query::raycast(world, rays, channel, hits);
+  query::raycast(world, rays, channel, hits, check);
   return write_hits(hits, world.scene());
 }
 
-v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRequest& request) {
+v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRequest& request,
+                const Checkpoint& check) {
   const float radius = reader.length(request.radius(), range::kBodyRadius, "radius");
   std::optional<float> height;
   if (request.has_height()) {
@@ -90,17 +93,17 @@ v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRe
   }
   const std::vector<Segment> paths = read_segments(reader, request.starts(), request.ends());
   expect_length(reader, paths);
-  return write_hits(query::sweep(world, paths, radius, height), world.scene());
+  return write_hits(query::sweep(world, paths, radius, height, check), world.scene());
 }
 
-v1::Hits answer(const Reader& reader, const Simulation& world,
-                const v1::FindGroundRequest& request) {
+v1::Hits answer(const Reader& reader, const Simulation& world, const v1::FindGroundRequest& request,
+                const Checkpoint& check) {
   const Bounds distances{{0, 2 * reader.limits().world.max_coordinate}, "twice --max-coordinate"};
   float max_distance = kGroundDistance;
   reader.length(WARY_GIVEN(request, max_distance), distances, "max_distance", max_distance);
   const std::vector<Vec3> points = read_points(reader, request.positions(), "positions");
   expect_traces(reader, points.size(), 1, "positions");
-  return write_hits(query::find_ground(world, points, max_distance), world.scene());
+  return write_hits(query::find_ground(world, points, max_distance, check), world.scene());
 }
 
 }  // namespace wary::wire

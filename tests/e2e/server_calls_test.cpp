@@ -1,4 +1,6 @@
 // Every call but the tick, through gRPC.
+#include <thread>
+
 #include <gmock/gmock.h>
 #include <google/protobuf/unknown_field_set.h>
 
@@ -241,6 +243,38 @@ TEST(ServerCalls, AnAnswerPastTheReplyLimitNamesTheFlag) {
   auto request = YardServer::about<v1::FindGroundRequest>("");
   request.mutable_positions()->Resize(3 * 4000, 1);
   EXPECT_THAT(server.client().status(request), HasSubstr("--max-reply-bytes"));
+}
+
+TEST(ServerCalls, AQueryHoldsItsPlaceUntilItsCallerCancels) {
+  const YardServer server({.world = {.max_probe_rays = 65'536},
+                           .max_query_traces = 4'000'000'000,
+                           .max_query_seconds = 1e6,
+                           .max_calls = 2});
+  auto endless =
+      YardServer::about<v1::AvoidObstaclesRequest>("avoidance {slices: 256 divisions: 256}");
+  endless.mutable_origins()->Resize(3 * 60'000, 1);
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  const auto ask = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (std::chrono::steady_clock::now() > patience) throw std::runtime_error("nothing changed");
+    return server.client().status(v1::ListWorldsRequest());
+  };
+  std::vector<std::unique_ptr<Call>> calls;
+  std::string said;
+  while ((said = ask()) == "OK" || calls.size() < 2)
+    calls.push_back(server.client().send_one(endless));
+  EXPECT_THAT(said, HasSubstr("--max-calls"));
+  for (const auto& call : calls) call->cancel();
+  while (ask() != "OK") continue;
+}
+
+TEST(ServerCalls, AnUploadThatStallsIsCancelledAndLeavesNothing) {
+  const YardServer server({.max_stall_seconds = 1.5});
+  Call upload = server.client().open("/wary.v1.Worlds/UploadLevel");
+  upload.send(Text("name: 'half' meshes {name: 'm'}").as<v1::LevelChunk>());
+  EXPECT_EQ(upload.receive_bytes(), std::nullopt);
+  EXPECT_THAT(upload.finish(), testing::StartsWith("CANCELLED"));
+  EXPECT_EQ(server.client().call<v1::ListLevelsResponse>(v1::ListLevelsRequest()).levels_size(), 1);
 }
 
 // A request of one of the two standard services, which has a single field.

@@ -127,6 +127,40 @@ TEST(ServerTicks, ARetryGetsTheSameReplyOnAnyConnection) {
   EXPECT_THAT(server.client().status(first), HasSubstr("sequence: the next is 3, not 1"));
 }
 
+TEST(ServerTicks, StreamsPastTheLimitAreRefusedAndOtherCallsAreNot) {
+  const YardServer server({.max_streams = 1});
+  Call first = server.client().open(kStreamTicks);
+  first.send(request(""));
+  first.receive<v1::TickResponse>();
+  EXPECT_EQ(server.client().open(kStreamTicks).finish(),
+            "RESOURCE_EXHAUSTED too many streams are in hand: at most 1 (--max-streams)");
+  EXPECT_EQ(server.tick("sequence: 1").sequence(), 1);
+  EXPECT_EQ(first.finish(), "OK");
+  EXPECT_EQ(server.client().open(kStreamTicks).finish(), "OK");
+}
+
+TEST(ServerTicks, AStreamThatIsNeverReadIsCancelledAndAnIdleOneIsNot) {
+  const YardServer server({.max_stall_seconds = 1.5});
+  v1::TickRequest crowd = request("");
+  v1::TickRequest ask = request("");
+  for (int id = 0; id < 300; ++id) {
+    *crowd.add_spawns() = Text(absl::StrCat("profile: 'npc' id: ", id)).as<v1::Spawn>();
+    ask.add_blackboards_of(id);
+  }
+  Call idle = server.client().open(kStreamTicks);
+  idle.send(crowd);
+  idle.receive<v1::TickResponse>();
+
+  // The replies are 400 KB each. Once the windows both ways are full, send() waits for the end.
+  ask.mutable_poses()->mutable_ids()->Resize(10'000, 0);
+  ask.mutable_poses()->mutable_positions()->Resize(30'000, 0);
+  Call deaf = server.client().open(kStreamTicks);
+  for (int tick = 0; tick < 500; ++tick) deaf.send(ask);
+  EXPECT_THAT(deaf.finish(), StartsWith("CANCELLED"));
+  idle.send(request("sequence: 1"));
+  EXPECT_EQ(idle.receive<v1::TickResponse>().sequence(), 1);
+}
+
 TEST(ServerTicks, AFullReplyStaysUnderTheLimitAndLosesNothing) {
   constexpr std::size_t kLimit = 1 << 16;
   constexpr int kCrowd = 1100;

@@ -86,14 +86,13 @@ TEST(Workers, EveryThreadHelpsALoneCall) {
   }
 }
 
-TEST(Workers, ACallRunsWhileEveryQuerySeatIsStuck) {
+TEST(Workers, ACallRunsHoweverManyOthersAreStuck) {
   Workers workers(1);
-  std::latch seated(4);
+  std::latch seated(20);
   std::latch release(1);
-  std::vector<std::jthread> queries(4);
-  for (std::jthread& query : queries) {
-    query = std::jthread([&] {
-      const Workers::QuerySeat seat(workers);
+  std::vector<std::jthread> calls(20);
+  for (std::jthread& call : calls) {
+    call = std::jthread([&] {
       workers.run([&] {
         seated.count_down();
         release.wait();

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <thread>
+
+#include "service/registry/caller.h"
+#include "service/registry/turns.h"
+#include "service/wire/limits.h"
+#include "service/wire/refusal.h"
+
+namespace wary {
+
+// Stops one query when it is no longer wanted, or has taken too long. Make it on the call's own
+// thread; any thread may check. The checks throw Refusal.
+class QueryGuard {
+ public:
+  // All three outlive it.
+  QueryGuard(const ServerLimits& limits, const Turns& turns, const CallerGone& gone)
+      : limits_(limits), turns_(turns), gone_(gone) {}
+
+  // While the query waits, or builds a navmesh.
+  void check_caller() { check_caller(Clock::now()); }
+
+  // Once it has its turn, and then between rows.
+  void start_clock();
+  void check();
+
+ private:
+  // Asking costs a system call, so a short query never does.
+  static constexpr std::chrono::milliseconds kBetweenAskings{5};
+
+  void check_caller(Clock::time_point now);
+
+  const ServerLimits& limits_;
+  const Turns& turns_;
+  const CallerGone& gone_;
+  const std::thread::id own_thread_ = std::this_thread::get_id();
+  Clock::time_point next_asking_ = Clock::now() + kBetweenAskings;  // That thread's alone.
+  Clock::time_point started_;
+  std::atomic<bool> caller_left_ = false;
+};
+
+// For a call that was dropped because nobody waits for its reply.
+Refusal caller_has_gone();
+
+}  // namespace wary

@@ -20,3 +20,12 @@ else()
   add_library(wary_fuzz_entry OBJECT libfuzzer_entry.cpp)
   target_compile_definitions(wary_fuzz_entry PRIVATE WARY_FUZZ_TARGET="obj")
 endif()
+
+# The structured fuzzer of uploads, ticks and queries. It is seeded and needs no libFuzzer, so it
+# runs in any tree, with or without sanitizers.
+add_library(wary_fuzz_cases calls.cpp forger.cpp promises.cpp)
+target_link_libraries(wary_fuzz_cases PRIVATE wary_recording)
+target_compile_options(wary_fuzz_cases PRIVATE $<$<CONFIG:Release>:-O1>)
+add_executable(wary_fuzz_calls calls_main.cpp)
+target_link_libraries(wary_fuzz_calls PRIVATE wary_fuzz_cases)
+wary_test(fuzz_test calls_test.cpp LINKS wary_fuzz_cases)

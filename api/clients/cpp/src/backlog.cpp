@@ -1,0 +1,157 @@
+#include "backlog.h"
+
+#include <cmath>
+
+#include "pieces.h"
+#include "text.h"
+#include "to_wire.h"
+
+namespace wary::detail {
+namespace {
+
+constexpr double kLatestTime = 1e12;  // The server's bound, in seconds either side of 0.
+
+// Converts the game's calls and adds them to a batch.
+class Clerk {
+ public:
+  Clerk(Batch& batch, News& news) : batch_(batch), news_(news) {}
+
+  void operator()(const Profile& row) { add(to_wire(row), "profiles", {}, row.name); }
+  void operator()(const Relation& row) { add(to_wire(row), "relations", {}); }
+  void operator()(const Part& row) { add(to_wire(row), "parts", {}, row.name); }
+  void operator()(const Spawn& row) { add(to_wire(row), "spawns", row.id); }
+  void operator()(const Update& row) { add(to_wire(row), "updates", row.id); }
+  void operator()(const Noise& row) { add(to_wire(row), "noises", row.source); }
+  void operator()(const Damage& row) { add(to_wire(row), "damages", row.victim); }
+  void operator()(const Report& row) { add(to_wire(row), "reports", row.owner); }
+  void operator()(const Despawn& row) { note(batch_.add(row), "despawns", row.id); }
+  void operator()(const Pose& row) { note(batch_.add(row), "poses", row.id); }
+  void operator()(const BlackboardOf& row) { note(batch_.add(row), "blackboards_of", row.owner); }
+  void operator()(const DebugOf& row) { note(batch_.add(row), "debug_of", row.npc); }
+
+  void operator()(const GivenOrder& row) {
+    add(to_wire(row.npc, row.order, row.steering), "orders", row.npc);
+  }
+
+  void operator()(const RemovePart& row) {
+    v1::Part part;
+    part.set_name(row.name);
+    part.set_remove(true);
+    add(std::move(part), "parts", {}, row.name);
+  }
+
+  void operator()(const Focus& row) {
+    v1::Focus focus;
+    focus.set_npc(row.npc);
+    if (row.subject) focus.set_subject(*row.subject);
+    add(std::move(focus), "focus", row.npc);
+  }
+
+  void note(Error error, const char* field, std::optional<Id> id, std::string_view name = {}) {
+    if (!error) return;
+    news_.rejections.push_back(
+        {field, error.code, std::move(error.message), id, std::string(name)});
+  }
+
+ private:
+  // Either fault would have the server refuse the whole tick, however often it was sent.
+  template <class Row>
+  void add(Row row, const char* field, std::optional<Id> id, std::string_view name = {}) {
+    Error error = check_text(row);
+    if (!error && row.ByteSizeLong() > kLargestRow) {
+      error = {Code::kInvalidArgument, "is over " + std::to_string(kLargestRow) + " bytes"};
+    }
+    note(error ? std::move(error) : batch_.add(std::move(row)), field, id, name);
+  }
+
+  Batch& batch_;
+  News& news_;
+};
+
+}  // namespace
+
+Backlog::Backlog(const Options& options, const World& world)
+    : standing_(world),
+      batch_(*this),
+      max_event_age_(options.max_event_age),
+      max_waiting_events_(options.max_waiting_events) {}
+
+std::size_t Backlog::add(const Draft& draft, News& news) {
+  Clerk clerk(batch_, news);
+  if (std::abs(draft.time) <= kLatestTime && draft.time >= time_.value_or(draft.time)) {
+    time_ = draft.time;
+  } else {
+    time_ = time_.value_or(0);
+    clerk.note({Code::kInvalidArgument,
+                "must be within 1e12 of 0 and never run backwards, so this tick is at " +
+                    std::to_string(*time_) + " and not " + std::to_string(draft.time)},
+               "time", {});
+  }
+  trace_budget_ = draft.trace_budget;
+  batch_.set_time(*time_);
+  const std::size_t dropped = batch_.drop_events(*time_ - max_event_age_, max_waiting_events_);
+
+  std::size_t next_pose = 0;
+  for (const Draft::Call& call : draft.calls) {
+    while (next_pose < call.poses_before) clerk(draft.poses[next_pose++]);
+    std::visit(clerk, call.row);
+  }
+  while (next_pose < draft.poses.size()) clerk(draft.poses[next_pose++]);
+  batch_.cut_ties();
+  return dropped;
+}
+
+v1::TickRequest Backlog::take() {
+  v1::TickRequest request = batch_.take();
+  if (trace_budget_) request.set_trace_budget(*trace_budget_);
+  for (const Id id : request.despawns()) entities_sent_[id] = false;
+  for (const v1::Spawn& spawn : request.spawns()) entities_sent_[spawn.id()] = true;
+  for (const v1::Part& part : request.parts()) parts_sent_[part.name()] = !part.remove();
+  return request;
+}
+
+void Backlog::confirm(const v1::TickRequest& piece, const v1::TickResponse& reply) {
+  standing_.confirm(piece, reply);
+}
+
+void Backlog::settle() {
+  entities_sent_.clear();
+  parts_sent_.clear();
+}
+
+void Backlog::put_back(const std::vector<v1::TickRequest>& pieces) {
+  settle();
+  batch_.put_back(pieces);
+}
+
+std::vector<v1::TickRequest> Backlog::snapshot() const {
+  if (!time_) return {};
+  std::vector<v1::TickRequest> ticks = standing_.snapshot();
+  // Senses that trace nothing run at once, and should find everyone where they are now. These are
+  // poses and not the spawns' positions, so that a bad one costs no entity.
+  v1::Poses& poses = *ticks[0].mutable_poses();
+  for (const v1::Spawn& spawn : ticks[0].spawns()) {
+    const Pose* pose = batch_.pose_of(spawn.id());
+    if (pose == nullptr) continue;
+    poses.add_ids(pose->id);
+    append(pose->position, poses.mutable_positions());
+    append(pose->facing, poses.mutable_facings());
+  }
+  for (v1::TickRequest& tick : ticks) {
+    tick.set_time(*time_);
+    tick.set_trace_budget(0);
+  }
+  return ticks;
+}
+
+bool Backlog::has_entity(Id id) const {
+  const auto sent = entities_sent_.find(id);
+  return sent != entities_sent_.end() ? sent->second : standing_.has_entity(id);
+}
+
+bool Backlog::has_part(const std::string& name) const {
+  const auto sent = parts_sent_.find(name);
+  return sent != parts_sent_.end() ? sent->second : standing_.has_part(name);
+}
+
+}  // namespace wary::detail

@@ -1,0 +1,31 @@
+// Replies as the public structs.
+#pragma once
+
+#include "wary/news.h"
+#include "wary/v1/tick.pb.h"
+
+namespace wary::detail {
+
+inline Vec3 from_wire(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
+
+// Zero where the array is too short, so that no reply can make the client read past one.
+template <class List>
+auto row_of(const List& list, int row) {
+  return row < list.size() ? list[row] : typename List::value_type{};
+}
+
+inline Vec3 xyz_at(const google::protobuf::RepeatedField<float>& xyz, int row) {
+  return {row_of(xyz, 3 * row), row_of(xyz, 3 * row + 1), row_of(xyz, 3 * row + 2)};
+}
+
+Change change_at(const v1::Changes& changes, int row);
+Blackboard from_wire(const v1::Blackboard& blackboard);
+
+std::vector<Rejection> rejections_of(const v1::TickRequest& request, const v1::TickResponse& reply);
+// All but its changes and rejections.
+News news_of(const v1::TickRequest& request, const v1::TickResponse& reply);
+
+// Adds `later` to `news`.
+void merge(News later, News& news);
+
+}  // namespace wary::detail

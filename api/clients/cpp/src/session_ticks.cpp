@@ -1,0 +1,101 @@
+// The Session sends ticks and hands their replies to the game.
+#include "from_wire.h"
+#include "session.h"
+
+namespace wary::detail {
+namespace {
+
+// The world is gone, has been created again, or has had another client's tick.
+bool means_world_lost(Code code) {
+  return code == Code::kNotFound || code == Code::kFailedPrecondition ||
+         code == Code::kInvalidArgument;
+}
+
+}  // namespace
+
+void Session::queue_snapshot() {
+  const std::lock_guard backlog(mailbox_.backlog_mutex);
+  for (v1::TickRequest& tick : mailbox_.backlog.snapshot()) {
+    for (v1::TickRequest& piece : cut_tick(std::move(tick), limits_, std::nullopt)) {
+      pieces_.push_back(std::move(piece));
+    }
+  }
+  restoring_ = owes_a_tick_ = !pieces_.empty();
+  if (restoring_) reconciler_.start_again();
+  const std::lock_guard guard(mailbox_.mutex);
+  ++mailbox_.status.restores;
+}
+
+bool Session::queue_tick() {
+  const std::lock_guard backlog(mailbox_.backlog_mutex);
+  mailbox_.file_drafts();
+  const std::uint64_t new_ticks = mailbox_.ticks_filed - ticks_taken_;
+  if (new_ticks == 0 && !owes_a_tick_) return false;
+  {
+    const std::lock_guard guard(mailbox_.mutex);
+    if (mailbox_.replies_unread >= Mailbox::kMostRepliesUnread && !mailbox_.game_is_waiting)
+      return false;
+    if (new_ticks > 0) mailbox_.status.ticks_merged += new_ticks - 1;
+  }
+  ticks_taken_ = mailbox_.ticks_filed;
+  for (v1::TickRequest& piece : cut_tick(mailbox_.backlog.take(), limits_, time_)) {
+    pieces_.push_back(std::move(piece));
+  }
+  return true;
+}
+
+Error Session::send_piece() {
+  v1::TickRequest& piece = pieces_.front();
+  piece.set_world(mailbox_.world.name);
+  piece.set_epoch(epoch_);
+  piece.set_sequence(sequence_ + 1);
+  v1::TickResponse reply;
+  Error error = call("/wary.v1.Worlds/Tick", piece, reply, options_.tick_timeout);
+  if (means_world_lost(error.code)) {
+    lose_world();
+    if (losses_++ > 0) return error;  // Something is amiss, so pause.
+    publish(State::kSending, error);
+    return {};
+  }
+  // A new server with lower limits refuses a large tick before it looks for the world.
+  in_doubt_ |= error.code == Code::kResourceExhausted;
+  if (error) return error;
+
+  ++sequence_;
+  time_ = piece.time();
+  const v1::TickRequest applied = std::move(piece);
+  pieces_.pop_front();
+  take_reply(applied, reply);
+  return {};
+}
+
+void Session::take_reply(const v1::TickRequest& piece, const v1::TickResponse& reply) {
+  const bool ends_a_tick = pieces_.empty() && !restoring_;
+  News news = restoring_ ? News() : news_of(piece, reply);
+  if (!ends_a_tick) news.time.reset();  // Its moves are of half a world.
+  news.rejections = rejections_of(piece, reply);
+  news.more_rejections = reply.more_rejected();
+  if (!restoring_) news.warnings.assign(reply.warnings().begin(), reply.warnings().end());
+  {
+    const std::lock_guard guard(mailbox_.backlog_mutex);
+    if (!restoring_) mailbox_.backlog.confirm(piece, reply);
+    if (ends_a_tick) mailbox_.backlog.settle();
+  }
+  // Only this thread changes what stands.
+  reconciler_.take(reply, ends_a_tick, mailbox_.backlog.standing(), news);
+  if (pieces_.empty()) restoring_ = false;
+  if (!ends_a_tick) return publish(std::move(news));
+
+  failures_ = losses_ = 0;
+  owes_a_tick_ = false;
+  const std::lock_guard guard(mailbox_.mutex);
+  merge(std::move(news), mailbox_.news);
+  ++mailbox_.replies_unread;
+  mailbox_.ticks_answered = ticks_taken_;
+  mailbox_.world_is_whole = true;
+  mailbox_.status.state = reconciler_.is_holding_back() ? State::kSending : State::kReady;
+  if (!reconciler_.is_holding_back()) mailbox_.status.error = {};
+  mailbox_.changed.notify_all();
+}
+
+}  // namespace wary::detail

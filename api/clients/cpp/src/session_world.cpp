@@ -1,0 +1,123 @@
+// The Session puts the level and the world on a server, and finds out whether they are still there.
+#include "session.h"
+#include "text.h"
+#include "to_wire.h"
+#include "wary/v1/world.pb.h"
+
+namespace wary::detail {
+namespace {
+
+v1::CreateWorldRequest creation_of(const World& world) {
+  v1::CreateWorldRequest request;
+  request.set_name(world.name);
+  request.set_level(world.level.name);
+  for (const Profile& profile : world.profiles) *request.add_profiles() = to_wire(profile);
+  for (const Relation& relation : world.relations) *request.add_relations() = to_wire(relation);
+  request.set_seed(world.seed);
+  request.set_replace(true);
+  return request;
+}
+
+template <class Message>
+void add_warnings(const Message& reply, News& news) {
+  news.warnings.insert(news.warnings.end(), reply.warnings().begin(), reply.warnings().end());
+}
+
+}  // namespace
+
+Error Session::create_world() {
+  const v1::CreateWorldRequest request = creation_of(mailbox_.world);
+  if (Error error = check_options(options_)) return error;
+  if (Error error = check_text(request)) return error;
+
+  v1::ServerInfo server;
+  if (Error error = call("/wary.v1.Worlds/GetServerInfo", v1::GetServerInfoRequest(), server,
+                         options_.tick_timeout)) {
+    return error;
+  }
+  limits_ = {std::max(server.limits().max_request_bytes(), 1U << 16),
+             std::max(server.limits().max_tick_rows(), 1U)};
+  server_queue_ = server.limits().max_queue();
+  publish(State::kSending);
+
+  News news;
+  if (Error error = provide_level(news)) return error;
+  v1::World world;
+  if (Error error = call("/wary.v1.Worlds/CreateWorld", request, world, options_.setup_timeout)) {
+    return error;
+  }
+  epoch_ = world.epoch();
+  in_doubt_ = false;
+  sequence_ = 0;
+  time_.reset();
+  if (std::exchange(ever_created_, true)) {
+    queue_snapshot();
+  } else {
+    add_warnings(world, news);
+    publish(std::move(news));
+  }
+  publish(restoring_ ? State::kSending : State::kReady);
+  return {};
+}
+
+Error Session::provide_level(News& news) {
+  const Level& level = mailbox_.world.level;
+  v1::Level held;
+  if (!level_digest_.empty()) {
+    v1::GetLevelRequest request;
+    request.set_name(level.name);
+    Error error = call("/wary.v1.Worlds/GetLevel", request, held, options_.tick_timeout);
+    if (error && error.code != Code::kNotFound) return error;
+    if (held.digest() == level_digest_) {
+      add_warnings(held, news);
+      return {};
+    }
+  }
+  if (Error error = check_level(level)) return error;
+  if (level.meshes.empty()) return {};
+
+  LevelCutter cutter(level, limits_);
+  const auto next_chunk = [&]() -> std::optional<std::string> {
+    const std::optional<v1::LevelChunk> chunk = cutter.next();
+    return chunk ? std::optional(chunk->SerializeAsString()) : std::nullopt;
+  };
+  const auto start = [&](Transport::Done done) {
+    transport_.stream("/wary.v1.Worlds/UploadLevel", next_chunk, in_seconds(options_.setup_timeout),
+                      std::move(done));
+  };
+  if (Error error = await(start, held)) return error;
+  level_digest_ = held.digest();
+  add_warnings(held, news);
+  return {};
+}
+
+Error Session::check_world() {
+  v1::ListWorldsResponse listed;
+  if (Error error = call("/wary.v1.Worlds/ListWorlds", v1::ListWorldsRequest(), listed,
+                         options_.tick_timeout)) {
+    return error;
+  }
+  in_doubt_ = false;
+  const auto is_ours = [&](const v1::World& world) { return world.epoch() == epoch_; };
+  if (std::none_of(listed.worlds().begin(), listed.worlds().end(), is_ours)) {
+    lose_world();
+  } else if (pieces_.empty()) {
+    publish(reconciler_.is_holding_back() ? State::kSending : State::kReady);
+  }
+  return {};
+}
+
+void Session::lose_world() {
+  std::vector<v1::TickRequest> unapplied(std::move_iterator(pieces_.begin()),
+                                         std::move_iterator(pieces_.end()));
+  if (!restoring_ && !unapplied.empty()) {
+    const std::lock_guard guard(mailbox_.backlog_mutex);
+    mailbox_.backlog.put_back(unapplied);
+  }
+  pieces_.clear();
+  restoring_ = false;
+  epoch_.clear();
+  publish(State::kSending);
+}
+
+}  // namespace wary::detail

@@ -1,0 +1,231 @@
+#include "standing.h"
+
+#include <algorithm>
+
+#include "from_wire.h"
+#include "to_wire.h"
+
+namespace wary::detail {
+namespace {
+
+// Calls `use` with each row of a list that the reply does not reject.
+class Accepted {
+ public:
+  explicit Accepted(const v1::TickResponse& reply) {
+    for (const v1::Rejection& row : reply.rejected()) rejected_[row.field()].insert(row.row());
+  }
+
+  template <class Use>
+  void each_row(const char* list, int rows, Use use) {
+    const std::set<std::uint32_t>& rejected = rejected_[list];
+    for (int row = 0; row < rows; ++row) {
+      if (!rejected.contains(row)) use(row);
+    }
+  }
+
+  template <class List, class Use>
+  void each(const char* name, const List& list, Use use) {
+    each_row(name, list.size(), [&](int row) { use(list[row]); });
+  }
+
+ private:
+  std::map<std::string, std::set<std::uint32_t>> rejected_;
+};
+
+}  // namespace
+
+std::string key_of(const v1::Perception& perception) {
+  const auto* kind = v1::Perception::descriptor()->FindFieldByNumber(perception.kind_case());
+  std::string key(kind == nullptr ? "" : kind->name());
+  return perception.identifier().empty() ? key : key + "_" + perception.identifier();
+}
+
+void merge_part(const v1::Part& later, v1::Part& part) {
+  if (!later.transform().empty()) part.clear_transform();
+  part.MergeFrom(later);
+}
+
+Standing::Standing(const World& world) {
+  for (const Profile& profile : world.profiles) apply(to_wire(profile));
+  changed_profiles_.clear();
+  for (const Part& part : world.level.parts) parts_[part.name].in_level = true;
+}
+
+void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& reply) {
+  Accepted accepted(reply);
+  const auto apply_row = [&](const auto& row) { apply(row); };
+  accepted.each("profiles", request.profiles(), apply_row);
+  accepted.each("relations", request.relations(), [&](const v1::Relation& row) {
+    relations_[{row.team(), row.toward()}] = row;
+  });
+  for (const Id id : request.despawns()) entities_.erase(id);
+  accepted.each("spawns", request.spawns(), apply_row);
+  accepted.each("updates", request.updates(), apply_row);
+  const v1::Poses& poses = request.poses();
+  accepted.each_row("poses", poses.ids_size(), [&](int row) {
+    Entity* entity = find(poses.ids(row));
+    if (entity == nullptr) return;
+    entity->position = xyz_at(poses.positions(), row);
+    const Vec3 facing = xyz_at(poses.facings(), row);
+    if (facing.x != 0 || facing.y != 0 || facing.z != 0) entity->facing = facing;
+  });
+  accepted.each("parts", request.parts(), apply_row);
+  accepted.each("focus", request.focus(), [&](const v1::Focus& row) {
+    if (Entity* npc = find(row.npc()))
+      npc->focus = row.has_subject() ? tie_to(row.subject()) : Tie{};
+  });
+  accepted.each("orders", request.orders(), [&](const v1::Order& row) {
+    if (Entity* npc = find(row.npc())) npc->order = std::make_unique<v1::Order>(row);
+  });
+}
+
+bool Standing::has_part(const std::string& name) const {
+  const auto part = parts_.find(name);
+  return part != parts_.end() && (part->second.since || !part->second.removed);
+}
+
+void Standing::apply(const v1::Profile& profile) {
+  profiles_[profile.name()] = profile;
+  changed_profiles_.insert(profile.name());
+  for (const v1::Perception& perception : profile.perceptions()) note(perception);
+}
+
+void Standing::apply(const v1::Spawn& spawn) {
+  const Tie squad = spawn.has_squad() ? tie_to(spawn.squad()) : Tie{};
+  entities_[spawn.id()] = {from_wire(spawn.position()),
+                           from_wire(spawn.facing()),
+                           ++lives_,
+                           spawn.team(),
+                           spawn.profile(),
+                           squad};
+}
+
+void Standing::apply(const v1::Update& update) {
+  Entity* entity = find(update.id());
+  if (entity == nullptr) return;
+  if (update.has_team()) entity->team = update.team();
+  if (update.leave_squad()) entity->squad = {};
+  if (update.has_squad()) entity->squad = tie_to(update.squad());
+
+  if (!entity->own) entity->own = std::make_unique<v1::Update>();
+  v1::Update& own = *entity->own;
+  if (update.has_profile()) {
+    entity->profile = update.profile();
+    own.clear_height();
+    own.clear_speed();
+    own.clear_perceptions();
+    own.clear_drop_perceptions();
+  }
+  if (update.has_height()) own.set_height(update.height());
+  if (update.has_speed()) own.set_speed(update.speed());
+  if (update.has_visibility()) own.set_visibility(update.visibility());
+  const auto take_away = [&](const std::string& key) {
+    erase_from(own.mutable_perceptions(), [&](const auto& added) { return key_of(added) == key; });
+  };
+  for (const std::string& key : update.drop_perceptions()) {
+    take_away(key);
+    erase_from(own.mutable_drop_perceptions(), [&](const auto& dropped) { return dropped == key; });
+    if (profile_has(entity->profile, key)) own.add_drop_perceptions(key);
+  }
+  for (const v1::Perception& perception : update.perceptions()) {
+    take_away(key_of(perception));
+    *own.add_perceptions() = perception;
+    note(perception);
+  }
+}
+
+void Standing::apply(const v1::Part& part) {
+  const auto [place, unheard_of] = parts_.try_emplace(part.name());
+  PlacedPart& placed = place->second;
+  // Only a new part needs a mesh. So this one is of a level that the client has not seen.
+  if (unheard_of && part.mesh().empty()) placed.in_level = true;
+  if (!part.remove())
+    return merge_part(part, placed.since ? *placed.since : placed.since.emplace());
+  placed.removed = true;
+  placed.since.reset();
+  if (!placed.in_level) parts_.erase(place);
+}
+
+void Standing::note(const v1::Perception& perception) {
+  const auto is_zero = [](const auto& sense) {
+    return sense.has_memory_seconds() && sense.memory_seconds() == 0;
+  };
+  if (perception.has_surroundings() || is_zero(perception.sight()) ||
+      is_zero(perception.tracking())) {
+    forgetful_keys_.insert(key_of(perception));
+  }
+}
+
+std::vector<v1::TickRequest> Standing::snapshot() const {
+  std::vector<v1::TickRequest> ticks(1);
+  v1::TickRequest& out = ticks[0];
+  for (const std::string& name : changed_profiles_) *out.add_profiles() = profiles_.at(name);
+  for (const auto& [teams, relation] : relations_) *out.add_relations() = relation;
+  for (const auto& [name, part] : parts_) {
+    if (part.removed) {
+      out.add_parts()->set_name(name);
+      out.mutable_parts()->rbegin()->set_remove(true);
+    }
+    if (part.since) *out.add_parts() = *part.since;
+  }
+
+  std::vector<std::pair<bool, Id>> roster;  // Squads come before their members.
+  roster.reserve(entities_.size());
+  for (const auto& [id, entity] : entities_) roster.emplace_back(holds(entity.squad), id);
+  std::sort(roster.begin(), roster.end());
+  for (const auto& [is_member, id] : roster) write(id, entities_.at(id), out);
+
+  // An order outlives its quarry or threat, and goes on if the id returns. But a new order must
+  // name living entities, so stand-ins live for one tick.
+  std::set<Id> gone;
+  for (const v1::Order& order : out.orders()) {
+    if (order.has_chase() && !has_entity(order.chase().entity()))
+      gone.insert(order.chase().entity());
+    for (const Id threat : order.flee().entities()) {
+      if (!has_entity(threat)) gone.insert(threat);
+    }
+  }
+  if (gone.empty()) return ticks;
+  for (const Id id : gone) out.add_spawns()->set_id(id);
+  ticks.emplace_back().mutable_despawns()->Add(gone.begin(), gone.end());
+  return ticks;
+}
+
+void Standing::write(Id id, const Entity& entity, v1::TickRequest& out) const {
+  v1::Spawn& spawn = *out.add_spawns();
+  spawn = to_wire(Spawn{id, entity.profile, entity.team, entity.position, entity.facing});
+  if (holds(entity.squad)) spawn.set_squad(entity.squad.id);
+  if (entity.own && entity.own->ByteSizeLong() > 0) {
+    v1::Update& update = *out.add_updates() = *entity.own;
+    update.set_id(id);
+    // The profile may have lost a key since.
+    erase_from(update.mutable_drop_perceptions(),
+               [&](const std::string& key) { return !profile_has(entity.profile, key); });
+  }
+  if (holds(entity.focus)) {
+    v1::Focus& focus = *out.add_focus();
+    focus.set_npc(id);
+    focus.set_subject(entity.focus.id);
+  }
+  if (entity.order) *out.add_orders() = *entity.order;
+}
+
+Standing::Entity* Standing::find(Id id) {
+  const auto entity = entities_.find(id);
+  return entity == entities_.end() ? nullptr : &entity->second;
+}
+
+Standing::Tie Standing::tie_to(Id id) const {
+  const auto entity = entities_.find(id);
+  return {id, entity == entities_.end() ? 0 : entity->second.life};
+}
+
+bool Standing::profile_has(const std::string& profile, const std::string& key) const {
+  const auto found = profiles_.find(profile);
+  if (found == profiles_.end()) return false;
+  const auto& perceptions = found->second.perceptions();
+  return std::any_of(perceptions.begin(), perceptions.end(),
+                     [&](const v1::Perception& each) { return key_of(each) == key; });
+}
+
+}  // namespace wary::detail

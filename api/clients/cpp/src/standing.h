@@ -1,0 +1,82 @@
+// A copy of what stands in the server's world, made from the rows that the server accepted. So a
+// rejected row is never sent again, and what it would have replaced is.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "wary/client.h"
+#include "wary/v1/tick.pb.h"
+
+namespace wary::detail {
+
+// Such as "surroundings_melee".
+std::string key_of(const v1::Perception& perception);
+
+// What is absent in `later` stays as it was.
+void merge_part(const v1::Part& later, v1::Part& part);
+
+class Standing {
+ public:
+  explicit Standing(const World& world);
+
+  void confirm(const v1::TickRequest& request, const v1::TickResponse& reply);
+
+  bool has_entity(Id id) const { return entities_.contains(id); }
+  bool has_part(const std::string& name) const;
+  // False for a key under which any sense has had no memory, and so stopped at kLost.
+  bool remembers(const std::string& key) const { return !forgetful_keys_.contains(key); }
+
+  // Ticks that bring a new world to this state. They have no time yet.
+  std::vector<v1::TickRequest> snapshot() const;
+
+ private:
+  // To one life of an entity: it does not pass to another that reuses the id.
+  struct Tie {
+    Id id = 0;
+    std::uint64_t life = 0;  // 0: nobody.
+  };
+
+  struct Entity {
+    Vec3 position;
+    Vec3 facing;
+    std::uint64_t life = 0;
+    std::int32_t team = 0;
+    std::string profile;
+    Tie squad;
+    Tie focus;
+    std::unique_ptr<v1::Update> own;  // Its height, speed, visibility and perceptions.
+    std::unique_ptr<v1::Order> order;
+  };
+
+  struct PlacedPart {
+    bool in_level = false;
+    bool removed = false;           // The level's, that is.
+    std::optional<v1::Part> since;  // The changes after that.
+  };
+
+  void apply(const v1::Profile& profile);
+  void apply(const v1::Spawn& spawn);
+  void apply(const v1::Update& update);
+  void apply(const v1::Part& part);
+  void note(const v1::Perception& perception);
+  void write(Id id, const Entity& entity, v1::TickRequest& out) const;
+
+  Entity* find(Id id);
+  Tie tie_to(Id id) const;
+  bool holds(Tie tie) const { return tie.life != 0 && tie_to(tie.id).life == tie.life; }
+  bool profile_has(const std::string& profile, const std::string& key) const;
+
+  std::map<std::string, v1::Profile> profiles_;
+  std::set<std::string> changed_profiles_;  // The rest come with the world.
+  std::map<std::pair<int, int>, v1::Relation> relations_;
+  std::map<std::string, PlacedPart> parts_;
+  absl::flat_hash_map<Id, Entity> entities_;
+  std::uint64_t lives_ = 0;
+  std::set<std::string> forgetful_keys_;
+};
+
+}  // namespace wary::detail

@@ -1,0 +1,345 @@
+// The client against the real server, through its public header alone.
+#include "wary/client.h"
+
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "tests/clients/cpp/relay.h"
+#include "tests/clients/cpp/server.h"
+#include "tests/clients/cpp/skirmish.h"
+
+namespace wary::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::UnorderedElementsAre;
+
+constexpr double kPatience = 120;
+
+// A floor, and a wall at x = 10 from z = -3 to 3.
+World yard() {
+  const std::vector<std::uint32_t> quad{0, 1, 2, 0, 2, 3};
+  return {.name = "match",
+          .level =
+              {.name = "yard",
+               .meshes = {{"floor", {{-20, 0, -20}, {20, 0, -20}, {20, 0, 20}, {-20, 0, 20}}, quad},
+                          {"wall", {{10, 0, -3}, {10, 0, 3}, {10, 3, 3}, {10, 3, -3}}, quad}}},
+          .profiles = {
+              {.name = "guard", .perceptions = {{Sight{.field_of_view = 360}}, {DamageTaken{}}}}}};
+}
+
+const News& exchange(Client& client, double time) {
+  client.tick(time);
+  EXPECT_TRUE(client.wait(kPatience)) << client.status().error.message;
+  return client.poll();
+}
+
+bool eventually(const std::function<bool()>& holds) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(kPatience);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > end) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
+}
+
+Error refusal_of(const Options& options, const World& world) {
+  const Client client(options, world);
+  EXPECT_TRUE(eventually([&] { return client.status().state == State::kRefused; }));
+  return client.status().error;
+}
+
+// Such as "1 gained 2".
+std::vector<std::string> told(const News& news) {
+  const std::array verbs{"", " gained ", " lost ", " forgot ", " regards anew ", " felt "};
+  std::vector<std::string> lines;
+  for (const Change& change : news.changes) {
+    lines.push_back(std::to_string(change.owner) + verbs.at(static_cast<int>(change.kind)) +
+                    std::to_string(change.subject));
+  }
+  return lines;
+}
+
+void expect_right_answers(Skirmish& game) {
+  ASSERT_TRUE(game.client().wait(kPatience)) << game.client().status().error.message;
+  game.listen();
+  EXPECT_EQ(game.first_error(), "") << "at " << game.answered_time();
+}
+
+class CppClient : public testing::Test {
+ protected:
+  void restart() {
+    server.kill();
+    server.start();
+  }
+
+  MortalServer server;
+  Options options{.address = server.address(), .query_timeout = kPatience};
+};
+
+TEST_F(CppClient, AnswersAreRightWhetherTicksGoSinglyOrMerged) {
+  server.start();
+  Skirmish game(options, 30, 1);
+  for (int round = 0; round < 150 && !HasFailure(); ++round) {
+    const int ticks = round % 3 == 0 ? round : 1;
+    if (ticks > 1) server.freeze();
+    for (int tick = 0; tick < std::max(ticks, 1); ++tick) game.play();
+    server.thaw();
+    expect_right_answers(game);
+  }
+  EXPECT_GT(game.client().status().ticks_merged, 3000);
+}
+
+TEST_F(CppClient, AnswersAreRightAfterEachKill) {
+  Skirmish game(options, 60, 2);
+  game.play();  // There is no server yet.
+  server.start();
+  for (int kill = 0; kill < 6 && !HasFailure(); ++kill) {
+    for (int tick = 0; tick < 40; ++tick) {
+      game.play();
+      expect_right_answers(game);
+    }
+    game.play();
+    server.kill();
+    for (int tick = 0; tick <= 10 * kill; ++tick) game.play();
+    // A new server may take less at once than the last.
+    const std::vector<std::string> small{"--max-tick-rows", "7", "--max-request-bytes", "65536"};
+    server.start(kill == 2 ? small : std::vector<std::string>{});
+    expect_right_answers(game);
+    EXPECT_EQ(game.client().status().restores, kill + 1);
+    EXPECT_EQ(game.client().status().state, State::kReady);
+  }
+}
+
+TEST_F(CppClient, AGameThatDoesNotPollMissesNoChange) {
+  server.start();
+  Skirmish game(options, 30, 3);
+  for (int tick = 0; tick < 8; ++tick) {
+    game.play();
+    ASSERT_TRUE(eventually([&] { return game.client().status().ticks_behind == 0; }));
+  }
+  for (int tick = 0; tick < 100; ++tick) game.play();
+  EXPECT_EQ(game.client().status().ticks_behind, 100);
+  game.listen();
+  expect_right_answers(game);
+}
+
+TEST_F(CppClient, ARestartTellsOnlyWhatDiffers) {
+  server.start();
+  Client client(options, yard());
+  client.spawn({.id = 1, .profile = "guard"});
+  for (const Id id : {2, 3, 4}) client.spawn({.id = id, .team = 1, .position = {5, 0, id * 2.0F}});
+  client.spawn({.id = 5, .team = 1, .position = {15}});
+  exchange(client, 0);
+  client.pose(4, {15});
+  EXPECT_THAT(told(exchange(client, 1)), ElementsAre("1 lost 4"));
+
+  restart();
+  client.pose(3, {15});
+  client.pose(5, {-5});
+  const News& news = exchange(client, 2);
+  EXPECT_TRUE(news.restored);
+  EXPECT_THAT(told(news), ElementsAre("1 lost 3", "1 forgot 3", "1 forgot 4", "1 gained 5"));
+  EXPECT_EQ(client.current(1, "sight").size(), 2);
+}
+
+TEST_F(CppClient, ARestartBringsBackWhatWasAcceptedAndNotWhatWasRejected) {
+  server.start();
+  Client client(options, yard());
+  for (const Id id : {1, 2, 3}) client.spawn({.id = id, .position = {0, 0, id * 5.0F}});
+  client.update({.id = 1, .speed = 2});
+  client.order(1, MoveTo{{-15, 0, 5}}, Steering{.angle_limit = 0});
+  client.order(2, Chase{3});
+  exchange(client, 0);
+  client.update({.id = 1, .speed = -1});
+  client.order(1, Chase{99});
+  client.pose(1, {1e9F});
+  client.despawn(3);
+  EXPECT_EQ(exchange(client, 1).rejections.size(), 3);
+
+  restart();
+  EXPECT_TRUE(exchange(client, 2).rejections.empty());
+  const std::vector<Move> moves = exchange(client, 2.25).moves;
+  ASSERT_EQ(moves.size(), 2);
+  EXPECT_NEAR(moves[0].position.x, -0.5, 1e-3);
+  EXPECT_EQ(moves[1].state, MoveState::kNoTarget);
+  client.spawn({.id = 3, .position = {-9, 0, 10}});
+  EXPECT_EQ(exchange(client, 2.5).moves.at(1).goal.x, -9);
+}
+
+TEST_F(CppClient, ATickWhoseReplyIsLostIsAppliedOnce) {
+  server.start();
+  const LossyRelay relay(server.folder() / "relay", server.socket(), "poisoned arrow");
+  Client client({.address = "unix:" + (server.folder() / "relay").string()}, yard());
+  client.spawn({.id = 1, .profile = "guard"});
+  client.damage({.victim = 1, .causer = 7, .amount = 5, .tag = "poisoned arrow"});
+  client.request_blackboard(1);
+  const News& news = exchange(client, 0);
+  EXPECT_TRUE(relay.has_lost_a_reply());
+  EXPECT_THAT(told(news), ElementsAre("1 felt 7"));
+  EXPECT_TRUE(news.rejections.empty());
+  EXPECT_EQ(news.blackboards.at(0).entries.at("damage_taken").neutrals.at(0).strength, 5);
+  EXPECT_EQ(client.status().restores, 0);
+}
+
+TEST_F(CppClient, AQueryAloneBringsBackAWorldThatWasDeleted) {
+  server.start();
+  Client client(options, yard());
+  client.spawn({.id = 8});
+  exchange(client, 0);
+  options.close_timeout = kPatience;
+  EXPECT_TRUE(Client(options, yard()).wait(kPatience));  // It takes the name, and deletes it.
+
+  Answer<std::vector<Id>> found;
+  client.overlap({.centers = {{0, 1, 0}}, .radius = 1}, [&](auto answer) { found = answer; });
+  ASSERT_TRUE(client.wait(kPatience));
+  client.poll();
+  EXPECT_THAT(found.rows, ElementsAre(ElementsAre(8)));
+  EXPECT_EQ(client.status().restores, 1);
+}
+
+// Any call that waited for this server would wait for ever.
+TEST_F(CppClient, NothingWaitsForAFrozenServer) {
+  server.start();
+  options.tick_timeout = options.setup_timeout = 1e6;
+  options.query_timeout = 0.01;
+  options.max_open_queries = 1;
+  Client client(options, yard());
+  client.spawn({.id = 1});
+  exchange(client, 0);
+  server.freeze();
+  const Client latecomer(options, yard());
+  for (int tick = 1; tick <= 1000; ++tick) {
+    client.pose(1, {});
+    client.tick(tick);
+    EXPECT_FALSE(client.poll().time);
+  }
+  std::vector<Code> codes;
+  for (int i = 0; i < 2; ++i)
+    client.raycast({}, [&](auto answer) { codes.push_back(answer.error.code); });
+  EXPECT_TRUE(eventually([&] { return client.poll(), codes.size() == 2; }));
+  EXPECT_THAT(codes, UnorderedElementsAre(Code::kResourceExhausted, Code::kDeadlineExceeded));
+  EXPECT_EQ(client.status().ticks_behind, 1000);
+  EXPECT_FALSE(client.wait(0.01));
+}
+
+TEST_F(CppClient, MistakesAreRejectedByNameAndTheRestGoesOn) {
+  server.start();
+  Client client(options, yard());
+  client.spawn({.id = 1, .profile = "guard"});
+  exchange(client, 5);
+  client.spawn({.id = 2, .profile = "nobody"});
+  client.spawn({.id = 3, .team = 1, .position = {4}});
+  client.pose(3, {NAN});
+  client.pose(4, {});
+  client.noise({.source = 5, .tag = "\xFF"});
+  client.noise({.source = 6, .tag = std::string(9 << 20, 'x')});
+  client.remove_part("door");
+  const News& news = exchange(client, 4);
+  std::vector<std::string> said;
+  for (const Rejection& each : news.rejections) {
+    said.push_back(each.field + " " + (each.id ? std::to_string(*each.id) : each.name) + " " +
+                   to_string(each.code));
+  }
+  EXPECT_THAT(said, UnorderedElementsAre("time  INVALID_ARGUMENT", "spawns 2 NOT_FOUND",
+                                         "poses 3 INVALID_ARGUMENT", "poses 4 NOT_FOUND",
+                                         "noises 5 INVALID_ARGUMENT", "noises 6 INVALID_ARGUMENT",
+                                         "parts door NOT_FOUND"));
+  EXPECT_EQ(news.time, 5);
+  EXPECT_THAT(told(news), ElementsAre("1 gained 3"));
+}
+
+TEST_F(CppClient, WhatWillNeverWorkIsRefusedWithItsCause) {
+  server.start();
+  World world = yard();
+  world.profiles[0].body.radius = -1;
+  EXPECT_THAT(refusal_of(options, world).message, HasSubstr("profiles[0].body.radius"));
+  world.level.meshes[1].vertices[0].x = 9;
+  EXPECT_EQ(refusal_of(options, world).code, Code::kAlreadyExists);
+  world.level.meshes[1].indices[0] = 4;
+  EXPECT_THAT(refusal_of(options, world).message, HasSubstr("level.meshes[1].indices"));
+  world.level = {"elsewhere"};
+  EXPECT_THAT(refusal_of(options, world).message, HasSubstr("no level is named"));
+  options.tls = Tls{.ca = "ca.pem"};
+  EXPECT_THAT(refusal_of(options, yard()).message, HasSubstr("not its path"));
+  options.token = "two\nlines";
+  EXPECT_THAT(refusal_of(options, yard()).message, HasSubstr("token"));
+}
+
+TEST_F(CppClient, ShowsItsTokenAndCertificate) {
+  const std::string pem = server.folder() / "both.pem";
+  const std::string make =
+      "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=wary.test "
+      "-addext subjectAltName=DNS:wary.test -keyout - 2>/dev/null >";
+  ASSERT_EQ(std::system((make + pem).c_str()), 0);
+  std::ofstream(server.folder() / "token") << "open-sesame-open-sesame\n";
+  server.start({"--listen", "127.0.0.1:0", "--token-file", server.folder() / "token", "--tls-cert",
+                pem, "--tls-key", pem, "--tls-client-ca", pem});
+  EXPECT_EQ(refusal_of(options, yard()).code, Code::kUnauthenticated);
+
+  const std::string loopback = "127.0.0.1:";
+  std::size_t at = 0;
+  ASSERT_TRUE(eventually([&] {
+    at = server.log().find(loopback, server.log().find("listening on"));
+    return at != std::string::npos;
+  }));
+  options.address = loopback + std::to_string(std::stoi(server.log().substr(at + loopback.size())));
+  options.token = "\xEF\xBB\xBFopen-sesame-open-sesame\r\n";
+  std::string text;
+  std::getline(std::ifstream(pem), text, '\0');
+  options.tls = Tls{text, text, text, "wary.test"};
+  EXPECT_TRUE(Client(options, yard()).wait(kPatience));
+
+  for (const Tls& wrong : {Tls{text, text, text, "other.test"}, Tls{text, "", "", "wary.test"}}) {
+    options.tls = wrong;
+    const Client client(options, yard());
+    EXPECT_TRUE(eventually([&] { return client.status().error.code == Code::kUnavailable; }));
+    EXPECT_EQ(client.status().state, State::kConnecting);
+  }
+}
+
+TEST_F(CppClient, QueriesGiveClosedForms) {
+  server.start();
+  Client client(options, yard());
+  client.spawn({.id = 1, .profile = "guard"});
+  client.spawn({.id = 2, .team = 1, .position = {3}});
+  client.request_debug_log(1);
+  client.tick(0);
+  std::map<std::string, float> got;
+  const auto keep = [&](const char* name, auto pick) {
+    return [&got, name, pick](const auto& answer) { got[name] = pick(answer.rows.at(0)); };
+  };
+  const auto distance = [](const Hit& hit) { return hit.distance; };
+  client.raycast({{{{0, 1, 0}, {20, 1, 0}}}}, keep("ray", distance));
+  client.sweep({{{{0, 1, 0}, {20, 1, 0}}}, 0.5}, keep("sweep", distance));
+  client.find_ground({{{0, 2, 0}}}, keep("ground", distance));
+  client.overlap({{{3, 1, 0}, {0, 1, 0}}, 1},
+                 [&](auto answer) { got["overlap"] = answer.rows.at(1).at(0); });
+  client.avoid_obstacles({{{0, 1, 0}}}, keep("avoid", [](auto row) { return row.target.y > 1; }));
+  client.find_clear_heading({"", {{{}, {0, 0, 7}}}},
+                            keep("heading", [](auto row) { return row.value().z; }));
+  client.find_cover({"", {{{12}, {}}}}, keep("cover", [](auto row) { return row.value().x; }));
+  client.plan_flee({"", {{{}, {3}}}},
+                   keep("flee", [](auto plan) { return plan.path.back().x < 0; }));
+  client.find_path({"", {{{}, {-3, 0, 4}}}}, keep("path", [](auto path) { return path.length; }));
+  client.get_blackboards({1}, keep("enemy", [](auto board) {
+                           return board.entries.at("sight").enemies.at(0).position.x;
+                         }));
+  client.get_blackboards(
+      {9}, [&](auto answer) { got["unknown"] = answer.error.code == Code::kNotFound; });
+  ASSERT_TRUE(client.wait(kPatience));
+  EXPECT_TRUE(got.empty());
+  EXPECT_EQ(client.poll().debug_logs.at(0).traces.at(0).purpose, "sight");
+  const std::map<std::string, float> expected{
+      {"ray", 10},   {"sweep", 9.5}, {"ground", 2}, {"overlap", 1}, {"avoid", 1},  {"heading", 1},
+      {"cover", 12}, {"flee", 1},    {"path", 5},   {"enemy", 3},   {"unknown", 1}};
+  for (const auto& [name, value] : expected) EXPECT_NEAR(got[name], value, 0.02) << name;
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -1,0 +1,253 @@
+// conformance_cpp ADDRESS SCENARIO.json: plays the clients' shared scenario through wary::Client,
+// and prints a line of JSON for each step. tests/clients/conformance/ judges them.
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "wary/client.h"
+
+namespace {
+
+using nlohmann::json;
+using std::string;
+
+constexpr double kPatience = 120;
+
+wary::Id id_of(const json& id) { return std::stoull(id.get<string>()); }
+
+json list(const json& object, const char* key) { return object.value(key, json::array()); }
+
+wary::Vec3 vec(const json& v) {
+  return {v.value("x", 0.0F), v.value("y", 0.0F), v.value("z", 0.0F)};
+}
+
+wary::Vec3 xyz(const json& numbers, std::size_t row) {
+  if (numbers.empty()) return {};
+  return {numbers.at(3 * row), numbers.at(3 * row + 1), numbers.at(3 * row + 2)};
+}
+
+template <class T>
+void take(const json& object, const char* key, std::optional<T>& out) {
+  if (!object.contains(key)) return;
+  if constexpr (std::is_same_v<T, wary::Id>) {
+    out = id_of(object[key]);
+  } else if constexpr (std::is_same_v<T, wary::Vec3>) {
+    out = vec(object[key]);
+  } else {
+    out = object[key].get<T>();
+  }
+}
+
+wary::Part part_of(const json& in) {
+  wary::Part part{in.at("name"), in.value("mesh", "")};
+  take(in, "transform", part.transform);
+  take(in, "enabled", part.enabled);
+  return part;
+}
+
+wary::Perception perception_of(const json& in) {
+  wary::Perception out{wary::DamageTaken{}, in.value("identifier", ""),
+                       in.value("refresh_seconds", 0.0F)};
+  if (in.contains("hearing")) out.kind = wary::Hearing{};
+  if (in.contains("sight")) {
+    take(in["sight"], "field_of_view", out.kind.emplace<wary::Sight>().field_of_view);
+  }
+  if (in.contains("surroundings")) {
+    take(in["surroundings"], "radius", out.kind.emplace<wary::Surroundings>().radius);
+  }
+  return out;
+}
+
+wary::World world_of(const json& in, const json& level) {
+  const json& frame = level.at("frame");
+  wary::World world{in.at("name"),
+                    {level.at("name"),
+                     {frame.at("up") == "AXIS_Z" ? wary::Axis::kZ : wary::Axis::kY,
+                      frame.at("left_handed"), frame.at("units_per_meter")}}};
+  world.seed = id_of(in.at("seed"));
+  for (const json& each : list(level, "meshes")) {
+    wary::Mesh mesh{each.at("name"), {}, each.at("indices").get<std::vector<std::uint32_t>>()};
+    mesh.prefab = each.value("prefab", false);
+    for (std::size_t row = 0; row < each.at("vertices").size() / 3; ++row) {
+      mesh.vertices.push_back(xyz(each["vertices"], row));
+    }
+    world.level.meshes.push_back(mesh);
+  }
+  for (const json& each : list(level, "parts")) world.level.parts.push_back(part_of(each));
+  for (const json& each : list(in, "profiles")) {
+    wary::Profile& profile = world.profiles.emplace_back(wary::Profile{each.at("name")});
+    for (const json& sense : list(each, "perceptions")) {
+      profile.perceptions.push_back(perception_of(sense));
+    }
+  }
+  return world;
+}
+
+void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawned) {
+  for (const json& id : list(tick, "despawns")) client.despawn(id_of(id));
+  for (const json& in : list(tick, "spawns")) {
+    ever_spawned.insert(id_of(in.at("id")));
+    client.spawn({id_of(in.at("id")), in.value("profile", ""), in.value("team", 0),
+                  vec(in.value("position", json::object())),
+                  vec(in.value("facing", json::object()))});
+  }
+  for (const json& in : list(tick, "updates")) {
+    wary::Update update{id_of(in.at("id"))};
+    take(in, "team", update.team);
+    take(in, "speed", update.speed);
+    client.update(update);
+  }
+  const json poses = tick.value("poses", json::object());
+  for (std::size_t row = 0; row < list(poses, "ids").size(); ++row) {
+    client.pose(id_of(poses["ids"][row]), xyz(poses["positions"], row),
+                xyz(list(poses, "facings"), row));
+  }
+  for (const json& in : list(tick, "parts")) client.set_part(part_of(in));
+  for (const json& in : list(tick, "noises")) {
+    wary::Noise noise{.range = in.at("range"), .tag = in.value("tag", "")};
+    take(in, "source", noise.source);
+    take(in, "position", noise.position);
+    client.noise(noise);
+  }
+  for (const json& in : list(tick, "damages")) {
+    wary::Damage damage{
+        .victim = id_of(in.at("victim")), .amount = in.at("amount"), .tag = in.value("tag", "")};
+    take(in, "causer", damage.causer);
+    take(in, "instigator", damage.instigator);
+    take(in, "from", damage.from);
+    client.damage(damage);
+  }
+  for (const json& in : list(tick, "orders")) {
+    wary::Order order = wary::Stop{};
+    if (!in.contains("stop")) order = wary::MoveTo{vec(in.at("move_to").at("position"))};
+    client.order(id_of(in.at("npc")), order);
+  }
+  for (const json& id : list(tick, "blackboards_of")) client.request_blackboard(id_of(id));
+  client.tick(tick.at("time"));
+}
+
+void append(wary::Vec3 v, json& numbers) {
+  for (const float number : {v.x, v.y, v.z}) numbers.push_back(number);
+}
+
+template <class Enum>
+string name_of(Enum value, const char* prefix, std::initializer_list<const char*> names) {
+  return prefix + string(std::data(names)[static_cast<int>(value)]);
+}
+
+string name_of(wary::Attitude attitude) {
+  return name_of(attitude, "ATTITUDE_", {"UNSPECIFIED", "ENEMY", "ALLY", "NEUTRAL"});
+}
+
+json json_of(const wary::Change& change) {
+  const string kind = name_of(change.kind, "CHANGE_",
+                              {"UNSPECIFIED", "GAINED", "LOST", "FORGOTTEN", "ATTITUDE", "EVENT"});
+  json group{{"key", change.key}};
+  group["owners"].push_back(std::to_string(change.owner));
+  group["subjects"].push_back(std::to_string(change.subject));
+  group["kinds"].push_back(kind);
+  group["attitudes"].push_back(name_of(change.attitude));
+  append(change.position, group["positions"]);
+  group["strengths"].push_back(change.strength);
+  if (change.kind != wary::ChangeKind::kEvent) return group;
+  group["tags"].push_back(change.tag);
+  group["instigators"].push_back(std::to_string(change.instigator.value_or(0)));
+  group["instigated"].push_back(change.instigator.has_value());
+  return group;
+}
+
+json json_of(const wary::Blackboard& blackboard) {
+  json out{{"owner", std::to_string(blackboard.owner)}};
+  for (const auto& [key, entry] : blackboard.entries) {
+    for (const auto& [name, contacts] : {std::pair{"enemies", &entry.enemies},
+                                         {"allies", &entry.allies},
+                                         {"neutrals", &entry.neutrals}}) {
+      for (const wary::Contact& contact : *contacts) {
+        const wary::Vec3 at = contact.position;
+        out["entries"][key][name].push_back({{"id", std::to_string(contact.id.value())},
+                                             {"position", {{"x", at.x}, {"y", at.y}, {"z", at.z}}},
+                                             {"current", contact.current},
+                                             {"sensed_at", contact.sensed_at}});
+      }
+    }
+  }
+  return out;
+}
+
+json json_of(const wary::News& news) {
+  json reply = json::object();
+  for (const wary::Change& change : news.changes) reply["changes"].push_back(json_of(change));
+  for (const auto& blackboard : news.blackboards)
+    reply["blackboards"].push_back(json_of(blackboard));
+  for (const wary::Rejection& rejection : news.rejections) {
+    reply["rejected"].push_back({{"field", rejection.field}, {"code", to_string(rejection.code)}});
+  }
+  for (const wary::Move& move : news.moves) {
+    json& moves = reply["moves"];
+    moves["ids"].push_back(std::to_string(move.id));
+    append(move.position, moves["positions"]);
+    append(move.velocity, moves["velocities"]);
+    append(move.facing, moves["facings"]);
+    append(move.goal, moves["goals"]);
+    moves["states"].push_back(name_of(move.state, "MOVE_STATE_",
+                                      {"UNSPECIFIED", "MOVING", "TO_COVER", "HIDDEN", "DETOURING",
+                                       "ARRIVED", "CORNERED", "BLOCKED", "NO_TARGET", "DRIFTING"}));
+  }
+  return reply;
+}
+
+json json_of(const wary::Answer<wary::Hit>& answer) {
+  if (answer.error) return {{"error", to_string(answer.error.code)}};
+  json hits;
+  for (const wary::Hit& hit : answer.rows) {
+    hits["hit"].push_back(hit.hit);
+    hits["distances"].push_back(hit.distance);
+    append(hit.normal, hits["normals"]);
+    hits["object_indices"].push_back(hit.hit ? static_cast<int>(list(hits, "objects").size()) : -1);
+    if (hit.hit) hits["objects"].push_back({{"mesh", hit.mesh}, {"part", hit.part}});
+  }
+  return {{"reply", hits}};
+}
+
+void play(const char* address, const json& scenario) {
+  wary::Client client({address}, world_of(scenario.at("world"), scenario.at("level")));
+  std::set<wary::Id> ever_spawned;
+  for (const json& step : scenario.at("steps")) {
+    json line;
+    if (step.contains("tick")) {
+      feed(step["tick"], client, ever_spawned);
+    } else {
+      const json& in = step.at("raycast");
+      wary::Raycast query;
+      for (std::size_t row = 0; row < in.at("starts").size() / 3; ++row) {
+        query.rays.push_back({xyz(in["starts"], row), xyz(in.at("ends"), row)});
+      }
+      client.raycast(query, [&](const wary::Answer<wary::Hit>& answer) { line = json_of(answer); });
+    }
+    if (!client.wait(kPatience)) throw std::runtime_error(client.status().error.message);
+    if (const wary::News& news = client.poll(); news.time) {
+      line = {{"reply", json_of(news)}, {"current", json::array()}};
+      for (const wary::Id owner : ever_spawned) {
+        for (const wary::CurrentEntry& entry : client.current(owner)) {
+          for (const wary::Subject& subject : entry.subjects) {
+            line["current"].push_back({std::to_string(owner), entry.key, std::to_string(subject.id),
+                                       name_of(subject.attitude)});
+          }
+        }
+      }
+    }
+    std::cout << line << '\n';
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw std::runtime_error("Usage: conformance_cpp ADDRESS SCENARIO.json");
+  play(argv[1], json::parse(std::ifstream(argv[2])));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -136,6 +136,10 @@ void add_serve(Command wary) {
   command.option("--threads", options.threads, {1, 1024},
                  "Threads that compute one tick or query (default: one for each core allowed)");
   command.flag("--plain", server.plain, "Take no shortcuts: the same answers, more slowly");
+  command.option("--record", server.record, "Record each world in this folder, for `wary replay`")
+      .takes("DIR");
+  command.option("--record-max-mib", server.record_max_mib, {1, 1 << 24},
+                 "Of all recordings in that folder; there, recording stops");
   command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
                  "After SIGTERM, fail health checks but go on serving for this long");
   command.choice("--log-level", options.log_level, log::level_names(), "What to log");

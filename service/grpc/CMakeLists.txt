@@ -18,8 +18,8 @@ target_link_libraries(wary_dial
 add_library(wary_server access.cpp front_end.cpp listener.cpp server.cpp services.cpp)
 target_link_libraries(wary_server
   PUBLIC wary_dial wary_geometry
-  PRIVATE wary_api wary_http wary_inspector wary_metrics wary_registry absl::synchronization
-          ${GRPC_REFLECTION})
+  PRIVATE wary_api wary_http wary_inspector wary_metrics wary_recording wary_registry
+          absl::synchronization ${GRPC_REFLECTION})
 # Only reflection looks it up, by name.
 target_link_options(wary_server INTERFACE LINKER:--undefined=descriptor_table_health_2eproto)
 

@@ -14,6 +14,7 @@
 #include "service/http/front_end.h"
 #include "service/inspector/inspector.h"
 #include "service/metrics/metrics.h"
+#include "service/recording/recorder.h"
 #include "service/registry/log.h"
 #include "service/registry/registry.h"
 
@@ -41,6 +42,12 @@ void log_configuration(Registry& registry) {
     text += " " + limit.flag() + " " + number_text(value);
   });
   log::notice(text);
+}
+
+std::optional<Recorder> recorder_for(const ServerOptions& options) {
+  if (options.record.empty()) return std::nullopt;
+  return std::make_optional<Recorder>(RecorderOptions{
+      .folder = options.record, .max_folder_bytes = std::uint64_t{options.record_max_mib} << 20});
 }
 
 // An HTTP address, from its claim to its last reply. It may be off.
@@ -80,11 +87,13 @@ struct Server::State {
       : options(checked(given)),
         access(options),
         inspector(options.puppet),
+        recorder(recorder_for(options)),
         registry({options.limits, options.threads, options.plain, observers()}) {}
 
   std::vector<Observer*> observers() {
     std::vector<Observer*> all{&metrics};
     if (options.http != "off") all.push_back(&inspector);
+    if (recorder) all.push_back(&*recorder);
     return all;
   }
 
@@ -138,7 +147,8 @@ struct Server::State {
   const Access access;
   Metrics metrics;
   Inspector inspector;
-  Registry registry;
+  std::optional<Recorder> recorder;
+  Registry registry;  // After its observers, which outlive it.
   std::atomic<bool> draining = false;
 
   std::list<Listener> listeners;

@@ -37,6 +37,9 @@ struct ServerOptions {
   std::string tls_key;
   std::string tls_client_ca;
 
+  std::string record;  // A folder for recordings. Empty: none are made.
+  std::uint32_t record_max_mib = 1024;
+
   std::optional<Puppet> puppet;  // Only `wary demo` has one.
 };
 

@@ -37,6 +37,15 @@ std::string address_beside() {
   return first;
 }
 
+// A malformed address or a bad file says nothing of the server, and so has another exit code.
+Health first_check(const Dial& dial, Clock::time_point deadline) {
+  try {
+    return check_health(dial, deadline);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+}
+
 void probe(HealthOptions& options) {
   Dial& dial = options.dial;
   const bool beside = dial.address.empty();
@@ -49,7 +58,7 @@ void probe(HealthOptions& options) {
   const Clock::time_point start = Clock::now();
   const Clock::time_point deadline =
       start + std::chrono::microseconds(static_cast<std::int64_t>(options.timeout * 1e6));
-  Health health = check_health(dial, deadline);
+  Health health = first_check(dial, deadline);
   while (options.wait && health.status != Health::Status::kServing &&
          Clock::now() + 2 * kRetryPause < deadline) {
     std::this_thread::sleep_for(kRetryPause);

@@ -19,6 +19,9 @@ const char* unreachable_hint(const grpc::Status& status) {
   for (const char* absence : {"refused", "No such file", "DNS", "unreachable"}) {
     if (status.error_message().find(absence) != std::string::npos) return "`wary serve` starts one";
   }
+  if (status.error_message().find("http1") != std::string::npos) {
+    return "that is an HTTP address, and this needs the gRPC one";
+  }
   return "it has stopped, or the --tls-* flags do not suit it";
 }
 

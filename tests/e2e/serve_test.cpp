@@ -180,6 +180,8 @@ TEST_F(Operator, HealthFollowsTheServerFromStartToDrain) {
   EXPECT_EQ(finish(waiting).code, 0);
   EXPECT_EQ(status({}, 0), "SERVING");
 
+  expect_failure({"health", "--to", "7451"}, 2, "is not an address");
+
   kill(server_, SIGSTOP);
   expect_failure({"health", "--to", grpc_, "--timeout", "0.2"}, 1, "took too long");
   kill(server_, SIGCONT);

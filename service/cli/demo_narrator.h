@@ -51,7 +51,7 @@ class Narrator {
 
   static std::string sentence(const Prowl& prowl, const Prowl::Event& event) {
     const bool flies = prowl.npcs()[event.npc].flies;
-    const std::string who = fmt::format("{} {}", flies ? "Flyer" : "Walker", event.npc + 1);
+    const std::string who = fmt::format("{} {}", flies ? "Flyer" : "Walker", event.npc);
     switch (event.kind) {
       case Kind::kSaw:
         return fmt::format("{} spots the prowler {:.0f} m away, and {}", who, event.distance,

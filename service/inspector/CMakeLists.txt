@@ -31,5 +31,6 @@ set_target_properties(wary_inspector_page PROPERTIES
 
 add_library(wary_inspector inspector.cpp packets.cpp page.cpp reading.cpp watch.cpp)
 target_link_libraries(wary_inspector
-  PUBLIC wary_registry PRIVATE wary_inspector_page wary_sim nlohmann_json::nlohmann_json)
+  PUBLIC wary_registry
+  PRIVATE wary_http wary_inspector_page wary_sim nlohmann_json::nlohmann_json)
 set_source_files_properties(packets.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "service/http/errors.h"
 #include "service/inspector/packets.h"
 #include "service/inspector/page.h"
 #include "service/inspector/reading.h"
@@ -105,7 +106,7 @@ http::Response Inspector::data(Registry& registry, const http::Request& request)
   } else if (call == "POST drag") {
     drag(request);
   } else {
-    throw Refusal(StatusCode::kNotFound, "", "the inspector has no call " + quote(call));
+    return http::unknown_path(request.path);
   }
   const int status = packet.empty() ? 204 : 200;
   return {status, "application/octet-stream", inspector::security_headers(), std::move(packet)};

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "service/wire/refusal.h"
+#include "service/http/errors.h"
 
 // Made by CMakeLists.txt: a name and then its content, each ending in a zero, until an empty name.
 extern "C" const char wary_page_files[];
@@ -43,8 +43,7 @@ http::Response serve_page(const http::Request& request) {
       return {200, content_type(name), security_headers(), std::string(*content)};
     }
   }
-  throw Refusal(StatusCode::kNotFound, "",
-                "nothing answers " + quote(request.method + " " + request.path));
+  return http::unknown_path(request.path);
 }
 
 std::vector<std::pair<std::string, std::string>> security_headers() {

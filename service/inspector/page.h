@@ -5,7 +5,7 @@
 
 namespace wary::inspector {
 
-// Throws Refusal for a path that is not the page's.
+// Also answers every path that is nobody's.
 http::Response serve_page(const http::Request& request);
 
 // They let the page run its own scripts and reach its own server, and nothing else.

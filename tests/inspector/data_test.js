@@ -23,6 +23,11 @@ describe("the inspector's server", () => {
     assert.doesNotMatch(policy, /unsafe|\*|http|data:/);
   });
 
+  test("leaves an unknown path unlike an unknown world", async () => {
+    const response = await fetch(`${server.url}/wary.v2.Worlds/Tick`, { method: "POST" });
+    assert.deepEqual([response.status, (await response.json()).code], [404, "unimplemented"]);
+  });
+
   test("moves nobody, and names what is wrong with a request", async () => {
     const { epoch } = await buildHall(server, "refusals");
     for (const [method, path, status, message] of [

@@ -112,6 +112,7 @@ export class Ground {
       for (const step of steps) {
         const cell = queue[next] + step;
         if (heights[cell] !== -Infinity) continue; // Or it is off the grid.
+        if (Math.abs((cell % this.width) - (queue[next] % this.width)) > 1) continue;
         heights[cell] = heights[queue[next]];
         queue[queued++] = cell;
       }

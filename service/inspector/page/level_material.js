@@ -53,12 +53,13 @@ const FRAGMENT = `
     vec4 c = cell(corner + vec2(0, 1)), d = cell(corner + vec2(1, 1));
     vec4 here = mix(mix(a, b, share.x), mix(c, d, share.x), share.y);
     vec4 floors = vec4(a.r, b.r, c.r, d.r);
+    float lowest = min(min(a.r, b.r), min(c.r, d.r));
 
     bool level = abs(normal.y) > 0.6;
     bool onFloor = level && any(lessThan(abs(floors - point.y), vec4(0.05 + grid.z)));
     float top = here.g + wallHeight;
     #ifndef PART
-      if (level) top = min(min(a.r, b.r), min(c.r, d.r)) + min(wallHeight, HEADROOM);
+      if (level) top = lowest + min(wallHeight, HEADROOM);
     #endif
     if (cutting && !onFloor && point.y > top) discard;
 
@@ -68,7 +69,7 @@ const FRAGMENT = `
       gl_FragColor = mix(vec4(TINT.rgb * (0.62 + 0.45 * light), TINT.a), vec4(0.6 * TINT.rgb, 1.0), rim);
     #else
       vec3 color = mix(vec3(0.36, 0.42, 0.53), vec3(0.68, 0.74, 0.82), light);
-      color *= 0.86 + 0.14 * smoothstep(0.0, 1.2, abs(point.y - here.r));
+      color *= 0.86 + 0.14 * smoothstep(0.0, 1.2, point.y - lowest);
       if (level) color = floorColor(point, onFloor ? here.b : 0.5, pixel.xz) * (0.44 + 0.65 * light);
       color = mix(color, 0.7 * SECTION, rim);
       #ifdef INSIDE

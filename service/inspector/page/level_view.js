@@ -23,6 +23,8 @@ const TINTS = {
   walkThrough: "vec4(0.33, 0.68, 0.36, 0.4)",
 };
 const PART_LAYOUT = { axisX: 3, axisY: 3, axisZ: 3, offset: 3 };
+// So that the base of a pillar or a bush wins over the floor that it stands on.
+const NUDGED = { polygonOffset: true, polygonOffsetFactor: -0.25, polygonOffsetUnits: -4 };
 const MOST_VOTERS = 50_000;
 
 export class LevelView {
@@ -57,9 +59,7 @@ export class LevelView {
       this.#add(solid, {
         side: front === FrontSide ? BackSide : FrontSide,
         defines: { INSIDE: "" },
-        polygonOffset: true, // A pillar's base wins over the floor that it stands on.
-        polygonOffsetFactor: -0.25,
-        polygonOffsetUnits: -4,
+        ...NUDGED,
       });
     }
     for (const surface of /** @type {const} */ (["seeThrough", "walkThrough"])) {
@@ -165,7 +165,7 @@ function setCoverage(gl, fromAlpha) {
 
 /** @param {string} tint @param {boolean} clear */
 function tinted(tint, clear) {
-  return { defines: { TINT: tint }, transparent: clear, depthWrite: !clear };
+  return { defines: { TINT: tint }, transparent: clear, depthWrite: !clear, ...NUDGED };
 }
 
 /**

@@ -17,7 +17,7 @@ import { whole } from "./units.js";
 /** @import {Level, Snapshot} from "./types.js" */
 
 const TEXT_PERIOD = 200; // Milliseconds. Numbers that change faster cannot be read.
-const CLOSE_UP = 70; // Metres from an entity that was found by its id.
+const CLOSE_UP = 54; // Metres from an entity that was found by its id.
 
 const stage = openStage();
 const crowd = new Crowd(stage);

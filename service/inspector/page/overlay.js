@@ -62,8 +62,8 @@ export class Overlay {
     if (layers.steering) this.#steering(npc);
     if (layers.route) this.#route(npc);
     if (layers.candidates) this.#candidates(npc);
-    this.#under.ring(npc.position, 2.2 * npc.radius, INK, 5);
-    this.#under.ring(npc.position, 2.2 * npc.radius, WHITE, 2.5);
+    this.#under.ring(npc.position, 1.9 * npc.radius, INK, 4);
+    this.#under.ring(npc.position, 1.9 * npc.radius, WHITE, 2);
   }
 
   /** @param {Npc} npc */

@@ -48,11 +48,11 @@ export const ATTITUDES = { enemy: BLOCKED, ally: "#2f7be8", neutral: "#8c98aa" }
 export const VERDICTS = {
   chosen: { color: "#12b576", meaning: "chosen" },
   on_route: { color: "#2f7be8", meaning: "a corner on the way" },
-  outranked: { color: "#7b8799", meaning: "outranked, so not tested" },
+  outranked: { color: "#97a3b6", meaning: "outranked, so not tested" },
   exposed: { color: "#f2711c", meaning: "a threat would see it" },
   threat_reaches: { color: "#dc2f45", meaning: "a threat can get there" },
   past_threat: { color: "#d6409f", meaning: "the way leads by a threat" },
-  unreachable: { color: "#566279", meaning: "no straight way there" },
+  unreachable: { color: "#4a566c", meaning: "no straight way there" },
   no_ground: { color: "#8f4a2a", meaning: "nothing to stand on" },
   claimed: { color: "#8b5cf6", meaning: "another NPC has it" },
   no_gain: { color: "#c9a60a", meaning: "no farther from the threats" },

@@ -115,8 +115,8 @@ function contact({ id, attitude, status, position, age, strength, awareness, tag
   const when = status === "remembered" ? ago(age) : status;
   const notes = [
     `${units.length(distance(npc.position, position))} away`,
-    `strength ${Number(strength.toPrecision(2))}`,
-    ...(awareness < 1 ? [`awareness ${awareness.toFixed(2)}`] : []),
+    ...(strength > 0 ? [`strength ${Number(strength.toPrecision(2))}`] : []),
+    ...(status === "suspected" ? [`awareness ${awareness.toFixed(2)}`] : []),
     ...(tag ? [tag] : []),
   ];
   const row = element(

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { launch, open } from "./chromium.js";
 import { packet, serve, start, until } from "./program.js";
 
-const SNAPSHOTS = 1000;
+const SNAPSHOTS = 500;
+const NPC = 1000;
 const FRAMES = 100;
 
 function cpuMilliseconds(pid) {
@@ -22,24 +23,45 @@ function download(url) {
   );
 }
 
-// With the game held, so that all of the server's time goes to snapshots.
-async function measureServer(server, game, path) {
-  game.child.kill("SIGSTOP");
-  await sleep(500);
+async function measureServer(server, path) {
   const before = cpuMilliseconds(server.child.pid);
   let bytes = 0;
   for (let i = 0; i < SNAPSHOTS; i++)
     bytes = await download(`${server.url}/inspector/data/${path}`);
   const cpuMs = (cpuMilliseconds(server.child.pid) - before) / SNAPSHOTS;
-  game.child.kill("SIGCONT");
   return { bytes, cpuMs };
 }
 
-// The CPU time of the page's own thread, so neither a software GPU nor other programs count.
+// A GPU in software would take seconds over each frame, so the few draw calls are left out.
+function skipDrawCalls() {
+  const gl = WebGLRenderingContext.prototype;
+  const { getExtension } = gl;
+  gl.drawElements = () => {};
+  gl.getExtension = function (name) {
+    const extension = getExtension.call(this, name);
+    if (name === "ANGLE_instanced_arrays") extension.drawElementsInstancedANGLE = () => {};
+    return extension;
+  };
+}
+
+// Each answer passes for a new tick, though the game is held.
+function forceSnapshots() {
+  const { fetch } = window;
+  const { parse } = JSON;
+  let ticks = 0;
+  window.fetch = (url, options) => fetch(url.replace(/&tick=\d+/, "&tick=0"), options);
+  JSON.parse = (text) =>
+    Object.assign(parse(text), text.includes('"tick"') && { tick: 1e6 + ++ticks });
+}
+
+// The CPU time of the page's own thread, so other programs do not count.
 async function measurePage(address) {
   const browser = await launch();
   try {
-    const { page } = await open(browser, address);
+    const { page } = await open(browser, "about:blank", { deviceScaleFactor: 0.25 });
+    await page.addInitScript(forceSnapshots);
+    await page.addInitScript(skipDrawCalls);
+    await page.goto(address);
     await until("the page is warm", () => page.evaluate("framesDrawn > 30"));
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -70,11 +92,13 @@ try {
   );
   await until(
     "it is under way",
-    async () => (await packet(server.url, `snapshot?epoch=${epoch}`)).tick > 60,
+    async () => (await packet(server.url, `snapshot?epoch=${epoch}`)).tick > 15,
   );
-  const frame = await measurePage(`${server.url}/inspector/#npc=1`);
-  const snapshot = await measureServer(server, game, `snapshot?epoch=${epoch}`);
-  const snapshotWithNpc = await measureServer(server, game, `snapshot?epoch=${epoch}&npc=1`);
+  // With the game held, all of the server's time goes to snapshots.
+  game.child.kill("SIGSTOP");
+  const frame = await measurePage(`${server.url}/inspector/#npc=${NPC}`);
+  const snapshot = await measureServer(server, `snapshot?epoch=${epoch}`);
+  const snapshotWithNpc = await measureServer(server, `snapshot?epoch=${epoch}&npc=${NPC}`);
   console.log(JSON.stringify({ frame, snapshot, snapshotWithNpc }));
 } finally {
   game.child.kill("SIGKILL");

@@ -43,6 +43,17 @@ bool miss(Contact& contact, const Refresh& job, const Retention& retention) {
   return job.notices(contact.attitude);
 }
 
+// Contacts are most of an NPC's memory, so they get little room to spare: a vector's own doubling,
+// never undone, would leave more empty than used.
+void fit(std::vector<Contact>& contacts, std::size_t count) {
+  const std::size_t spare = count / 4;
+  if (contacts.capacity() >= count && contacts.capacity() <= count + 2 * spare + 1) return;
+  std::vector<Contact> fitted;
+  fitted.reserve(count + spare);
+  std::move(contacts.begin(), contacts.end(), std::back_inserter(fitted));
+  contacts = std::move(fitted);
+}
+
 }  // namespace
 
 void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retention& retention) {
@@ -52,17 +63,17 @@ void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retenti
 
   // Contacts move to their new places, where most of them are already.
   std::vector<Contact>& contacts = entry.contacts;
-  contacts.reserve(glimpses.size());
   auto next = contacts.begin();
   for (const Glimpse& glimpse : glimpses) {
     auto known = std::find_if(next, contacts.end(),
                               [&](const Contact& contact) { return contact.slot == glimpse.slot; });
     if (known == contacts.end()) {
       const auto place = next - contacts.begin();
-      known = contacts.insert(known, {.id = job.world[glimpse.slot].id,
-                                      .awareness = 0,
-                                      .slot = glimpse.slot,
-                                      .suspected = true});
+      if (contacts.size() == contacts.capacity()) fit(contacts, contacts.size() + 1);
+      known = contacts.insert(contacts.end(), {.id = job.world[glimpse.slot].id,
+                                               .awareness = 0,
+                                               .slot = glimpse.slot,
+                                               .suspected = true});
       next = contacts.begin() + place;
     }
     if (known != next) std::iter_swap(known, next);
@@ -81,6 +92,7 @@ void revise(const Refresh& job, std::span<const Glimpse> glimpses, const Retenti
     }
   }
   contacts.erase(next, contacts.end());
+  fit(contacts, contacts.size());
   if (retention.notice_seconds > 0) {  // Only then can one be in view and not current.
     std::stable_partition(contacts.begin(), contacts.end(),
                           [](const Contact& contact) { return contact.current; });

@@ -24,7 +24,7 @@ class Collector {
                                    [&](const Notice& each) { return !take(owner, each, *group); });
     entry.outbox.erase(entry.outbox.begin(), left);
     if (!entry.outbox.empty()) return false;
-    release_if_large(entry.outbox);
+    entry.outbox = std::vector<Notice>();  // Most stay empty for seconds.
 
     const std::size_t each = room_.per_change + (group->causes.empty() ? 0 : room_.per_cause);
     const std::size_t before = group->changes.size();

@@ -26,40 +26,53 @@ std::optional<int> corner_opposite(const Triangle& own, const Triangle& other) {
 
 }  // namespace
 
-void Blockers::add(const Mesh& mesh, std::uint32_t triangle) {
-  const Triangle corners = mesh.triangle(triangle);
+bool Blockers::add(const FaceTree& faces, MeshId mesh, std::uint32_t triangle) {
+  const auto place = faces.place_of(mesh, triangle);
+  if (!place) return false;
   // The two halves of a wall are nearly always neighbours in its mesh.
   std::optional<int> opposite;
-  for (const std::uint32_t other : {triangle + 1, triangle - 1}) {
-    if (!opposite && other < mesh.triangle_count()) {
-      opposite = corner_opposite(corners, mesh.triangle(other));
-    }
+  for (const std::uint32_t neighbour : {triangle + 1, triangle - 1}) {
+    const auto other = faces.place_of(mesh, neighbour);
+    if (!opposite && other)
+      opposite = corner_opposite(faces.corners(*place), faces.corners(*other));
   }
 
   for (; (useful_ >> next_ & 1) != 0; next_ = (next_ + 1) % Lanes::kCount) useful_ ^= 1 << next_;
   const int lane = next_;
   next_ = (next_ + 1) % Lanes::kCount;
-  const int first = opposite.value_or(0);
-  corner_.set(lane, corners[first]);
-  side_.set(lane, corners[(first + 1) % 3] - corners[first]);
-  other_side_.set(lane, corners[(first + 2) % 3] - corners[first]);
+  count_ = std::max<int>(count_, lane + 1);
+  places_[lane] = *place;
+  first_corners_ = (first_corners_ & ~(3 << 2 * lane)) | opposite.value_or(0) << 2 * lane;
   paired_ = (paired_ & ~(1 << lane)) | (opposite ? 1 << lane : 0);
+  return true;
 }
 
 // Cramer's rule, with nothing divided.
-Shadows::Shadows(Blockers& blockers, Vec3 eye) : blockers_(&blockers), eye_(eye) {
-  const PointLanes corner = blockers.corner_ - PointLanes::all(eye);
-  const PointLanes normal = cross(blockers.side_, blockers.other_side_);
+Shadows::Shadows(const FaceTree& faces, Blockers& blockers, Vec3 eye)
+    : blockers_(&blockers), eye_(eye) {
+  std::array<PointLanes, 3> corners;
+  corners.fill(PointLanes::all(eye));  // A spare lane has no area.
+  for (int lane = 0; lane < blockers.count_; ++lane) {
+    const Triangle& triangle = faces.corners(blockers.places_[lane]);
+    const int first = blockers.first_corners_ >> 2 * lane & 3;
+    corners[0].set(lane, triangle[first]);
+    corners[1].set(lane, triangle[(first + 1) % 3]);
+    corners[2].set(lane, triangle[(first + 2) % 3]);
+  }
+  const PointLanes corner = corners[0] - PointLanes::all(eye);
+  const PointLanes side = corners[1] - corners[0];
+  const PointLanes other_side = corners[2] - corners[0];
+  const PointLanes normal = cross(side, other_side);
   const Lanes depth = dot(corner, normal);
   const auto facing_away = [&](const PointLanes& v) {
     return PointLanes{times_sign(v.x, depth), times_sign(v.y, depth), times_sign(v.z, depth)};
   };
   normal_ = facing_away(normal);
-  along_side_ = facing_away(cross(blockers.other_side_, corner));
-  along_other_ = facing_away(cross(corner, blockers.side_));
+  along_side_ = facing_away(cross(other_side, corner));
+  along_other_ = facing_away(cross(corner, side));
   depth_ = abs(depth);
 
-  const Lanes size = length_bound(blockers.side_) + length_bound(blockers.other_side_);
+  const Lanes size = length_bound(side) + length_bound(other_side);
   const Lanes farthest = length_bound(corner) + size;
   doubt_a_metre_ = farthest * farthest * kDoubt;
   doubt_ = doubt_a_metre_ * size;

@@ -1,38 +1,41 @@
 // The last few walls that cut one pair of eyes' sight. Whoever was behind one is most likely behind
 // it still, and trying all eight costs a twentieth of a ray through the BVH.
 //
-// They are a level's static triangles, so they never go out of date. A ray counts as stopped only
-// if it passes inside one by far more than any rounding, so the BVH would have said the same.
+// They are a level's static faces, so they never go out of date. A ray counts as stopped only if it
+// passes inside one by far more than any rounding, so the BVH would have said the same.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
-#include "geometry/lanes.h"
-#include "geometry/mesh.h"
+#include "geometry/trace/face_tree.h"
 
 namespace wary {
 
+// Every call gets the same tree.
 class Blockers {
  public:
-  // In place of one that has stopped nothing lately.
-  void add(const Mesh& mesh, std::uint32_t triangle);
+  // In place of one that has stopped nothing lately. It must block sight. Returns false if the tree
+  // does not hold it.
+  bool add(const FaceTree& faces, MeshId mesh, std::uint32_t triangle);
+
+  void prefetch(const FaceTree& faces) const { faces.prefetch(std::span(places_).first(count_)); }
 
  private:
   friend class Shadows;
 
-  // A corner and the two sides from it. A lane that was never set has no area.
-  PointLanes corner_{0, 0, 0};
-  PointLanes side_{0, 0, 0};
-  PointLanes other_side_{0, 0, 0};
-  std::uint8_t paired_ = 0;  // Lanes where a second triangle makes it a parallelogram.
-  std::uint8_t useful_ = 0;  // Lanes that have stopped a ray since `next_` last passed them.
+  std::array<std::uint32_t, Lanes::kCount> places_{};
+  std::uint16_t first_corners_ = 0;  // Two bits a lane: the corner opposite a pair's diagonal.
+  std::uint8_t paired_ = 0;          // Lanes where a second triangle makes a parallelogram.
+  std::uint8_t useful_ = 0;          // Lanes that have stopped a ray since `next_` last passed.
   std::uint8_t next_ = 0;
+  std::uint8_t count_ = 0;
 };
 
 // What blockers hide from one point. They must outlive it, and not be added to meanwhile.
 class Shadows {
  public:
-  Shadows(Blockers& blockers, Vec3 eye);
+  Shadows(const FaceTree& faces, Blockers& blockers, Vec3 eye);
 
   // False says nothing of the point.
   bool hide(Vec3 point);

@@ -4,7 +4,14 @@ namespace wary {
 
 FaceTree::FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   std::size_t most = 0;
-  for (const MeshId id : ids) most += meshes[id].triangle_count();
+  if (!ids.empty()) first_mesh_ = ids.front();
+  for (const MeshId id : ids) {
+    mesh_starts_.resize(id - first_mesh_ + 1, most);
+    most += meshes[id].triangle_count();
+  }
+  mesh_starts_.push_back(most);
+  places_.resize(most, kNowhere);
+
   std::vector<BoxTree::Item> items;
   std::vector<std::pair<MeshId, std::uint32_t>> sources;  // By an item's id.
   items.reserve(most);
@@ -26,8 +33,18 @@ FaceTree::FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   stored_.reserve(items.size());
   for (const BoxTree::Item& item : items) {
     const auto [mesh, triangle] = sources[item.id];
+    places_[mesh_starts_[mesh - first_mesh_] + triangle] = stored_.size();
     stored_.push_back({meshes[mesh].triangle(triangle), mesh, meshes[mesh].surface.sky});
   }
+}
+
+std::optional<std::uint32_t> FaceTree::place_of(MeshId mesh, std::uint32_t triangle) const {
+  const std::size_t run = mesh - first_mesh_;
+  if (run + 1 >= mesh_starts_.size() || triangle >= mesh_starts_[run + 1] - mesh_starts_[run]) {
+    return std::nullopt;
+  }
+  const std::uint32_t place = places_[mesh_starts_[run] + triangle];
+  return place == kNowhere ? std::nullopt : std::optional(place);
 }
 
 void FaceTree::fetch(BoxTree::Places places, std::vector<Face>& faces) const {

@@ -4,6 +4,7 @@
 // walker's step, that took several times as long as everything else together.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace wary {
 class FaceTree {
  public:
   FaceTree() = default;
-  // Of the meshes at `ids`, but for walk-through ones and triangles with no area.
+  // Of the meshes at `ids`, which rise, but for walk-through ones and triangles with no area.
   FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids);
 
   const Box& bounds() const { return bounds_; }
@@ -32,7 +33,13 @@ class FaceTree {
     for (const std::uint32_t place : places) wary::prefetch(&stored_[place]);
   }
 
+  // Absent if it is not here, or its mesh has no such triangle.
+  std::optional<std::uint32_t> place_of(MeshId mesh, std::uint32_t triangle) const;
+  const Triangle& corners(std::uint32_t place) const { return stored_[place].corners; }
+
  private:
+  static constexpr std::uint32_t kNowhere = ~0U;
+
   struct Stored {
     Triangle corners;
     MeshId mesh : 31;
@@ -41,6 +48,10 @@ class FaceTree {
 
   BoxTree tree_;
   std::vector<Stored> stored_;  // By place in the tree.
+  // By triangle, mesh after mesh from `first_mesh_` on; and where each mesh's run starts and ends.
+  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> mesh_starts_;
+  MeshId first_mesh_ = 0;
   Box bounds_;
 };
 

@@ -117,7 +117,7 @@ bool Scene::blocked(const Segment& ray, Channel channel) const {
 Scene::Obstruction Scene::obstruction(const Segment& ray) const {
   Bvh::Nearest nearest;
   if (level_->static_shape_->bvh.find_nearer(ray, Channel::kSight, nearest)) {
-    return {true, &level_->meshes()[nearest.id], nearest.triangle};
+    return {true, nearest.id, nearest.triangle};
   }
   return {parts_bvh_.blocked(ray, Channel::kSight)};
 }

@@ -60,7 +60,7 @@ class Scene {
   // As blocked() on the sight channel. If the level itself blocks it, this says with what.
   struct Obstruction {
     bool blocked;
-    const Mesh* mesh = nullptr;
+    MeshId mesh = kNoMesh;
     std::uint32_t triangle = 0;
   };
   Obstruction obstruction(const Segment& ray) const;

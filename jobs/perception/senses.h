@@ -16,11 +16,7 @@ struct Refresh {
 
   Attitude attitude_to(Team team) const { return world.relations.of(owner.team, team); }
   bool notices(Attitude attitude) const { return entry.perception->notices.has(attitude); }
-  // Null in a plain world.
-  Blockers* blockers() const {
-    if (!entry.blockers && !world.plain) entry.blockers = std::make_unique<Blockers>();
-    return entry.blockers.get();
-  }
+  Blockers* blockers() const { return world.plain ? nullptr : &entry.blockers; }
   bool may_notice(const EntityIndex::Layer& layer) const {
     return !layer.team || notices(attitude_to(*layer.team));
   }

@@ -4,7 +4,7 @@ namespace wary {
 
 Eye::Eye(Tracer& tracer, Vec3 position, Blockers* blockers)
     : tracer_(tracer), position_(position), blockers_(blockers) {
-  if (blockers != nullptr) shadows_.emplace(*blockers, position);
+  if (blockers != nullptr) shadows_.emplace(tracer.scene().static_faces(), *blockers, position);
 }
 
 bool Eye::sees(Vec3 point) {
@@ -12,10 +12,9 @@ bool Eye::sees(Vec3 point) {
   tracer_.count_rays(1, Channel::kSight, [&](std::size_t) { return Segment{position_, point}; });
   if (shadows_->hide(point)) return false;
   const Scene::Obstruction found = tracer_.scene().obstruction({position_, point});
-  if (found.mesh != nullptr) {
-    blockers_->add(*found.mesh, found.triangle);
-    shadows_.emplace(*blockers_, position_);
-  }
+  const FaceTree& faces = tracer_.scene().static_faces();
+  if (blockers_->add(faces, found.mesh, found.triangle))
+    shadows_.emplace(faces, *blockers_, position_);
   return !found.blocked;
 }
 

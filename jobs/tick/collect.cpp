@@ -2,6 +2,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "jobs/tick/phases.h"
+#include "jobs/tick/prefetch.h"
 
 namespace wary {
 namespace {
@@ -9,7 +10,12 @@ namespace {
 class Collector {
  public:
   Collector(ChangeReport& report, const ChangeRoom& room) : report_(report), room_(room) {
-    for (auto& group : report_.groups) spare_.push_back(std::move(group.changes));
+    // A crowd's arrival makes a report many times the usual size, which is not worth keeping.
+    for (auto& group : report_.groups) {
+      if (group.changes.capacity() <= 4 * group.changes.size()) {
+        spare_.push_back(std::move(group.changes));
+      }
+    }
     report_.groups.clear();
   }
 
@@ -74,21 +80,6 @@ class Collector {
   absl::flat_hash_map<std::string, std::size_t> places_;
   std::vector<std::vector<Change>> spare_;  // The last report's buffers.
 };
-
-// An entity leads to its entries, and they to their changes; each is asked for in time for the
-// next.
-void prefetch_news(const World& world, const std::deque<Slot>& line) {
-  constexpr std::size_t kLead = 4;
-  if (line.size() <= 3 * kLead) return;
-  prefetch(&world[line[3 * kLead]]);
-  const std::vector<Entry>& entries = world[line[2 * kLead]].entries;
-  prefetch(entries.data(), entries.size());
-  for (const Entry& entry : world[line[kLead]].entries) {
-    if (!entry.news) continue;
-    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 8));
-    if (!entry.outbox.empty()) prefetch(entry.outbox.data());
-  }
-}
 
 // Stops at the first entry that does not fit, so that nothing overtakes it.
 void take_what_fits(TickState& state, Collector& collector) {

@@ -52,7 +52,7 @@ struct Mover {
 
   // Shortcuts, which a plain world leaves empty.
   Locale locale;
-  std::unique_ptr<Blockers> blockers;  // Once it has had cover.
+  Blockers blockers;  // What hides it, while it has cover.
 
   std::optional<Move> move;  // This tick's.
 };

@@ -33,4 +33,17 @@ std::uint64_t for_each_tracing(const Scene& scene, std::size_t count, std::size_
   return traces;
 }
 
+// The same over `items`. A job gets the rest of its run: its own item first, then those to come.
+template <class Item, class Job>
+std::uint64_t for_each_tracing(const Scene& scene, std::span<const Item> items, std::size_t grain,
+                               const Job& job) {
+  std::atomic<std::uint64_t> traces = 0;
+  for_each_run(items.size(), grain, [&](std::size_t begin, std::size_t end) {
+    Tracer tracer(scene);
+    for (std::size_t i = begin; i < end; ++i) job(items.subspan(i, end - i), tracer);
+    traces.fetch_add(tracer.traces(), std::memory_order_relaxed);
+  });
+  return traces;
+}
+
 }  // namespace wary

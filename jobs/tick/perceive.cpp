@@ -5,6 +5,7 @@
 #include "jobs/perception/squads.h"
 #include "jobs/tick/parallel.h"
 #include "jobs/tick/phases.h"
+#include "jobs/tick/prefetch.h"
 
 namespace wary {
 namespace {
@@ -82,42 +83,17 @@ void survey(TickState& state, Slot slot, Tracer& tracer, std::vector<Request>& r
   }
 }
 
-// An entity leads to its entries, and they to their contacts. So each is asked for some jobs ahead,
-// as soon as the one before it has had time to arrive.
-template <class SlotAt>
-void prefetch_ahead(const World& world, std::size_t job, std::size_t jobs, bool tracing,
-                    SlotAt slot_at) {
-  constexpr std::size_t kLead = 3;
-  if (job + 3 * kLead >= jobs) return;
-  prefetch(&world[slot_at(job + 3 * kLead)]);
-  const std::vector<Entry>& entries = world[slot_at(job + 2 * kLead)].entries;
-  prefetch(entries.data(), entries.size());
-  for (const Entry& entry : world[slot_at(job + kLead)].entries) {
-    if (entry.due_at > world.time) continue;
-    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 8));
-    if (tracing && entry.blockers) prefetch(entry.blockers.get());
-  }
-}
-
-// Neighbours read an entity's first line long before its own turn.
-void prefetch_neighbours(const World& world, std::size_t job) {
-  const auto slots = world.index().by_place();
-  if (job + kChunk / 2 >= slots.size()) return;
-  __builtin_prefetch(&world[slots[job + kChunk / 2]]);
-  world.index().grid().prefetch_squares(world[slots[job + 8]].position);
-  world.index().grid().prefetch_points(world[slots[job + 4]].position);
-}
-
 void survey_all(TickState& state) {
   const auto slots = state.world.index().by_place();
   auto& chunks = state.requests_by_chunk;
   chunks.resize((slots.size() + kChunk - 1) / kChunk);
   for_each_tracing(state.world.scene, chunks.size(), 1, [&](std::size_t chunk, Tracer& tracer) {
     chunks[chunk].clear();
-    for (std::size_t i = chunk * kChunk; i < std::min(slots.size(), (chunk + 1) * kChunk); ++i) {
-      prefetch_ahead(state.world, i, slots.size(), false,
-                     [&](std::size_t job) { return slots[job]; });
-      prefetch_neighbours(state.world, i);
+    const std::size_t end = std::min(slots.size(), (chunk + 1) * kChunk);
+    for (std::size_t i = chunk * kChunk; i < end; ++i) {
+      // Neighbours read an entity's first line long before its own turn.
+      if (i + kChunk / 2 < slots.size()) __builtin_prefetch(&state.world[slots[i + kChunk / 2]]);
+      prefetch_surveys(state.world, slots.subspan(i, end - i));
       survey(state, slots[i], tracer, chunks[chunk]);
     }
   });
@@ -134,10 +110,9 @@ void perceive(TickState& state) {
 
   const auto run = [&](std::span<const Request> wave) {
     const std::uint64_t traces =
-        for_each_tracing(scene, wave.size(), 32, [&](std::size_t i, Tracer& tracer) {
-          prefetch_ahead(state.world, i, wave.size(), true,
-                         [&](std::size_t job) { return wave[job].slot; });
-          const Request& request = wave[i];
+        for_each_tracing(scene, wave, 32, [&](std::span<const Request> rest, Tracer& tracer) {
+          prefetch_refreshes(state.world, rest);
+          const Request& request = rest.front();
           if (request.entry == Request::kPlan) return;
           tracer.record_to(
               state.watchlist.traces(request.slot, Watchlist::kFirstEntry + request.entry));

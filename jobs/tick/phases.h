@@ -66,15 +66,6 @@ struct TickState {
   // Safe from any job, even two for one entity.
   void flag_news(Slot slot) { std::atomic_ref(has_news[slot]).store(1, std::memory_order_relaxed); }
   void remove_mover(Slot slot);
-
-  // For the job of movers_by_place[job] to call. `prefetch_more(mover)` follows its pointers.
-  template <class More>
-  void prefetch_movers_ahead(std::size_t job, More prefetch_more) const {
-    if (job + 3 >= movers_by_place.size()) return;
-    prefetch(&world[movers_by_place[job + 3]]);
-    prefetch(movers[movers_by_place[job + 3]].get());
-    prefetch_more(*movers[movers_by_place[job + 2]]);
-  }
 };
 
 void apply(TickState& state, const TickInput& input);

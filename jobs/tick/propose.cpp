@@ -2,6 +2,7 @@
 #include "jobs/perception/recall.h"
 #include "jobs/tick/parallel.h"
 #include "jobs/tick/phases.h"
+#include "jobs/tick/prefetch.h"
 
 namespace wary {
 namespace {
@@ -99,10 +100,7 @@ void review(TickState& state, Slot slot, Tracer& tracer) {
     return;
   }
   Situation situation = situation_of(state, slot, tracer, mover.flight.is_hemmed_in());
-  if (mover.flight.has_cover() && !state.world.plain) {
-    if (!mover.blockers) mover.blockers = std::make_unique<Blockers>();
-    situation.blockers = mover.blockers.get();
-  }
+  if (mover.flight.has_cover() && !state.world.plain) situation.blockers = &mover.blockers;
   if (mover.flight.review(situation, mover.steering(npc)) && mover.waiting_since == 0) {
     mover.waiting_since = state.world.tick;
   }
@@ -137,19 +135,14 @@ void review_all(TickState& state) {
     if (state.movers[slot]) slots.push_back(slot);
   }
   state.unsettled.resize(slots.size());
-  state.output.traces +=
-      for_each_tracing(scene, slots.size(), 64, [&](std::size_t i, Tracer& tracer) {
-        state.prefetch_movers_ahead(i, [](const Mover& soon) {
-          prefetch(soon.threats.data());
-          if (const auto* flee = std::get_if<Flee>(&soon.order.kind))
-            prefetch(flee->entities.data());
-          if (soon.flight.has_cover() && soon.blockers) prefetch(soon.blockers.get());
-        });
-        review(state, slots[i], tracer);
-        const Mover& mover = *state.movers[slots[i]];
-        state.unsettled[i] = mover.waiting_since != 0 || mover.granted != 0 ||
-                             mover.claim != wanted_claim(state, slots[i]);
-      });
+  state.output.traces += for_each_tracing<Slot>(scene, slots, 64, [&](auto rest, Tracer& tracer) {
+    prefetch_reviews(state, rest);
+    const Slot slot = rest.front();
+    review(state, slot, tracer);
+    const Mover& mover = *state.movers[slot];
+    state.unsettled[rest.data() - slots.data()] =
+        mover.waiting_since != 0 || mover.granted != 0 || mover.claim != wanted_claim(state, slot);
+  });
   state.unsettled_movers.clear();
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (state.unsettled[i] != 0) state.unsettled_movers.push_back(slots[i]);

@@ -4,6 +4,7 @@
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/parallel.h"
 #include "jobs/tick/phases.h"
+#include "jobs/tick/prefetch.h"
 
 namespace wary {
 namespace {
@@ -240,17 +241,6 @@ bool has_cause_to_move(const TickState& state, const Mover& mover) {
          mover.falling || state.parts_changed;
 }
 
-// A mover leads to the faces around it, and its place to its neighbours.
-void prefetch_ahead(const TickState& state, std::size_t job) {
-  const World& world = state.world;
-  const std::vector<Slot>& slots = state.movers_by_place;
-  if (job + 3 >= slots.size()) return;
-  state.prefetch_movers_ahead(job, [](const Mover& soon) { soon.locale.prefetch_places(); });
-  world.index().grid().prefetch_squares(world[slots[job + 2]].position);
-  state.movers[slots[job + 1]]->locale.prefetch_faces(world.scene);
-  world.index().grid().prefetch_points(world[slots[job + 1]].position);
-}
-
 }  // namespace
 
 std::optional<Leg> destination(const World& world, const Entity& npc, const Mover& mover) {
@@ -262,16 +252,17 @@ std::optional<Leg> destination(const World& world, const Entity& npc, const Move
 }
 
 void step(TickState& state) {
-  const auto& slots = state.movers_by_place;
+  const auto advance = [&](std::span<const Slot> rest, Tracer& tracer) {
+    prefetch_steps(state, rest);
+    const Slot slot = rest.front();
+    Mover& mover = *state.movers[slot];
+    tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
+    mover.move = has_cause_to_move(state, mover)
+                     ? Journey(state.world, slot, mover, tracer, state.seconds).run()
+                     : std::nullopt;
+  };
   state.output.traces +=
-      for_each_tracing(state.world.scene, slots.size(), 16, [&](std::size_t i, Tracer& tracer) {
-        prefetch_ahead(state, i);
-        Mover& mover = *state.movers[slots[i]];
-        tracer.record_to(state.watchlist.traces(slots[i], Watchlist::kStep));
-        mover.move = has_cause_to_move(state, mover)
-                         ? Journey(state.world, slots[i], mover, tracer, state.seconds).run()
-                         : std::nullopt;
-      });
+      for_each_tracing<Slot>(state.world.scene, state.movers_by_place, 16, advance);
 
   for (Slot slot = 0; slot < state.movers.size(); ++slot) {
     const Mover* mover = state.movers[slot].get();

@@ -71,7 +71,7 @@ struct Entry {
   std::vector<Contact> contacts;
   std::vector<Notice> outbox;
   std::vector<Sound> sounds;
-  std::unique_ptr<Blockers> blockers;  // Once it has looked for someone.
+  Blockers blockers;  // Of a sense that looks.
   double refreshed_at = kBeforeTime;
   double due_at = kBeforeTime;
   std::uint64_t waiting_since = 0;  // The tick on which a held-up refresh fell due, or 0.

@@ -137,7 +137,6 @@ void World::retire(EntityId owner, Entry entry) {
   entry.forget_if([](const Contact&) { return true; });
   entry.contacts.shrink_to_fit();
   entry.sounds = std::vector<Sound>();
-  entry.blockers.reset();
   entry.news = true;
   if (!entry.outbox.empty()) retired.push_back({owner, std::move(entry)});
 }

@@ -45,7 +45,7 @@ TEST_P(QuickPaths, ABlockerNeverHidesWhatTheBvhShows) {
     int hidden = 0;
     for (int i = 0; i < 40'000; ++i) {
       const auto [mesh, index] = opaque_[dice_.below(opaque_.size())];
-      blockers.add(*mesh, index);
+      blockers.add(scene_->static_faces(), mesh - scene_->level().meshes().data(), index);
       const Triangle corners = mesh->triangle(index);
       const auto jitter = [&] { return dice_.direction() * std::pow(10.0F, dice_.between(-6, 0)); };
       const std::size_t edge = dice_.below(3);
@@ -54,7 +54,7 @@ TEST_P(QuickPaths, ABlockerNeverHidesWhatTheBvhShows) {
       const Vec3 through = (dice_.one_in(2) ? rim : dice_.on(corners)) + jitter();
       const Vec3 way = dice_.direction() * std::pow(10.0F, dice_.between(-3, 1));
       const Segment ray{through - way, dice_.one_in(3) ? through : through + way * 0.1F};
-      if (!Shadows(blockers, ray.start).hide(ray.end)) continue;
+      if (!Shadows(scene_->static_faces(), blockers, ray.start).hide(ray.end)) continue;
       ++hidden;
       ASSERT_TRUE(scene_->blocked(ray, Channel::kSight)) << ray.start << " to " << ray.end;
     }

@@ -46,7 +46,7 @@ bool miss(Contact& contact, const Refresh& job, const Retention& retention) {
 // Contacts are most of an NPC's memory, so they get little room to spare: a vector's own doubling,
 // never undone, would leave more empty than used.
 void fit(std::vector<Contact>& contacts, std::size_t count) {
-  const std::size_t spare = count / 4;
+  const std::size_t spare = std::min<std::size_t>(count / 4, 4);
   if (contacts.capacity() >= count && contacts.capacity() <= count + 2 * spare + 1) return;
   std::vector<Contact> fitted;
   fitted.reserve(count + spare);

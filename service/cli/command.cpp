@@ -42,9 +42,9 @@ std::string variable_for(std::string flag) {
 }
 
 // The innermost command that the line named.
-const CLI::App& named_command(const CLI::App& app) {
-  const std::vector<CLI::App*> named = app.get_subcommands();
-  return named.empty() ? app : named_command(*named.front());
+const CLI::App* named_command(const CLI::App* app) {
+  const std::vector<CLI::App*> named = app->get_subcommands();
+  return named.empty() ? app : named_command(named.front());
 }
 
 std::string full_name(const CLI::App& app) {
@@ -137,7 +137,7 @@ int run_program(int argc, const char* const* argv,
   app.get_formatter()->column_width(36);
   const auto misused = [&app](const std::string& message) {
     return fail(kMisused,
-                fmt::format("{} (see `{} --help`)", message, full_name(named_command(app))));
+                fmt::format("{} (see `{} --help`)", message, full_name(*named_command(&app))));
   };
   try {
     add_commands(Command(&app, &shared));

@@ -112,6 +112,7 @@ void Soak::run(double seconds) {
     if (ticks_ % kHz == 0) give_orders();
     move_parts();
     std::vector<Vec3> before;
+    before.reserve(bodies_.size());
     for (EntityId id = 0; id < bodies_.size(); ++id) before.push_back(game.position(id));
     for (const Move& move : game.tick().moves) {
       judge(move, before[move.id]);

@@ -87,8 +87,8 @@ class Case {
 
   void write_down(const Message& request) {
     if (transcript_ == nullptr) return;
-    *transcript_ << request.GetTypeName() << " { " << request.ShortDebugString() << " }"
-                 << std::endl;
+    *transcript_ << request.GetTypeName() << " { " << request.ShortDebugString() << " }\n"
+                 << std::flush;
   }
 
   // As bytes, the way that a front end hands it over.

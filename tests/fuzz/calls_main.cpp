@@ -11,10 +11,12 @@
 #include "tests/fuzz/calls.h"
 
 // A sanitizer's report ends in abort(), so that the seed follows it.
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look these names up.
 extern "C" const char* __asan_default_options() { return "abort_on_error=1"; }
 extern "C" const char* __ubsan_default_options() {
   return "abort_on_error=1:halt_on_error=1:print_stacktrace=1";
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace {
 
@@ -85,7 +87,7 @@ int main(int argc, char** argv) {
       wary::test::fuzz_calls(running_seed, tally, options.one_seed ? &std::cout : nullptr);
     } catch (const std::exception& error) {
       ++findings;
-      std::cout << "seed " << running_seed << ": " << error.what() << std::endl;
+      std::cout << "seed " << running_seed << ": " << error.what() << '\n' << std::flush;
     }
     slowest = std::max(slowest, {Clock::now() - start, running_seed.load()});
     ++running_seed;

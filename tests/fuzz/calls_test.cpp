@@ -7,7 +7,7 @@ namespace {
 
 TEST(FuzzedCalls, KeepEveryPromiseAndGetDeep) {
   FuzzTally tally;
-  for (unsigned seed = 1; seed <= 24; ++seed) {
+  for (unsigned seed = 1; seed <= 25; ++seed) {
     try {
       fuzz_calls(seed, tally);
     } catch (const std::exception& error) {

@@ -34,6 +34,7 @@ target_link_libraries(wary_cpp_client
 set_target_properties(wary_cpp_client PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 add_library(wary_cpp_client_files OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(wary_cpp_client_files PRIVATE wary_cpp_client wary_messages)
+target_include_directories(wary_cpp_client_files PRIVATE src)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Wary)
 write_basic_package_version_file(WaryConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -58,6 +58,7 @@ Error refusal_of(const Options& options, const World& world) {
 std::vector<std::string> told(const News& news) {
   const std::array verbs{"", " gained ", " lost ", " forgot ", " regards anew ", " felt "};
   std::vector<std::string> lines;
+  lines.reserve(news.changes.size());
   for (const Change& change : news.changes) {
     lines.push_back(std::to_string(change.owner) + verbs.at(static_cast<int>(change.kind)) +
                     std::to_string(change.subject));
@@ -196,7 +197,8 @@ TEST_F(CppClient, AQueryAloneBringsBackAWorldThatWasDeleted) {
   EXPECT_TRUE(Client(options, yard()).wait(kPatience));  // It takes the name, and deletes it.
 
   Answer<std::vector<Id>> found;
-  client.overlap({.centers = {{0, 1, 0}}, .radius = 1}, [&](auto answer) { found = answer; });
+  client.overlap({.centers = {{0, 1, 0}}, .radius = 1},
+                 [&](const auto& answer) { found = answer; });
   ASSERT_TRUE(client.wait(kPatience));
   client.poll();
   EXPECT_THAT(found.rows, ElementsAre(ElementsAre(8)));
@@ -221,7 +223,7 @@ TEST_F(CppClient, NothingWaitsForAFrozenServer) {
   }
   std::vector<Code> codes;
   for (int i = 0; i < 2; ++i)
-    client.raycast({}, [&](auto answer) { codes.push_back(answer.error.code); });
+    client.raycast({}, [&](const auto& answer) { codes.push_back(answer.error.code); });
   EXPECT_TRUE(eventually([&] { return client.poll(), codes.size() == 2; }));
   EXPECT_THAT(codes, UnorderedElementsAre(Code::kResourceExhausted, Code::kDeadlineExceeded));
   EXPECT_EQ(client.status().ticks_behind, 1000);
@@ -242,6 +244,7 @@ TEST_F(CppClient, MistakesAreRejectedByNameAndTheRestGoesOn) {
   client.remove_part("door");
   const News& news = exchange(client, 4);
   std::vector<std::string> said;
+  said.reserve(news.rejections.size());
   for (const Rejection& each : news.rejections) {
     said.push_back(each.field + " " + (each.id ? std::to_string(*each.id) : each.name) + " " +
                    to_string(each.code));
@@ -276,6 +279,7 @@ TEST_F(CppClient, ShowsItsTokenAndCertificate) {
   const std::string make =
       "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=wary.test "
       "-addext subjectAltName=DNS:wary.test -keyout - 2>/dev/null >";
+  // NOLINTNEXTLINE(bugprone-command-processor): every word is the test's own.
   ASSERT_EQ(std::system((make + pem).c_str()), 0);
   std::ofstream(server.folder() / "token") << "open-sesame-open-sesame\n";
   server.start({"--listen", "127.0.0.1:0", "--token-file", server.folder() / "token", "--tls-cert",
@@ -319,19 +323,20 @@ TEST_F(CppClient, QueriesGiveClosedForms) {
   client.sweep({{{{0, 1, 0}, {20, 1, 0}}}, 0.5}, keep("sweep", distance));
   client.find_ground({{{0, 2, 0}}}, keep("ground", distance));
   client.overlap({{{3, 1, 0}, {0, 1, 0}}, 1},
-                 [&](auto answer) { got["overlap"] = answer.rows.at(1).at(0); });
+                 [&](const auto& answer) { got["overlap"] = answer.rows.at(1).at(0); });
   client.avoid_obstacles({{{0, 1, 0}}}, keep("avoid", [](auto row) { return row.target.y > 1; }));
   client.find_clear_heading({"", {{{}, {0, 0, 7}}}},
                             keep("heading", [](auto row) { return row.value().z; }));
   client.find_cover({"", {{{12}, {}}}}, keep("cover", [](auto row) { return row.value().x; }));
   client.plan_flee({"", {{{}, {3}}}},
-                   keep("flee", [](auto plan) { return plan.path.back().x < 0; }));
-  client.find_path({"", {{{}, {-3, 0, 4}}}}, keep("path", [](auto path) { return path.length; }));
-  client.get_blackboards({1}, keep("enemy", [](auto board) {
+                   keep("flee", [](const auto& plan) { return plan.path.back().x < 0; }));
+  client.find_path({"", {{{}, {-3, 0, 4}}}},
+                   keep("path", [](const auto& path) { return path.length; }));
+  client.get_blackboards({1}, keep("enemy", [](const auto& board) {
                            return board.entries.at("sight").enemies.at(0).position.x;
                          }));
   client.get_blackboards(
-      {9}, [&](auto answer) { got["unknown"] = answer.error.code == Code::kNotFound; });
+      {9}, [&](const auto& answer) { got["unknown"] = answer.error.code == Code::kNotFound; });
   ASSERT_TRUE(client.wait(kPatience));
   EXPECT_TRUE(got.empty());
   EXPECT_EQ(client.poll().debug_logs.at(0).traces.at(0).purpose, "sight");

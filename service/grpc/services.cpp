@@ -97,6 +97,8 @@ class Line {
 
 // What the two services share.
 struct Host {
+  Host(Registry& served, Admit check) : registry(served), admit(std::move(check)) {}
+
   Registry& registry;
   Admit admit;
   std::atomic<std::uint32_t> calls = 0;  // In hand.
@@ -186,7 +188,7 @@ class RawService : public grpc::Service {
 }  // namespace
 
 std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry, const Admit& admit) {
-  const std::shared_ptr<Host> host(new Host{registry, admit});
+  const auto host = std::make_shared<Host>(registry, admit);
   auto worlds = std::make_unique<RawService>(host, "/wary.v1.Worlds/");
   worlds->add(kUploadLevel, upload_level);
   worlds->add(kStreamTicks, stream_ticks);

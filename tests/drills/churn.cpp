@@ -37,8 +37,10 @@ class Game {
       stream_->cancel();
       disconnect();
     }
-    if (!stream_)
+    if (!stream_) {
+      // NOLINTNEXTLINE(modernize-make-unique): a Call cannot be moved.
       stream_.reset(new test::Call(test::Connection(stage_.address()).open(kStreamTicks)));
+    }
     stream_->send(request);
     const auto reply = stream_->receive<v1::TickResponse>();
     if (reply.sequence() == sequence_ && reply.rejected().empty()) return;

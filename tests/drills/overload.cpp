@@ -187,6 +187,7 @@ void greed(const Stage& stage, const test::Connection& client, double seconds) {
   for (int id = 0; id < watched.count; ++id) ask.add_blackboards_of(id);
   std::vector<std::unique_ptr<test::Call>> deaf(20);
   for (auto& stream : deaf) {
+    // NOLINTNEXTLINE(modernize-make-unique): a Call cannot be moved.
     stream.reset(new test::Call(client.open(kStreamTicks)));
     for (int tick = 0; tick < 10; ++tick) stream->send(ask);
   }

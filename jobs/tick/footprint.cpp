@@ -16,7 +16,7 @@ constexpr std::size_t kCauseBytes = sizeof(Cause) + 64;
 // A slot outlasts its entity. Its table grows by doubling, and it has a row in each of a tick's.
 constexpr std::size_t kSlotBytes = 2 * sizeof(Entity) + 256;
 // An order cannot be refused for memory, so every entity has room for one, and for what it gathers.
-constexpr std::size_t kOrdersBytes = sizeof(Mover) + sizeof(Move) + sizeof(Blockers) + 384;
+constexpr std::size_t kOrdersBytes = sizeof(Mover) + sizeof(Move) + 384;
 
 // The most contacts that a sense gathers with no rows but poses.
 std::size_t most_contacts(const Perception& perception) {
@@ -32,10 +32,7 @@ std::size_t most_contacts(const Perception& perception) {
 }
 
 Footprint when_full(const Perception& perception) {
-  const bool looks = std::holds_alternative<Sight>(perception.sense) ||
-                     std::holds_alternative<Tracking>(perception.sense);
-  return {sizeof(Entry) + 32 + (looks ? sizeof(Blockers) : 0) +
-              most_contacts(perception) * sizeof(Contact),
+  return {sizeof(Entry) + 32 + most_contacts(perception) * sizeof(Contact),
           std::holds_alternative<Hearing>(perception.sense) ? 1U : 0U};
 }
 

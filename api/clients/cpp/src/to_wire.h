@@ -9,17 +9,17 @@
 namespace wary::detail {
 
 v1::Vec3 to_wire(Vec3 v);
-v1::Frame to_wire(const Frame& frame);
-v1::Part to_wire(const Part& part);
-v1::Relation to_wire(const Relation& relation);
-v1::Profile to_wire(const Profile& profile);
-v1::Avoidance to_wire(const Avoidance& avoidance);
-v1::CornerSearch to_wire(const CornerSearch& corners);
-v1::Spawn to_wire(const Spawn& spawn);
-v1::Update to_wire(const Update& update);
-v1::Noise to_wire(const Noise& noise);
-v1::Damage to_wire(const Damage& damage);
-v1::Report to_wire(const Report& report);
+v1::Frame to_wire(const Frame& in);
+v1::Part to_wire(const Part& in);
+v1::Relation to_wire(const Relation& in);
+v1::Profile to_wire(const Profile& in);
+v1::Avoidance to_wire(const Avoidance& in);
+v1::CornerSearch to_wire(const CornerSearch& in);
+v1::Spawn to_wire(const Spawn& in);
+v1::Update to_wire(const Update& in);
+v1::Noise to_wire(const Noise& in);
+v1::Damage to_wire(const Damage& in);
+v1::Report to_wire(const Report& in);
 v1::Order to_wire(Id npc, const Order& order, const std::optional<Steering>& steering);
 
 inline void append(Vec3 v, google::protobuf::RepeatedField<float>* xyz) {

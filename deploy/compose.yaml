@@ -11,6 +11,7 @@ services:
     environment:
       WARY_TOKEN: ${WARY_TOKEN:?set it to a secret that the game also has}
       WARY_ALLOW_HOST: wary
+      WARY_MAX_MEMORY_MIB: "1536"  # Three quarters of mem_limit.
     ports:  # For a game on the host, and the inspector.
       - 127.0.0.1:7451:7451
       - 127.0.0.1:7452:7452

@@ -25,6 +25,7 @@ spec:
                 - {name: WARY_HTTP, value: "127.0.0.1:7452"}
                 - {name: WARY_METRICS, value: "0.0.0.0:7453"}
                 - {name: WARY_LOG_FORMAT, value: json}
+                - {name: WARY_MAX_MEMORY_MIB, value: "1536"}  # Three quarters of the limit below.
               ports:
                 - {name: wary-metrics, containerPort: 7453}
               # Other kinds of probe dial the pod's address, where the API does not listen.

@@ -30,7 +30,7 @@ Box bounds_in_meters(const Frame& frame, const Box& bounds) {
 
 // How many slices, from `first` on, hold no more than `area` between them.
 template <typename Iterator>
-int slices_within(Iterator first, int axis, double area) {
+int slices_within(const Iterator& first, int axis, double area) {
   int count = 0;
   while (count < kSlices - 1 && (area -= first[count][axis]) >= 0) ++count;
   return count;

@@ -26,6 +26,7 @@ std::vector<Vec3> copy_offsets(const Box& bounds, std::size_t count) {
   const Vec3 pitch = glm::ceil(bounds.size() + kGap);
   const auto columns = std::max<std::size_t>(1, std::lround(std::sqrt(count * pitch.z / pitch.x)));
   std::vector<Vec3> offsets;
+  offsets.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     offsets.push_back(Vec3{i % columns, 0, i / columns} * pitch);
   }

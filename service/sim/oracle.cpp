@@ -137,6 +137,7 @@ double Oracle::clearance(Vec3 bottom, Vec3 top, double most) const {
     // Distance along a line has one minimum, so each round can drop a third of the line.
     Point low = bottom;
     Point high = top;
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): it shrinks by a third each time.
     for (double left = glm::distance(low, high); left > 1e-5; left *= 2.0 / 3) {
       const Point first = glm::mix(low, high, 1.0 / 3);
       const Point second = glm::mix(low, high, 2.0 / 3);

@@ -48,7 +48,7 @@ const std::string& read_text(const std::string& text, const Path& path) {
   if (text.size() > kMaxNameBytes) {
     path.refuse("is longer than " + std::to_string(kMaxNameBytes) + " bytes");
   }
-  return text;
+  return text;  // NOLINT(bugprone-return-const-ref-from-parameter): a field of the request.
 }
 
 const std::string& read_name(const std::string& name, const Path& path) {

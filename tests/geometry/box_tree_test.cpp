@@ -16,6 +16,7 @@ TEST(BoxTree, FindsWhatBruteForceFindsAtEverySize) {
   BoxTree tree;
   for (const std::uint32_t count : {4097, 0, 1, 7, 8, 9, 64, 65, 512, 700}) {
     std::vector<BoxTree::Item> items;
+    items.reserve(count);
     for (std::uint32_t id = 0; id < count; ++id) items.push_back({random_box(), id});
     BoxTree::put_in_order(items);
     tree.fit(items);

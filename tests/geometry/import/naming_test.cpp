@@ -22,6 +22,7 @@ ImportedLevel objects(const std::vector<std::string>& names, const ImportOptions
 
 std::vector<std::string> part_names(const ImportedLevel& imported) {
   std::vector<std::string> names;
+  names.reserve(imported.level.parts.size());
   for (const Part& part : imported.level.parts) names.push_back(part.name);
   return names;
 }

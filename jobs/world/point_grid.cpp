@@ -23,7 +23,8 @@ std::optional<std::span<const std::uint32_t>> PointGrid::within(Vec3 centre, flo
   const auto look_in = [&](std::uint32_t first_square, std::uint32_t last_square) {
     const std::span run(points_.data() + starts_[first_square],
                         points_.data() + starts_[last_square + 1]);
-    if ((looked_at += run.size()) > kMostLookedAt) return;
+    looked_at += run.size();
+    if (looked_at > kMostLookedAt) return;
     for (const Point& point : run) {
       buffer[found] = point.item;
       found += length_squared(point.position - centre) <= square(reach) ? 1 : 0;

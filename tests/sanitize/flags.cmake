@@ -1,11 +1,11 @@
 # Flags for -DWARY_SANITIZE. NDEBUG stays: gRPC's and Abseil's headers must match their libraries.
 if(WARY_SANITIZE STREQUAL address)
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -O1)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   # As a shared library beside ASan, GCC's UBSan ignores log_path.
   add_link_options($<$<CXX_COMPILER_ID:GNU>:-static-libasan> $<$<CXX_COMPILER_ID:GNU>:-static-libubsan>)
 elseif(WARY_SANITIZE STREQUAL thread)
-  set(sanitizers -fsanitize=thread)
+  set(sanitizers -fsanitize=thread -O0)  # The server's tests compute little.
   # Each header of oneTBB that we use leads to tbb_on_threads.h instead.
   set(detours ${PROJECT_BINARY_DIR}/tbb_on_threads)
   foreach(name IN ITEMS blocked_range global_control info parallel_for parallel_invoke task_arena)
@@ -25,6 +25,6 @@ else()
 endif()
 
 # Line numbers are all that a report needs. Relative paths let checkouts share ccache's results.
-add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer
+add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer
                     -fdebug-prefix-map=${PROJECT_BINARY_DIR}=.)
 add_link_options(${sanitizers})

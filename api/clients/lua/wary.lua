@@ -44,6 +44,9 @@ function wary.client(options)
   if token and not token:find("^[ -~]+$") then
     error("token: must be printable ASCII, and not empty", 2)
   end
+  if options.url ~= nil and not tostring(options.url):find("^https?://.") then
+    error("url: must start with http:// or https://, not " .. tostring(options.url), 2)
+  end
   return setmetatable({
     _http = options.http,
     _url = (options.url or "http://127.0.0.1:7452"):gsub("/+$", ""),

@@ -148,6 +148,49 @@ function tests.queries(name)
   same(answers[3].blackboards[0].surroundings_melee.allies[1].position, { x = 0, y = 120, z = 0 })
 end
 
+function tests.one_point_is_a_list_of_one(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1 })
+  world:order({ npc = 1, flee = { positions = { X = 100 } } })
+  assert(tick().moves[1].goal.x < 0)
+  local distances
+  world:raycast({ starts = { z = 100 }, ends = { x = 900, z = 100 } }, function(hits)
+    distances = hits.distances
+  end)
+  host.deliver()
+  same(distances, { 500 })
+end
+
+-- These servers take 100 rows and 64 KiB.
+function tests.a_tick_that_is_too_large_goes_in_pieces(name)
+  local world, host, tick = game(name)
+  local crowd = {}
+  world:spawn({ id = 0, profile = "guard" })
+  for id = 1, 250 do
+    crowd[id] = id
+    world:spawn({ id = id, team = 1, position = { x = 1000 } })
+    world:report({ owner = 0, key = "scent", subject = id })
+  end
+  world:pose(250, { x = 100 })
+  world:noise({ range = 100, tag = ("x"):rep(70000) })
+  local failures = {}
+  for _ = 1, 20 do
+    local reply, failure = tick()
+    failures[#failures + 1] = failure and failure.message:match("max%-[%l%-]+")
+    same(reply and reply.rejected or {}, {})
+  end
+  same(failures, { "max-request-bytes" }) -- The one row that can never fit.
+  same(ids(world:blackboard(0).scent.enemies), crowd)
+  host.server = 2
+  same(#tick({ blackboards_of = { 1, 125, 250 } }).rejected, 0)
+  same(ids(world:blackboard(0).surroundings_melee.enemies), { 250 })
+end
+
+function tests.an_address_needs_its_scheme()
+  local _, problem = pcall(wary.client, { http = print, url = "localhost:1" })
+  mentions(problem, "url: must start with http://")
+end
+
 function tests.a_new_server_is_brought_to_the_same_state(name)
   local world, host, tick = game(name)
   world:spawn({ id = 1, profile = "guard", squad = 9 })
@@ -179,7 +222,7 @@ function tests.what_hid_someone_still_does_on_a_new_server(name)
   world:despawn(5)
   world:update({ id = 4, visibility = 0 })
   world:update({ id = 1, perceptions = { { sight = {} } } })
-  world:update({ id = 1, drop_perceptions = { "surroundings_melee" } })
+  world:update({ id = 1, dropPerceptions = { "surroundings_melee" } }) -- As JSON spells it.
   world:set_part({ name = "gate", transform = { 1, 0, 0, 500, 0, 1, 0, 400, 0, 0, 1, 0 } })
   for server = 1, 2 do
     host.server = server

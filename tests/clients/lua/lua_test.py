@@ -13,6 +13,7 @@ TOKEN = "open-sesame-0123456789"
     [(lua, "client") for lua in LUAS] + [("lua5.4", "nanos")],  # The game has Lua 5.4.
 )
 def test_suite(lua, suite):
-    with Server(WARY_TOKEN=TOKEN) as first, Server(WARY_TOKEN=TOKEN) as second:
+    settings = dict(WARY_TOKEN=TOKEN, WARY_MAX_TICK_ROWS="100", WARY_MAX_REQUEST_BYTES="65536")
+    with Server(**settings) as first, Server(**settings) as second:
         said = run(lua, Path(__file__).with_name(f"{suite}_test.lua"), TOKEN, first.url, second.url)
     assert said.endswith(" passed\n") and not said.startswith("0 ")

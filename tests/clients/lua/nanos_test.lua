@@ -80,7 +80,7 @@ end
 local tests = {}
 
 function tests.nacts_example(name)
-  local ticks = 0
+  local ticks, logged = 0, #warnings
   local wary = start(name, function()
     ticks = ticks + 1
   end)
@@ -88,7 +88,10 @@ function tests.nacts_example(name)
   wary:track(player)
   local melee = { identifier = "melee", radius = 100, refresh_rate = 50 }
   wary:add_perception(npc, "surroundings", melee)
+  wary:track(npc) -- It has been tracked since its first sense, and keeps that.
+  wary:add_perception(npc, "sight", { quiet = true, refresh_seconds = 0.1 })
   frames(30)
+  same({ warnings[logged + 1], wary:blackboard(npc).sight.enemies }, { nil, {} })
   assert(ticks == 20 or ticks == 21, ticks)
   same(wary:blackboard(npc).surroundings_melee.enemies, {})
 

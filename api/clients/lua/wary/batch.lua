@@ -8,6 +8,8 @@ local ABOUT = { spawns = "id", updates = "id", poses = "id", focus = "npc", orde
 local EVENTS = { noises = false, damages = "victim", reports = "owner" }
 local LATEST_ONLY = { poses = true, focus = true, orders = true }
 local MOST_STALE_EVENTS = 1000
+local ORDER = "profiles relations despawns spawns updates poses parts noises damages reports focus"
+  .. " orders" -- The server's.
 
 function Batch.new()
   return setmetatable({ lists = {}, places = { poses = {}, focus = {}, orders = {} } }, Batch)
@@ -83,6 +85,26 @@ function Batch:drop_stale_events()
       end)
     end
   end
+end
+
+-- Takes out the half of the rows that the server would apply last, as a new batch. Nil if there is
+-- only one row.
+function Batch:split()
+  local count, later = 0, Batch.new()
+  for _, rows in pairs(self.lists) do
+    count = count + #rows
+  end
+  local room = math.ceil(count / 2)
+  for name in ORDER:gmatch("%S+") do
+    local moved = self:remove(name, function()
+      room = room - 1
+      return room < 0
+    end)
+    for _, row in ipairs(moved) do
+      later:add(name, row)
+    end
+  end
+  return count > 1 and later or nil
 end
 
 local ZERO = { x = 0, y = 0, z = 0 }

@@ -5,14 +5,7 @@ local Ledger = {}
 Ledger.__index = Ledger
 
 local ORDER = "profiles relations despawns spawns updates poses parts focus orders" -- The server's.
-local SENSES = {
-  surroundings = "surroundings",
-  sight = "sight",
-  tracking = "tracking",
-  hearing = "hearing",
-  damage_taken = "damage_taken",
-  damageTaken = "damage_taken",
-}
+local SENSES = { "surroundings", "sight", "tracking", "hearing", "damage_taken" }
 
 function Ledger.new()
   return setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
@@ -20,8 +13,8 @@ end
 
 local function key_of(perception)
   local identifier = perception.identifier or ""
-  for field, kind in pairs(SENSES) do
-    if perception[field] then
+  for _, kind in ipairs(SENSES) do
+    if perception[kind] then
       return identifier == "" and kind or kind .. "_" .. identifier
     end
   end

@@ -56,6 +56,7 @@ local function create(self, attempt)
     end
     self.epoch, self.sequence, attempt.created = world.epoch, 0, true
     self.restoring = self.time and { batch = self.ledger:batch(), fields = { time = self.time } }
+    self.restored = self.restoring and {}
     if self.tick then
       self.tick.body = nil
     end
@@ -96,16 +97,30 @@ local function reject_unreadable(tick, failure)
   return true
 end
 
+local function is_too_large(failure)
+  local flag = failure.code == "RESOURCE_EXHAUSTED" and failure.message:match("%-%-max%-[%l%-]+")
+  return failure.status == 413 or flag == "--max-request-bytes" or flag == "--max-tick-rows"
+end
+
+-- Leaves half of its rows for `tick.rest`, which goes next, with the same time.
+local function split(tick)
+  local later = tick.batch:split()
+  if later then
+    tick.rest, tick.body = { batch = later, fields = tick.fields, rest = tick.rest }, nil
+  end
+  return later
+end
+
 local function on_failure(self, attempt, tick, failure)
   if failure.code == "NOT_FOUND" or failure.code == "FAILED_PRECONDITION" then
     self.epoch = nil
     if not attempt.created then
       return advance(self, attempt)
     end
-  elseif reject_unreadable(tick, failure) then
+  elseif reject_unreadable(tick, failure) or (is_too_large(failure) and split(tick)) then
     return advance(self, attempt)
-  elseif tick == self.tick and (failure.code == "INVALID_ARGUMENT" or failure.status == 413) then
-    self.tick = nil -- No retry would fare better.
+  elseif tick == self.tick and (failure.code == "INVALID_ARGUMENT" or is_too_large(failure)) then
+    self.tick = tick.rest -- No retry would fare better.
   end
   return finish(self, attempt, nil, failure)
 end
@@ -113,7 +128,10 @@ end
 local function on_applied(self, attempt, tick, reply)
   self.sequence = self.sequence + 1
   if tick == self.restoring then
-    self.restoring, self.restored = nil, reply.changes
+    self.restoring = tick.rest
+    for _, change in ipairs(reply.changes) do
+      self.restored[#self.restored + 1] = change
+    end
     return advance(self, attempt)
   end
   self.ledger:record(tick.batch, reply.rejected)
@@ -125,7 +143,7 @@ local function on_applied(self, attempt, tick, reply)
   end
   local restored = self.restored
   reply.time = tick.fields.time
-  self.time, self.tick, self.restored, self.attempt = reply.time, nil, nil, nil
+  self.time, self.tick, self.restored, self.attempt = reply.time, tick.rest, nil, nil
   return attempt.callback(reply, nil, tick.batch, restored)
 end
 

@@ -16,6 +16,8 @@ end
 
 local wary, values = load_client()
 
+local PERCEPTION_FIELDS = values.set_of("identifier refresh_seconds notices quiet")
+
 local nanos = { UNREAL = wary.UNREAL }
 local Adapter = {}
 Adapter.__index = Adapter
@@ -91,7 +93,7 @@ end
 function Adapter:track(character, profile)
   local id, world = character:GetID(), self.world
   if self._tracked[id] then
-    return world:update({ id = id, profile = profile or "" })
+    return profile and world:update({ id = id, profile = profile })
   end
   local tracked = { character = character, team = character:GetTeam() }
   local spawn = { id = id, profile = profile, team = tracked.team }
@@ -130,13 +132,13 @@ function Adapter:blackboard(character)
 end
 
 -- As NACT's AddPerception. `kind` is a sense, such as "surroundings". `config` has its settings,
--- and may have `identifier` and `refresh_rate`, in milliseconds.
+-- and may have a Perception's own, and `refresh_rate` in milliseconds.
 function Adapter:add_perception(character, kind, config)
   local perception = { [kind] = {} }
   for field, value in pairs(config or {}) do
     if field == "refresh_rate" then
       perception.refresh_seconds = value / 1000
-    elseif field == "identifier" or field == "notices" then
+    elseif PERCEPTION_FIELDS[field] then
       perception[field] = value
     else
       perception[kind][field] = value

@@ -85,8 +85,27 @@ local function flattened(points, name)
   return flat
 end
 
--- A message, with its points and ids in the wire's forms. Lists of xyz may be flat, or of points.
+-- A host's vector, or a table with named axes.
+local function is_one_point(value)
+  if type(value) ~= "table" then
+    return type(value) == "userdata" or type(value) == "cdata"
+  end
+  return value[1] == nil and (next(value) ~= nil or value.x ~= nil or value.X ~= nil)
+end
+
+local function snake_case(name) -- The server reads leaveSquad too, so the ledger must.
+  if type(name) ~= "string" or not name:find("^%l+%u") then
+    return name
+  end
+  return name:gsub("%u", "_%0"):lower()
+end
+
+-- A message, with its names, points and ids in the wire's forms. A list of xyz may be flat, of
+-- points, or one point.
 function values.copy(value, key, parent)
+  if XYZ_LISTS[key] and is_one_point(value) then
+    value = { value }
+  end
   local kind = type(value)
   if POINTS[key] or (parent == "positions" and kind ~= "number") then
     return values.point(value, parent == "positions" and parent or key)
@@ -103,7 +122,8 @@ function values.copy(value, key, parent)
   end
   local copy = {}
   for name, item in pairs(value) do
-    copy[name] = values.copy(item, name, key)
+    local field = snake_case(name)
+    copy[field] = values.copy(item, field, key)
   end
   return copy
 end

@@ -10,6 +10,7 @@ from contextlib import suppress
 import wary
 from server import PROGRAM, ROOT, clean_environment, run
 
+NODE = ROOT / "api/clients/node"
 BLOCK = re.compile(r"^(<!-- not run.*?-->\n)?```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -59,8 +60,36 @@ def test_the_tutorial(tmp_path):
 
 
 def test_the_node_example(server):
-    said = run("node", ROOT / "api/clients/node/example.js", server.address).splitlines()
+    said = run("node", NODE / "example.js", server.address).splitlines()
     assert said[0] == "sight 1 CHANGE_GAINED 2" and "deer MOVE_STATE_HIDDEN" in said
+
+
+def test_the_node_wrapper_goes_on_after_its_stream_breaks(server):
+    code = """
+        import { connect } from "./wary.js";
+        const wary = connect(process.argv[1], "none");
+        const say = (error) => console.log(error.message);
+        await wary.tick({ epoch: "x".repeat(17 << 20) }).catch(say);
+        await wary.tick({}).catch(say);
+        wary.close();
+    """
+    said = run("node", "--input-type=module", "-e", code, server.address, cwd=NODE).splitlines()
+    assert "RESOURCE_EXHAUSTED" in said[0] and 'no world is named "none"' in said[1]
+
+
+def test_every_link_between_pages_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    broken = []
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        prose = BLOCK.sub("", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
 
 
 def test_the_python_of_the_clients_page(server):

@@ -49,8 +49,13 @@ export function connect(address, world, token) {
         ticks = { stream, replies: stream[Symbol.asyncIterator]() };
       }
       ticks.stream.write({ world, ...request });
-      const { value: reply, done } = await ticks.replies.next();
-      if (done) throw new Error(`${address} hung up`);
+      let reply;
+      try {
+        reply = (await ticks.replies.next()).value;
+      } finally {
+        if (!reply) ticks = undefined; // The next tick opens another stream.
+      }
+      if (!reply) throw new Error(`${address} hung up`);
       if (reply.rejected[0]?.whole_tick) throw new Error(reply.rejected[0].reason);
       return reply;
     },

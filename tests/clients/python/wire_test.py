@@ -39,7 +39,7 @@ def test_rows_parse_as_if_filled_one_by_one(seed):
     batch.spawn(ids, points, (0, 1, 0), profile="é" * 100, team=teams, squad=0)
     batch.order(ids, flee={"entities": threats, "leash": {"home": points[::-1], "radius": 5}})
     batch.pose(ids, points)
-    batch.teleport(7, (1, 2, 3), (4, 5, 6))
+    batch.teleport([7, 8], [(1, 2, 3), (0, 0, 0)], (4, 5, 6))
 
     expected = TickRequest()
     for row, id in enumerate(ids.tolist()):
@@ -48,10 +48,10 @@ def test_rows_parse_as_if_filled_one_by_one(seed):
         expected.spawns.add(id=id, position=at, team=int(teams[row]), **shared)
         flee = {"entities": threats[row].tolist(), "leash": {"home": home, "radius": 5}}
         expected.orders.add(npc=id, flee=flee)
-    expected.poses.ids.extend([*ids.tolist(), 7])
-    expected.poses.positions.extend([*points.ravel().tolist(), 1, 2, 3])
-    expected.poses.facings.extend([0] * 3 * count + [4, 5, 6])
-    expected.poses.teleported.append(7)
+    expected.poses.ids.extend([*ids.tolist(), 7, 8])
+    expected.poses.positions.extend([*points.ravel().tolist(), 1, 2, 3, 0, 0, 0])
+    expected.poses.facings.extend([0] * 3 * count + [4, 5, 6] * 2)
+    expected.poses.teleported.extend([7, 8])
     assert request_of(batch) == expected
 
 

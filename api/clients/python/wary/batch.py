@@ -89,12 +89,14 @@ class Batch:
         )
 
     def pose(self, id: ArrayLike, position: ArrayLike, facing: ArrayLike | None = None) -> None:
-        """Moves entities, a row each. With no facing, they keep theirs."""
+        """Moves entities, a position each. They may share a facing; with none, they keep theirs."""
         ids, positions = _arrays.ids(id, "id"), _arrays.triples(position, "position")
         # Zeros, and not an empty list, so that these rows can be joined to others.
-        facings = np.zeros_like(positions) if facing is None else _arrays.triples(facing, "facing")
+        facings = _arrays.triples((0, 0, 0) if facing is None else facing, "facing")
         counts = {"id": len(ids), "position": len(positions)}
-        if facing is not None:
+        if len(facings) == 1:
+            facings = np.broadcast_to(facings, positions.shape)
+        else:
             counts["facing"] = len(facings)
         if len(set(counts.values())) > 1:
             raise _arrays.rows_differ(counts)

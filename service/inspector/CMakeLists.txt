@@ -1,6 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 find_path(WARY_THREE_DIR build/three.module.js REQUIRED PATHS /usr/share/javascript/three
           DOC "three.js r111, as in Debian's libjs-three")
+find_file(WARY_THREE_LICENSE NAMES LICENSE copyright REQUIRED NO_DEFAULT_PATH
+          PATHS ${WARY_THREE_DIR} /usr/share/doc/libjs-three DOC "Its notice, which goes with it")
 
 # The assembler takes in the page's files whole, which costs the compiler nothing.
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page
@@ -9,8 +11,8 @@ set(three build/three.module.js examples/jsm/controls/OrbitControls.js)
 list(TRANSFORM page PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/ OUTPUT_VARIABLE page_files)
 list(TRANSFORM three PREPEND ${WARY_THREE_DIR}/ OUTPUT_VARIABLE three_files)
 list(TRANSFORM three PREPEND three/)
-set(names ${page} ${three})
-set(files ${page_files} ${three_files})
+set(names ${page} ${three} three/license.txt)
+set(files ${page_files} ${three_files} ${WARY_THREE_LICENSE})
 foreach(name file IN ZIP_LISTS names files)
   string(APPEND embedded ".asciz \"${name}\"\n.incbin \"${file}\"\n.byte 0\n")
 endforeach()

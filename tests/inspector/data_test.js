@@ -23,6 +23,12 @@ describe("the inspector's server", () => {
     assert.doesNotMatch(policy, /unsafe|\*|http|data:/);
   });
 
+  test("keeps three.js's notice with it", async () => {
+    const notice = await fetch(`${server.url}/inspector/three/license.txt`);
+    assert.match(notice.headers.get("Content-Type"), /^text\/plain/);
+    assert.match(await notice.text(), /three\.js authors.*Permission is hereby granted/s);
+  });
+
   test("leaves an unknown path unlike an unknown world", async () => {
     const response = await fetch(`${server.url}/wary.v2.Worlds/Tick`, { method: "POST" });
     assert.deepEqual([response.status, (await response.json()).code], [404, "unimplemented"]);

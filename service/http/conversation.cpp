@@ -37,7 +37,8 @@ class BoundedStream : public httplib::Stream {
   bool is_writable() const override { return true; }
   void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
   void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  socket_t socket() const override { return socket_.file(); }
+  // The library would refuse a file whose number is too high for select().
+  socket_t socket() const override { return INVALID_SOCKET; }
 
  private:
   Socket& socket_;
@@ -102,9 +103,7 @@ class Conversation : httplib::Server {
     if (!socket_.await_input()) return false;
     socket_.allow(site_.timeout);
     stream_.allow(kMostHeadBytes);
-    bool unused = false;  // take_head() reads the Connection header more fully.
-    const bool written = process_request(stream_, false, unused,
-                                         [this](httplib::Request& request) { take_head(request); });
+    const bool written = process(stream_);
     return set_busy_(false) && written && now_.reusable();
   }
 
@@ -119,6 +118,18 @@ class Conversation : httplib::Server {
 
     bool reusable() const { return !body_unread && !last; }
   };
+
+  // A template, since later releases of the library also take both ends' addresses.
+  template <class Stream>
+  bool process(Stream& stream) {
+    bool unused = false;  // take_head() reads the Connection header more fully.
+    const std::function<void(httplib::Request&)> on_head = [this](auto& head) { take_head(head); };
+    if constexpr (requires { process_request(stream, false, unused, on_head); }) {
+      return process_request(stream, false, unused, on_head);
+    } else {
+      return process_request(stream, "", 0, "", 0, false, unused, on_head);
+    }
+  }
 
   void take_head(httplib::Request& head) {
     now_.has_head = true;

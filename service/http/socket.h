@@ -22,8 +22,6 @@ class Socket {
   Socket& operator=(const Socket&) = delete;
   ~Socket();
 
-  int file() const { return file_; }
-
   // For all the reads and writes from now on, together.
   void allow(Clock::duration time) { deadline_ = Clock::now() + time; }
   bool out_of_time() const { return Clock::now() >= deadline_; }

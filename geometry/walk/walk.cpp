@@ -110,7 +110,8 @@ Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
           tracer.faces_along(gait.surroundings(leg).grown(Vec3(kSkin)), leg, walker.capsule.radius);
     }
     const Vec3 from = last.feet;
-    const int level = on_the_flat && leg_end - done > 1
+    // A sweep passes whatever lies behind a face that it starts sunk in, so it must then be short.
+    const int level = on_the_flat && leg_end - done > 1 && !gait.way_out(faces, from)
                           ? gait.level_strides(faces, from, step, leg_end - done)
                           : 0;
     done += std::max(level, 1);

@@ -90,6 +90,18 @@ TEST(Walk, NoBodyPassesALowWallThatStandsOnTheFloor) {
   }
 }
 
+TEST(Walk, StartingSunkInATableOrAPostLetsNoBodyPassWhatComesLater) {
+  const auto fence = [] { return LevelBuilder().ground().wall({3, -2}, {3, 2}, 1); };
+  const LevelData table = fence().floor({-0.4F, -0.4F}, {0.4F, 0.4F}, 1.1F);
+  const LevelData posts =
+      LevelBuilder().ground().wall({-0.2F, 0.1F}, {0.2F, 0.1F}).wall({3, 0.1F}, {3, 2});
+  for (const LevelData& level : {table, posts}) {
+    const Progress progress = walk_east(level);
+    EXPECT_FALSE(progress.complete);
+    EXPECT_NEAR(progress.feet.x, 2.5, 0.03);
+  }
+}
+
 TEST(Walk, AWideBodyTakesTheSteepestSlopeThatItMay) {
   for (const Capsule capsule : {Capsule{1.5F, 2}, Capsule{1, 1}, Capsule{2, 3.4F}}) {
     EXPECT_TRUE(walk_east(ramp(40), {capsule}).complete) << capsule.radius;

@@ -8,7 +8,7 @@
 // A race is won by a metre or two, so distances from one portal's middle to the next will not do.
 // Each node keeps the last corner that its way bends at, and the window of the portal that can be
 // seen from there, which makes its cost that of a taut string to within a few percent, or up to a
-// fifth more among many posts.
+// third more among many posts.
 #pragma once
 
 #include "geometry/walk/terrain.h"

@@ -80,12 +80,14 @@ bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
   if (!situation_.within_leash(to.point)) return false;
   const float length = glm::distance(from.point, to.point);
   for (const Rival& rival : rivals_) {
-    // A threat that could cut it off on the way could also follow it to the end.
+    // A threat that could cut it off on the way could also follow it to the end. Where that would
+    // take it beyond the range, the end says nothing of the way.
+    const float following = ground_of(rival, from.cost) + length;
     const float needed = std::min(ground_of(rival, to.cost), range_);
-    const float ample = std::clamp(ground_of(rival, from.cost) + length, needed, range_);
+    const float ample = std::clamp(following, needed, range_);
     const float distance = rival.distance_to({from.polygon, to.point}, ample);
     if (distance < needed) return false;
-    if (distance == ample) continue;
+    if (distance == ample && following <= range_) continue;
     const float strides = std::min(std::ceil(length / (kStride * situation_.body().radius)), 4.0F);
     for (int stride = 1; stride < static_cast<int>(strides); ++stride) {
       const float share = stride / strides;

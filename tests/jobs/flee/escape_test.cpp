@@ -288,6 +288,40 @@ TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
   EXPECT_GE(cases, 3);
 }
 
+TEST(Escape, NeverRunsThroughAThreatToASpotBeyondAShortRange) {
+  const auto level = std::make_shared<const Level>(LevelBuilder().ground(20));
+  NavmeshBuild build(level, Walker());
+  const Scene scene(level);
+  const Terrain terrain(build.finish(), scene);
+  Tracer tracer(scene);
+  const Body body;
+  Dice dice(1);
+  int runs = 0;
+  int collisions = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const FleeSettings settings{.planner = Planner::kEscape, .escape_range = dice.between(3, 10)};
+    Vec3 from = dice.in({{-15, 0, -15}, {15, 0, 15}});
+    const Vec3 way = dice.heading();
+    const Threat threat{from + way * dice.between(2, 4), body, -way * (i % 2 * 3.6F)};
+    ThreatMaps maps(terrain);
+    Situation situation{{tracer, body}, from, {&threat, 1}, settings, 1};
+    situation.mesh = kWhole;
+    situation.maps = &maps;
+    FleePlan plan = plan_flee(situation, Random(1, 0, 0));
+    if (plan.state != kMoving) continue;
+    ++runs;
+    plan.corners.push_back(plan.goal);
+    for (const Vec3 to : plan.corners) {
+      const float share = nearest_along(flat(from), flat(to), flat(threat.feet));
+      const Vec3 nearest = glm::mix(from, to, std::clamp(share, 0.0F, 1.0F));
+      collisions += glm::distance(nearest, threat.feet) < body.radius ? 1 : 0;
+      from = to;
+    }
+  }
+  EXPECT_GT(runs, 900);
+  EXPECT_EQ(collisions, 0);
+}
+
 TEST(Escape, DoesNotTreadWaterUnderALowCeiling) {
   SKIP_WITHOUT(shared_level("dungeon.obj"));
   Game game(mesh_level("dungeon.obj").load(), {{"npc", {}, {}, {}, kEscape}});

@@ -55,6 +55,15 @@ def test_rows_parse_as_if_filled_one_by_one(seed):
     assert request_of(batch) == expected
 
 
+def test_empty_lists_make_no_rows():
+    batch = Batch()
+    batch.spawn([], [], profile="deer")
+    batch.order([], move_to={"position": []})
+    assert request_of(batch) == TickRequest()
+    with pytest.raises(ValueError, match="spawns.position: must be x, y and z"):
+        batch.spawn(1, [])
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_packed_varints_both_ways(seed):
     numbers = any_width(np.random.default_rng(seed), seed**2, bits=32)

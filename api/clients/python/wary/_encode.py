@@ -75,6 +75,8 @@ class _Encoder:
             if descriptor.name != "Vec3":
                 raise TypeError(f"{path}: must be a {descriptor.name}, or a dict of its fields")
             xyz = numbers(value, "<f4", path)
+            if xyz.shape == (0,) and 0 in self.row_counts.values():  # No rows, from empty lists.
+                xyz = xyz.reshape(0, 3)
             if xyz.shape[-1:] != (3,) or xyz.ndim > 1 + self.by_row:
                 raise ValueError(f"{path}: must be x, y and z, not of shape {xyz.shape}")
             return [p for f in descriptor.fields for p in self.scalars(f, xyz[..., f.index], path)]

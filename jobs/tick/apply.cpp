@@ -138,11 +138,10 @@ Applied order(TickState& state, const Order& row) {
   if (Applied refusal = make_mover(state, slot)) return refusal;
   Mover& mover = *state.movers[slot];
   if (!carries_on(mover.order, row)) {
-    const bool under_way = mover.move && mover.move->velocity != Vec3(0) &&
+    const bool under_way = mover.move && !state.world[slot].jumped &&
                            !std::holds_alternative<Stop>(mover.order.kind);
-    start_from_rest(mover, under_way && !state.world[slot].jumped
-                               ? glm::normalize(mover.move->velocity)
-                               : state.world[slot].facing);
+    const Vec3 facing = state.world[slot].facing;
+    start_from_rest(mover, under_way ? direction_or(mover.move->velocity, facing) : facing);
   }
   mover.order = row;
   mover.ever_ordered = true;

@@ -12,6 +12,12 @@ namespace {
 constexpr std::size_t kSmallRequest = 64 << 10;
 // One this large leaves the allocator with more than is worth keeping.
 constexpr std::size_t kHugeRequest = 16 << 20;
+// So does one this large if it is many small messages, as when a crowd spawns.
+constexpr std::size_t kLargeRequest = 2 << 20;
+
+bool leaves_much_free(const wire::Weight& weight) {
+  return weight.parsed > (weight.parsed > 2 * weight.sent ? kLargeRequest : kHugeRequest);
+}
 
 }  // namespace
 
@@ -32,7 +38,7 @@ Registry::Visit::Visit(Registry& registry, const wire::Weight& weight)
   } else {
     memory_.grow(weight.in_flight(), Use::kRequests);
   }
-  if (weight.parsed > kHugeRequest) registry.return_memory_soon();
+  if (leaves_much_free(weight)) registry.return_memory_soon();
 }
 
 // Soon, so that many ends share one pass, and their last calls have let go.

@@ -70,7 +70,7 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
   draft.poses = {{1, v, v, true}};
   draft.trace_budget = 1;
   backlog.add(draft, news);
-  EXPECT_TRUE(news.rejections.empty());
+  EXPECT_TRUE(news.rejected.empty());
 
   std::set<std::string> sent{"wary.v1.TickRequest.world", "wary.v1.TickRequest.epoch",
                              "wary.v1.TickRequest.sequence", "wary.v1.TickRequest.resync"};
@@ -121,7 +121,7 @@ TEST(CppClientBacklog, StaysTheSizeOfTheWorldHoweverLongItWaits) {
     draft.poses = {{0, {number}}};
     dropped += backlog.add(draft, news);
   }
-  EXPECT_TRUE(news.rejections.empty());
+  EXPECT_TRUE(news.rejected.empty());
   EXPECT_EQ(dropped, 2000 - 11);
 
   const v1::TickRequest tick = backlog.take();

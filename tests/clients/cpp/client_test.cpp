@@ -161,10 +161,10 @@ TEST_F(CppClient, ARestartBringsBackWhatWasAcceptedAndNotWhatWasRejected) {
   client.order(1, Chase{99});
   client.pose(1, {1e9F});
   client.despawn(3);
-  EXPECT_EQ(exchange(client, 1).rejections.size(), 3);
+  EXPECT_EQ(exchange(client, 1).rejected.size(), 3);
 
   restart();
-  EXPECT_TRUE(exchange(client, 2).rejections.empty());
+  EXPECT_TRUE(exchange(client, 2).rejected.empty());
   const std::vector<Move> moves = exchange(client, 2.25).moves;
   ASSERT_EQ(moves.size(), 2);
   EXPECT_NEAR(moves[0].position.x, -0.5, 1e-3);
@@ -183,7 +183,7 @@ TEST_F(CppClient, ATickWhoseReplyIsLostIsAppliedOnce) {
   const News& news = exchange(client, 0);
   EXPECT_TRUE(relay.has_lost_a_reply());
   EXPECT_THAT(told(news), ElementsAre("1 felt 7"));
-  EXPECT_TRUE(news.rejections.empty());
+  EXPECT_TRUE(news.rejected.empty());
   EXPECT_EQ(news.blackboards.at(0).entries.at("damage_taken").neutrals.at(0).strength, 5);
   EXPECT_EQ(client.status().restores, 0);
 }
@@ -244,8 +244,8 @@ TEST_F(CppClient, MistakesAreRejectedByNameAndTheRestGoesOn) {
   client.remove_part("door");
   const News& news = exchange(client, 4);
   std::vector<std::string> said;
-  said.reserve(news.rejections.size());
-  for (const Rejection& each : news.rejections) {
+  said.reserve(news.rejected.size());
+  for (const Rejection& each : news.rejected) {
     said.push_back(each.field + " " + (each.id ? std::to_string(*each.id) : each.name) + " " +
                    to_string(each.code));
   }

@@ -181,7 +181,7 @@ json json_of(const wary::News& news) {
   for (const wary::Change& change : news.changes) reply["changes"].push_back(json_of(change));
   for (const auto& blackboard : news.blackboards)
     reply["blackboards"].push_back(json_of(blackboard));
-  for (const wary::Rejection& rejection : news.rejections) {
+  for (const wary::Rejection& rejection : news.rejected) {
     reply["rejected"].push_back({{"field", rejection.field}, {"code", to_string(rejection.code)}});
   }
   for (const wary::Move& move : news.moves) {

@@ -160,7 +160,7 @@ void Skirmish::play() {
 
 bool Skirmish::listen() {
   const News& news = client_.poll();
-  for (const Rejection& rejection : news.rejections) {
+  for (const Rejection& rejection : news.rejected) {
     complaint_ = "rejected in " + rejection.field + ": " + rejection.reason;
   }
   for (const Change& change : news.changes) hear(change);

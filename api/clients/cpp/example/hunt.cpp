@@ -53,7 +53,7 @@ void take_in(const wary::News& news, Game& game) {
     if (change.kind == wary::ChangeKind::kGained) std::puts("The deer sees the hunter.");
     if (change.kind == wary::ChangeKind::kLost) std::puts("The deer loses sight of him.");
   }
-  for (const wary::Rejection& rejection : news.rejections) {
+  for (const wary::Rejection& rejection : news.rejected) {
     std::printf("Rejected in %s: %s\n", rejection.field.c_str(), rejection.reason.c_str());
   }
   if (news.restored) std::puts("The world is restored.");

@@ -49,8 +49,7 @@ class Clerk {
 
   void note(Error error, const char* field, std::optional<Id> id, std::string_view name = {}) {
     if (!error) return;
-    news_.rejections.push_back(
-        {field, error.code, std::move(error.message), id, std::string(name)});
+    news_.rejected.push_back({field, error.code, std::move(error.message), id, std::string(name)});
   }
 
  private:

@@ -127,11 +127,11 @@ void merge(News later, News& news) {
   move_to_end(later.debug_logs, news.debug_logs);
   move_to_end(later.warnings, news.warnings);
   if (news.warnings.size() > kMostWarnings) news.warnings.resize(kMostWarnings);
-  move_to_end(later.rejections, news.rejections);
-  news.more_rejections += later.more_rejections;
-  if (news.rejections.size() > kMostRejections) {
-    news.more_rejections += news.rejections.size() - kMostRejections;
-    news.rejections.resize(kMostRejections);
+  move_to_end(later.rejected, news.rejected);
+  news.more_rejected += later.more_rejected;
+  if (news.rejected.size() > kMostRejections) {
+    news.more_rejected += news.rejected.size() - kMostRejections;
+    news.rejected.resize(kMostRejections);
   }
   news.restored = news.restored || later.restored;
 }

@@ -73,8 +73,8 @@ void Session::take_reply(const v1::TickRequest& piece, const v1::TickResponse& r
   const bool ends_a_tick = pieces_.empty() && !restoring_;
   News news = restoring_ ? News() : news_of(piece, reply);
   if (!ends_a_tick) news.time.reset();  // Its moves are of half a world.
-  news.rejections = rejections_of(piece, reply);
-  news.more_rejections = reply.more_rejected();
+  news.rejected = rejections_of(piece, reply);
+  news.more_rejected = reply.more_rejected();
   if (!restoring_) news.warnings.assign(reply.warnings().begin(), reply.warnings().end());
   {
     const std::lock_guard guard(mailbox_.backlog_mutex);

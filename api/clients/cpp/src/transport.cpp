@@ -47,8 +47,8 @@ std::shared_ptr<grpc::Channel> dial(const Options& options) {
   }
   const Tls& tls = *options.tls;
   if (!tls.server_name.empty()) arguments.SetSslTargetNameOverride(tls.server_name);
-  return CreateCustomChannel(options.address,
-                             grpc::SslCredentials({tls.ca, tls.key, tls.certificate}), arguments);
+  return CreateCustomChannel(
+      options.address, grpc::SslCredentials({tls.ca, tls.client_key, tls.client_cert}), arguments);
 }
 
 }  // namespace
@@ -70,12 +70,12 @@ Error check_options(const Options& options) {
   }
   if (!options.tls) return {};
   const Tls& tls = *options.tls;
-  if (tls.certificate.empty() != tls.key.empty()) {
-    return invalid("tls: a certificate and its key go together");
+  if (tls.client_cert.empty() != tls.client_key.empty()) {
+    return invalid("tls: client_cert and client_key go together");
   }
-  for (const std::string* pem : {&tls.ca, &tls.certificate, &tls.key}) {
+  for (const std::string* pem : {&tls.ca, &tls.client_cert, &tls.client_key}) {
     if (pem->empty() || pem->find("-----BEGIN ") != std::string::npos) continue;
-    return invalid("tls: ca, certificate and key take the text of a PEM file, not its path");
+    return invalid("tls: ca, client_cert and client_key take the text of a PEM file, not its path");
   }
   return {};
 }

@@ -24,8 +24,8 @@ inline namespace client_v1 {
 // The text of PEM files, not their paths.
 struct Tls {
   std::string ca{};           // Who may vouch for the server. Empty: the system's authorities.
-  std::string certificate{};  // With `key`, for mutual TLS.
-  std::string key{};
+  std::string client_cert{};  // With `client_key`, for mutual TLS.
+  std::string client_key{};
   std::string server_name{};  // Empty: the address's host.
 };
 

@@ -203,8 +203,8 @@ struct News {
   std::vector<Blackboard> blackboards{};
   std::vector<DebugLog> debug_logs{};
   std::vector<std::string> warnings{};  // Likely mistakes in the level or in profiles.
-  std::vector<Rejection> rejections{};  // At most 1,000.
-  std::uint64_t more_rejections = 0;
+  std::vector<Rejection> rejected{};    // At most 1,000.
+  std::uint64_t more_rejected = 0;
 
   // The world was lost and has been sent again. NPCs' memories are gone, and `changes` has brought
   // the mirror up to date.

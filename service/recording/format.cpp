@@ -101,13 +101,16 @@ std::optional<Record> RecordReader::next() {
     const std::string head = read_up_to(kRecordHeadBytes);
     if (head.size() < kRecordHeadBytes) return std::nullopt;
     if (u32_at(head, 12) != checksum(head.substr(0, 12))) {
-      // After a power cut, a file can be longer than what reached the disk.
-      if (all_zeros(head) && only_zeros_follow()) return std::nullopt;
+      // After a power cut, zeros can stand for all that had not reached the disk, from any byte on.
+      if (head.ends_with('\0') && only_zeros_follow()) return std::nullopt;
       damaged("a record's heading fails its checksum");
     }
     Record record{static_cast<Kind>(u32_at(head, 0)), read_up_to(u32_at(head, 4))};
     if (record.payload.size() < u32_at(head, 4)) return std::nullopt;
-    if (u32_at(head, 8) != checksum(record.payload)) damaged("a record fails its checksum");
+    if (u32_at(head, 8) != checksum(record.payload)) {
+      if (record.payload.ends_with('\0') && only_zeros_follow()) return std::nullopt;
+      damaged("a record fails its checksum");
+    }
     if (record.kind >= Kind::kSettings && record.kind <= Kind::kEnd) return record;
   }
 }

@@ -1,6 +1,7 @@
 #include "service/recording/replay.h"
 
 #include "service/recording/format.h"
+#include "service/registry/calls.h"
 #include "service/registry/registry.h"
 #include "service/wire/refusal.h"
 
@@ -81,15 +82,19 @@ class Player {
     attempt([&] {
       upload_->finish();
       upload_.reset();
-      registry_->create_world(request);
+      epoch_ = registry_->create_world(request).epoch();
     });
   }
 
   void tick(const v1::TickResponse& recorded) {
     ++result_.ticks;
-    request_.clear_epoch();
+    if (!request_.epoch().empty()) request_.set_epoch(epoch_);
     attempt([&] {
-      if (auto found = first_difference(recorded, *registry_->tick(request_))) differ(*found);
+      // As bytes, like the first time: a request's own memory decides which rows a full world
+      // takes.
+      const Call::Reply reply =
+          find_call("/wary.v1.Worlds/Tick")->run(*registry_, request_.SerializeAsString());
+      if (auto found = first_difference(recorded, *reply)) differ(*found);
     });
   }
 
@@ -112,6 +117,7 @@ class Player {
   std::optional<Kind> last_;
   std::optional<Registry> registry_;
   std::optional<Registry::Upload> upload_;
+  std::string epoch_;
   v1::TickRequest request_;  // Whose reply comes next.
   Replay result_;
 };

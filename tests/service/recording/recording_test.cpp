@@ -9,6 +9,7 @@
 #include "service/recording/format.h"
 #include "service/recording/recorder.h"
 #include "service/recording/replay.h"
+#include "service/registry/calls.h"
 #include "service/registry/registry.h"
 #include "service/wire/refusal.h"
 #include "tests/service/server/messages.h"
@@ -125,6 +126,30 @@ TEST_F(Recording, PlaysAgainTheSameUnderItsOwnLimits) {
   EXPECT_EQ(replay_bytes(file_of(records)).difference.value().what.field, "rejected[0]");
 }
 
+TEST_F(Recording, AWorldThatRanOutOfMemoryPlaysTheSame) {
+  {
+    Recorder recorder(options);
+    Registry registry({.limits = {.max_memory_mib = 16}, .threads = 1, .observers = {&recorder}});
+    registry.add_level("yard", yard());
+    const v1::CreateWorldRequest create = Text(R"(name: "full" level: "yard"
+      profiles { name: "deer" perceptions { surroundings {} } perceptions { sight {} } })");
+    v1::TickRequest request = Text(R"(world: "full" trace_budget: 0)");
+    request.set_epoch(registry.create_world(create).epoch());
+    for (int id = 0; id < 600; ++id) {
+      v1::Spawn& spawn = *request.add_spawns();
+      spawn.set_id(id);
+      spawn.set_profile("deer");
+      spawn.mutable_position()->set_x(100.0F * id);
+    }
+    const Call::Reply reply =
+        find_call("/wary.v1.Worlds/Tick")->run(registry, request.SerializeAsString());
+    ASSERT_THAT(reply->ShortDebugString(), HasSubstr("--max-world-share"));
+  }
+  const Replay played = replay_bytes(read_file(files().at(0)));
+  EXPECT_EQ(played.ticks, 1);
+  EXPECT_FALSE(played.difference);
+}
+
 TEST_F(Recording, TheCommandReportsTheFirstDifference) {
   const std::string bytes = record(5);
   EXPECT_THAT(run_replay(bytes, "file"), testing::Pair(0, HasSubstr("all the same")));
@@ -176,7 +201,21 @@ TEST_F(Recording, CutAtAnyByteItPlaysUpToTheCut) {
     ASSERT_EQ(played.ticks, (size >= reply_ends.at(0)) + (size >= reply_ends.at(1))) << size;
     ASSERT_FALSE(played.end || played.difference) << size;
   }
-  EXPECT_EQ(replay_bytes(bytes.substr(0, reply_ends[0]) + std::string(5000, '\0')).ticks, 1);
+}
+
+TEST_F(Recording, ZerosFromAnyByteOnAreACut) {
+  const std::string bytes = record(2);
+  for (std::size_t size = recording::file_head().size(); size < bytes.size(); ++size) {
+    if (bytes[size] == '\0') continue;  // The zeros would change nothing yet.
+    const std::string written = bytes.substr(0, size);
+    for (const std::size_t zeros : {bytes.size() - size, bytes.size() + 5000}) {
+      ASSERT_EQ(records_of(written + std::string(zeros, '\0')).size(), records_of(written).size())
+          << size;
+    }
+  }
+  std::string holed = bytes;
+  holed.replace(bytes.size() / 2, 64, 64, '\0');
+  EXPECT_THROW(records_of(holed), Unreadable);
 }
 
 TEST_F(Recording, DamageAtAnyByteIsAnError) {

@@ -26,6 +26,10 @@ std::string crowd_of(const LoadReport& report) {
                      counted(report.threads, "thread"));
 }
 
+std::string rate_of(const LoadReport& report) {
+  return fmt::format("{:g} {} a second", report.ticks.hz, report.ticks.hz == 1 ? "tick" : "ticks");
+}
+
 Json json_of(const LoadReport& report) {
   const TickTally& ticks = report.ticks;
   Json phases;
@@ -113,8 +117,8 @@ const LoadReport& SearchReport::shown() const {
 }
 
 std::string verdict(const LoadReport& report) {
-  return fmt::format("{}: the server {} {:g} ticks a second.", crowd_of(report),
-                     report.ticks.holds_rate() ? "holds" : "does not hold", report.ticks.hz);
+  return fmt::format("{}: the server {} {}.", crowd_of(report),
+                     report.ticks.holds_rate() ? "holds" : "does not hold", rate_of(report));
 }
 
 std::string verdict(const SearchReport& search) {
@@ -123,8 +127,7 @@ std::string verdict(const SearchReport& search) {
   std::string bound = "the search ran out of --probes";
   if (!search.limit.empty()) bound = search.limit + " allows no more";
   if (search.settled && search.too_many) bound = "not with " + grouped(*search.too_many);
-  return fmt::format("The server holds {:g} ticks a second with {}; {}.", shown.ticks.hz,
-                     crowd_of(shown), bound);
+  return fmt::format("The server holds {} with {}; {}.", rate_of(shown), crowd_of(shown), bound);
 }
 
 std::string probe_line(const LoadReport& probe) {

@@ -118,6 +118,11 @@ TEST_F(Cli, LoadsSearchDoesNotCountACrowdWhoseWorkIsDeferred) {
   }
 }
 
+TEST_F(Cli, LoadSaysOneTickInTheSingular) {
+  EXPECT_THAT(run({"load", "yard.obj", "--npcs", "5", "--hz", "1", "--seconds", "0.1"}).out,
+              HasSubstr(" 1 tick a second."));
+}
+
 TEST_F(Cli, LoadEndsWhenTheServerCannotKeepUp) {
   const json report =
       run_json({"load", "--npcs", "8000", "--hz", "1000", "--seconds", "1", "--threads", "1"});

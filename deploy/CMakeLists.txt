@@ -19,7 +19,8 @@ function(install_notices component package)
     install(FILES /usr/share/doc/${built_in}/copyright RENAME copyright.${built_in} ${where} OPTIONAL)
   endforeach()
 endfunction()
-install_notices(program wary fonts-dejavu-core libjs-three)
+install_notices(program wary fonts-dejavu-core libjs-three libcli11-dev libglm-dev
+                nlohmann-json3-dev)
 install_notices(client libwary-dev)
 
 set(CPACK_GENERATOR DEB)

@@ -90,7 +90,12 @@ Flag Command::flag(const std::string& names, bool& value, const std::string& hel
 }
 
 Flag Command::option(const std::string& names, std::string& value, const std::string& help) {
-  return declared(app_->add_option(names, value, help)->default_str(value));
+  CLI::Option* option = app_->add_option(names, value, help)->default_str(value);
+  // Or `--token-file "$UNSET"` would pass for no flag, and leave a server open.
+  const auto expect_text = [flag = long_name(names)](const std::string& given) {
+    if (given.empty()) throw UsageError(flag + " is empty");
+  };
+  return declared(option->nonpositional() ? option->each(expect_text) : option);
 }
 
 Flag Command::option(const std::string& names, std::vector<std::string>& values,

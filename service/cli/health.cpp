@@ -32,7 +32,7 @@ std::string address_beside() {
   }
   const std::string& first = addresses.front();
   if (first.starts_with("0.0.0.0:") || first.starts_with("[::]:")) {
-    return "127.0.0.1" + first.substr(first.rfind(':'));  // gRPC takes both families on either.
+    return "127.0.0.1" + first.substr(first.rfind(':'));  // [::] takes both families.
   }
   return first;
 }

@@ -5,6 +5,8 @@
 #include <csignal>
 #include <sstream>
 
+#include <sys/resource.h>
+
 #include "service/cli/console.h"
 #include "service/cli/dial_flags.h"
 #include "service/cli/level_file.h"
@@ -28,6 +30,14 @@ void split_if_from(const char* variable, std::vector<std::string>& values) {
   if (values == std::vector{environment_variable(variable)}) values = list_in_variable(variable);
 }
 
+// The usual soft limit, 1,024, is fewer than the default limits allow connections.
+void allow_all_open_files() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 // Threads that start after this leave the signals to sigwait().
 sigset_t block_stop_signals() {
   sigset_t signals;
@@ -48,10 +58,15 @@ void serve(ServeOptions& options) {
   log::set_format(options.log_format);
   split_if_from("WARY_LISTEN", options.server.listen);
   split_if_from("WARY_ALLOW_HOST", options.server.allowed_hosts);
+  split_if_from("WARY_EXCLUDE", options.file.import.exclude);
+  split_if_from("WARY_SEE_THROUGH", options.file.import.see_through);
+  split_if_from("WARY_WALK_THROUGH", options.file.import.walk_through);
+  split_if_from("WARY_MOVABLE", options.file.import.movable);
   options.server.token = environment_variable("WARY_TOKEN");
   options.server.threads = options.threads.value_or(0);
   std::optional<ImportedLevel> imported = read_level(options.file);
 
+  allow_all_open_files();
   const sigset_t stop_signals = block_stop_signals();
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   Server server(options.server);

@@ -14,7 +14,9 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
-#include <sys/stat.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include "service/grpc/access.h"
 #include "service/grpc/listener.h"
@@ -24,6 +26,10 @@
 
 namespace wary {
 namespace {
+
+using Inlet = grpc::experimental::ExternalConnectionAcceptor;
+
+constexpr int kSilentPeerMilliseconds = 30'000;
 
 void set_up_libraries() {
   // Never undone: after a large message, shutting gRPC down can wait ten seconds for a poller.
@@ -50,7 +56,6 @@ void set_up_libraries() {
 }
 
 void configure(grpc::ServerBuilder& builder, const ServerLimits& limits) {
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // A tick or a batch of rays arrives in a few frames, without waiting for window updates.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 4 << 20);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
@@ -59,7 +64,7 @@ void configure(grpc::ServerBuilder& builder, const ServerLimits& limits) {
 
   // The streams of a peer that vanished end, and clients may ping for the same reason.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kSilentPeerMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
@@ -88,18 +93,20 @@ std::shared_ptr<grpc::ServerCredentials> credentials_for(const Listener& listene
   return grpc::SslServerCredentials(options);
 }
 
-// A Unix socket takes its mode from the umask: only this user may connect.
-std::unique_ptr<grpc::Server> start_privately(grpc::ServerBuilder& builder) {
-  const mode_t mask = umask(0077);
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  umask(mask);
-  return server;
+void hand_over(int file, Inlet& inlet) {
+  // What gRPC sets on sockets of its own. A Unix socket has neither, and needs neither.
+  const int yes = 1;
+  setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+  setsockopt(file, IPPROTO_TCP, TCP_USER_TIMEOUT, &kSilentPeerMilliseconds, sizeof(int));
+  Inlet::NewConnectionParameters connection;
+  connection.fd = file;
+  inlet.HandleNewConnection(&connection);
 }
 
 }  // namespace
 
 GrpcFrontEnd::GrpcFrontEnd(Registry& registry, const Access& access,
-                           const std::list<Listener>& listeners) {
+                           std::list<Listener>& listeners) {
   static std::once_flag once;
   std::call_once(once, set_up_libraries);
 
@@ -108,22 +115,27 @@ GrpcFrontEnd::GrpcFrontEnd(Registry& registry, const Access& access,
   services_ = make_services(
       registry, [&access](std::string_view authorization) { access.token.check(authorization); });
   for (const auto& service : services_) builder.RegisterService(service.get());
-  std::vector<int> ports(listeners.size());
-  int* port = ports.data();
-  for (const Listener& listener : listeners) {
-    builder.AddListeningPort(listener.address(), credentials_for(listener, access), port++);
+  // We accept the connections: gRPC would stop listening for good the first time that the process
+  // ran out of files.
+  std::vector<std::shared_ptr<Inlet>> inlets;
+  for (Listener& listener : listeners) {
+    Listener::Sockets sockets = listener.open();
+    acceptors_.emplace_back(std::move(sockets.files));
+    addresses_.push_back(sockets.address);
+    inlets.push_back(builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        credentials_for(listener, access)));
   }
-  server_ = start_privately(builder);
-  if (!server_) {
-    throw std::runtime_error(
-        "cannot listen on every address; one may be given twice, or --log-level debug shows why");
-  }
+  server_ = builder.BuildAndStart();
+  if (!server_) throw std::runtime_error("gRPC cannot start; --log-level debug shows why");
 
   for (const char* service : {"wary.v1.Worlds", "wary.v1.Queries"}) {
     server_->GetHealthCheckService()->SetServingStatus(service, true);
   }
-  port = ports.data();
-  for (const Listener& listener : listeners) addresses_.push_back(listener.bound_address(*port++));
+  auto next = inlets.begin();
+  for (http::Acceptor& acceptor : acceptors_) {
+    acceptor.start([inlet = *next++](int file) { hand_over(file, *inlet); });
+  }
 }
 
 GrpcFrontEnd::~GrpcFrontEnd() = default;
@@ -131,6 +143,7 @@ GrpcFrontEnd::~GrpcFrontEnd() = default;
 void GrpcFrontEnd::fail_health_checks() { server_->GetHealthCheckService()->Shutdown(); }
 
 void GrpcFrontEnd::stop(std::chrono::system_clock::time_point deadline) {
+  acceptors_.clear();
   server_->Shutdown(deadline);
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "service/http/acceptor.h"
+
 namespace grpc {
 class Server;
 class Service;
@@ -21,7 +23,7 @@ struct Access;
 class GrpcFrontEnd {
  public:
   // Returns once it is listening, or throws std::runtime_error. All three outlive it.
-  GrpcFrontEnd(Registry& registry, const Access& access, const std::list<Listener>& listeners);
+  GrpcFrontEnd(Registry& registry, const Access& access, std::list<Listener>& listeners);
   ~GrpcFrontEnd();
 
   // As bound.
@@ -34,6 +36,7 @@ class GrpcFrontEnd {
  private:
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
+  std::list<http::Acceptor> acceptors_;  // One for each listener. They feed server_.
   std::vector<std::string> addresses_;
 };
 

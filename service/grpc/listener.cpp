@@ -1,5 +1,3 @@
-// gRPC reports a failed bind only in its log, counts a name as bound when any of its addresses is,
-// and replaces a live Unix socket without a word. So the checks are made here first.
 #include "service/grpc/listener.h"
 
 #include <algorithm>
@@ -65,6 +63,8 @@ int listen_at(const std::string& endpoint, in_port_t& port) {
   } else {
     const int yes = 1;
     setsockopt(file, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    const int no = 0;  // So that [::] takes both families, whatever the system's default.
+    setsockopt(file, IPPROTO_IPV6, IPV6_V6ONLY, &no, sizeof no);
     if (port != 0) address.internet.sin_port = port;
   }
   if (bind(file, &address.any, size) == 0 && listen(file, SOMAXCONN) == 0 &&

@@ -20,10 +20,7 @@ class Listener {
   bool is_remote() const { return remote_; }
 
   const std::string& address() const { return address_; }
-  // The same, with the port that the system chose in place of 0.
-  std::string bound_address(int port) const;
 
-  // For a front end that does not bind by itself, as gRPC does.
   struct Sockets {
     std::vector<int> files;  // Listening, non-blocking, and the caller's to close.
     std::string address;     // As bound.
@@ -31,6 +28,7 @@ class Listener {
   Sockets open();
 
  private:
+  std::string bound_address(int port) const;
   void check_tcp(bool allow_remote);
   void claim_socket(const std::string& path);
   void take_lock(const std::string& path);

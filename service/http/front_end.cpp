@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <csignal>
-#include <cstring>
+#include <utility>
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,20 +12,9 @@
 #include "service/registry/log.h"
 
 namespace wary::http {
-namespace {
-
-// For this thread, and those that it starts.
-void block_broken_pipes() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
-}  // namespace
 
 FrontEnd::FrontEnd(Site site, std::vector<int> listening)
-    : site_(std::move(site)), listening_(std::move(listening)) {}
+    : site_(std::move(site)), acceptor_(std::move(listening)) {}
 
 FrontEnd::~FrontEnd() {
   close(Socket::Clock::now());
@@ -45,7 +31,7 @@ FrontEnd::~FrontEnd() {
 }
 
 void FrontEnd::start() {
-  acceptor_ = std::thread([this] { accept_connections(); });
+  acceptor_.start([this](int file) { admit(file); });
 }
 
 void FrontEnd::close(Socket::Clock::time_point deadline) {
@@ -54,29 +40,7 @@ void FrontEnd::close(Socket::Clock::time_point deadline) {
     if (std::exchange(closed_, true)) return;
   }
   deadline_ = deadline;
-  for (const int file : listening_) shutdown(file, SHUT_RDWR);  // Wakes the acceptor.
-  if (acceptor_.joinable()) acceptor_.join();
-  for (const int file : listening_) ::close(file);
-}
-
-void FrontEnd::accept_connections() {
-  block_broken_pipes();
-  std::vector<pollfd> watched(listening_.size());
-  for (std::size_t i = 0; i < watched.size(); ++i) watched[i] = {listening_[i], POLLIN, 0};
-  while (true) {
-    if (poll(watched.data(), watched.size(), -1) <= 0) continue;
-    for (const pollfd& each : watched) {
-      if ((each.revents & POLLHUP) != 0) return;
-      if (each.revents == 0) continue;
-      const int file = accept4(each.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
-      if (file >= 0) {
-        admit(file);
-      } else if (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == ENOBUFS) {
-        log::warn(std::string("cannot take an HTTP connection: ") + std::strerror(errno));
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-      }
-    }
-  }
+  acceptor_.close();
 }
 
 void FrontEnd::admit(int file) {

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "service/http/acceptor.h"
 #include "service/http/site.h"
 #include "service/http/socket.h"
 
@@ -33,15 +34,13 @@ class FrontEnd {
     bool cut = false;
   };
 
-  void accept_connections();
   void admit(int file);
   bool make_room();
   void refuse(int file) const;
   void serve(Connection& connection);
 
   const Site site_;
-  std::vector<int> listening_;
-  std::thread acceptor_;
+  Acceptor acceptor_;
   Socket::Clock::time_point deadline_;
 
   std::mutex mutex_;  // Guards what follows, but not the use of a socket.

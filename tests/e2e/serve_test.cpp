@@ -1,12 +1,14 @@
 // `wary serve` as an operator meets it: tokens, TLS, health, draining and the log.
 #include <csignal>
 #include <cstdlib>
+#include <list>
 #include <sstream>
 #include <thread>
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "tests/e2e/cli_program.h"
@@ -161,6 +163,19 @@ TEST_F(Operator, ABadSecretIsNamedAtTheStart) {
   expect_failure(tls("a.key", "a.pem"), 1, "a.key: it holds no certificate");
   expect_failure(tls("cut.pem", "a.key"), 1, "certificate 1 is damaged");
   expect_failure(tls("a.pem", "locked.key"), 1, "passphrase");
+  for (const std::string flag : {"--token-file", "--tls-client-ca", "--record"}) {
+    expect_failure(serve + Words{flag, ""}, 2, flag + " is empty");
+  }
+}
+
+TEST_F(Operator, AVariableListsThePatternsOfARepeatedFlag) {
+  std::string level = "v 0 0 0\nv 1 0 0\nv 0 0 1\n";
+  for (const char* name : {"floor", "door", "lift", "sky", "fog"}) {
+    level += std::string("o ") + name + "\nf 1 2 3\n";
+  }
+  write("named.obj", level);
+  serve({"named.obj"}, {"WARY_MOVABLE=door,lift", "WARY_EXCLUDE=sky, fog", "WARY_TOKEN_FILE="});
+  EXPECT_THAT(read("log"), HasSubstr("built: 3 triangles, 2 parts"));
 }
 
 TEST_F(Operator, HealthFollowsTheServerFromStartToDrain) {
@@ -193,6 +208,28 @@ TEST_F(Operator, HealthFollowsTheServerFromStartToDrain) {
   RawHttp open(http_);
   EXPECT_EQ(open.post(kListWorlds, "").status, 200);
   EXPECT_EQ(stop(), 0);  // A second signal ends the wait.
+}
+
+TEST_F(Operator, ItListensAgainAfterRunningOutOfFiles) {
+  rlimit own{};
+  getrlimit(RLIMIT_NOFILE, &own);
+  const rlimit low{256, own.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &low);
+  serve();
+  setrlimit(RLIMIT_NOFILE, &own);
+  const rlimit few{48, 48};
+  rlimit raised{};
+  ASSERT_EQ(prlimit(server_, RLIMIT_NOFILE, &few, &raised), 0);
+  EXPECT_EQ(raised.rlim_cur, own.rlim_max);
+  {
+    std::list<RawHttp> connections;
+    while (connections.size() < few.rlim_max) connections.emplace_back(grpc_);
+    fs::create_hard_link(folder_ / "log", folder_ / "err");
+    await_words("new connections must wait: Too many open files");
+    fs::remove(folder_ / "err");
+  }
+  EXPECT_EQ(run({"health", "--to", grpc_, "--timeout", "60"}).code, 0);
+  EXPECT_EQ(stop(), 0);
 }
 
 TEST_F(Operator, AClientCannotFloodTheLogOrForgeALine) {

@@ -21,8 +21,10 @@ using testing::Not;
 constexpr std::size_t kMostBody = 100'000;
 
 void await(const std::function<bool()>& condition) {
-  for (int i = 0; i < 60'000 && !condition(); ++i) std::this_thread::sleep_for(1ms);
-  ASSERT_TRUE(condition());
+  for (int i = 0; i < 60'000; ++i, std::this_thread::sleep_for(1ms)) {
+    if (condition()) return;
+  }
+  FAIL() << "it never came true";
 }
 
 std::string gzipped(std::string text) {

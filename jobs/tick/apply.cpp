@@ -138,8 +138,8 @@ Applied order(TickState& state, const Order& row) {
   if (Applied refusal = make_mover(state, slot)) return refusal;
   Mover& mover = *state.movers[slot];
   if (!carries_on(mover.order, row)) {
-    const bool under_way = mover.move && !state.world[slot].jumped &&
-                           !std::holds_alternative<Stop>(mover.order.kind);
+    const bool under_way =
+        mover.move && !state.world[slot].jumped && !std::holds_alternative<Stop>(mover.order.kind);
     const Vec3 facing = state.world[slot].facing;
     start_from_rest(mover, under_way ? direction_or(mover.move->velocity, facing) : facing);
   }

@@ -13,9 +13,6 @@ function(wary_test name)
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${arg_LINKS} wary_test_support GTest::gmock_main)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)  # Compiles in half the time.
-  if(WARY_SANITIZE)
-    target_compile_options(${name} PRIVATE -O0)  # Optimising the checks takes longer than running them.
-  endif()
   set(properties TIMEOUT 300)
   if(WARY_SANITIZE STREQUAL address OR (WARY_SANITIZE AND CMAKE_CURRENT_SOURCE_DIR MATCHES ${threaded}))
     add_dependencies(sanitized_tests ${name})

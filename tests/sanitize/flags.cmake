@@ -28,3 +28,20 @@ endif()
 add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer
                     -fdebug-prefix-map=${PROJECT_BINARY_DIR}=.)
 add_link_options(${sanitizers})
+
+# Optimising checked code takes minutes a file where protobuf is included, so only what computes
+# much, or what the fuzzer runs, is optimised.
+function(leave_unoptimised folder)
+  if(folder MATCHES "/(api/clients|service/(cli|client|grpc|http|inspector|metrics)|tests)(/|$)"
+     AND NOT folder MATCHES "/tests/fuzz$")
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS -O0)
+    endforeach()
+  endif()
+  get_directory_property(below DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(next IN LISTS below)
+    leave_unoptimised(${next})
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL leave_unoptimised ${PROJECT_SOURCE_DIR})

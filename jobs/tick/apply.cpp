@@ -146,6 +146,7 @@ Applied order(TickState& state, const Order& row) {
   mover.order = row;
   mover.ever_ordered = true;
   if (!mover.finds_path()) {
+    if (mover.wayfinder) mover.waiting_since = 0;  // It no longer wants the route it asked for.
     mover.wayfinder.reset();
   } else if (!mover.wayfinder) {
     mover.wayfinder = std::make_unique<Wayfinder>();

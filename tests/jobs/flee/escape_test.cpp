@@ -479,6 +479,18 @@ TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
   EXPECT_GT(verdicts[Candidate::Verdict::kOnRoute], 0);
 }
 
+TEST(Routes, OneThatWaitsForTheBudgetCanBeCalledOff) {
+  Game game(house(false), {{"npc", {}, {}, {}, kEscape}});
+  game.spawn(1, "npc", 1, {0, 0, 0});
+  game.order(1, MoveTo{{2, 0, 0}, true});
+  game.next.trace_budget = 0;
+  ASSERT_EQ(game.tick().deferred, 1U);
+  game.order(1, MoveTo{{2, 0, 0}, false});
+  game.next.trace_budget = 0;
+  EXPECT_EQ(game.tick().deferred, 0U);
+  EXPECT_EQ(game.move(1).route, RouteStatus::kNone);
+}
+
 // Every number that a crowd is told, with a second size of body added in mid-game.
 std::vector<float> play_crowd(const WorldSetup& setup, int threads) {
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);

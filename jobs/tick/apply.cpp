@@ -80,8 +80,8 @@ Applied report(TickState& state, const Report& row) {
   Entity& owner = state.world[slot];
   Entry* entry = owner.find_entry(row.key);
   if (entry != nullptr && entry->perception != nullptr) {
-    return Refusal{Code::kAlreadyExists,
-                   "key: \"" + row.key + "\" is one of the owner's perceptions"};
+    return RowFault{Code::kAlreadyExists,
+                    "key: \"" + row.key + "\" is one of the owner's perceptions"};
   }
   if (entry == nullptr) {
     if (owner.entries.size() >= kMaxEntries) state.world.drop_lapsed_keys(owner);
@@ -103,7 +103,7 @@ Applied focus(TickState& state, const Focus& row) {
 
 Applied check_target(const World& world, const Order& order, EntityId target, const char* field) {
   if (target == order.npc)
-    return Refusal{Code::kInvalidArgument, std::string(field) + ": that is the NPC itself"};
+    return RowFault{Code::kInvalidArgument, std::string(field) + ": that is the NPC itself"};
   if (world.slot_of(target) == kNoSlot) return unknown_entity(target, field);
   return kApplied;
 }

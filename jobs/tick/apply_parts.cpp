@@ -40,8 +40,8 @@ void apply_parts(TickState& state, const Rows<PartChange>& changes) {
     if (id) before.try_emplace(*id, scene.part(*id).transform);
     if (auto problem = scene.change(change)) {
       const bool unknown = problem->kind == PartProblem::Kind::kUnknown;
-      return Refusal{unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
-                     std::move(problem->reason)};
+      return RowFault{unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
+                      std::move(problem->reason)};
     }
     if (change.remove) before[*id].reset();
     return kApplied;

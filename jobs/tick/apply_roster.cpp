@@ -9,7 +9,7 @@ namespace {
 
 using Code = Rejection::Code;
 
-Refusal unknown_profile(const std::string& name) {
+RowFault unknown_profile(const std::string& name) {
   return {Code::kNotFound, "profile: no profile is named \"" + name + "\""};
 }
 
@@ -47,7 +47,7 @@ Applied check_wearers(const World& world, const Profile& profile) {
 
 Applied set_profile(TickState& state, const Profile& profile) {
   World& world = state.world;
-  if (profile.name.empty()) return Refusal{Code::kInvalidArgument, "name: a profile needs one"};
+  if (profile.name.empty()) return RowFault{Code::kInvalidArgument, "name: a profile needs one"};
   if (!world.find_profile(profile.name) && world.profile_count() >= world.limits.max_profiles) {
     return over_limit(world.limits.max_profiles, "profiles a world (--max-profiles)");
   }
@@ -109,7 +109,7 @@ Applied check_squad(const World& world, EntityId member, EntityId squad_id) {
   if (squad == kNoSlot) return unknown_entity(squad_id, "squad");
   if (squad_id == member || world[squad].squad != kNoSlot ||
       world.has_members(world.slot_of(member))) {
-    return Refusal{Code::kFailedPrecondition, "squad: a squad cannot be a member of a squad"};
+    return RowFault{Code::kFailedPrecondition, "squad: a squad cannot be a member of a squad"};
   }
   return kApplied;
 }
@@ -117,7 +117,8 @@ Applied check_squad(const World& world, EntityId member, EntityId squad_id) {
 Applied spawn(TickState& state, const Spawn& row) {
   World& world = state.world;
   if (world.slot_of(row.id) != kNoSlot) {
-    return Refusal{Code::kAlreadyExists, "an entity has id " + std::to_string(row.id) + " already"};
+    return RowFault{Code::kAlreadyExists,
+                    "an entity has id " + std::to_string(row.id) + " already"};
   }
   auto profile = world.find_profile(row.profile);
   if (!profile) return unknown_profile(row.profile);
@@ -156,7 +157,7 @@ Applied override_perceptions(const Update& row, const Profile& profile, Override
     const auto has_key = [&](const auto& perception) { return perception->key == key; };
     const auto current = perceptions_of(profile, &overrides);
     if (std::none_of(current.begin(), current.end(), has_key)) {
-      return Refusal{Code::kNotFound, "drop_perceptions: it has no perception \"" + key + "\""};
+      return RowFault{Code::kNotFound, "drop_perceptions: it has no perception \"" + key + "\""};
     }
     std::erase_if(overrides.added, has_key);
     std::erase(overrides.dropped, key);

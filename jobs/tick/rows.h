@@ -9,24 +9,24 @@
 namespace wary {
 
 // Why a row was not applied. A refused row has changed nothing.
-struct Refusal {
+struct RowFault {
   Rejection::Code code;
   std::string reason;
 };
-using Applied = std::optional<Refusal>;
+using Applied = std::optional<RowFault>;
 inline constexpr std::nullopt_t kApplied = std::nullopt;
 
-inline Refusal unknown_entity(EntityId id, const std::string& role = "") {
+inline RowFault unknown_entity(EntityId id, const std::string& role = "") {
   return {Rejection::Code::kNotFound,
           role + (role.empty() ? "" : ": ") + "no entity has id " + std::to_string(id)};
 }
 
-inline Refusal over_limit(std::size_t limit, const std::string& what) {
+inline RowFault over_limit(std::size_t limit, const std::string& what) {
   return {Rejection::Code::kResourceExhausted,
           "the limit is " + std::to_string(limit) + " " + what};
 }
 
-inline void reject(TickState& state, const char* field, std::uint32_t row, Refusal refusal) {
+inline void reject(TickState& state, const char* field, std::uint32_t row, RowFault refusal) {
   TickOutput& output = state.output;
   if (output.rejected.size() < TickOutput::kMostRejected) {
     output.rejected.push_back({field, row, refusal.code, std::move(refusal.reason)});

@@ -20,30 +20,35 @@ void for_each_run(std::size_t count, std::size_t grain, const Run& run) {
                     [&](const auto& range) { run(range.begin(), range.end()); });
 }
 
-// Calls `job(index, tracer)` for each index, and returns how many traces that took.
+// Calls `job(index, end of its run, tracer)` for each index, and returns how many traces that took.
 template <class Job>
-std::uint64_t for_each_tracing(const Scene& scene, std::size_t count, std::size_t grain,
-                               const Job& job) {
+std::uint64_t trace_in_runs(const Scene& scene, std::size_t count, std::size_t grain,
+                            const Job& job) {
   std::atomic<std::uint64_t> traces = 0;
   for_each_run(count, grain, [&](std::size_t begin, std::size_t end) {
     Tracer tracer(scene);
-    for (std::size_t i = begin; i < end; ++i) job(i, tracer);
+    for (std::size_t i = begin; i < end; ++i) job(i, end, tracer);
     traces.fetch_add(tracer.traces(), std::memory_order_relaxed);
   });
   return traces;
+}
+
+// The same for `job(index, tracer)`.
+template <class Job>
+std::uint64_t for_each_tracing(const Scene& scene, std::size_t count, std::size_t grain,
+                               const Job& job) {
+  return trace_in_runs(scene, count, grain,
+                       [&](std::size_t i, std::size_t /*end*/, Tracer& tracer) { job(i, tracer); });
 }
 
 // The same over `items`. A job gets the rest of its run: its own item first, then those to come.
 template <class Item, class Job>
 std::uint64_t for_each_tracing(const Scene& scene, std::span<const Item> items, std::size_t grain,
                                const Job& job) {
-  std::atomic<std::uint64_t> traces = 0;
-  for_each_run(items.size(), grain, [&](std::size_t begin, std::size_t end) {
-    Tracer tracer(scene);
-    for (std::size_t i = begin; i < end; ++i) job(items.subspan(i, end - i), tracer);
-    traces.fetch_add(tracer.traces(), std::memory_order_relaxed);
-  });
-  return traces;
+  return trace_in_runs(scene, items.size(), grain,
+                       [&](std::size_t i, std::size_t end, Tracer& tracer) {
+                         job(items.subspan(i, end - i), tracer);
+                       });
 }
 
 }  // namespace wary

@@ -26,9 +26,6 @@ class BoxTree {
   void fit(std::span<const Item> items);
 
   bool empty() const { return levels_.empty(); }
-  Box box_at(std::uint32_t place) const {
-    return levels_[0][place / Lanes::kCount].get(place % Lanes::kCount);
-  }
   // The first level holds the items; the last is the root.
   std::span<const std::vector<BoxLanes>> levels() const { return levels_; }
 

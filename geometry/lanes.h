@@ -17,9 +17,6 @@ class LaneFlags {
   friend LaneFlags operator&(LaneFlags a, LaneFlags b) {
     return {a.low_ & b.low_, a.high_ & b.high_};
   }
-  friend LaneFlags operator|(LaneFlags a, LaneFlags b) {
-    return {a.low_ | b.low_, a.high_ | b.high_};
-  }
 
   // Bit i is lane i.
   unsigned bits() const { return bits_of(low_) | bits_of(high_) << 4; }
@@ -50,12 +47,6 @@ class Lanes {
   // Implicit, to mix with plain floats.
   Lanes(float all) : low_{all, all, all, all}, high_(low_) {}
 
-  static Lanes load(const float* eight) {
-    Lanes lanes;
-    std::memcpy(&lanes.low_, eight, sizeof(Four));
-    std::memcpy(&lanes.high_, eight + 4, sizeof(Four));
-    return lanes;
-  }
   static Lanes counting_from(float first) {
     return Lanes(first) + Lanes(Four{0, 1, 2, 3}, Four{4, 5, 6, 7});
   }

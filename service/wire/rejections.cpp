@@ -32,7 +32,7 @@ auto place_in_request(const v1::Rejection& rejection) {
 
 void Rejections::add(std::span<const Rejection> rejections) {
   count_ += rejections.size();
-  for (const Rejection& rejection : rejections.first(std::min(rejections.size(), kMost))) {
+  for (const Rejection& rejection : rejections) {
     keep(rejection.field, rejection.row, status_of(rejection.code), rejection.reason);
   }
 }
@@ -41,7 +41,7 @@ std::size_t Rejections::write(std::size_t room, v1::TickResponse& reply) {
   std::stable_sort(kept_.begin(), kept_.end(), [](const auto& a, const auto& b) {
     return place_in_request(a) < place_in_request(b);
   });
-  kept_.resize(std::min(kept_.size(), kMost));
+  kept_.resize(std::min(kept_.size(), TickOutput::kMostRejected));
   std::size_t used = 0;
   for (v1::Rejection& rejection : kept_) {
     const std::size_t bytes = nested_bytes(rejection);

@@ -13,13 +13,11 @@ namespace wary::wire {
 
 class Rejections {
  public:
-  static constexpr std::size_t kMost = 1000;
-
   // Calls `explain`, which returns a Refusal, only if the row is among those kept.
   template <class Explain>
   void add(const char* list, std::uint32_t row, Explain explain) {
     ++count_;
-    if (kept_.size() >= kMost) return;
+    if (kept_.size() >= TickOutput::kMostRejected) return;
     const Refusal refusal = explain();
     keep(list, row, refusal.code(), refusal.what());
   }

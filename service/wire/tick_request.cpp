@@ -113,12 +113,6 @@ void expect_at_most(std::size_t size, std::size_t most, const Path& path, const 
 
 }  // namespace
 
-TickInput read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections) {
-  TickInput input;
-  read_tick(reader, request, rejections, input);
-  return input;
-}
-
 void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections,
                TickInput& input) {
   check_shape(request, reader.limits());

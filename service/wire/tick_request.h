@@ -9,9 +9,8 @@
 
 namespace wary::wire {
 
-// Leaves out bad rows, and adds them to `rejections`. A malformed tick throws Refusal.
-TickInput read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections);
-// The same into `input`, reusing its memory for poses.
+// Replaces `input`, reusing its memory for poses. Leaves out bad rows, and adds them to
+// `rejections`. A malformed tick throws Refusal.
 void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections& rejections,
                TickInput& input);
 

@@ -59,7 +59,8 @@ class Recorder {
 
   void follow(const v1::TickRequest& request) {
     wire::Rejections rejections;
-    TickInput input = wire::read_tick(reader_, request, rejections);
+    TickInput input;
+    wire::read_tick(reader_, request, rejections, input);
     const bool wanted = (request.sequence() - 1) % kTicksASecond >= kTicksASecond - kTicksReplayed;
     if (wanted) {
       for (const EntityId id : request.poses().ids()) input.debug_of.push_back({.value = id});

@@ -30,7 +30,9 @@ class Twin {
   v1::TickResponse tick(const v1::TickRequest& request) {
     wire::Rejections rejections;
     v1::TickResponse reply;
-    const TickOutput& output = simulation_.tick(wire::read_tick(reader_, request, rejections));
+    TickInput input;
+    wire::read_tick(reader_, request, rejections, input);
+    const TickOutput& output = simulation_.tick(input);
     wire::write_tick(request, simulation_, output, rejections, 1 << 26, reply);
     reply.mutable_stats()->clear_phase_seconds();
     return reply;

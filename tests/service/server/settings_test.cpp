@@ -21,7 +21,8 @@ Profile profile(const std::string& fields, const wire::Reader& reader = kUnreal)
 // The reason for the tick's one rejection.
 std::string rejection(const std::string& fields) {
   wire::Rejections rejections;
-  wire::read_tick(kUnreal, Text(fields), rejections);
+  TickInput input;
+  wire::read_tick(kUnreal, Text(fields), rejections, input);
   v1::TickResponse reply;
   rejections.write(1 << 20, reply);
   return reply.rejected_size() == 1 ? reply.rejected(0).reason() : reply.ShortDebugString();
@@ -124,10 +125,11 @@ TEST(TickRows, ContradictionsAreRejected) {
 
 TEST(TickRows, FacingsOfAnySizeAreNormalisedAndRowsKeepTheirNumbers) {
   wire::Rejections rejections;
-  const TickInput input = wire::read_tick(kUnreal, Text(R"(
+  TickInput input;
+  wire::read_tick(kUnreal, Text(R"(
       poses {ids: [5, 6, 7, 8] positions: [nan, 0, 0,  100, 200, 300,  0, 0, 0,  0, 0, 0]
              facings: [1, 0, 0,  3e38, 0, 3e38,  0, 1e-44, 0,  0, 0, 0]})"),
-                                          rejections);
+                  rejections, input);
   ASSERT_EQ(input.poses.size(), 3);
   EXPECT_EQ(input.poses[0].index, 1);
   EXPECT_EQ(input.poses[0].value.position, Vec3(1, 3, 2));
@@ -139,7 +141,8 @@ TEST(TickRows, FacingsOfAnySizeAreNormalisedAndRowsKeepTheirNumbers) {
 TEST(TickRows, ASpawnFacesTheGamesXByDefault) {
   for (const Frame& frame : {kGodotFrame, kUnityFrame, kUnrealFrame, kDoomFrame}) {
     wire::Rejections rejections;
-    const TickInput input = wire::read_tick({frame, kLimits}, Text("spawns {}"), rejections);
+    TickInput input;
+    wire::read_tick({frame, kLimits}, Text("spawns {}"), rejections, input);
     EXPECT_EQ(frame.direction_out(input.spawns[0].value.facing), Vec3(1, 0, 0));
   }
 }

@@ -120,7 +120,7 @@ class Child {
 
 std::string run_in_child(const std::function<std::string()>& work, const ImportLimits& limits) {
   if (!(limits.seconds > 0)) fail("--import-seconds must be more than 0");
-  if (limits.memory_bytes == 0) fail("--import-memory-mb must be more than 0");
+  if (limits.memory_bytes == 0) fail("--import-memory-mib must be more than 0");
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot start the parser: {}", last_error());
   const pid_t pid = fork();
@@ -132,11 +132,11 @@ std::string run_in_child(const std::function<std::string()>& work, const ImportL
 
   std::string bytes = child.read_to_end(limits.seconds);
   const int status = child.wait();
-  const double megabytes = static_cast<double>(limits.memory_bytes) / (1 << 20);
+  const double mebibytes = static_cast<double>(limits.memory_bytes) / (1 << 20);
   if (WIFSIGNALED(status)) {
-    fail("the parser crashed ({}): the file is damaged, or needs over {} MB (--import-memory-mb)",
+    fail("the parser crashed ({}): the file is damaged, or needs over {} MiB (--import-memory-mib)",
          sigdescr_np(WTERMSIG(status)) != nullptr ? sigdescr_np(WTERMSIG(status)) : "a signal",
-         megabytes);
+         mebibytes);
   }
   switch (WEXITSTATUS(status)) {
     case kSucceeded:
@@ -144,7 +144,7 @@ std::string run_in_child(const std::function<std::string()>& work, const ImportL
     case kThrew:
       fail("{}", bytes);
     case kOutOfMemory:
-      fail("parsing passed the limit of {} MB (--import-memory-mb)", megabytes);
+      fail("parsing passed the limit of {} MiB (--import-memory-mib)", mebibytes);
     default:
       fail("the parser stopped with status {}", WEXITSTATUS(status));
   }

@@ -43,7 +43,7 @@ struct ImportOptions {
 
 struct ImportLimits {
   double seconds = 60;                                 // --import-seconds
-  std::size_t memory_bytes = std::size_t{4096} << 20;  // --import-memory-mb
+  std::size_t memory_bytes = std::size_t{4096} << 20;  // --import-memory-mib
 };
 
 struct ImportedLevel {

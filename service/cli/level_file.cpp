@@ -83,7 +83,7 @@ bool any_flag_given(const LevelFile& file) {
   const ImportOptions& import = file.import;
   return given(file.game_frame) || given(file.file_frame) || !import.map.empty() ||
          !import.exclude.empty() || !import.see_through.empty() || !import.walk_through.empty() ||
-         !import.movable.empty() || file.seconds || file.memory_mb;
+         !import.movable.empty() || file.seconds || file.memory_mib;
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ Flag add_level_flags(Command& command, LevelFile& file) {
               fmt::format("Give up on the file after this long (default {})", limits.seconds))
       .under(kHeading);
   command
-      .option("--import-memory-mb", file.memory_mb, {1, 1 << 20},
+      .option("--import-memory-mib", file.memory_mib, {1, 1 << 20},
               fmt::format("Or once it takes this much (default {})", limits.memory_bytes >> 20))
       .under(kHeading);
   return command.option("FILE", file.path, "A level: glTF, GLB, FBX, OBJ, STL, PLY or WAD")
@@ -131,7 +131,7 @@ ImportedLevel read_required_level(const LevelFile& file) {
   options.file_frame = changes_of(file.file_frame, "--file-");
   ImportLimits limits;
   limits.seconds = file.seconds.value_or(limits.seconds);
-  if (file.memory_mb) limits.memory_bytes = *file.memory_mb << 20;
+  if (file.memory_mib) limits.memory_bytes = *file.memory_mib << 20;
   return import_level_isolated(locate(file.path), options, limits);
 }
 

@@ -27,7 +27,7 @@ struct LevelFile {
   FrameFlags file_frame;
   ImportOptions import;  // All but the frames.
   std::optional<double> seconds;
-  std::optional<std::size_t> memory_mb;
+  std::optional<std::size_t> memory_mib;
 };
 
 // Returns the FILE argument, for a command that requires one.

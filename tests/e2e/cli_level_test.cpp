@@ -86,8 +86,8 @@ TEST_F(Cli, FindsAWadWhereDoomWould) {
     EXPECT_THAT(found.err, HasSubstr((temporary() / "mine.wad").string()));
   }
   expect_failure({"level", "info", "freedoom2.wad"}, 1, "MAP32");
-  expect_failure({"level", "info", "freedoom2.wad", "--map", "MAP12", "--import-memory-mb", "1"}, 1,
-                 "--import-memory-mb");
+  expect_failure({"level", "info", "freedoom2.wad", "--map", "MAP12", "--import-memory-mib", "1"},
+                 1, "--import-memory-mib");
 }
 
 TEST_F(Cli, ExportWritesWhatInfoReads) {

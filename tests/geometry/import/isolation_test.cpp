@@ -27,15 +27,16 @@ TEST(Isolation, AHangACrashAndABlowUpAreErrors) {
                      "limit of 0.05 s (--import-seconds)");
   expect_child_fails([]() -> std::string { std::abort(); }, {}, "crashed (Aborted)");
   expect_child_fails([] { return std::string(256 << 20, 'x'); }, {.memory_bytes = 32 << 20},
-                     "limit of 32 MB (--import-memory-mb)");
+                     "limit of 32 MiB (--import-memory-mib)");
   expect_child_fails([] { return ""; }, {.seconds = -1}, "--import-seconds must be");
 }
 
 TEST(Isolation, ErrorsNameTheFile) {
   const std::filesystem::path large = scratch_file("large.stl", "solid");
   std::filesystem::resize_file(large, 256 << 20);
-  EXPECT_THAT([&] { import_level_isolated(large, {}, {.memory_bytes = 8 << 20}); },
-              ThrowsMessage<ImportError>(HasSubstr("large.stl: parsing passed the limit of 8 MB")));
+  EXPECT_THAT(
+      [&] { import_level_isolated(large, {}, {.memory_bytes = 8 << 20}); },
+      ThrowsMessage<ImportError>(HasSubstr("large.stl: parsing passed the limit of 8 MiB")));
   const std::filesystem::path bad = scratch_file("bad.obj", "v 1");
   EXPECT_THAT([&] { import_level_isolated(bad, {}); },
               ThrowsMessage<ImportError>(refusal("bad.obj", "v 1")));

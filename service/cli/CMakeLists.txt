@@ -11,8 +11,9 @@ set_source_files_properties(command.cpp PROPERTIES
 set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_library(wary_commands
-  arena.cpp demo.cpp health.cpp level_calls.cpp level_checks.cpp level_info.cpp level_outputs.cpp
-  load.cpp load_plot.cpp load_report.cpp load_run.cpp replay.cpp serve.cpp stage.cpp)
+  arena.cpp demo.cpp environment.cpp health.cpp level_calls.cpp level_checks.cpp level_info.cpp
+  level_outputs.cpp load.cpp load_plot.cpp load_report.cpp load_run.cpp replay.cpp serve.cpp
+  stage.cpp)
 target_link_libraries(wary_commands
   PUBLIC wary_arena wary_command wary_client wary_games wary_inspector wary_load wary_picture
          wary_recording wary_server)

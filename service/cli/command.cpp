@@ -80,7 +80,7 @@ Command Command::add_command(const std::string& name, const std::string& summary
 
 Flag Command::declared(CLI::Option* option) const {
   if (reads_environment_ && !option->get_lnames().empty()) {
-    option->envname(variable_for(option->get_lnames().front()));
+    option->envname(shared_->variables.emplace_back(variable_for(option->get_lnames().front())));
   }
   return Flag(option);
 }

@@ -69,6 +69,8 @@ class Command {
 
   // Each --some-flag declared through this handle from now on also reads $WARY_SOME_FLAG.
   void read_environment() { reads_environment_ = true; }
+  // Those that any command of the program reads, once all have been declared.
+  const std::vector<std::string>& variables() const { return shared_->variables; }
 
   Flag flag(const std::string& names, bool& value, const std::string& help);
   Flag option(const std::string& names, std::string& value, const std::string& help);
@@ -98,6 +100,7 @@ class Command {
 
   struct Shared {
     std::vector<std::shared_ptr<void>> kept;
+    std::vector<std::string> variables;
     std::function<void()> chosen;
   };
   struct NumberKind {

@@ -1,18 +1,12 @@
 #pragma once
 
-#include <cstdlib>
 #include <string>
 
 #include "service/cli/command.h"
+#include "service/cli/environment.h"
 #include "service/grpc/dial.h"
 
 namespace wary {
-
-// Empty if it is not set.
-inline std::string environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 // The token and TLS flags of a command that dials a server, each also a WARY_* variable. The
 // command declares its own --to.

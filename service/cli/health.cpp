@@ -5,8 +5,8 @@
 #include "service/cli/commands.h"
 #include "service/cli/console.h"
 #include "service/cli/dial_flags.h"
+#include "service/cli/environment.h"
 #include "service/cli/json.h"
-#include "service/cli/serve.h"
 #include "service/grpc/server.h"
 
 namespace wary {

@@ -1,5 +1,4 @@
 #include "service/cli/commands.h"
-#include "service/cli/serve.h"
 
 int main(int argc, char** argv) {
   return wary::run_program(argc, argv, [](wary::Command program) {

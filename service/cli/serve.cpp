@@ -1,14 +1,12 @@
-#include "service/cli/serve.h"
-
 #include <algorithm>
 #include <cmath>
 #include <csignal>
-#include <sstream>
 
 #include <sys/resource.h>
 
+#include "service/cli/commands.h"
 #include "service/cli/console.h"
-#include "service/cli/dial_flags.h"
+#include "service/cli/environment.h"
 #include "service/cli/level_file.h"
 #include "service/grpc/server.h"
 #include "service/registry/log.h"
@@ -20,6 +18,7 @@ struct ServeOptions {
   LevelFile file;
   ServerOptions server{.http = "127.0.0.1:7452"};
   std::optional<unsigned> threads;
+  std::optional<std::uint32_t> record_max_mib;
   double drain_seconds = 0;
   std::string log_level = "info";
   std::string log_format = "text";
@@ -53,9 +52,15 @@ void await_signal_for(double seconds, const sigset_t& signals) {
   sigtimedwait(&signals, nullptr, &time);
 }
 
-void serve(ServeOptions& options) {
+void serve(ServeOptions& options, const std::vector<std::string>& variables) {
   log::set_level(options.log_level);
   log::set_format(options.log_format);
+  for (const std::string& stray : stray_variables(variables)) log::warn(stray);
+  if (options.record_max_mib) {
+    // Only a warning, so that recording can be turned off by one setting.
+    if (options.server.record.empty()) log::warn("--record-max-mib does nothing without --record");
+    options.server.record_max_mib = *options.record_max_mib;
+  }
   split_if_from("WARY_LISTEN", options.server.listen);
   split_if_from("WARY_ALLOW_HOST", options.server.allowed_hosts);
   split_if_from("WARY_EXCLUDE", options.file.import.exclude);
@@ -123,16 +128,6 @@ void add_limit_flags(Command& command, ServerOptions& server) {
 
 }  // namespace
 
-std::vector<std::string> list_in_variable(const char* name) {
-  std::vector<std::string> values;
-  std::istringstream list(environment_variable(name));
-  for (std::string value; std::getline(list >> std::ws, value, ',');) {
-    value.erase(value.find_last_not_of(" \t\r\n") + 1);
-    if (!value.empty()) values.push_back(value);
-  }
-  return values;
-}
-
 void add_serve(Command wary) {
   Command command =
       wary.add_command("serve", "Run the server. FILE becomes the level and world \"default\"");
@@ -153,17 +148,19 @@ void add_serve(Command wary) {
   command.flag("--plain", server.plain, "Take no shortcuts: the same answers, more slowly");
   command.option("--record", server.record, "Record each world in this folder, for `wary replay`")
       .takes("DIR");
-  command.option("--record-max-mib", server.record_max_mib, {1, 1 << 24},
-                 "Of all recordings in that folder; there, recording stops");
+  command.option(
+      "--record-max-mib", options.record_max_mib, {1, 1 << 24},
+      fmt::format("Of all recordings in that folder; there, recording stops (default {})",
+                  server.record_max_mib));
   command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
                  "After SIGTERM, fail health checks but go on serving for this long");
   command.choice("--log-level", options.log_level, log::level_names(), "What to log");
   command.choice("--log-format", options.log_format, log::format_names(), "How to write a line");
   add_access_flags(command, server);
   add_limit_flags(command, server);
-  command.run([&options] {
+  command.run([&options, command] {
     try {
-      serve(options);
+      serve(options, command.variables());
     } catch (...) {
       log::flush();  // So that the reason comes last.
       throw;

@@ -37,12 +37,11 @@ std::size_t edits_between(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string suggestion(std::string_view given, const std::vector<std::string>& names) {
+std::string nearest(std::string_view given, const std::vector<std::string>& names) {
   const std::string typed = folded(given);
   const std::size_t near = std::min<std::size_t>((typed.size() + 1) / 3, 3);
   std::size_t least = near + 1;
   std::string best;
-  std::string all;
   for (const std::string& name : names) {
     const std::string letters = folded(name);
     std::size_t edits = edits_between(typed, letters);
@@ -54,9 +53,15 @@ std::string suggestion(std::string_view given, const std::vector<std::string>& n
       least = edits;
       best = name;
     }
-    all += (all.empty() ? "; there are " : ", ") + name;
   }
-  return best.empty() ? all : did_you_mean(best);
+  return best;
+}
+
+std::string suggestion(std::string_view given, const std::vector<std::string>& names) {
+  if (const std::string best = nearest(given, names); !best.empty()) return did_you_mean(best);
+  std::string all;
+  for (const std::string& name : names) all += (all.empty() ? "; there are " : ", ") + name;
+  return all;
 }
 
 }  // namespace wary::http

@@ -178,6 +178,24 @@ TEST_F(Operator, AVariableListsThePatternsOfARepeatedFlag) {
   EXPECT_THAT(read("log"), HasSubstr("built: 3 triangles, 2 parts"));
 }
 
+TEST_F(Operator, ASettingThatDoesNothingIsNamedInTheLog) {
+  serve({"--record-max-mib", "5"},
+        {"WARY_MAX_ENTITES=5", "WARY_TOKN=a-secret", "WARY_PORT=7451", "WARY_MAX_WORLDS=3",
+         "WARY_TLS_CA=for-health.pem", "WARY_UNSET=", "WARY_SERVICE_HOST=10.0.0.1",
+         "WARY_POOL_PORT=tcp://10.0.0.1:7451", "WARY_POOL_PORT_7451_TCP_PROTO=tcp"});
+  const std::string log = read("log");
+  for (const char* said :
+       {"WARY_MAX_ENTITES is no setting, and is ignored; did you mean WARY_MAX_ENTITIES?",
+        "did you mean WARY_TOKEN?", "WARY_PORT is no setting",
+        "--record-max-mib does nothing without --record"}) {
+    EXPECT_THAT(log, HasSubstr(said));
+  }
+  for (const char* unsaid :
+       {"a-secret", "WARY_MAX_WORLDS", "WARY_TLS_CA", "WARY_UNSET", "WARY_SERVICE", "WARY_POOL"}) {
+    EXPECT_THAT(log, Not(HasSubstr(unsaid)));
+  }
+}
+
 TEST_F(Operator, HealthFollowsTheServerFromStartToDrain) {
   const std::string socket = "unix:" + (folder_ / "socket").string();
   const Words variables = {"WARY_LISTEN=127.0.0.1:0, " + socket, "WARY_DRAIN_SECONDS=600"};

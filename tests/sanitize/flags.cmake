@@ -6,6 +6,8 @@ if(WARY_SANITIZE STREQUAL address)
   add_link_options($<$<CXX_COMPILER_ID:GNU>:-static-libasan> $<$<CXX_COMPILER_ID:GNU>:-static-libubsan>)
 elseif(WARY_SANITIZE STREQUAL thread)
   set(sanitizers -fsanitize=thread -O0)  # The server's tests compute little.
+  # Protobuf's headers lay a map out differently if they see this, and its library did not.
+  add_compile_options(-U__SANITIZE_THREAD__)
   # Each header of oneTBB that we use leads to tbb_on_threads.h instead.
   set(detours ${PROJECT_BINARY_DIR}/tbb_on_threads)
   foreach(name IN ITEMS blocked_range global_control info parallel_for parallel_invoke task_arena)

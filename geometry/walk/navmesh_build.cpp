@@ -148,15 +148,27 @@ int NavmeshBuild::advance(int job) {
   return job;
 }
 
-const Navmesh& NavmeshBuild::finish() {
+const Navmesh& NavmeshBuild::finish(const Checkpoint& check) {
   for (int job = 0; job < job_count() && !finished_; job = end_of_stage(job)) {
-    run(job, end_of_stage(job));
+    run(job, end_of_stage(job), check);
   }
   return mesh_;
 }
 
-void NavmeshBuild::run(int begin, int end) {
-  tbb::parallel_for(begin, end, [&](int job) { std::call_once(done_[job], [&] { do_job(job); }); });
+void NavmeshBuild::run(int begin, int end, const Checkpoint& check) {
+  // Thrown through oneTBB, an exception would also cancel the loops inside jobs that are under way.
+  std::atomic<bool> stopped = false;
+  std::exception_ptr why;
+  tbb::parallel_for(begin, end, [&](int job) {
+    if (stopped) return;
+    try {
+      if (check) check();
+      std::call_once(done_[job], [&] { do_job(job); });
+    } catch (...) {
+      if (!stopped.exchange(true)) why = std::current_exception();
+    }
+  });
+  if (why) std::rethrow_exception(why);
 }
 
 void NavmeshBuild::do_job(int job) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "geometry/checkpoint.h"
 #include "geometry/walk/bake.h"
 
 namespace wary {
@@ -36,14 +37,15 @@ class NavmeshBuild {
   // Sees a few milliseconds' worth of jobs done, from `job` on, and returns the next. How many
   // depends on the level alone: not on the clock, nor on whether they had been done already.
   int advance(int job);
-  const Navmesh& finish();
+  // Calls `check` before each job. If that throws, the jobs that are done stay done.
+  const Navmesh& finish(const Checkpoint& check = {});
 
   // Only once every job is done. It is empty if the level has no ground for this walker, or is too
   // wide to map finely enough for it.
   const Navmesh& mesh() const { return mesh_; }
 
  private:
-  void run(int begin, int end);
+  void run(int begin, int end, const Checkpoint& check = {});
   void do_job(int job);
   int end_of_stage(int job) const;
   const Scene& bare_scene();

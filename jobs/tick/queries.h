@@ -7,11 +7,11 @@
 #include <span>
 #include <vector>
 
+#include "geometry/checkpoint.h"
 #include "geometry/trace/hit.h"
 #include "geometry/walk/terrain.h"
 #include "jobs/flee/plan.h"
 #include "jobs/steering/sphere_average.h"
-#include "jobs/tick/checkpoint.h"
 #include "jobs/tick/simulation.h"
 
 namespace wary::query {

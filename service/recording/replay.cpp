@@ -65,8 +65,9 @@ class Player {
 
   void start(recording::Settings settings) {
     result_.release = settings.release;
-    // Expiry goes by the wall clock, and a slow disk or a debugger must not trip it.
+    // These go by the wall clock, and a slow machine or a debugger must not trip them.
     settings.limits.max_idle_seconds = 0;
+    settings.limits.max_navmesh_seconds = kInfinity;
     registry_.emplace(RegistryOptions{
         .limits = settings.limits, .threads = options_.threads, .plain = options_.plain});
     upload_.emplace(*registry_);

@@ -54,6 +54,12 @@ Call::Reply upload_level(Registry& registry, const Message& chunk, const CallerG
       upload.finish([&](const v1::Level&) { return !gone || !gone(); }));
 }
 
+Call::Reply create_world(Registry& registry, const Message& request, const CallerGone& gone) {
+  return within_limit(
+      registry.create_world(static_cast<const v1::CreateWorldRequest&>(request), gone),
+      registry.limits());
+}
+
 Call::Reply tick(Registry& registry, const Message& request, const CallerGone& gone) {
   return registry.tick(static_cast<const v1::TickRequest&>(request), gone);
 }
@@ -63,7 +69,7 @@ constexpr std::array kCalls{
     method<v1::GetLevelRequest, &Registry::get_level>("/wary.v1.Worlds/GetLevel"),
     method<v1::ListLevelsRequest, &Registry::list_levels>("/wary.v1.Worlds/ListLevels"),
     method<v1::DeleteLevelRequest, &Registry::delete_level>("/wary.v1.Worlds/DeleteLevel"),
-    method<v1::CreateWorldRequest, &Registry::create_world>("/wary.v1.Worlds/CreateWorld"),
+    Call{"/wary.v1.Worlds/CreateWorld", new_request<v1::CreateWorldRequest>, create_world},
     method<v1::ListWorldsRequest, &Registry::list_worlds>("/wary.v1.Worlds/ListWorlds"),
     method<v1::DeleteWorldRequest, &Registry::delete_world>("/wary.v1.Worlds/DeleteWorld"),
     Call{"/wary.v1.Worlds/Tick", new_request<v1::TickRequest>, tick},

@@ -7,7 +7,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "jobs/tick/navigation.h"
-#include "service/registry/query_guard.h"
+#include "service/registry/call_guard.h"
 #include "service/registry/ticker.h"
 #include "service/wire/tick_request.h"
 
@@ -36,7 +36,7 @@ std::set<std::shared_ptr<NavmeshBuild>> afford_navmeshes(const WorldSetup& setup
 
 HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
                          const RegistryOptions& options, Workers& workers,
-                         const std::shared_ptr<Account>& server)
+                         const std::shared_ptr<Account>& server, const CallerGone& gone)
     : options_(options),
       level_(level),
       reader_(level.level->game_frame(), options.limits),
@@ -53,6 +53,9 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   for (const Profile& profile : setup.profiles)
     add_warnings(profile, *description_.mutable_warnings());
   const auto navmeshes = afford_navmeshes(setup);
+  CallGuard guard(options.limits, turns_, gone);
+  for (const auto& navmesh : navmeshes) build(*navmesh, guard);
+  guard.check_caller();  // Or a late call could replace the world that its retry has made.
   ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, tab_->account);
   accounted_bytes_ = ticker_->accounted_bytes();
   touch();
@@ -81,6 +84,13 @@ v1::World HostedWorld::describe() const {
   return world;
 }
 
+void HostedWorld::expect_epoch(const std::string& epoch) const {
+  if (epoch.empty() || epoch == description_.epoch()) return;
+  wire::Path("epoch").refuse("this world's is " + quote(description_.epoch()) + ", not " +
+                                 quote(epoch) + ": it has been created again",
+                             StatusCode::kFailedPrecondition);
+}
+
 Clock::time_point HostedWorld::last_used() const {
   return ticks_ > 0 || queries_ > 0 ? Clock::now() : last_used_.load();
 }
@@ -105,11 +115,7 @@ std::shared_ptr<const v1::TickResponse> HostedWorld::tick(wire::RequestBytes byt
 
 std::shared_ptr<const v1::TickResponse> HostedWorld::tick(const v1::TickRequest& request,
                                                           const CallerGone& gone) {
-  if (!request.epoch().empty() && request.epoch() != description_.epoch()) {
-    wire::Path("epoch").refuse("this world's is " + quote(description_.epoch()) + ", not " +
-                                   quote(request.epoch()) + ": it has been created again",
-                               StatusCode::kFailedPrecondition);
-  }
+  expect_epoch(request.epoch());
   const QueuePlace place(ticks_, reader_.limits().max_queue, "ticks for this world");
   const absl::Cleanup mark_use = [&] { touch(); };
   const bool numbered = request.sequence() != 0;
@@ -171,7 +177,7 @@ void HostedWorld::run_query(
     const std::function<void(const Simulation&, const Checkpoint&)>& answer) {
   const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
   const absl::Cleanup mark_use = [&] { touch(); };
-  QueryGuard guard(reader_.limits(), turns_, gone);
+  CallGuard guard(reader_.limits(), turns_, gone);
   // The seat comes first, so that no tick waits behind a query that is itself waiting.
   const Seats::Seat seat(query_seats_, [&] { guard.check_caller(); });
 
@@ -185,16 +191,17 @@ void HostedWorld::run_query(
       navmesh = afford_navmesh(*level_.navmeshes, *walker);
       if (!navmesh->is_finished()) {
         turn.unlock();
-        workers_.run([&] {
-          for (int job = 0; job < navmesh->job_count(); job = navmesh->advance(job))
-            guard.check_caller();
-        });
+        build(*navmesh, guard);
         continue;
       }
     }
     guard.start_clock();
     return workers_.run([&] { answer(world, [&] { guard.check(); }); });
   }
+}
+
+void HostedWorld::build(NavmeshBuild& navmesh, CallGuard& guard) {
+  if (!navmesh.is_finished()) workers_.run([&] { navmesh.finish([&] { guard.check_build(); }); });
 }
 
 void HostedWorld::read(const std::function<void(const Simulation&)>& read) {

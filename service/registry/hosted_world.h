@@ -22,6 +22,7 @@
 
 namespace wary {
 
+class CallGuard;
 class Ticker;
 
 class HostedWorld {
@@ -35,7 +36,7 @@ class HostedWorld {
   // `options` and `workers` outlive it. Throws Refusal.
   HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
               const RegistryOptions& options, Workers& workers,
-              const std::shared_ptr<Account>& server);
+              const std::shared_ptr<Account>& server, const CallerGone& gone);
   ~HostedWorld();
 
   // Calls `publish`, which lets other calls find the world. Unless that throws, observers hear of
@@ -47,6 +48,8 @@ class HostedWorld {
   // None of these waits for a running tick.
   const std::string& level_name() const { return description_.level(); }
   v1::World describe() const;
+  // Throws Refusal if one is given and is another world's.
+  void expect_epoch(const std::string& epoch) const;
   const std::shared_ptr<Tab>& tab() const { return tab_; }
   void touch() { last_used_ = Clock::now(); }
   // Now, while it has a tick or a query in hand.
@@ -80,6 +83,7 @@ class HostedWorld {
 
   void run_query(const CallerGone& gone, const NeedsNavmesh& needs,
                  const std::function<void(const Simulation&, const Checkpoint&)>& answer);
+  void build(NavmeshBuild& navmesh, CallGuard& guard);
 
   // For whoever has a turn.
   void expect_whole() const;

@@ -73,7 +73,8 @@ class Registry {
   v1::ListLevelsResponse list_levels(const v1::ListLevelsRequest& request);
   v1::DeleteLevelResponse delete_level(const v1::DeleteLevelRequest& request);
 
-  v1::World create_world(const v1::CreateWorldRequest& request);
+  // Waits for its profiles' navmeshes.
+  v1::World create_world(const v1::CreateWorldRequest& request, const CallerGone& gone = {});
   v1::ListWorldsResponse list_worlds(const v1::ListWorldsRequest& request);
   v1::DeleteWorldResponse delete_world(const v1::DeleteWorldRequest& request);
   // For a world that the operator made: no world of this name expires.

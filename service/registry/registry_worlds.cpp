@@ -14,7 +14,7 @@ constexpr std::size_t kExpiredRemembered = 1024;
 
 }  // namespace
 
-v1::World Registry::create_world(const v1::CreateWorldRequest& request) {
+v1::World Registry::create_world(const v1::CreateWorldRequest& request, const CallerGone& gone) {
   wire::read_name(request.name(), "name");
   const QueuePlace place(creations_, limits().max_queue, "calls to CreateWorld");
   HostedLevel level;
@@ -23,7 +23,8 @@ v1::World Registry::create_world(const v1::CreateWorldRequest& request) {
     level = level_named(request.level(), "level");
     expect_room_for_world(request);
   }
-  const auto world = std::make_shared<HostedWorld>(request, level, options_, workers_, account_);
+  const auto world =
+      std::make_shared<HostedWorld>(request, level, options_, workers_, account_, gone);
   std::shared_ptr<HostedWorld> replaced;  // Freed after the lock.
   world->open(request, [&] {
     const std::lock_guard guard(mutex_);
@@ -55,6 +56,7 @@ v1::DeleteWorldResponse Registry::delete_world(const v1::DeleteWorldRequest& req
   {
     const std::lock_guard guard(mutex_);
     deleted = world_named(request.name(), "name");
+    deleted->expect_epoch(request.epoch());
     worlds_.erase(request.name());
   }
   deleted->set_end(WorldEnd::kDeleted);

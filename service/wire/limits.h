@@ -24,6 +24,7 @@ struct ServerLimits {
   float max_world_share = 0.5;
   float max_query_seconds = 10;
   float max_tick_wait_seconds = 1;
+  float max_navmesh_seconds = 120;
   std::uint32_t max_calls = 512;
   std::uint32_t max_streams = 512;
   float max_stall_seconds = 60;
@@ -78,6 +79,8 @@ void for_each_limit(Limits& limits, Visit visit) {
   limit("max_query_seconds", limits.max_query_seconds, 0.001, 1e6, "That a query may run for");
   limit("max_tick_wait_seconds", limits.max_tick_wait_seconds, 0, 1e6,
         "That a tick waits for its world's queries; then they fail");
+  limit("max_navmesh_seconds", limits.max_navmesh_seconds, 0.001, 1e6,
+        "That CreateWorld or a query spends on building navmeshes");
   limit("max_calls", limits.max_calls, 1, 1e5, "Calls in hand, streams aside");
   limit("max_streams", limits.max_streams, 1, 1e5, "Open streams of ticks");
   limit("max_stall_seconds", limits.max_stall_seconds, 0.001, 1e6,

@@ -2,7 +2,7 @@
 // run in the caller's oneTBB arena, and throw Refusal.
 #pragma once
 
-#include "jobs/tick/checkpoint.h"
+#include "geometry/checkpoint.h"
 #include "jobs/tick/simulation.h"
 #include "service/wire/reader.h"
 #include "wary/v1/blackboard.pb.h"

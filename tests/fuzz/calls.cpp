@@ -21,7 +21,8 @@ constexpr int kTries = 3;  // At a level or a world. The last is tame, and must 
 // Often small, so that they are met.
 ServerLimits forge_limits(Dice& dice) {
   ServerLimits limits;
-  limits.max_query_seconds = 1e6;  // The clock must not decide an answer.
+  // The clock must not decide an answer.
+  limits.max_query_seconds = limits.max_navmesh_seconds = 1e6;
   limits.max_query_traces = 100'000;
   if (dice.one_in(2)) limits.max_reply_bytes = 1 << 16;
   if (dice.one_in(6)) limits.world.max_entities = 1 + dice.below(20);

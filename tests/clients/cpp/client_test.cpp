@@ -205,6 +205,18 @@ TEST_F(CppClient, AQueryAloneBringsBackAWorldThatWasDeleted) {
   EXPECT_EQ(client.status().restores, 1);
 }
 
+TEST_F(CppClient, ClosingLeavesTheNextWorldOfItsNameAlone) {
+  server.start();
+  options.close_timeout = kPatience;
+  std::optional<Client> last_match(std::in_place, options, yard());
+  ASSERT_TRUE(last_match->wait(kPatience));
+  Client client(options, yard());
+  exchange(client, 0);
+  last_match.reset();
+  exchange(client, 1);
+  EXPECT_EQ(client.status().restores, 0);
+}
+
 // Any call that waited for this server would wait for ever.
 TEST_F(CppClient, NothingWaitsForAFrozenServer) {
   server.start();

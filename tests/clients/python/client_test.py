@@ -43,7 +43,9 @@ def test_levels_and_worlds(client, world):
     assert [(it.name, it.entities) for it in client.list_worlds()] == [("a b/é", 2)]
     with pytest.raises(wary.WaryError, match="FAILED_PRECONDITION"):
         client.delete_level("yard")
-    client.delete_world(world.name)
+    with pytest.raises(wary.WaryError, match="FAILED_PRECONDITION: epoch"):
+        client.delete_world(world.name, epoch="another's")
+    client.delete_world(world.name, epoch=world.epoch)
     client.delete_level("yard")
     assert client.list_levels() == [] and client.get_server_info().limits.max_worlds > 0
     with pytest.raises(wary.WaryError, match="NOT_FOUND: no world is named 'gone'"):

@@ -116,6 +116,39 @@ TEST(Queries, EndlessOnesLeaveOtherWorldsServedAndStopWhenTheirCallersGo) {
   }
 }
 
+// ---- Navmeshes
+
+// A mouse needs 16,000 tiles for the yard, which take many seconds.
+constexpr const char* kMouseWorld =
+    "name: 'w' level: 'yard' replace: true profiles {name: 'm' navmesh: true body {radius: 0.05}}";
+
+TEST(Navmeshes, ACreationStopsWhenItsCallerGoesAndReplacesNothing) {
+  Registry registry({}, 2);
+  add_worlds(registry, {"w"});
+  const std::string epoch = registry.list_worlds({}).worlds(0).epoch();
+  const auto create = [&] { registry.create_world(Text(kMouseWorld), [] { return true; }); };
+  EXPECT_THAT(outcome(create), StartsWith("CANCELLED"));
+  EXPECT_EQ(registry.list_worlds({}).worlds(0).epoch(), epoch);
+}
+
+TEST(Navmeshes, ACreationOrAQueryStopsAtTheTimeLimit) {
+  Registry registry({.max_navmesh_seconds = 0.01F}, 2);
+  add_worlds(registry, {"other"});
+  const std::string refusal =
+      "RESOURCE_EXHAUSTED a call builds navmeshes for at most 0.01 s (--max-navmesh-seconds); send "
+      "it again to go on from where it stopped";
+  EXPECT_EQ(outcome([&] { registry.create_world(Text(kMouseWorld)); }), refusal);
+  EXPECT_EQ(registry.list_worlds({}).worlds_size(), 1);
+
+  registry.tick(Text("world: 'other' profiles {name: 'm' body {radius: 0.05}}"));
+  v1::FindPathRequest path = Text("world: 'other' profile: 'm' starts: [0,0,0] goals: [20,0,0]");
+  EXPECT_EQ(outcome([&] { registry.query(path); }), refusal);
+
+  path.clear_profile();
+  await([&] { return outcome([&] { registry.query(path); }) == "OK"; });
+  EXPECT_EQ(registry.query(path).paths(0).status(), v1::ROUTE_STATUS_WHOLE);
+}
+
 // ---- Ticks
 
 TEST(Ticks, OneWhoseCallerLeftWhileItWaitedIsNotApplied) {

@@ -120,6 +120,7 @@ void Session::say_goodbye() {
   lock.unlock();
   v1::DeleteWorldRequest request;
   request.set_name(mailbox_.world.name);
+  request.set_epoch(epoch_);  // The next match may have taken the name already.
   bool over = false;
   transport_.call("/wary.v1.Worlds/DeleteWorld", request.SerializeAsString(), deadline,
                   [&](const Reply& /*reply*/) { over = true; });

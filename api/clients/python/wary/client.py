@@ -98,8 +98,9 @@ class Client:
     def list_worlds(self) -> list[world_pb2.World]:
         return self._worlds(None)
 
-    def delete_world(self, name: str) -> None:
-        request = encode(world_pb2.DeleteWorldRequest, name=name)
+    def delete_world(self, name: str, *, epoch: str = "") -> None:
+        """With an epoch, a world that has since taken the name is left alone."""
+        request = encode(world_pb2.DeleteWorldRequest, name=name, epoch=epoch)
         self._transport.call("Worlds/DeleteWorld", request, name)
 
     def _worlds(self, beside: str | None) -> list[world_pb2.World]:

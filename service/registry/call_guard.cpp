@@ -1,4 +1,4 @@
-#include "service/registry/query_guard.h"
+#include "service/registry/call_guard.h"
 
 namespace wary {
 
@@ -6,7 +6,7 @@ Refusal caller_has_gone() {
   return {StatusCode::kCancelled, "", "the caller has gone, or its deadline has passed"};
 }
 
-void QueryGuard::check_caller(Clock::time_point now) {
+void CallGuard::check_caller(Clock::time_point now) {
   if (gone_ && std::this_thread::get_id() == own_thread_ && now >= next_asking_) {
     next_asking_ = now + kBetweenAskings;
     if (gone_()) caller_left_ = true;
@@ -14,12 +14,21 @@ void QueryGuard::check_caller(Clock::time_point now) {
   if (caller_left_) throw caller_has_gone();
 }
 
-void QueryGuard::start_clock() {
+void CallGuard::check_build() {
+  const Clock::time_point now = Clock::now();
+  check_caller(now);
+  if (seconds_between(came_, now) <= limits_.max_navmesh_seconds) return;
+  throw Refusal(StatusCode::kResourceExhausted, "",
+                "a call builds navmeshes for at most " + number_text(limits_.max_navmesh_seconds) +
+                    " s (--max-navmesh-seconds); send it again to go on from where it stopped");
+}
+
+void CallGuard::start_clock() {
   started_ = Clock::now();
   check_caller(started_);
 }
 
-void QueryGuard::check() {
+void CallGuard::check() {
   const Clock::time_point now = Clock::now();
   check_caller(now);
   if (seconds_between(started_, now) > limits_.max_query_seconds) {

@@ -9,18 +9,20 @@
 
 namespace wary {
 
-// Stops one query when it is no longer wanted, or has taken too long. Make it on the call's own
-// thread; any thread may check. The checks throw Refusal.
-class QueryGuard {
+// Stops a query or a world's creation when it is no longer wanted, or has taken too long. Make it
+// on the call's own thread; any thread may check. The checks throw Refusal.
+class CallGuard {
  public:
   // All three outlive it.
-  QueryGuard(const ServerLimits& limits, const Turns& turns, const CallerGone& gone)
+  CallGuard(const ServerLimits& limits, const Turns& turns, const CallerGone& gone)
       : limits_(limits), turns_(turns), gone_(gone) {}
 
-  // While the query waits, or builds a navmesh.
+  // While the call waits.
   void check_caller() { check_caller(Clock::now()); }
+  // Between the tiles of a navmesh.
+  void check_build();
 
-  // Once it has its turn, and then between rows.
+  // Once a query has its turn, and then between rows.
   void start_clock();
   void check();
 
@@ -34,7 +36,8 @@ class QueryGuard {
   const Turns& turns_;
   const CallerGone& gone_;
   const std::thread::id own_thread_ = std::this_thread::get_id();
-  Clock::time_point next_asking_ = Clock::now() + kBetweenAskings;  // That thread's alone.
+  const Clock::time_point came_ = Clock::now();
+  Clock::time_point next_asking_ = came_ + kBetweenAskings;  // That thread's alone.
   Clock::time_point started_;
   std::atomic<bool> caller_left_ = false;
 };

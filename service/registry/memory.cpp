@@ -84,6 +84,16 @@ void Holding::set(std::size_t bytes) {
   account_->adjust(static_cast<std::ptrdiff_t>(bytes - std::exchange(bytes_, bytes)));
 }
 
+void bound_free_memory() {
+#ifdef __GLIBC__
+  // Left alone, glibc raises these to 32 and 64 MiB after one large level. Each thread's heap then
+  // keeps that much at its top, where malloc_trim() does not reach.
+  constexpr int kKeptBytes = 4 << 20;  // More than a large tick takes and frees.
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+#endif
+}
+
 void return_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);

@@ -71,6 +71,8 @@ class Holding {
   std::size_t bytes_ = 0;
 };
 
+// Keeps the allocator of the whole process from hoarding what is freed.
+void bound_free_memory();
 // Hands the allocator's free pages back to the system. Takes some milliseconds.
 void return_free_memory();
 

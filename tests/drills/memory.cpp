@@ -84,6 +84,13 @@ auto crowd_of(int count, float width, const char* profile, int noises) {
 
 void memory() {
   compare("A level of 2,000,000 triangles", level_of(1, 1000, false));
+  compare("The same, uploaded six times", [](const Stage& stage, Client& client) {
+    for (int i = 0; i < 5; ++i) {
+      client.upload_level("l", hills(1, 1000, false));
+      client.delete_level("l");
+    }
+    level_of(1, 1000, false)(stage, client);
+  });
   compare("A level of 50,000 meshes", level_of(50'000, 1, false));
   compare("A level of 10,000 prefabs, and a world with a part of each", level_of(10'000, 2, true));
   compare("A level 250 m square and its navmesh",

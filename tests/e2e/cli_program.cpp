@@ -1,5 +1,6 @@
 #include "tests/e2e/cli_program.h"
 
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -56,6 +57,9 @@ pid_t Cli::start(const Words& arguments, const Words& variables) {
   line.insert(line.begin(), "wary");
   Words environment = variables;
   environment.push_back("TMPDIR=" + temporary().string());
+  for (const std::string name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name.c_str())) environment.push_back(name + "=" + value);
+  }
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -44,7 +44,8 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
 who is near, who is seen or heard, where to run and how to get there.
 This package holds the program and a systemd unit, which is not enabled.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONTROL_EXTRA
-    ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
+    ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm
+    ${CMAKE_CURRENT_SOURCE_DIR}/debian/postrm)
 
 set(CPACK_DEBIAN_CLIENT_PACKAGE_NAME libwary-dev)
 set(CPACK_DEBIAN_CLIENT_PACKAGE_SECTION libdevel)

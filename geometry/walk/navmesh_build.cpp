@@ -258,6 +258,7 @@ std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
                                   [&](const auto& build) { return build->is_for(walker); });
   if (known != builds_.end()) {
     std::rotate(known, known + 1, builds_.end());
+    std::erase(unwanted_, builds_.back().get());
     return builds_.back();
   }
   const auto is_idle = [](const auto& build) { return build.use_count() == 1; };
@@ -268,8 +269,21 @@ std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
   if (build->is_refused() && std::erase_if(builds_, is_idle) > 0) {
     build = std::make_shared<NavmeshBuild>(level_, walker, account_);
   }
+  std::erase(unwanted_, build.get());  // An evicted one may have had its address.
   if (!build->is_refused()) builds_.push_back(build);
   return build;
+}
+
+bool Navmeshes::drop_abandoned() {
+  const std::lock_guard guard(mutex_);
+  const std::size_t dropped = std::erase_if(builds_, [&](const auto& build) {
+    return std::ranges::find(unwanted_, build.get()) != unwanted_.end();
+  });
+  unwanted_.clear();
+  for (const auto& build : builds_) {
+    if (build.use_count() == 1 && !build->is_finished()) unwanted_.push_back(build.get());
+  }
+  return dropped > 0;
 }
 
 }  // namespace wary

@@ -79,12 +79,16 @@ class Navmeshes {
       : level_(std::move(level)), account_(std::move(account)) {}
 
   std::shared_ptr<NavmeshBuild> find(const Walker& walker);
+  // Drops each unfinished build that nobody has held since the last call. True if there was one.
+  bool drop_abandoned();
 
  private:
   std::shared_ptr<const Level> level_;
   NavmeshAccount account_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<NavmeshBuild>> builds_;  // The last asked for is last.
+  std::vector<const NavmeshBuild*>
+      unwanted_;  // Idle and unfinished at drop_abandoned(), and since.
 };
 
 }  // namespace wary

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
+#include <cstdlib>
 
 #include <sys/resource.h>
 
@@ -37,6 +38,11 @@ void allow_all_open_files() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+// Until there is something to drain. The first process of a container has no default action.
+void exit_on_stop_signals() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { std::_Exit(0); });
+}
+
 // Threads that start after this leave the signals to sigwait().
 sigset_t block_stop_signals() {
   sigset_t signals;
@@ -52,15 +58,22 @@ void await_signal_for(double seconds, const sigset_t& signals) {
   sigtimedwait(&signals, nullptr, &time);
 }
 
+// Only warnings: other commands share the variables, and one setting should turn recording off.
+void warn_of_idle_settings(const ServeOptions& options, const std::vector<std::string>& variables) {
+  const ServerOptions& server = options.server;
+  for (const std::string& stray : stray_variables(variables)) log::warn(stray);
+  if (options.record_max_mib && server.record.empty()) {
+    log::warn("--record-max-mib does nothing without --record");
+  }
+  if (!environment_variable("WARY_TLS_CA").empty() && server.tls_client_ca.empty()) {
+    log::warn("WARY_TLS_CA is only for commands that dial; mutual TLS needs WARY_TLS_CLIENT_CA");
+  }
+}
+
 void serve(ServeOptions& options, const std::vector<std::string>& variables) {
   log::set_level(options.log_level);
   log::set_format(options.log_format);
-  for (const std::string& stray : stray_variables(variables)) log::warn(stray);
-  if (options.record_max_mib) {
-    // Only a warning, so that recording can be turned off by one setting.
-    if (options.server.record.empty()) log::warn("--record-max-mib does nothing without --record");
-    options.server.record_max_mib = *options.record_max_mib;
-  }
+  warn_of_idle_settings(options, variables);
   split_if_from("WARY_LISTEN", options.server.listen);
   split_if_from("WARY_ALLOW_HOST", options.server.allowed_hosts);
   split_if_from("WARY_EXCLUDE", options.file.import.exclude);
@@ -69,6 +82,8 @@ void serve(ServeOptions& options, const std::vector<std::string>& variables) {
   split_if_from("WARY_MOVABLE", options.file.import.movable);
   options.server.token = environment_variable("WARY_TOKEN");
   options.server.threads = options.threads.value_or(0);
+  if (options.record_max_mib) options.server.record_max_mib = *options.record_max_mib;
+  exit_on_stop_signals();
   std::optional<ImportedLevel> imported = read_level(options.file);
 
   allow_all_open_files();

@@ -55,7 +55,6 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   const auto navmeshes = afford_navmeshes(setup);
   CallGuard guard(options.limits, turns_, gone);
   for (const auto& navmesh : navmeshes) build(*navmesh, guard);
-  guard.check_caller();  // Or a late call could replace the world that its retry has made.
   ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, tab_->account);
   accounted_bytes_ = ticker_->accounted_bytes();
   touch();

@@ -88,7 +88,7 @@ void bound_free_memory() {
 #ifdef __GLIBC__
   // Left alone, glibc raises these to 32 and 64 MiB after one large level. Each thread's heap then
   // keeps that much at its top, where malloc_trim() does not reach.
-  constexpr int kKeptBytes = 4 << 20;  // More than a large tick takes and frees.
+  constexpr int kKeptBytes = 4 << 20;  // More than a tick of 30,000 NPCs takes and frees.
   mallopt(M_MMAP_THRESHOLD, kKeptBytes);
   mallopt(M_TRIM_THRESHOLD, kKeptBytes);
 #endif

@@ -104,6 +104,7 @@ class Registry {
   std::shared_ptr<HostedWorld> use_world(const std::string& name);
   std::shared_ptr<HostedWorld::Tab> find_tab(const std::string& world);
   void expire_worlds();
+  void drop_abandoned_navmeshes();
   void return_memory_soon();
 
   // The caller holds mutex_ for these.
@@ -112,6 +113,7 @@ class Registry {
   std::optional<HostedLevel> same_level(const std::string& name, const std::string& digest) const;
   void expect_room_for_level(const std::string& name) const;
   void expect_room_for_world(const v1::CreateWorldRequest& request) const;
+  void expect_room_for_creation(const std::string& world) const;
 
   const RegistryOptions options_;
   Workers workers_;
@@ -125,6 +127,7 @@ class Registry {
   std::mutex mutex_;
   std::map<std::string, HostedLevel> levels_;
   std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
+  std::multiset<std::string> creating_;
   std::set<std::string> lasting_;
   std::deque<std::string> expired_;  // The last few, so that their clients can be told why.
 };

@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "geometry/walk/navmesh_build.h"
 #include "service/registry/digest.h"
 #include "service/registry/log.h"
 #include "service/registry/registry.h"
@@ -122,6 +123,21 @@ void Registry::expect_room_for_level(const std::string& name) const {
   throw Refusal(
       StatusCode::kResourceExhausted, "",
       absl::StrCat("the server holds at most ", limits().max_levels, " levels (--max-levels)"));
+}
+
+// Two passes drop a build that no call has come back for, so within --max-stall-seconds.
+void Registry::drop_abandoned_navmeshes() {
+  std::vector<std::shared_ptr<Navmeshes>> all;
+  {
+    const std::lock_guard guard(mutex_);
+    for (const auto& [name, level] : levels_) all.push_back(level.navmeshes);
+  }
+  for (const auto& navmeshes : all) {
+    if (navmeshes->drop_abandoned()) return_memory_soon();
+  }
+  constexpr float kLeastSeconds = 0.05F;
+  const float seconds = std::max(limits().max_stall_seconds / 2, kLeastSeconds);
+  alarms_.set(Clock::now() + duration_of(seconds), [this] { drop_abandoned_navmeshes(); });
 }
 
 }  // namespace wary

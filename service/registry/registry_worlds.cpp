@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
+#include "service/registry/call_guard.h"
 #include "service/registry/log.h"
 #include "service/registry/registry.h"
 
@@ -22,12 +24,20 @@ v1::World Registry::create_world(const v1::CreateWorldRequest& request, const Ca
     const std::lock_guard guard(mutex_);
     level = level_named(request.level(), "level");
     expect_room_for_world(request);
+    expect_room_for_creation(request.name());
+    creating_.insert(request.name());
   }
+  const absl::Cleanup leave = [&] {
+    const std::lock_guard guard(mutex_);
+    creating_.erase(creating_.find(request.name()));
+  };
   const auto world =
       std::make_shared<HostedWorld>(request, level, options_, workers_, account_, gone);
   std::shared_ptr<HostedWorld> replaced;  // Freed after the lock.
   world->open(request, [&] {
     const std::lock_guard guard(mutex_);
+    // Under the lock, or a call that timed out could replace the world that its retry has made.
+    if (gone && gone()) throw caller_has_gone();
     if (level_named(request.level(), "level").level != level.level) {
       throw Refusal(StatusCode::kFailedPrecondition, "level", "was replaced during this call");
     }
@@ -118,6 +128,15 @@ void Registry::expect_room_for_world(const v1::CreateWorldRequest& request) cons
   throw Refusal(
       StatusCode::kResourceExhausted, "",
       absl::StrCat("the server holds at most ", limits().max_worlds, " worlds (--max-worlds)"));
+}
+
+// A creation can take minutes, so one world's must leave places in the queue for others.
+void Registry::expect_room_for_creation(const std::string& world) const {
+  const std::uint32_t most = (limits().max_queue + 3) / 4;
+  if (creating_.count(world) < most) return;
+  throw Refusal(StatusCode::kResourceExhausted, "",
+                absl::StrCat("too many calls to create this world are in hand: at most ", most,
+                             " (a quarter of --max-queue)"));
 }
 
 void Registry::never_expire(const std::string& world) {

@@ -9,3 +9,7 @@ wary_test(server_test server_calls_test.cpp server_http_test.cpp server_process_
                 wary_test_messages)
 target_compile_definitions(server_test PRIVATE WARY_PROGRAM="$<TARGET_FILE:wary>")
 add_dependencies(server_test wary)
+
+if(WARY_SANITIZE STREQUAL thread)
+  set_property(SOURCE cli_level_test.cpp serve_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS WARY_TSAN)
+endif()

@@ -86,6 +86,13 @@ TEST_F(Cli, FindsAWadWhereDoomWould) {
     EXPECT_THAT(found.err, HasSubstr((temporary() / "mine.wad").string()));
   }
   expect_failure({"level", "info", "freedoom2.wad"}, 1, "MAP32");
+}
+
+TEST_F(Cli, AnImportPastItsMemoryNamesTheFlag) {
+#ifdef WARY_TSAN
+  GTEST_SKIP() << "TSan's own allocator meets the limit first";
+#endif
+  SKIP_WITHOUT(freedoom_wad(2));
   expect_failure({"level", "info", "freedoom2.wad", "--map", "MAP12", "--import-memory-mib", "1"},
                  1, "--import-memory-mib");
 }

@@ -186,12 +186,12 @@ TEST_F(Operator, ASettingThatDoesNothingIsNamedInTheLog) {
   const std::string log = read("log");
   for (const char* said :
        {"WARY_MAX_ENTITES is no setting, and is ignored; did you mean WARY_MAX_ENTITIES?",
-        "did you mean WARY_TOKEN?", "WARY_PORT is no setting",
-        "--record-max-mib does nothing without --record"}) {
+        "did you mean WARY_TOKEN?", "mutual TLS needs WARY_TLS_CLIENT_CA",
+        "WARY_PORT is no setting", "--record-max-mib does nothing without --record"}) {
     EXPECT_THAT(log, HasSubstr(said));
   }
-  for (const char* unsaid :
-       {"a-secret", "WARY_MAX_WORLDS", "WARY_TLS_CA", "WARY_UNSET", "WARY_SERVICE", "WARY_POOL"}) {
+  for (const char* unsaid : {"a-secret", "WARY_MAX_WORLDS", "WARY_TLS_CA is no", "WARY_UNSET",
+                             "WARY_SERVICE", "WARY_POOL"}) {
     EXPECT_THAT(log, Not(HasSubstr(unsaid)));
   }
 }
@@ -228,9 +228,22 @@ TEST_F(Operator, HealthFollowsTheServerFromStartToDrain) {
   EXPECT_EQ(stop(), 0);  // A second signal ends the wait.
 }
 
+TEST_F(Operator, ASignalWhileItsFileIsReadEndsItCleanly) {
+  std::string level = "v 0 0 0\nv 1 0 0\nv 0 0 1\n";
+  for (int i = 0; i < 2'000'000; ++i) level += "f 1 2 3\n";
+  write("long.obj", level);
+  server_ = start({"serve", "long.obj", "--listen", "127.0.0.1:0", "--http", "off"});
+  // Until it catches SIGTERM, which is 0x4000 in this mask.
+  const std::string caught = "/proc/" + std::to_string(server_) + "/status";
+  ASSERT_EQ(shell("timeout 60 sh -c 'until grep -q \"^SigCgt.*[4-7c-f]...$\" " + caught +
+                  "; do sleep 0.01; done'"),
+            "");
+  EXPECT_EQ(stop(), 0);
+}
+
 TEST_F(Operator, ItListensAgainAfterRunningOutOfFiles) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "UBSan opens a pipe to check an object's type, and calls it wrong if it cannot";
+#if defined(__SANITIZE_ADDRESS__) || defined(WARY_TSAN)
+  GTEST_SKIP() << "the sanitizers need files of their own, and report falsely without them";
 #endif
   rlimit own{};
   getrlimit(RLIMIT_NOFILE, &own);

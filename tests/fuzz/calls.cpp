@@ -133,6 +133,7 @@ class Case {
       v1::Profile& profile = *request.add_profiles();
       forger_.fill(profile);
       profile.set_name(name);
+      if (profile.body().flies()) profile.clear_navmesh();
       // Two perceptions may not share a key.
       for (int row = 1; row < profile.perceptions_size(); ++row) {
         profile.mutable_perceptions(row)->set_identifier(std::to_string(row));

@@ -126,9 +126,43 @@ TEST(Navmeshes, ACreationStopsWhenItsCallerGoesAndReplacesNothing) {
   Registry registry({}, 2);
   add_worlds(registry, {"w"});
   const std::string epoch = registry.list_worlds({}).worlds(0).epoch();
-  const auto create = [&] { registry.create_world(Text(kMouseWorld), [] { return true; }); };
-  EXPECT_THAT(outcome(create), StartsWith("CANCELLED"));
-  EXPECT_EQ(registry.list_worlds({}).worlds(0).epoch(), epoch);
+  for (const char* request : {kMouseWorld, "name: 'w' level: 'yard' replace: true"}) {
+    const auto create = [&] { registry.create_world(Text(request), [] { return true; }); };
+    EXPECT_THAT(outcome(create), StartsWith("CANCELLED"));
+    EXPECT_EQ(registry.list_worlds({}).worlds(0).epoch(), epoch);
+  }
+}
+
+TEST(Navmeshes, OneThatNobodyComesBackForIsDroppedAndAFinishedOneKept) {
+  Registry registry({.max_stall_seconds = 0.1F}, 2);
+  add_worlds(registry, {"other"});
+  registry.query(Text("world: 'other' starts: [0,0,0] goals: [20,0,0]").as<v1::FindPathRequest>());
+  const auto accounted = [&] { return registry.get_server_info({}).accounted_bytes(); };
+  const std::uint64_t before = accounted();
+  const auto gone_once_accounted = [&] { return accounted() > before; };
+  EXPECT_THAT(outcome([&] { registry.create_world(Text(kMouseWorld), gone_once_accounted); }),
+              StartsWith("CANCELLED"));
+  await([&] { return accounted() <= before; });
+  EXPECT_EQ(accounted(), before);
+}
+
+TEST(Navmeshes, SlowCreationsOfOneWorldLeaveRoomForAnothers) {
+  Registry registry({.max_queue = 2}, 1);
+  add_worlds(registry, {});
+  std::atomic<bool> building = false;
+  std::latch done(1);
+  const auto wait_and_go = [&] {
+    building = true;
+    done.wait();
+    return true;
+  };
+  const std::jthread slow(
+      [&] { outcome([&] { registry.create_world(Text(kMouseWorld), wait_and_go); }); });
+  await([&] { return building.load(); });
+  EXPECT_THAT(outcome([&] { registry.create_world(Text("name: 'w' level: 'yard'")); }),
+              HasSubstr("calls to create this world are in hand: at most 1"));
+  EXPECT_EQ(outcome([&] { registry.create_world(Text("name: 'other' level: 'yard'")); }), "OK");
+  done.count_down();
 }
 
 TEST(Navmeshes, ACreationOrAQueryStopsAtTheTimeLimit) {

@@ -1,6 +1,8 @@
 # What `cmake --install` lays out, and the Debian packages made of it. The component `program` is
 # here, and `client` in api/clients/cpp. The font and the inspector's files are inside the program.
 install(TARGETS wary COMPONENT program)
+# For a library outside the system's folders, such as conda's Embree.
+set_target_properties(wary PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(FILES wary.service DESTINATION lib/systemd/system COMPONENT program)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/api/wary DESTINATION ${CMAKE_INSTALL_DATADIR}/wary/proto
         COMPONENT program FILES_MATCHING PATTERN *.proto)

@@ -84,13 +84,17 @@ void Holding::set(std::size_t bytes) {
   account_->adjust(static_cast<std::ptrdiff_t>(bytes - std::exchange(bytes_, bytes)));
 }
 
-void bound_free_memory() {
+void tune_allocator() {
 #ifdef __GLIBC__
   // Left alone, glibc raises these to 32 and 64 MiB after one large level. Each thread's heap then
   // keeps that much at its top, where malloc_trim() does not reach.
   constexpr int kKeptBytes = 4 << 20;  // More than a tick of 30,000 NPCs takes and frees.
   mallopt(M_MMAP_THRESHOLD, kKeptBytes);
   mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+  // With few cores there are fewer heaps than streams, and a quiet world's tick would wait while a
+  // busy one that shares its heap tidied up.
+  constexpr int kHeaps = 256;
+  mallopt(M_ARENA_MAX, kHeaps);
 #endif
 }
 

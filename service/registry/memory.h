@@ -71,8 +71,8 @@ class Holding {
   std::size_t bytes_ = 0;
 };
 
-// Keeps the allocator of the whole process from hoarding what is freed.
-void bound_free_memory();
+// Keeps the whole process's allocator from hoarding free pages, and worlds from sharing its locks.
+void tune_allocator();
 // Hands the allocator's free pages back to the system. Takes some milliseconds.
 void return_free_memory();
 

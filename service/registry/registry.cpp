@@ -23,7 +23,7 @@ bool leaves_much_free(const wire::Weight& weight) {
 
 Registry::Registry(RegistryOptions options)
     : options_(std::move(options)), workers_(options_.threads) {
-  bound_free_memory();
+  tune_allocator();
   drop_abandoned_navmeshes();
   if (limits().max_idle_seconds > 0) expire_worlds();
 }

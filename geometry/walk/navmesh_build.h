@@ -87,8 +87,8 @@ class Navmeshes {
   NavmeshAccount account_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<NavmeshBuild>> builds_;  // The last asked for is last.
-  std::vector<const NavmeshBuild*>
-      unwanted_;  // Idle and unfinished at drop_abandoned(), and since.
+  // Those that have been idle and unfinished since the last drop_abandoned().
+  std::vector<const NavmeshBuild*> unwanted_;
 };
 
 }  // namespace wary

@@ -143,9 +143,9 @@ void add_limit_flags(Command& command, ServerOptions& server) {
 
 }  // namespace
 
-void add_serve(Command wary) {
+void add_serve(Command parent) {
   Command command =
-      wary.add_command("serve", "Run the server. FILE becomes the level and world \"default\"");
+      parent.add_command("serve", "Run the server. FILE becomes the level and world \"default\"");
   auto& options = command.keep<ServeOptions>();
   ServerOptions& server = options.server;
   command.read_environment();

@@ -255,13 +255,13 @@ void NavmeshBuild::settle(std::size_t bytes) {
 std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
   const std::lock_guard guard(mutex_);
   const auto known = std::find_if(builds_.begin(), builds_.end(),
-                                  [&](const auto& build) { return build->is_for(walker); });
+                                  [&](const Entry& entry) { return entry.build->is_for(walker); });
   if (known != builds_.end()) {
+    known->abandoned = false;
     std::rotate(known, known + 1, builds_.end());
-    std::erase(unwanted_, builds_.back().get());
-    return builds_.back();
+    return builds_.back().build;
   }
-  const auto is_idle = [](const auto& build) { return build.use_count() == 1; };
+  const auto is_idle = [](const Entry& entry) { return entry.is_idle(); };
   while (std::count_if(builds_.begin(), builds_.end(), is_idle) >= std::ptrdiff_t{kMostIdle}) {
     builds_.erase(std::find_if(builds_.begin(), builds_.end(), is_idle));
   }
@@ -269,20 +269,15 @@ std::shared_ptr<NavmeshBuild> Navmeshes::find(const Walker& walker) {
   if (build->is_refused() && std::erase_if(builds_, is_idle) > 0) {
     build = std::make_shared<NavmeshBuild>(level_, walker, account_);
   }
-  std::erase(unwanted_, build.get());  // An evicted one may have had its address.
-  if (!build->is_refused()) builds_.push_back(build);
+  if (!build->is_refused()) builds_.push_back({build});
   return build;
 }
 
 bool Navmeshes::drop_abandoned() {
   const std::lock_guard guard(mutex_);
-  const std::size_t dropped = std::erase_if(builds_, [&](const auto& build) {
-    return std::ranges::find(unwanted_, build.get()) != unwanted_.end();
-  });
-  unwanted_.clear();
-  for (const auto& build : builds_) {
-    if (build.use_count() == 1 && !build->is_finished()) unwanted_.push_back(build.get());
-  }
+  const std::size_t dropped =
+      std::erase_if(builds_, [](const Entry& entry) { return entry.abandoned; });
+  for (Entry& entry : builds_) entry.abandoned = entry.is_idle() && !entry.build->is_finished();
   return dropped > 0;
 }
 

@@ -83,12 +83,17 @@ class Navmeshes {
   bool drop_abandoned();
 
  private:
+  struct Entry {
+    std::shared_ptr<NavmeshBuild> build;
+    bool abandoned = false;  // Idle and unfinished since the last drop_abandoned().
+
+    bool is_idle() const { return build.use_count() == 1; }
+  };
+
   std::shared_ptr<const Level> level_;
   NavmeshAccount account_;
   std::mutex mutex_;
-  std::vector<std::shared_ptr<NavmeshBuild>> builds_;  // The last asked for is last.
-  // Those that have been idle and unfinished since the last drop_abandoned().
-  std::vector<const NavmeshBuild*> unwanted_;
+  std::vector<Entry> builds_;  // The last asked for is last.
 };
 
 }  // namespace wary

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "service/cli/console.h"
+#include "service/cli/environment.h"
 #include "service/cli/interrupt.h"
 #include "service/client/client.h"
 #include "service/client/server_process.h"
@@ -19,10 +20,10 @@ template <typename Number>
 void read_variable(const LimitInfo& setting, Number& value) {
   std::string name = std::string("WARY_") + setting.name;
   for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
-  const char* text = std::getenv(name.c_str());
-  if (text == nullptr || *text == '\0') return;
+  const std::string text = environment_variable(name.c_str());
+  if (text.empty()) return;
   char* end = nullptr;
-  const double given = std::strtod(text, &end);
+  const double given = std::strtod(text.c_str(), &end);
   const bool in_range = *end == '\0' && given >= setting.least && given <= setting.most;
   if (!in_range || (std::is_integral_v<Number> && given != std::floor(given))) {
     throw UsageError(fmt::format("{}: {} is not a {} from {} to {}", name, printable(text),

@@ -41,8 +41,8 @@ std::optional<Corner> follow_spoke(const Situation& situation, Vec3 step, std::u
   for (std::uint32_t division = 1; division <= divisions; ++division) {
     if (spots_at_once > 1 && (division - 1) % spots_at_once == 0) {
       const Segment ahead{feet, feet + step * static_cast<float>(spots_at_once)};
-      const Box box =
-          body.flies ? bounds_of(body.capsule(), ahead) : Gait(body.walker()).surroundings(ahead);
+      const Box box = body.flies ? bounds_of(capsule_of(body), ahead)
+                                 : Gait(walker_of(body)).surroundings(ahead);
       situation.legs.tracer().expect_work_in(box.grown(Vec3(2 * kSkin)));
     }
     const Advance advance = legs.move(feet, step);
@@ -65,7 +65,7 @@ std::optional<Vec3> find_hide_plane(const Situation& situation, float distance) 
   std::vector<Vec3> spots;
   for (const Vec3 way : {-kUp, kUp}) {
     const Segment path{situation.feet, situation.feet + way * distance};
-    const Hit hit = tracer.sweep(situation.body().capsule(), path);
+    const Hit hit = tracer.sweep(capsule_of(situation.body()), path);
     if (hit && !tracer.scene().level().meshes()[hit.mesh].surface.sky) {
       spots.push_back(stop_short(path, hit));
     }

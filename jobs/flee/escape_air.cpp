@@ -153,7 +153,7 @@ class AirSearch {
   bool fly_to(Perch aim) {
     const auto fly_from = [&](Vec3 feet) {
       ++flights_;
-      return fly(tracer_, body_.capsule(), feet, aim.feet - feet);
+      return fly(tracer_, capsule_of(body_), feet, aim.feet - feet);
     };
     const Perch from = perches_[aim.parent];
     Progress progress = fly_from(from.feet);

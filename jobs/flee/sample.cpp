@@ -41,7 +41,7 @@ void expect_more_attempts(const Situation& situation) {
   const float radius = situation.settings.run_radius + 0.05F;
   if (radius > kWidest) return;
   const Box standing =
-      Gait(situation.body().walker()).surroundings({situation.feet, situation.feet});
+      Gait(walker_of(situation.body())).surroundings({situation.feet, situation.feet});
   situation.legs.tracer().expect_work_in(
       standing.grown({radius, situation.body().flies ? radius : 0.5F, radius}));
 }

@@ -16,7 +16,7 @@ std::span<const Bystander> bystanders_of(const World& world, Slot slot, float re
                          near);
   for (const Neighbour& neighbour : near) {
     const Entity& other = world[neighbour.item];
-    bystanders.push_back({other.position, other.velocity, other.body.capsule()});
+    bystanders.push_back({other.position, other.velocity, capsule_of(other.body)});
   }
   return bystanders;
 }

@@ -16,11 +16,11 @@ Box needs_of_walker(const Body& body, const Steering& steering, Segment path) {
     const Vec3 forward = direction_or(horizontal(path.end - path.start), Vec3(0));
     path.end += forward * std::min(steering.avoidance->distance, kLongestLook);
   }
-  return Gait(body.walker()).surroundings(path);
+  return Gait(walker_of(body)).surroundings(path);
 }
 
 Box needs_of_flyer(const Body& body, const Steering& steering, const Segment& path) {
-  Box box = bounds_of(body.capsule(), path);
+  Box box = bounds_of(capsule_of(body), path);
   if (steering.avoidance) {
     const Vec3 middle = kUp * (body.height / 2);
     const Box centres = bounds_of(Capsule{}, {path.start + middle, path.end + middle});
@@ -31,7 +31,7 @@ Box needs_of_flyer(const Body& body, const Steering& steering, const Segment& pa
 
 // Within all that easing out and falling look at, only the level's own faces never change.
 bool is_near_a_part(const Scene& scene, const Body& body, Vec3 feet) {
-  const Box standing = Gait(body.walker()).surroundings({feet, feet});
+  const Box standing = Gait(walker_of(body)).surroundings({feet, feet});
   return scene.has_solid_part_in(standing.grown(Vec3(1.2F * body.radius + body.height)));
 }
 
@@ -50,11 +50,11 @@ void Locale::look_around(Tracer& tracer, const Body& body, const Steering& steer
 }
 
 void Locale::note_footing(const Scene& scene, const Body& body, Vec3 feet) {
-  if (!is_near_a_part(scene, body, feet)) footing_ = {feet, body.walker()};
+  if (!is_near_a_part(scene, body, feet)) footing_ = {feet, walker_of(body)};
 }
 
 bool Locale::is_firm(const Scene& scene, const Body& body, Vec3 feet) const {
-  return !body.flies && footing_ == Footing{feet, body.walker()} &&
+  return !body.flies && footing_ == Footing{feet, walker_of(body)} &&
          !is_near_a_part(scene, body, feet);
 }
 

@@ -60,7 +60,7 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const 
   const Bystander* blocker = nullptr;
   for (const Bystander& other : bystanders_) {
     if (but_for_leavers && is_leaving(other, direction)) continue;
-    const auto met = bump(body_->capsule(), feet, offset, other);
+    const auto met = bump(capsule_of(*body_), feet, offset, other);
     if (!met || met->fraction >= first.fraction) continue;
     first = *met;
     blocker = &other;
@@ -71,8 +71,8 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const 
     offset = direction * room;
   }
 
-  const Progress progress = body_->flies ? fly(*tracer_, body_->capsule(), feet, offset)
-                                         : walk(*tracer_, body_->walker(), feet, offset);
+  const Progress progress = body_->flies ? fly(*tracer_, capsule_of(*body_), feet, offset)
+                                         : walk(*tracer_, walker_of(*body_), feet, offset);
   if (blocker == nullptr || !progress.complete) return {progress};
   return {{progress.feet, false, first.normal}, blocker};
 }
@@ -80,18 +80,18 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const 
 bool Locomotion::meets_body(Vec3 feet, Vec3 offset) const {
   const Vec3 direction = direction_or(offset, Vec3(0));
   return std::any_of(bystanders_.begin(), bystanders_.end(), [&](const Bystander& other) {
-    return !is_leaving(other, direction) && bump(body_->capsule(), feet, offset, other);
+    return !is_leaving(other, direction) && bump(capsule_of(*body_), feet, offset, other);
   });
 }
 
 bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
-  return body_->flies ? fly(*tracer_, body_->capsule(), feet, spot - feet).complete
-                      : can_walk_to(*tracer_, body_->walker(), feet, spot);
+  return body_->flies ? fly(*tracer_, capsule_of(*body_), feet, spot - feet).complete
+                      : can_walk_to(*tracer_, walker_of(*body_), feet, spot);
 }
 
 Vec3 Locomotion::ease_out(Vec3 feet) const {
-  return body_->flies ? wary::ease_out(*tracer_, body_->capsule(), feet)
-                      : wary::ease_out(*tracer_, body_->walker(), feet);
+  return body_->flies ? wary::ease_out(*tracer_, capsule_of(*body_), feet)
+                      : wary::ease_out(*tracer_, walker_of(*body_), feet);
 }
 
 }  // namespace wary

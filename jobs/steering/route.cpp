@@ -47,7 +47,7 @@ bool Route::is_shut(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal) 
   constexpr std::size_t kMostLegs = 16;
   for (std::size_t i = next_; i <= std::min(corners_.size(), next_ + kMostLegs); ++i) {
     const Vec3 to = i < corners_.size() ? corners_[i] : goal;
-    if (parts_block(scene, body.walker(), std::exchange(feet, to), to)) return true;
+    if (parts_block(scene, walker_of(body), std::exchange(feet, to), to)) return true;
   }
   return false;
 }

@@ -9,7 +9,7 @@ namespace {
 
 template <class Charts>
 auto* chart_for(Charts& charts, const Profile& profile) {
-  const Walker walker = profile.body.walker();
+  const Walker walker = walker_of(profile.body);
   const auto found = std::find_if(charts.begin(), charts.end(),
                                   [&](const auto& chart) { return chart.build->is_for(walker); });
   return found == charts.end() || profile.body.flies ? nullptr : &*found;
@@ -21,11 +21,11 @@ void Navigation::request(const World& world, const Profile& profile) {
   if (profile.body.flies || chart_for(charts_, profile) != nullptr) return;
   if (charts_.size() == kMostNavmeshes) {
     charts_.remove_if([&](const Chart& chart) {
-      return !chart.build->is_for(world.find_profile(chart.profile)->body.walker());
+      return !chart.build->is_for(walker_of(world.find_profile(chart.profile)->body));
     });
   }
   if (charts_.size() == kMostNavmeshes) return;
-  charts_.push_back({navmeshes_->find(profile.body.walker()), profile.name});
+  charts_.push_back({navmeshes_->find(walker_of(profile.body)), profile.name});
 }
 
 void Navigation::finish_builds() {

@@ -38,7 +38,7 @@ void for_each_batch(std::size_t rays, const Checkpoint& check, const Trace& trac
 // A body's navmesh, finished, with the world's parts on it.
 struct Ground {
   Ground(const Simulation& world, const Body& body)
-      : build(world.navmeshes().find(body.walker())), terrain(build->finish(), world.scene()) {}
+      : build(world.navmeshes().find(walker_of(body))), terrain(build->finish(), world.scene()) {}
 
   RouteStatus status() const {
     return terrain.mesh().polygons().empty() ? RouteStatus::kNoNavmesh : RouteStatus::kWhole;
@@ -127,7 +127,7 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
     const Locomotion legs(tracer, body);
     const Threat threat{threats[row], body};
     const Situation situation{legs, legs.ease_out(positions[row]), {&threat, 1}, settings, 0};
-    const bool in_cover = (body.flies || can_stand(tracer, body.walker(), situation.feet)) &&
+    const bool in_cover = (body.flies || can_stand(tracer, walker_of(body), situation.feet)) &&
                           situation.hidden_at(situation.feet) &&
                           !situation.threat_reaches(situation.feet);
     return in_cover ? situation.feet : find_corner(situation, corners);

@@ -68,7 +68,7 @@ class Journey {
     const bool idle = std::holds_alternative<Stop>(mover_.order.kind);
     const Ride ride = std::exchange(mover_.ride, {});
     if (ride.part != kNoPart)
-      feet_ = carry(legs_.tracer(), npc_.body.walker(), feet_, ride.offset, ride.part);
+      feet_ = carry(legs_.tracer(), walker_of(npc_.body), feet_, ride.offset, ride.part);
     const std::uint64_t traces_before = legs_.tracer().traces();
     const bool firm = mover_.locale.is_firm(world_.scene, npc_.body, feet_);
     if (!world_.plain && !(firm && lies_still())) {
@@ -97,7 +97,7 @@ class Journey {
 
     if (!firm || feet_ != start) mover_.locale.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
-      feet_ = fall(legs_.tracer(), npc_.body.walker(), feet_, kFallSpeed * seconds_);
+      feet_ = fall(legs_.tracer(), walker_of(npc_.body), feet_, kFallSpeed * seconds_);
       if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
       const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
                                legs_.tracer().traces() == traces_before;

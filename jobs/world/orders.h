@@ -1,54 +1,12 @@
-// What a game can tell an NPC to do, and what it hears back.
+// What a game hears back about the orders that it gave.
 #pragma once
 
-#include <optional>
-#include <variant>
-#include <vector>
+#include <cstdint>
 
 #include "jobs/world/ids.h"
 #include "jobs/world/settings.h"
 
 namespace wary {
-
-// A fleeing NPC goes no farther than this from home, or than it already is.
-struct Leash {
-  Vec3 home{0};
-  float radius = 0;
-
-  bool operator==(const Leash&) const = default;
-};
-
-// At least one source of threats; at most kMaxThreats entities and positions together.
-struct Flee {
-  std::vector<EntityId> entities;        // Where they really are.
-  std::vector<Vec3> positions;           // Each is the feet of a body like the NPC's own.
-  bool known_enemies = false;            // Where its blackboard, or its squad's, last had them.
-  std::optional<FleeSettings> settings;  // In place of the profile's.
-  std::optional<Leash> leash;
-};
-
-struct MoveTo {
-  Vec3 position{0};
-  bool find_path = false;
-};
-
-struct Chase {
-  EntityId entity = 0;
-  bool last_known = false;     // Where its blackboard, or its squad's, last had the entity.
-  bool eight_way = false;      // Doom's chase.
-  bool allow_reverse = false;  // Only with eight_way.
-  bool find_path = false;      // Not with eight_way.
-};
-
-// It has no move from now on, unless it is knocked back or a part carries it.
-struct Stop {};
-
-// Stands until the next order for that NPC.
-struct Order {
-  EntityId npc = 0;
-  std::variant<Stop, Flee, MoveTo, Chase> kind;
-  std::optional<Steering> steering;  // In place of the profile's.
-};
 
 enum class MoveState : std::uint8_t {
   kMoving,

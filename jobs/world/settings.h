@@ -11,6 +11,7 @@
 
 #include "geometry/walk/walk.h"
 #include "jobs/world/attitude.h"
+#include "jobs/world/ids.h"
 
 namespace wary {
 
@@ -54,10 +55,12 @@ struct Body {
   bool intangible = false;  // It perceives, and nothing perceives it or bumps into it.
 
   static constexpr float kEyeShare = 0.9F;  // Of the height, where no eye height is given.
-
-  Capsule capsule() const { return {radius, height}; }
-  Walker walker() const { return {capsule(), step_height, drop_height, max_slope}; }
 };
+
+inline Capsule capsule_of(const Body& body) { return {body.radius, body.height}; }
+inline Walker walker_of(const Body& body) {
+  return {capsule_of(body), body.step_height, body.drop_height, body.max_slope};
+}
 
 // ---- Senses
 
@@ -189,6 +192,50 @@ struct Profile {
   Steering steering;
   FleeSettings flee;
   bool navmesh = false;  // Its orders will need one, so it is built beforehand.
+};
+
+// ---- Orders
+
+// A fleeing NPC goes no farther than this from home, or than it already is.
+struct Leash {
+  Vec3 home{0};
+  float radius = 0;
+
+  bool operator==(const Leash&) const = default;
+};
+
+// At least one source of threats; at most kMaxThreats entities and positions together.
+struct Flee {
+  std::vector<EntityId> entities;        // Where they really are.
+  std::vector<Vec3> positions;           // Each is the feet of a body like the NPC's own.
+  bool known_enemies = false;            // Where its blackboard, or its squad's, last had them.
+  std::optional<FleeSettings> settings;  // In place of the profile's.
+  std::optional<Leash> leash;
+};
+
+struct MoveTo {
+  Vec3 position{0};
+  bool find_path = false;
+};
+
+struct Chase {
+  EntityId entity = 0;
+  bool last_known = false;     // Where its blackboard, or its squad's, last had the entity.
+  bool eight_way = false;      // Doom's chase.
+  bool allow_reverse = false;  // Only with eight_way.
+  bool find_path = false;      // Not with eight_way.
+};
+
+// It has no move from now on, unless it is knocked back or a part carries it.
+struct Stop {};
+
+using OrderKind = std::variant<Stop, Flee, MoveTo, Chase>;
+
+// Stands until the next order for that NPC.
+struct Order {
+  EntityId npc = 0;
+  OrderKind kind;
+  std::optional<Steering> steering;  // In place of the profile's.
 };
 
 }  // namespace wary

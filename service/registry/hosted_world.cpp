@@ -27,7 +27,7 @@ std::set<std::shared_ptr<NavmeshBuild>> afford_navmeshes(const WorldSetup& setup
   std::set<std::shared_ptr<NavmeshBuild>> builds;
   for (const Profile& profile : setup.profiles) {
     if (!needs_navmesh(profile) || builds.size() == Navigation::kMostNavmeshes) continue;
-    builds.insert(afford_navmesh(*setup.navmeshes, profile.body.walker()));
+    builds.insert(afford_navmesh(*setup.navmeshes, walker_of(profile.body)));
   }
   return builds;
 }

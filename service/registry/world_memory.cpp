@@ -60,7 +60,7 @@ void WorldMemory::admit_navmeshes(const Simulation& world, TickInput& input,
   std::erase_if(input.profiles, [&](const Row<Profile>& row) {
     if (!needs_navmesh(row.value)) return false;
     try {
-      afford_navmesh(world.navmeshes(), row.value.body.walker());
+      afford_navmesh(world.navmeshes(), walker_of(row.value.body));
       return false;
     } catch (const Refusal& refusal) {
       rejections.add("profiles", row.index, [&] { return refusal; });

@@ -49,7 +49,8 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain
   if (flyers) {
     for (Vec3* feet : {&start.npc, &start.threat}) {
       *feet =
-          fly(tracer, body.capsule(), ease_out(tracer, body.capsule(), *feet), kUp * kTakeOff).feet;
+          fly(tracer, capsule_of(body), ease_out(tracer, capsule_of(body), *feet), kUp * kTakeOff)
+              .feet;
     }
   }
   const float apart = glm::distance(start.npc, start.threat);
@@ -60,7 +61,7 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain
     return std::nullopt;
   }
   if (flyers) {
-    if (!fly(tracer, body.capsule(), start.threat, start.npc - start.threat).complete)
+    if (!fly(tracer, capsule_of(body), start.threat, start.npc - start.threat).complete)
       return std::nullopt;
   } else if (const auto path = find_path(terrain, *threat, *npc); !path || !path->complete) {
     return std::nullopt;
@@ -97,7 +98,7 @@ Arena::Arena(std::shared_ptr<const Level> level, const Floor& floor, const Arena
       navmeshes_(std::make_shared<Navmeshes>(level_)),
       oracle_(level_->data()) {
   const Scene scene(level_);
-  const auto build = navmeshes_->find(Body().walker());
+  const auto build = navmeshes_->find(walker_of(Body()));
   const Terrain terrain(build->finish(), scene);
   Tracer tracer(scene);
   for (std::size_t i = 0; i < options.starts; ++i) {

@@ -45,7 +45,7 @@ class Loitering {
 Vec3 pursue(Tracer& tracer, Vec3 hunter, Vec3 npc, std::span<const Vec3> trail,
             std::size_t& crumb) {
   const auto reaches = [&](Vec3 spot) {
-    return fly(tracer, Body().capsule(), hunter, spot - hunter).complete;
+    return fly(tracer, capsule_of(Body()), hunter, spot - hunter).complete;
   };
   if (reaches(npc)) {
     crumb = trail.size() - 1;
@@ -71,7 +71,8 @@ void extend(std::vector<Vec3>& trail, Vec3 feet) {
 
 void judge(const Oracle& oracle, const Body& body, Vec3 from, const Move& move, Bout& bout) {
   const auto drop = body.flies ? std::nullopt : std::optional(body.drop_height);
-  if (move.position != from && oracle.fault_in_step(body.capsule(), {from, move.position}, drop)) {
+  if (move.position != from &&
+      oracle.fault_in_step(capsule_of(body), {from, move.position}, drop)) {
     ++bout.violations;
   }
   const bool cornered = move.state == MoveState::kCornered;

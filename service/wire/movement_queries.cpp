@@ -197,12 +197,12 @@ v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
 std::optional<Walker> navmesh_needed(const Simulation& world, const v1::PlanFleeRequest& request) {
   const Profile& profile = find_profile(world, request.profile());
   if (profile.body.flies || profile.flee.planner != Planner::kEscape) return std::nullopt;
-  return profile.body.walker();
+  return walker_of(profile.body);
 }
 
 std::optional<Walker> navmesh_needed(const Simulation& world, const v1::FindPathRequest& request) {
   const Profile& profile = find_profile(world, request.profile());
-  return profile.body.flies ? std::nullopt : std::optional(profile.body.walker());
+  return profile.body.flies ? std::nullopt : std::optional(walker_of(profile.body));
 }
 
 }  // namespace wary::wire

@@ -32,7 +32,7 @@ Soak::Soak(LevelData level, unsigned seed)
     Vec3 spot;
     do {
       spot = floor.spot(tracer, places).value();
-    } while (oracle_.fault_in_step(profile.body.capsule(), {spot, spot},
+    } while (oracle_.fault_in_step(capsule_of(profile.body), {spot, spot},
                                    profile.body.flies ? std::nullopt : std::optional(1.0F)));
     game.spawn(id, profile.name, id < kFleers ? 1 : 2, spot, dice_.heading());
     bodies_.push_back(profile.body);
@@ -87,10 +87,10 @@ void Soak::judge(const Move& move, Vec3 from) {
   const Body& body = bodies_[move.id];
   const auto drop = body.flies ? std::nullopt : std::optional(body.drop_height);
   ++steps_judged;
-  const auto fault = oracle_.fault_in_step(body.capsule(), {from, move.position}, drop);
+  const auto fault = oracle_.fault_in_step(capsule_of(body), {from, move.position}, drop);
   // A door that shut on it, or a lift that rose into it, is not the step's doing. Any other bad
   // start was the last step's end, and has been counted.
-  if (!fault || oracle_.fault_in_step(body.capsule(), {from, from}, drop)) return;
+  if (!fault || oracle_.fault_in_step(capsule_of(body), {from, from}, drop)) return;
   std::ostringstream text;
   text << "tick " << ticks_ << ", NPC " << move.id << ", " << from << " to " << move.position
        << ": " << *fault;

@@ -52,7 +52,7 @@ void expect_sound_steps(Game& game, const LevelData& level, const Body& body = {
   const Oracle oracle(level);
   const auto& trail = game.trail(1);
   for (std::size_t i = 1; i < trail.size(); ++i) {
-    ASSERT_EQ(oracle.fault_in_step(body.capsule(), {trail[i - 1].position, trail[i].position},
+    ASSERT_EQ(oracle.fault_in_step(capsule_of(body), {trail[i - 1].position, trail[i].position},
                                    body.flies ? std::nullopt : std::optional(body.drop_height)),
               std::nullopt);
   }

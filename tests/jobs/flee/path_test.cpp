@@ -61,7 +61,7 @@ TEST(Paths, ADoorCountsInItsOwnWorldAlone) {
   for (const Vec3 point : barred.points) EXPECT_GT(point.x, -3.6F);
   EXPECT_EQ(path_in(open, {2, 0, 0}, {-10, 0, 0}).status, kWhole);
   EXPECT_EQ(path_in(open, {2, 0, 0}, {-10, 0, 0}, {.radius = 1.1F}).status, kPartial);
-  EXPECT_EQ(navmeshes->find(Walker()), navmeshes->find(Body().walker()));
+  EXPECT_EQ(navmeshes->find(Walker()), navmeshes->find(walker_of(Body())));
 }
 
 TEST(Paths, DropsAreOneWayAndCliffsAreNone) {

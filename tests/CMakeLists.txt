@@ -5,7 +5,7 @@ add_subdirectory(support)
 # What `./dev sanitize` builds: every GoogleTest program, or for TSan those that start a server's
 # threads.
 add_custom_target(sanitized_tests)
-set(threaded "/tests/(e2e|clients|inspector|service/(server|http|recording))")
+set(threaded "/tests/(e2e|clients|inspector|service/(host|http|observe))")
 
 # wary_test(NAME SOURCES... LINKS TARGETS...): one GoogleTest program, linked to one layer only.
 function(wary_test name)

@@ -18,11 +18,11 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
-#include "service/grpc/access.h"
-#include "service/grpc/listener.h"
+#include "service/base/log.h"
 #include "service/grpc/services.h"
-#include "service/registry/log.h"
-#include "service/registry/registry.h"
+#include "service/host/registry.h"
+#include "service/net/access.h"
+#include "service/net/listener.h"
 
 namespace wary {
 namespace {
@@ -133,7 +133,7 @@ GrpcFrontEnd::GrpcFrontEnd(Registry& registry, const Access& access,
     server_->GetHealthCheckService()->SetServingStatus(service, true);
   }
   auto next = inlets.begin();
-  for (http::Acceptor& acceptor : acceptors_) {
+  for (Acceptor& acceptor : acceptors_) {
     acceptor.start([inlet = *next++](int file) { hand_over(file, *inlet); });
   }
 }

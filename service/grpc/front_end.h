@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "service/http/acceptor.h"
+#include "service/net/acceptor.h"
 
 namespace grpc {
 class Server;
@@ -36,7 +36,7 @@ class GrpcFrontEnd {
  private:
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
-  std::list<http::Acceptor> acceptors_;  // One for each listener. They feed server_.
+  std::list<Acceptor> acceptors_;  // One for each listener. They feed server_.
   std::vector<std::string> addresses_;
 };
 

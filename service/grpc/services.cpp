@@ -12,9 +12,9 @@
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
 
-#include "service/registry/calls.h"
-#include "service/registry/log.h"
-#include "service/registry/registry.h"
+#include "service/base/log.h"
+#include "service/host/calls.h"
+#include "service/host/registry.h"
 
 namespace wary {
 namespace {
@@ -82,7 +82,7 @@ class Line {
   }
 
   Timeout unless_stalled() {
-    return {registry_.alarms(), registry_.limits().max_stall_seconds, [this] {
+    return {registry_.timers(), registry_.limits().max_stall_seconds, [this] {
               log::warn("a call was cancelled: its client has stalled (--max-stall-seconds)");
               context_.TryCancel();
             }};

@@ -2,10 +2,10 @@
 
 #include <google/protobuf/message.h>
 
+#include "service/base/suggestion.h"
+#include "service/host/calls.h"
 #include "service/http/errors.h"
 #include "service/http/json.h"
-#include "service/http/suggestion.h"
-#include "service/registry/calls.h"
 
 namespace wary::http {
 namespace {

@@ -8,8 +8,8 @@
 #include <absl/strings/ascii.h>
 #include <httplib.h>
 
+#include "service/base/log.h"
 #include "service/http/errors.h"
-#include "service/registry/log.h"
 
 namespace wary::http {
 namespace {

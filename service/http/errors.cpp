@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
-#include "service/registry/json_text.h"
+#include "service/base/text.h"
 
 namespace wary::http {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "service/base/refusal.h"
 #include "service/http/routes.h"
-#include "service/wire/refusal.h"
 
 namespace wary::http {
 

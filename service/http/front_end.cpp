@@ -7,9 +7,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "service/base/log.h"
 #include "service/http/conversation.h"
 #include "service/http/errors.h"
-#include "service/registry/log.h"
 
 namespace wary::http {
 

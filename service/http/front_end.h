@@ -8,9 +8,9 @@
 #include <thread>
 #include <vector>
 
-#include "service/http/acceptor.h"
 #include "service/http/site.h"
 #include "service/http/socket.h"
+#include "service/net/acceptor.h"
 
 namespace wary::http {
 

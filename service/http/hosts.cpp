@@ -6,7 +6,7 @@
 #include <absl/strings/match.h>
 #include <arpa/inet.h>
 
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 
 namespace wary::http {
 namespace {

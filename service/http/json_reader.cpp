@@ -7,11 +7,11 @@
 
 #include <google/protobuf/descriptor.h>
 
+#include "service/base/refusal.h"
+#include "service/base/suggestion.h"
 #include "service/http/binary_writer.h"
 #include "service/http/json.h"
 #include "service/http/json_scanner.h"
-#include "service/http/suggestion.h"
-#include "service/wire/refusal.h"
 
 namespace wary::http {
 namespace {

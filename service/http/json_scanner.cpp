@@ -3,8 +3,8 @@
 #include <charconv>
 #include <cstdint>
 
-#include "service/registry/json_text.h"
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
+#include "service/base/text.h"
 
 namespace wary::http {
 namespace {

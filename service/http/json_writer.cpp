@@ -7,8 +7,8 @@
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
 
+#include "service/base/text.h"
 #include "service/http/json.h"
-#include "service/registry/json_text.h"
 
 namespace wary::http {
 namespace {

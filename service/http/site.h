@@ -10,7 +10,7 @@
 #include "service/http/body_budget.h"
 #include "service/http/hosts.h"
 #include "service/http/routes.h"
-#include "service/http/token.h"
+#include "service/net/token.h"
 
 struct ssl_ctx_st;
 

@@ -1,9 +1,8 @@
 # Levels to and from their messages: all that a client needs of this folder.
-add_library(wary_wire_level level_chunks.cpp level_assembler.cpp refusal.cpp)
-target_link_libraries(wary_wire_level PUBLIC wary_geometry wary_messages)
+add_library(wary_wire_level level_chunks.cpp level_assembler.cpp)
+target_link_libraries(wary_wire_level PUBLIC wary_base wary_geometry wary_messages)
 
 # Checks requests and converts them to Wary's frame, and answers to the game's. It needs no gRPC.
-find_package(absl REQUIRED)
 add_library(wary_wire
   blackboards.cpp debug_logs.cpp entity_queries.cpp movement_queries.cpp perceptions.cpp
   profiles.cpp query_rows.cpp reader.cpp rejections.cpp request_bytes.cpp rows.cpp tick_reply.cpp

@@ -4,7 +4,7 @@
 
 #include "geometry/frame.h"
 #include "jobs/tick/output.h"
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 #include "wary/v1/blackboard.pb.h"
 
 namespace wary::wire {

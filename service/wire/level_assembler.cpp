@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "service/base/refusal.h"
 #include "service/wire/level_chunks.h"
-#include "service/wire/refusal.h"
 
 namespace wary::wire {
 namespace {

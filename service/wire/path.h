@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 
 namespace wary::wire {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "jobs/tick/output.h"
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 #include "wary/v1/tick.pb.h"
 
 namespace wary::wire {

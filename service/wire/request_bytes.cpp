@@ -12,7 +12,7 @@
 #include <google/protobuf/io/zero_copy_stream.h>
 #include <google/protobuf/message.h>
 
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 
 namespace wary::wire {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "service/client/client.h"
-#include "service/client/server_process.h"
-#include "service/sim/surveyed_level.h"
+#include "service/tools/client/client.h"
+#include "service/tools/client/server_process.h"
+#include "service/tools/games/surveyed_level.h"
 
 namespace wary::bench {
 

@@ -8,9 +8,9 @@
 #include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/plan.h"
 #include "jobs/flee/threat_map.h"
-#include "service/client/scratch_world.h"
-#include "service/sim/arena.h"
-#include "service/sim/standard_mix.h"
+#include "service/tools/client/scratch_world.h"
+#include "service/tools/games/arena.h"
+#include "service/tools/games/standard_mix.h"
 #include "tests/bench/bench.h"
 
 namespace wary::bench {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "service/sim/shapes.h"
+#include "service/tools/games/shapes.h"
 
 namespace wary::bench {
 

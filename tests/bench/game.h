@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "service/client/scratch_world.h"
-#include "service/sim/standard_mix.h"
-#include "service/sim/tick_tally.h"
+#include "service/tools/client/scratch_world.h"
+#include "service/tools/games/standard_mix.h"
+#include "service/tools/games/tick_tally.h"
 #include "tests/bench/bench.h"
 
 namespace wary::bench {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "service/sim/paced_play.h"
+#include "service/tools/games/paced_play.h"
 #include "tests/bench/game.h"
 
 namespace wary::bench {

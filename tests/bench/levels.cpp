@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "service/sim/copies.h"
+#include "service/tools/games/copies.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/peers.h"
 #include "wary/v1/tick.pb.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "service/sim/copies.h"
+#include "service/tools/games/copies.h"
 #include "service/wire/level_chunks.h"
 #include "tests/bench/game.h"
 

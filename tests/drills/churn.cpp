@@ -4,7 +4,7 @@
 #include <span>
 #include <thread>
 
-#include "service/client/client.h"
+#include "service/tools/client/client.h"
 #include "tests/drills/drill.h"
 
 namespace wary::drill {

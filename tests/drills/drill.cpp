@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "service/client/client.h"
+#include "service/base/refusal.h"
+#include "service/tools/client/client.h"
 #include "service/wire/level_chunks.h"
-#include "service/wire/refusal.h"
 
 namespace wary::drill {
 namespace {

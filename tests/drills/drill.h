@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "service/client/server_process.h"
+#include "service/tools/client/server_process.h"
 #include "tests/e2e/server_support.h"
 
 namespace wary::drill {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <thread>
 
-#include "service/client/client.h"
+#include "service/tools/client/client.h"
 #include "tests/drills/drill.h"
 
 namespace wary::drill {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "service/client/client.h"
+#include "service/tools/client/client.h"
 #include "tests/drills/drill.h"
 
 namespace wary::drill {

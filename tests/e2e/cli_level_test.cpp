@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "service/client/server_process.h"
+#include "service/tools/client/server_process.h"
 #include "tests/e2e/cli_program.h"
 #include "tests/support/real_levels.h"
 

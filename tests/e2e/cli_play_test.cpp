@@ -7,7 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "service/client/server_process.h"
+#include "service/tools/client/server_process.h"
 #include "tests/e2e/cli_program.h"
 
 namespace wary::test {

@@ -1,5 +1,5 @@
 // Addresses, and `wary serve` as a process.
-#include "service/client/server_process.h"
+#include "service/tools/client/server_process.h"
 
 #include <csignal>
 #include <fstream>

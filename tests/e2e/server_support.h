@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "service/grpc/server.h"
-#include "tests/service/server/messages.h"
+#include "service/server.h"
+#include "tests/service/host/messages.h"
 #include "wary/v1/queries.pb.h"
 #include "wary/v1/tick.pb.h"
 

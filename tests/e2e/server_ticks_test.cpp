@@ -6,7 +6,7 @@
 #include <google/protobuf/unknown_field_set.h>
 
 #include "geometry/import/import.h"
-#include "service/sim/floor.h"
+#include "service/observe/floor/floor.h"
 #include "service/wire/level_chunks.h"
 #include "tests/e2e/server_support.h"
 #include "tests/support/real_levels.h"

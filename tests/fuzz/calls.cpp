@@ -3,11 +3,11 @@
 #include <array>
 #include <cmath>
 
-#include "service/recording/difference.h"
-#include "service/registry/calls.h"
-#include "service/registry/log.h"
-#include "service/registry/registry.h"
-#include "service/wire/refusal.h"
+#include "service/base/log.h"
+#include "service/base/refusal.h"
+#include "service/host/calls.h"
+#include "service/host/registry.h"
+#include "service/observe/recording/difference.h"
 #include "tests/fuzz/forger.h"
 #include "tests/fuzz/promises.h"
 

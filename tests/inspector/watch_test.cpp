@@ -1,4 +1,4 @@
-#include "service/inspector/watch.h"
+#include "service/observe/inspector/watch.h"
 
 #include <gmock/gmock.h>
 

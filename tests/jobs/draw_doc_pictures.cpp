@@ -1,7 +1,7 @@
 // Plays the scenes of docs/movement.md and docs/fleeing.md, and draws them into a folder.
 #include <iostream>
 
-#include "service/picture/picture.h"
+#include "service/tools/picture/picture.h"
 #include "tests/jobs/game.h"
 
 namespace wary::test {

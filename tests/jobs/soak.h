@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "service/sim/floor.h"
-#include "service/sim/oracle.h"
+#include "service/observe/floor/floor.h"
+#include "service/tools/games/oracle.h"
 #include "tests/jobs/game.h"
 
 namespace wary::test {

@@ -34,7 +34,8 @@ add_link_options(${sanitizers})
 # Optimising checked code takes minutes a file where protobuf is included, so only what computes
 # much, or what the fuzzer runs, is optimised.
 function(leave_unoptimised folder)
-  if(folder MATCHES "/(api/clients|service/(cli|client|grpc|http|inspector|metrics)|tests)(/|$)"
+  set(glue "net|grpc|http|observe/(inspector|metrics)|tools/(cli|client)")
+  if(folder MATCHES "/(api/clients|tests)(/|$)|/service(/(${glue}))?$"
      AND NOT folder MATCHES "/tests/fuzz$")
     get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)

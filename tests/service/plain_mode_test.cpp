@@ -4,9 +4,9 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <gtest/gtest.h>
 
-#include "service/sim/standard_mix.h"
-#include "service/sim/surveyed_level.h"
-#include "service/sim/wire_rows.h"
+#include "service/tools/games/standard_mix.h"
+#include "service/tools/games/surveyed_level.h"
+#include "service/tools/games/wire_rows.h"
 #include "service/wire/tick_reply.h"
 #include "service/wire/tick_request.h"
 #include "tests/support/dice.h"

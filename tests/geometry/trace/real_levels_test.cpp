@@ -6,7 +6,7 @@
 
 #include "geometry/trace/sweep.h"
 #include "geometry/trace/tracer.h"
-#include "service/sim/oracle.h"
+#include "service/tools/games/oracle.h"
 #include "tests/support/dice.h"
 #include "tests/support/real_level_cases.h"
 

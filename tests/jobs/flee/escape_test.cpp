@@ -6,7 +6,7 @@
 #include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/threat_map.h"
 #include "jobs/perception/visibility.h"
-#include "service/sim/arena.h"
+#include "service/tools/games/arena.h"
 #include "tests/jobs/flee/scenes.h"
 #include "tests/jobs/trails.h"
 #include "tests/support/real_level_cases.h"

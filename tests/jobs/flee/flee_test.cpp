@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "jobs/tick/queries.h"
-#include "service/sim/oracle.h"
+#include "service/tools/games/oracle.h"
 #include "tests/jobs/game.h"
 #include "tests/jobs/trails.h"
 

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "geometry/walk/navmesh_build.h"
-#include "service/sim/oracle.h"
+#include "service/tools/games/oracle.h"
 #include "tests/jobs/flee/scenes.h"
 #include "tests/support/real_level_cases.h"
 

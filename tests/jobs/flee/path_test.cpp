@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "geometry/walk/navmesh_build.h"
-#include "service/sim/arena.h"
+#include "service/tools/games/arena.h"
 #include "tests/jobs/flee/scenes.h"
 #include "tests/jobs/trails.h"
 #include "tests/support/real_level_cases.h"

@@ -2,7 +2,7 @@
 // rays. Where a case is too close to call, the model takes the blackboard's word for it.
 #include <gtest/gtest.h>
 
-#include "service/sim/oracle.h"
+#include "service/tools/games/oracle.h"
 #include "tests/jobs/perception/stage.h"
 
 namespace wary::test {

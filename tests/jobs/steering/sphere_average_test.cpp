@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "service/sim/oracle.h"
+#include "service/tools/games/oracle.h"
 #include "tests/support/dice.h"
 #include "tests/support/level_builder.h"
 

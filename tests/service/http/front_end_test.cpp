@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
 #include "tests/service/http/raw_http.h"
 
 namespace wary::test {
@@ -141,7 +141,7 @@ TEST_F(Http, AForeignHostOrOriginIsForbidden) {
 }
 
 TEST_F(Http, TheTokenIsNeededExceptOnAnOpenRoute) {
-  site_.token = http::Token("sesame");
+  site_.token = Token("sesame");
   start();
   for (const std::string right : {"Bearer sesame", "bearer  sesame", "Basic bWU6c2VzYW1l"}) {
     EXPECT_EQ(status_with("Authorization: " + right + "\r\n"), 200) << right;

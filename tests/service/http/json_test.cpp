@@ -10,8 +10,8 @@
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/message_differencer.h>
 
-#include "service/registry/calls.h"
-#include "service/wire/refusal.h"
+#include "service/base/refusal.h"
+#include "service/host/calls.h"
 #include "wary/v1/queries.pb.h"
 #include "wary/v1/tick.pb.h"
 

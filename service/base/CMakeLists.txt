@@ -1,0 +1,2 @@
+add_library(wary_base cpu_quota.cpp log.cpp refusal.cpp suggestion.cpp timers.cpp workers.cpp)
+target_link_libraries(wary_base PRIVATE absl::strings TBB::tbb Threads::Threads)

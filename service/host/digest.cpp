@@ -1,0 +1,90 @@
+#include "service/host/digest.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <stdexcept>
+
+#include <absl/strings/escaping.h>
+#include <openssl/evp.h>
+
+namespace wary {
+namespace {
+
+class Sha256 {
+ public:
+  Sha256() {
+    if (!context_ || EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) != 1) {
+      throw std::runtime_error("OpenSSL has no SHA-256");
+    }
+  }
+
+  void add_bytes(const void* bytes, std::size_t size) {
+    EVP_DigestUpdate(context_.get(), bytes, size);
+  }
+
+  // For types without padding.
+  template <class... Values>
+  void add(const Values&... values) {
+    (add_bytes(&values, sizeof values), ...);
+  }
+
+  void add_text(const std::string& text) {
+    add(std::uint64_t{text.size()});
+    add_bytes(text.data(), text.size());
+  }
+
+  std::string finish() {
+    std::array<unsigned char, 32> sum{};
+    EVP_DigestFinal_ex(context_.get(), sum.data(), nullptr);
+    return absl::BytesToHexString({reinterpret_cast<const char*>(sum.data()), sum.size()});
+  }
+
+ private:
+  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+};
+
+template <class Named>
+std::vector<const Named*> by_name(const std::vector<Named>& things) {
+  std::vector<const Named*> sorted(things.size());
+  std::transform(things.begin(), things.end(), sorted.begin(), [](auto& thing) { return &thing; });
+  std::sort(sorted.begin(), sorted.end(), [](auto* a, auto* b) { return a->name < b->name; });
+  return sorted;
+}
+
+// JSON and some languages drop the sign of a zero.
+Vec3 unsigned_zeros(Vec3 v) { return v + 0.0F; }
+
+void add_mesh(const Mesh& mesh, Sha256& sum) {
+  sum.add_text(mesh.name);
+  sum.add(mesh.surface.see_through, mesh.surface.walk_through, mesh.surface.sky, mesh.prefab,
+          std::uint64_t{mesh.triangle_count()});
+  std::array<Vec3, 1024> corners;
+  for (std::size_t first = 0; first < mesh.indices.size(); first += corners.size()) {
+    const std::size_t count = std::min(corners.size(), mesh.indices.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      corners[i] = unsigned_zeros(mesh.vertices[mesh.indices[first + i]]);
+    }
+    sum.add_bytes(corners.data(), count * sizeof(Vec3));
+  }
+}
+
+void add_part(const Part& part, Sha256& sum) {
+  sum.add_text(part.name);
+  sum.add_text(part.mesh);
+  for (int axis = 0; axis < 3; ++axis) sum.add(unsigned_zeros(part.transform.linear[axis]));
+  sum.add(unsigned_zeros(part.transform.offset), part.enabled);
+}
+
+}  // namespace
+
+std::string level_digest(const LevelData& level) {
+  Sha256 sum;
+  sum.add(level.frame.up == UpAxis::kZ, level.frame.left_handed, level.frame.units_per_meter,
+          std::uint64_t{level.meshes.size()}, std::uint64_t{level.parts.size()});
+  for (const Mesh* mesh : by_name(level.meshes)) add_mesh(*mesh, sum);
+  for (const Part* part : by_name(level.parts)) add_part(*part, sum);
+  return sum.finish();
+}
+
+}  // namespace wary

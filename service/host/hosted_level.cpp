@@ -1,0 +1,115 @@
+#include "service/host/hosted_level.h"
+
+#include "geometry/inspection.h"
+#include "geometry/walk/navmesh_build.h"
+#include "service/base/log.h"
+#include "service/wire/level_chunks.h"
+#include "service/wire/reader.h"
+
+namespace wary {
+namespace {
+
+// Measured: what a level's trees hold, and what more they need while they are built.
+constexpr std::size_t kTriangleBytes = 160;
+constexpr std::size_t kTriangleScaffoldBytes = 50;
+constexpr std::size_t kMeshBytes = 1024;
+constexpr std::size_t kPrefabBytes = 8192;  // It has trees of its own.
+constexpr std::size_t kNameBytes = 96;      // A place in a table of names.
+
+struct LevelBytes {
+  std::size_t data = 0;
+  std::size_t trees = 0;
+  std::size_t scaffold = 0;
+};
+
+LevelBytes bytes_of(const LevelData& level) {
+  LevelBytes bytes;
+  for (const Mesh& mesh : level.meshes) {
+    bytes.data += sizeof mesh + kNameBytes + mesh.name.size() +
+                  mesh.vertices.size() * sizeof(Vec3) + mesh.indices.size() * sizeof(std::uint32_t);
+    bytes.trees +=
+        (mesh.prefab ? kPrefabBytes : kMeshBytes) + mesh.triangle_count() * kTriangleBytes;
+    bytes.scaffold += mesh.triangle_count() * kTriangleScaffoldBytes;
+  }
+  for (const Part& part : level.parts)
+    bytes.data += sizeof part + part.name.size() + part.mesh.size();
+  return bytes;
+}
+
+v1::Level describe(const LevelData& data, const Extent& extent, const ServerLimits& limits) {
+  v1::Level out;
+  out.set_triangles(extent.triangles);
+  out.set_meshes(data.meshes.size());
+  out.set_parts(data.parts.size());
+  wire::write_frame(data.frame, *out.mutable_frame());
+  if (extent.triangles > 0) {
+    // The upload checked vertices and offsets, but a part can scale its mesh.
+    const wire::Reader reader(data.frame, limits);
+    reader.point(extent.bounds.min, "parts");
+    reader.point(extent.bounds.max, "parts");
+    wire::write_vec(extent.bounds.min, *out.mutable_min());
+    wire::write_vec(extent.bounds.max, *out.mutable_max());
+  }
+  return out;
+}
+
+// Worlds share a level's navmeshes, so together those have a share like one world's.
+NavmeshAccount navmesh_account(const std::string& level, const std::shared_ptr<Account>& account) {
+  const auto reserve = [level, account](std::size_t bytes) {
+    const Account* short_one = account->take(bytes, Use::kContents);
+    if (short_one == nullptr) return true;
+    log::warn("a navmesh of level " + quote(level) + " " +
+              short_one->shortage(bytes, Use::kContents).what());
+    return false;
+  };
+  return {reserve, [account](std::ptrdiff_t bytes) { account->adjust(bytes); }};
+}
+
+}  // namespace
+
+std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
+  std::size_t bytes = 0;
+  for (const v1::Mesh& mesh : chunk.meshes()) {
+    bytes += sizeof(Mesh) + kNameBytes + mesh.name().size() + sizeof(float) * mesh.vertices_size() +
+             sizeof(std::uint32_t) * mesh.indices_size();
+  }
+  for (const v1::Part& part : chunk.parts())
+    bytes += sizeof(Part) + kNameBytes + part.name().size() + part.mesh().size();
+  return 2 * bytes;  // Lists grow by doubling, and names are kept twice.
+}
+
+HostedLevel build_level(LevelOrder order, const ServerLimits& limits,
+                        const std::shared_ptr<Account>& server) {
+  const Extent extent = measure(order.data);
+  HostedLevel hosted{.memory = std::make_shared<Holding>(std::move(order.memory)),
+                     .description = describe(order.data, extent, limits)};
+  hosted.description.set_name(order.name);
+  hosted.description.set_digest(order.digest);
+
+  const LevelBytes bytes = bytes_of(order.data);
+  const std::size_t built = bytes.trees + (order.keep_uploaded ? bytes.data : 0);
+  hosted.memory->grow(built + bytes.scaffold, Use::kContents);
+  if (order.keep_uploaded) hosted.uploaded = std::make_shared<const LevelData>(order.data);
+  try {
+    hosted.level = std::make_shared<Level>(std::move(order.data), extent);
+  } catch (const LevelError& error) {
+    throw Refusal(StatusCode::kInvalidArgument, "", error.what());
+  }
+  // Only now are the level's indices and transforms known to be sound.
+  const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
+  for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
+  hosted.memory->set(bytes.data + built);
+  hosted.navmeshes = std::make_shared<Navmeshes>(
+      hosted.level, navmesh_account(order.name, share_of(server, limits, "its set of navmeshes")));
+  return hosted;
+}
+
+std::shared_ptr<NavmeshBuild> afford_navmesh(Navmeshes& navmeshes, const Walker& walker) {
+  std::shared_ptr<NavmeshBuild> build = navmeshes.find(walker);
+  if (!build->is_refused()) return build;
+  throw Refusal(StatusCode::kResourceExhausted, "",
+                "there is no memory for the navmesh of a body of this size (--max-world-share of "
+                "--max-memory-mib)");
+}
+
+}  // namespace wary

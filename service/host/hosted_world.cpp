@@ -1,0 +1,212 @@
+#include "service/host/hosted_world.h"
+
+#include <random>
+#include <set>
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+
+#include "jobs/tick/navigation.h"
+#include "service/host/call_guard.h"
+#include "service/host/ticker.h"
+#include "service/wire/tick_request.h"
+
+namespace wary {
+namespace {
+
+// A tick that has waited longer asks whether its caller is still there.
+constexpr std::chrono::milliseconds kLongWait{5};
+
+std::string new_epoch() {
+  std::random_device random;
+  return absl::StrCat(absl::Hex(random(), absl::kZeroPad8), absl::Hex(random(), absl::kZeroPad8));
+}
+
+// Those that a new world will build. They are accounted for while they are held.
+std::set<std::shared_ptr<NavmeshBuild>> afford_navmeshes(const WorldSetup& setup) {
+  std::set<std::shared_ptr<NavmeshBuild>> builds;
+  for (const Profile& profile : setup.profiles) {
+    if (!needs_navmesh(profile) || builds.size() == Navigation::kMostNavmeshes) continue;
+    builds.insert(afford_navmesh(*setup.navmeshes, walker_of(profile.body)));
+  }
+  return builds;
+}
+
+}  // namespace
+
+HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
+                         const RegistryOptions& options, Workers& workers,
+                         const std::shared_ptr<Account>& server, const CallerGone& gone)
+    : options_(options),
+      level_(level),
+      reader_(level.level->game_frame(), options.limits),
+      workers_(workers),
+      query_seats_(std::max(workers.threads(), 2U)) {
+  tab_->account = share_of(server, options.limits, "this world");
+  WorldSetup setup = wire::read_world_setup(reader_, request);
+  setup.level = level.level;
+  setup.navmeshes = level.navmeshes;
+  setup.plain = options.plain;
+  description_.set_name(request.name());
+  description_.set_level(request.level());
+  description_.set_epoch(new_epoch());
+  for (const Profile& profile : setup.profiles)
+    add_warnings(profile, *description_.mutable_warnings());
+  const auto navmeshes = afford_navmeshes(setup);
+  CallGuard guard(options.limits, turns_, gone);
+  for (const auto& navmesh : navmeshes) build(*navmesh, guard);
+  ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, tab_->account);
+  accounted_bytes_ = ticker_->accounted_bytes();
+  touch();
+}
+
+HostedWorld::~HostedWorld() {
+  for (const auto& observer : ticker_->observers()) observer->world_ended(end_);
+}
+
+void HostedWorld::open(const v1::CreateWorldRequest& request,
+                       const std::function<void()>& publish) {
+  const std::lock_guard turn(turns_);
+  publish();
+  const CreatedWorld created{request,      description_,    level_.description,
+                             level_.level, level_.uploaded, options_.limits};
+  for (Observer* observer : options_.observers) {
+    if (auto own = observer->world_created(created)) ticker_->observers().push_back(std::move(own));
+  }
+}
+
+v1::World HostedWorld::describe() const {
+  v1::World world = description_;
+  world.set_entities(entities_);
+  world.set_sequence(sequence_);
+  world.set_accounted_bytes(accounted_bytes_);
+  return world;
+}
+
+void HostedWorld::expect_epoch(const std::string& epoch) const {
+  if (epoch.empty() || epoch == description_.epoch()) return;
+  wire::Path("epoch").refuse("this world's is " + quote(description_.epoch()) + ", not " +
+                                 quote(epoch) + ": it has been created again",
+                             StatusCode::kFailedPrecondition);
+}
+
+Clock::time_point HostedWorld::last_used() const {
+  return ticks_ > 0 || queries_ > 0 ? Clock::now() : last_used_.load();
+}
+
+// ---- Ticks
+
+std::shared_ptr<const v1::TickResponse> HostedWorld::tick(wire::RequestBytes bytes,
+                                                          const wire::Weight& weight,
+                                                          const CallerGone& gone) {
+  constexpr std::size_t kBytesAnEntity = 64;  // Twice a pose.
+  const bool is_steady = weight.parsed <= (16 << 10) + entities_ * kBytesAnEntity;
+  const std::shared_ptr<v1::TickRequest> request = spare_request_.take(is_steady);
+  // Clear() keeps what lists have allocated, but deletes a lone message.
+  std::unique_ptr<v1::Poses> poses(request->release_poses());
+  request->Clear();
+  if (poses) poses->Clear();
+  request->set_allocated_poses(poses.release());
+  wire::parse(bytes, *request);
+  if (request->poses().ByteSizeLong() == 0) request->clear_poses();
+  return tick(*request, gone);
+}
+
+std::shared_ptr<const v1::TickResponse> HostedWorld::tick(const v1::TickRequest& request,
+                                                          const CallerGone& gone) {
+  expect_epoch(request.epoch());
+  const QueuePlace place(ticks_, reader_.limits().max_queue, "ticks for this world");
+  const absl::Cleanup mark_use = [&] { touch(); };
+  const bool numbered = request.sequence() != 0;
+  const std::uint64_t fingerprint = numbered ? wire::fingerprint(request) : 0;
+
+  const Clock::time_point came = Clock::now();
+  const std::lock_guard turn(turns_);
+  expect_whole();
+  if (is_retry(request, fingerprint)) return last_reply_;
+  if (gone && Clock::now() - came > kLongWait && gone()) throw caller_has_gone();
+  check_order(request);
+  ticker_->read(request);
+
+  half_ticked_ = true;
+  if (numbered) last_reply_.reset();  // Its arrays can hold the next.
+  auto reply = ticker_->run(request, last_reply_ ? held_bytes(*last_reply_) : 0);
+  half_ticked_ = false;
+
+  entities_ = ticker_->simulation().entity_count();
+  accounted_bytes_ = ticker_->accounted_bytes();
+  if (numbered) {
+    sequence_ = request.sequence();
+    last_request_ = fingerprint;
+    last_reply_ = reply;
+  }
+  return reply;
+}
+
+void HostedWorld::expect_whole() const {
+  if (!half_ticked_) return;
+  wire::Path("world").refuse("a tick failed halfway, so it must be created again",
+                             StatusCode::kFailedPrecondition);
+}
+
+bool HostedWorld::is_retry(const v1::TickRequest& request, std::uint64_t fingerprint) const {
+  if (request.sequence() == 0 || request.sequence() != sequence_) return false;
+  if (fingerprint == last_request_) return true;
+  wire::Path("sequence")
+      .refuse(absl::StrCat(request.sequence(), " was used by a different request; the next is ",
+                           sequence_ + 1));
+}
+
+void HostedWorld::check_order(const v1::TickRequest& request) const {
+  if (request.sequence() != 0 && request.sequence() != sequence_ + 1) {
+    wire::Path("sequence")
+        .refuse(absl::StrCat("the next is ", sequence_ + 1, ", not ", request.sequence()));
+  }
+  const std::optional<double> last = ticker_->simulation().time();
+  if (last && request.time() < *last) {
+    wire::Path("time").refuse("runs backwards by " + number_text(*last - request.time()) +
+                              " s from the last tick's " + number_text(*last));
+  }
+}
+
+// ---- Queries
+
+void HostedWorld::run_query(
+    const CallerGone& gone, const NeedsNavmesh& needs,
+    const std::function<void(const Simulation&, const Checkpoint&)>& answer) {
+  const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
+  const absl::Cleanup mark_use = [&] { touch(); };
+  CallGuard guard(reader_.limits(), turns_, gone);
+  // The seat comes first, so that no tick waits behind a query that is itself waiting.
+  const Seats::Seat seat(query_seats_, [&] { guard.check_caller(); });
+
+  // A navmesh is built between turns, so that ticks go on meanwhile. One of them may change the
+  // profile, so it is asked about again.
+  for (std::shared_ptr<NavmeshBuild> navmesh;;) {
+    std::shared_lock turn(turns_);
+    expect_whole();
+    const Simulation& world = ticker_->simulation();
+    if (const std::optional<Walker> walker = needs ? needs(world) : std::nullopt) {
+      navmesh = afford_navmesh(*level_.navmeshes, *walker);
+      if (!navmesh->is_finished()) {
+        turn.unlock();
+        build(*navmesh, guard);
+        continue;
+      }
+    }
+    guard.start_clock();
+    return workers_.run([&] { answer(world, [&] { guard.check(); }); });
+  }
+}
+
+void HostedWorld::build(NavmeshBuild& navmesh, CallGuard& guard) {
+  if (!navmesh.is_finished()) workers_.run([&] { navmesh.finish([&] { guard.check_build(); }); });
+}
+
+void HostedWorld::read(const std::function<void(const Simulation&)>& read) {
+  const std::shared_lock turn(turns_);
+  expect_whole();
+  read(ticker_->simulation());
+}
+
+}  // namespace wary

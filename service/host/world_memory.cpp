@@ -1,0 +1,99 @@
+#include "service/host/world_memory.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "jobs/tick/navigation.h"
+#include "service/host/hosted_level.h"
+
+namespace wary {
+namespace {
+
+// Measuring visits every entity, so a steady world does it on well under one tick in a hundred.
+constexpr std::uint32_t kTicksBetweenMeasures = 256;
+
+}  // namespace
+
+WorldMemory::WorldMemory(const std::shared_ptr<Account>& account, const WorldSetup& setup)
+    : account_(account), holding_(account), measured_(footprint_of(setup)) {
+  holding_.grow(measured_.bytes, Use::kContents);
+}
+
+void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejections& rejections) {
+  const auto admit_for = [&](Use use) {
+    return [&, use](const char* list, std::uint32_t row, const Footprint& more) {
+      const Account* short_one = take(world, more, use);
+      if (short_one == nullptr) return true;
+      rejections.add(list, row, [&] { return short_one->shortage(more.bytes, use); });
+      return false;
+    };
+  };
+  admit_navmeshes(world, input, rejections);
+  admit_contents(world, input, admit_for(Use::kContents));
+  admit_events(input, admit_for(Use::kEvents));
+  admit_noises(world, input, rejections);
+}
+
+void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
+  since_ += std::exchange(coming_, {});
+  // The buffers that it was collected in stay at the size of the largest.
+  reply_bytes_ = std::max(reply_bytes_, 2 * reply_bytes);
+  if (++ticks_unmeasured_ >= kTicksBetweenMeasures || since_.bytes > measured_.bytes / 8 ||
+      world.entity_count() < population_ - population_ / 8) {
+    measure(world);
+  }
+  holding_.set(measured_.bytes + since_.bytes + reply_bytes_);
+}
+
+const Account* WorldMemory::take(const Simulation& world, const Footprint& more, Use use) {
+  const Account* short_one = holding_.try_grow(more.bytes, use);
+  if (short_one != nullptr && ticks_unmeasured_ > 0) {
+    measure(world);
+    short_one = holding_.try_grow(more.bytes, use);
+  }
+  if (short_one == nullptr) coming_ += more;
+  return short_one;
+}
+
+void WorldMemory::admit_navmeshes(const Simulation& world, TickInput& input,
+                                  wire::Rejections& rejections) {
+  std::erase_if(input.profiles, [&](const Row<Profile>& row) {
+    if (!needs_navmesh(row.value)) return false;
+    try {
+      afford_navmesh(world.navmeshes(), walker_of(row.value.body));
+      return false;
+    } catch (const Refusal& refusal) {
+      rejections.add("profiles", row.index, [&] { return refusal; });
+      return true;
+    }
+  });
+}
+
+// Every listener might hear every noise. With no room for that, each hears only its loudest few.
+void WorldMemory::admit_noises(const Simulation& world, TickInput& input,
+                               wire::Rejections& rejections) {
+  const std::size_t each = (measured_.ears + since_.ears + coming_.ears) * bytes_a_noise_heard();
+  input.noises_each = kMaxCandidates;
+  if (input.noises.empty() || each == 0) return;
+  const std::size_t wanted = std::min<std::size_t>(input.noises.size(), kMaxCandidates);
+  const auto affordable = [&] { return account_->room(Use::kEvents) / 2 / each; };  // Not all.
+  if (affordable() < wanted && ticks_unmeasured_ > 0) measure(world);
+  const std::size_t heard = std::clamp<std::size_t>(affordable(), 1, wanted);
+  if (heard < wanted) input.noises_each = heard;
+  if (const Account* short_one = take(world, {heard * each}, Use::kEvents)) {
+    for (const Row<Noise>& row : input.noises) {
+      rejections.add("noises", row.index, [&] { return short_one->shortage(each, Use::kEvents); });
+    }
+    input.noises.clear();
+  }
+}
+
+void WorldMemory::measure(const Simulation& world) {
+  measured_ = footprint_of(world);
+  since_ = {};
+  ticks_unmeasured_ = 0;
+  population_ = world.entity_count();
+  holding_.set(measured_.bytes + coming_.bytes + reply_bytes_);
+}
+
+}  // namespace wary

@@ -1,0 +1,166 @@
+#include "service/observe/inspector/inspector.h"
+
+#include <charconv>
+#include <future>
+
+#include <unistd.h>
+
+#include "service/host/registry.h"
+#include "service/http/errors.h"
+#include "service/observe/floor/floor.h"
+#include "service/observe/inspector/packets.h"
+#include "service/observe/inspector/page.h"
+#include "service/observe/inspector/reading.h"
+#include "service/observe/inspector/watch.h"
+
+namespace wary {
+namespace {
+
+constexpr std::string_view kDataPrefix = "/inspector/data/";
+
+template <class Number>
+std::optional<Number> parameter(const http::Request& request, const std::string& name) {
+  const auto found = request.query.find(name);
+  if (found == request.query.end()) return std::nullopt;
+  const std::string& text = found->second;
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw Refusal(StatusCode::kInvalidArgument, name, quote(text) + " is not a number in range");
+  }
+  return number;
+}
+
+float coordinate(const http::Request& request, const std::string& axis) {
+  const std::optional<double> metres = parameter<double>(request, axis);
+  if (metres && std::abs(*metres) <= kFarthestCoordinate) return static_cast<float>(*metres);
+  throw Refusal(StatusCode::kInvalidArgument, axis, "must be given, and within the level's limits");
+}
+
+std::string list_worlds(Registry& registry) {
+  const v1::ListWorldsResponse reply = registry.list_worlds({});
+  std::vector<inspector::WorldName> worlds;
+  for (const v1::World& world : reply.worlds()) {
+    worlds.push_back({world.name(), world.level(), world.epoch()});
+  }
+  return inspector::pack_worlds(worlds);
+}
+
+Refusal world_has_ended() { return {StatusCode::kNotFound, "epoch", "no world has this epoch"}; }
+
+}  // namespace
+
+class Inspector::Listener : public WorldObserver {
+ public:
+  Listener(Inspector& owner, std::string epoch, std::shared_ptr<inspector::Watch> watch)
+      : owner_(owner), epoch_(std::move(epoch)), watch_(std::move(watch)) {
+    const std::lock_guard guard(owner_.mutex_);
+    owner_.watches_[epoch_] = watch_;
+  }
+  ~Listener() override {
+    const std::lock_guard guard(owner_.mutex_);
+    owner_.watches_.erase(epoch_);
+  }
+
+  void choose_debugged(std::vector<EntityId>& npcs) override { watch_->append_picked(npcs); }
+
+  void tick_applied(const AppliedTick& tick) override {
+    const inspector::Instant now = inspector::instant_of(tick.simulation);
+    if (!watch_->note_tick(now.tick)) return;
+    const v1::PhaseSeconds& phases = tick.reply.stats().phase_seconds();
+    watch_->record(
+        {static_cast<double>(now.tick),
+         static_cast<double>(tick.reply.stats().traces()),
+         {phases.read(), phases.apply(), phases.index(), phases.perceive(), phases.merge(),
+          phases.propose(), phases.claim(), phases.step(), phases.collect()}},
+        now.time, tick.debug);
+  }
+
+ private:
+  Inspector& owner_;
+  const std::string epoch_;
+  const std::shared_ptr<inspector::Watch> watch_;
+};
+
+std::unique_ptr<WorldObserver> Inspector::world_created(const CreatedWorld& world) {
+  return std::make_unique<Listener>(
+      *this, world.world.epoch(),
+      std::make_shared<inspector::Watch>(world.world.name(), world.level));
+}
+
+std::vector<http::Route> Inspector::routes(Registry& registry) {
+  return {{"/", inspector::serve_page},
+          {std::string(kDataPrefix),
+           [this, &registry](const http::Request& request) { return data(registry, request); }}};
+}
+
+http::Response Inspector::data(Registry& registry, const http::Request& request) {
+  const std::string call = request.method + " " + request.path.substr(kDataPrefix.size());
+  std::string packet;
+  if (call == "GET worlds") {
+    packet = list_worlds(registry);
+  } else if (call == "GET level") {
+    packet = level(request);
+  } else if (call == "GET snapshot") {
+    packet = snapshot(registry, request);
+  } else if (call == "POST drag") {
+    drag(request);
+  } else {
+    return http::unknown_path(request.path);
+  }
+  const int status = packet.empty() ? 204 : 200;
+  return {status, "application/octet-stream", inspector::security_headers(), std::move(packet)};
+}
+
+std::string Inspector::level(const http::Request& request) {
+  const std::shared_ptr<const Level> level = watch_named_by(request)->level();
+  const std::lock_guard one_at_a_time(survey_mutex_);
+  if (request.caller_gone()) throw Refusal(StatusCode::kCancelled, "", "the page has gone");
+  // On a thread of its own, since a thread cannot have its priority back.
+  return std::async(std::launch::async,
+                    [&] {
+                      std::ignore = nice(5);  // On Linux, of this thread alone.
+                      const Floor floor{Scene(level)};
+                      return inspector::pack_level(*level, floor.points(), floor.grid().spacing());
+                    })
+      .get();
+}
+
+// Empty if the page has seen the last tick.
+std::string Inspector::snapshot(Registry& registry, const http::Request& request) {
+  const std::shared_ptr<inspector::Watch> watch = watch_named_by(request);
+  const auto npc = parameter<EntityId>(request, "npc");
+  const auto seen_tick = parameter<std::uint64_t>(request, "tick");
+  const auto seen_revision = parameter<std::uint64_t>(request, "revision");
+  watch->renew(npc);
+  if (seen_tick == watch->tick()) return {};
+
+  inspector::Snapshot snapshot;
+  registry.read_world(watch->name(), [&](const Simulation& world) {
+    if (&world.scene().level() != watch->level().get()) throw world_has_ended();
+    snapshot = inspector::read_snapshot(world, seen_revision);
+    if (npc) snapshot.npc = inspector::read_npc(world, *npc, watch->recall(*npc));
+  });
+  snapshot.ticks = watch->ticks_after(seen_tick.value_or(0));
+  if (puppet_) snapshot.draggable = puppet_->id;
+  return inspector::pack_snapshot(snapshot);
+}
+
+void Inspector::drag(const http::Request& request) const {
+  if (!puppet_) {
+    throw Refusal(StatusCode::kPermissionDenied, "",
+                  "only the game moves its entities; the prowler of `wary demo` can be dragged");
+  }
+  puppet_->drag({coordinate(request, "x"), coordinate(request, "y"), coordinate(request, "z")});
+}
+
+std::shared_ptr<inspector::Watch> Inspector::watch_named_by(const http::Request& request) {
+  const auto epoch = request.query.find("epoch");
+  if (epoch == request.query.end()) throw Refusal(StatusCode::kInvalidArgument, "epoch", "missing");
+  const std::lock_guard guard(mutex_);
+  const auto watch = watches_.find(epoch->second);
+  if (watch == watches_.end()) throw world_has_ended();
+  return watch->second;
+}
+
+}  // namespace wary

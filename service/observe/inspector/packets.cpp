@@ -1,0 +1,236 @@
+#include "service/observe/inspector/packets.h"
+
+#include <bit>
+#include <cstring>
+
+#include <nlohmann/json.hpp>
+
+#include "service/base/refusal.h"
+
+namespace wary::inspector {
+namespace {
+
+using Json = nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little);
+static_assert(sizeof(Vec3) == 3 * sizeof(float) && sizeof(Transform) == 12 * sizeof(float));
+
+constexpr std::uint32_t kMagic = 0x49595257;
+constexpr std::uint32_t kFormat = 1;
+constexpr std::size_t kMostBytes = std::size_t{1} << 30;
+
+constexpr std::array kAttitudes{"enemy", "ally", "neutral"};
+constexpr std::array kSources{"floor or ceiling", "a corner", "a sample", "straight away",
+                              "an escape"};
+constexpr std::array kVerdicts{"chosen",      "outranked",      "no_ground", "exposed",
+                               "unreachable", "threat_reaches", "claimed",   "no_gain",
+                               "past_threat", "beyond_leash",   "on_route"};
+constexpr std::array kRouteStatuses{"",           "whole",           "partial",   "navmesh pending",
+                                    "no navmesh", "off the navmesh", "obstructed"};
+
+template <class Enum>
+const char* name_of(Enum value, std::span<const char* const> names) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < names.size() ? names[index] : "unknown";
+}
+
+class Packet {
+ public:
+  explicit Packet(std::size_t expected_bytes = 0) {
+    if (expected_bytes > kMostBytes) {
+      throw Refusal(StatusCode::kResourceExhausted, "", "the page cannot be sent over 1 GiB");
+    }
+    bytes_.reserve(expected_bytes + (64 << 10));
+    bytes_.resize(4 * sizeof(std::uint32_t));
+  }
+
+  // `type` is such as "f32". Its rows follow by append().
+  void begin(const char* name, const char* type) {
+    bytes_.resize((bytes_.size() + 7) / 8 * 8);
+    arrays_.push_back({{"name", name}, {"type", type}, {"offset", bytes_.size()}, {"bytes", 0}});
+    array_start_ = bytes_.size();
+  }
+  template <class Rows>
+  void append(const Rows& rows) {
+    bytes_.append(reinterpret_cast<const char*>(rows.data()), std::span(rows).size_bytes());
+    arrays_.back()["bytes"] = bytes_.size() - array_start_;
+  }
+  template <class Rows>
+  void add(const char* name, const char* type, const Rows& rows) {
+    begin(name, type);
+    append(rows);
+  }
+
+  std::string finish(Json object) {
+    object["arrays"] = std::move(arrays_);
+    const std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+    const std::array words{kMagic, kFormat, static_cast<std::uint32_t>(bytes_.size()),
+                           static_cast<std::uint32_t>(text.size())};
+    std::memcpy(bytes_.data(), words.data(), sizeof(words));
+    bytes_ += text;
+    return std::move(bytes_);
+  }
+
+ private:
+  std::string bytes_;
+  Json arrays_ = Json::array();
+  std::size_t array_start_ = 0;
+};
+
+template <class Items, class Convert>
+Json each(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+// To a tenth of a millimetre, which halves the digits.
+Json point(Vec3 v) {
+  const auto rounded = [](double metres) { return std::round(metres * 1e4) / 1e4; };
+  return {rounded(v.x), rounded(v.y), rounded(v.z)};
+}
+
+Json trace(const TraceRecord& record) {
+  const auto& [start, end] = record.path;
+  const Vec3 stop = start + direction_or(end - start, Vec3(0)) * record.hit.distance;
+  return {{"start", point(start)},
+          {"stop", point(record.blocked ? stop : end)},
+          {"end", point(end)},
+          {"blocked", record.blocked}};
+}
+
+Json cone(const ConeView& view) {
+  return {{"range", view.range},
+          {"degrees", view.degrees},
+          {"rim", each(view.rim, point)},
+          {"reach", each(view.reach, point)}};
+}
+
+Json sphere(const SphereView& view) {
+  return {{"centre", point(view.centre)},
+          {"target", point(view.target)},
+          {"found", view.found},
+          {"rays", each(view.rays, trace)}};
+}
+
+Json plan(const PlanView& view, double now) {
+  const auto candidate = [](const Candidate& spot) -> Json {
+    return {{"position", point(spot.position)},
+            {"source", name_of(spot.source, kSources)},
+            {"verdict", name_of(spot.verdict, kVerdicts)}};
+  };
+  return {{"age", now - view.time},
+          {"candidates", each(view.candidates, candidate)},
+          {"traces", each(view.traces, trace)}};
+}
+
+Json entry(const EntryCopy& copy, double now) {
+  const auto contact = [now](const Contact& known) -> Json {
+    const char* otherwise = known.suspected ? "suspected" : "remembered";
+    return {{"id", known.anonymous ? Json() : Json(std::to_string(known.id))},
+            {"attitude", name_of(known.attitude, kAttitudes)},
+            {"status", known.current ? "current" : otherwise},
+            {"position", point(known.position)},
+            {"age", now - known.sensed_at},
+            {"strength", known.strength},
+            {"awareness", known.awareness},
+            {"tag", known.cause ? known.cause->tag : ""}};
+  };
+  return {{"key", copy.key},
+          {"age", copy.refreshed_at == kBeforeTime ? Json() : Json(now - copy.refreshed_at)},
+          {"contacts", each(copy.contacts, contact)}};
+}
+
+Json npc(const NpcView& view, double now) {
+  return {
+      {"id", std::to_string(view.id)},
+      {"profile", view.profile},
+      {"team", view.team},
+      {"activity", static_cast<int>(view.activity)},
+      {"order", view.order},
+      {"routeStatus", name_of(view.route_status, kRouteStatuses)},
+      {"position", point(view.position)},
+      {"velocity", point(view.velocity)},
+      {"eyes", point(view.eyes)},
+      {"radius", view.radius},
+      {"route", each(view.route, point)},
+      {"cones", each(view.cones, cone)},
+      {"surroundings", view.surroundings},
+      {"sphere", view.sphere ? sphere(*view.sphere) : Json()},
+      {"senseTraces", each(view.sense_traces, trace)},
+      {"stepTraces", each(view.step_traces, trace)},
+      {"plan", view.plan ? plan(*view.plan, now) : Json()},
+      {"blackboard", each(view.blackboard, [now](const auto& key) { return entry(key, now); })}};
+}
+
+const char* surface_name(const Surface& surface) {
+  if (surface.sky) return "sky";
+  if (surface.walk_through) return "walkThrough";
+  return surface.see_through ? "seeThrough" : "solid";
+}
+
+}  // namespace
+
+std::string pack_worlds(std::span<const WorldName> worlds) {
+  const auto describe = [](const WorldName& world) -> Json {
+    return {{"name", world.name}, {"level", world.level}, {"epoch", world.epoch}};
+  };
+  return Packet().finish({{"worlds", each(worlds, describe)}});
+}
+
+std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing) {
+  std::size_t bytes = floor.size_bytes();
+  for (const Mesh& mesh : level.meshes()) {
+    bytes += std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes();
+  }
+  Packet packet(bytes);
+  packet.add("floor", "f32", floor);
+  packet.begin("vertices", "f32");
+  for (const Mesh& mesh : level.meshes()) packet.append(mesh.vertices);
+  packet.begin("indices", "u32");
+  for (const Mesh& mesh : level.meshes()) packet.append(mesh.indices);
+
+  std::size_t first_vertex = 0;
+  std::size_t first_index = 0;
+  const auto describe = [&](const Mesh& mesh) -> Json {
+    return {{"surface", surface_name(mesh.surface)},
+            {"prefab", mesh.prefab},
+            {"firstVertex", std::exchange(first_vertex, first_vertex + mesh.vertices.size())},
+            {"vertexCount", mesh.vertices.size()},
+            {"firstIndex", std::exchange(first_index, first_index + mesh.indices.size())},
+            {"indexCount", mesh.indices.size()}};
+  };
+  const Frame& frame = level.game_frame();
+  const Box bounds = level.extent().bounds.empty() ? Box{Vec3(0), Vec3(0)} : level.extent().bounds;
+  return packet.finish({{"frame",
+                         {{"zUp", frame.up == UpAxis::kZ},
+                          {"leftHanded", frame.left_handed},
+                          {"unitsPerMeter", frame.units_per_meter}}},
+                        {"min", point(bounds.min)},
+                        {"max", point(bounds.max)},
+                        {"spacing", spacing},
+                        {"meshes", each(level.meshes(), describe)}});
+}
+
+std::string pack_snapshot(const Snapshot& snapshot) {
+  constexpr std::size_t kBytesEach = sizeof(EntityId) + sizeof(BodyRow) + sizeof(Team) + 1;
+  Packet packet(snapshot.ids.size() * kBytesEach);
+  packet.add("ids", "u64", snapshot.ids);
+  packet.add("bodies", "f32", snapshot.bodies);
+  packet.add("teams", "i32", snapshot.teams);
+  packet.add("activities", "u8", snapshot.activities);
+  packet.add("ticks", "f64", snapshot.ticks);
+  if (snapshot.parts) {
+    packet.add("partMeshes", "u32", snapshot.parts->meshes);
+    packet.add("partTransforms", "f32", snapshot.parts->transforms);
+  }
+  const auto& [tick, time] = snapshot.instant;
+  return packet.finish(
+      {{"tick", tick},
+       {"time", time},
+       {"revision", snapshot.revision},
+       {"draggable", snapshot.draggable ? Json(std::to_string(*snapshot.draggable)) : Json()},
+       {"npc", snapshot.npc ? npc(*snapshot.npc, time) : Json()}});
+}
+
+}  // namespace wary::inspector

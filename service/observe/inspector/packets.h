@@ -1,0 +1,24 @@
+// What the page is sent; page/api.js reads it. A packet is four 32-bit words ("WRYI", the format's
+// version, and the offset and length of a JSON object), then arrays that the page uses where they
+// lie, then that object, whose "arrays" says where they are. All is little-endian.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "service/observe/inspector/views.h"
+
+namespace wary::inspector {
+
+struct WorldName {
+  std::string name;
+  std::string level;
+  std::string epoch;
+};
+
+std::string pack_worlds(std::span<const WorldName> worlds);
+// `floor` is points on a grid, `spacing` apart. Throws Refusal if the level is too large to send.
+std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing);
+std::string pack_snapshot(const Snapshot& snapshot);
+
+}  // namespace wary::inspector

@@ -1,9 +1,0 @@
-find_package(absl REQUIRED)
-find_package(ZLIB REQUIRED)
-
-# Writes worlds to files as they are played, and plays them again. It needs no gRPC.
-add_library(wary_recording difference.cpp format.cpp recorder.cpp replay.cpp writer.cpp)
-target_link_libraries(wary_recording
-  PUBLIC wary_registry PRIVATE absl::str_format absl::strings Threads::Threads ZLIB::ZLIB)
-set_source_files_properties(format.cpp PROPERTIES
-  COMPILE_DEFINITIONS WARY_VERSION="${PROJECT_VERSION}")

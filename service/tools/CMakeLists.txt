@@ -1,0 +1,4 @@
+add_subdirectory(client)
+add_subdirectory(games)
+add_subdirectory(picture)
+add_subdirectory(cli)

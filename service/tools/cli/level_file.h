@@ -1,0 +1,44 @@
+// The FILE argument and the import flags, which are the same for every command that takes a level.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "geometry/import/import.h"
+#include "service/tools/cli/command.h"
+
+namespace wary {
+
+// A frame as the command line gives it: a name, or its three facts, or a name with some changed.
+struct FrameFlags {
+  std::string name;
+  std::string up;
+  bool left_handed = false;
+  bool right_handed = false;
+  std::optional<float> units_per_meter;
+};
+
+// `frame` supplies whatever the flags leave out. Throws UsageError.
+Frame spelled(const FrameFlags& flags, Frame frame);
+
+struct LevelFile {
+  std::string path;  // Empty: none was given.
+  FrameFlags game_frame;
+  FrameFlags file_frame;
+  ImportOptions import;  // All but the frames.
+  std::optional<double> seconds;
+  std::optional<std::size_t> memory_mib;
+};
+
+// Returns the FILE argument, for a command that requires one.
+Flag add_level_flags(Command& command, LevelFile& file);
+
+// Reads the file in a child process, so call it before any thread starts. With no file it returns
+// nothing, and refuses flags that would then do nothing. Throws ImportError or UsageError.
+std::optional<ImportedLevel> read_level(const LevelFile& file);
+ImportedLevel read_required_level(const LevelFile& file);
+
+// For people: "freedoom2.wad MAP12".
+std::string title_of(const LevelFile& file);
+
+}  // namespace wary

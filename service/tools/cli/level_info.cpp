@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "service/tools/cli/commands.h"
+#include "service/tools/cli/console.h"
+#include "service/tools/cli/json.h"
+#include "service/tools/cli/level_checks.h"
+#include "service/tools/cli/level_file.h"
+
+namespace wary {
+namespace {
+
+constexpr std::size_t kMostPartsListed = 20;
+
+struct InfoOptions {
+  LevelFile file;
+  bool json = false;
+};
+
+void print_json(const LevelData& level, const LevelCheck& check) {
+  std::vector<Json> parts;
+  for (const Part& part : level.parts) {
+    parts.emplace_back().set("name", part.name).set("mesh", part.mesh).set("enabled", part.enabled);
+  }
+  const Extent extent = measure(level);
+  Json()
+      .set("triangles", extent.triangles)
+      .set("degenerate_triangles", check.degenerate_triangles)
+      .set_bounds(extent.bounds)
+      .set("frame", level.frame)
+      .set("floor_square_meters", check.floor_area)
+      .set("meshes", level.meshes.size())
+      .set("parts", level.parts.size())
+      .set("part_list", parts)
+      .set("warnings", check.warnings)
+      .print();
+}
+
+std::string describe(const Frame& frame) {
+  return fmt::format("{} up, {}-handed, {:g} {} a metre", frame.up == UpAxis::kY ? 'Y' : 'Z',
+                     frame.left_handed ? "left" : "right", frame.units_per_meter,
+                     frame.units_per_meter == 1 ? "unit" : "units");
+}
+
+std::string describe(Vec3 v) { return fmt::format("({:g}, {:g}, {:g})", v.x, v.y, v.z); }
+
+void print_text(const LevelData& level, const LevelCheck& check) {
+  const Extent extent = measure(level);
+  print_row("Triangles", fmt::format("{} ({} degenerate)", grouped(extent.triangles),
+                                     grouped(check.degenerate_triangles)));
+  print_row("Meshes", grouped(level.meshes.size()));
+  print_row("Frame", describe(level.frame));
+  if (!extent.bounds.empty()) {
+    const Vec3 size = glm::abs(level.frame.point_in(extent.bounds.size()));
+    print_row("Bounds", describe(extent.bounds.min) + " to " + describe(extent.bounds.max));
+    print_row("Size",
+              fmt::format("{:.1f} m by {:.1f} m, and {:.1f} m high", size.x, size.z, size.y));
+  }
+  print_row("Floor", grouped(std::llround(check.floor_area)) + " m²");
+  print_row("Parts", grouped(level.parts.size()));
+  for (std::size_t i = 0; i < std::min(level.parts.size(), kMostPartsListed); ++i) {
+    const Part& part = level.parts[i];
+    print_row("", printable(part.name) + (part.enabled ? "" : " (disabled)"));
+  }
+  if (level.parts.size() > kMostPartsListed) print_row("", "... and more: --json lists them all");
+  for (const std::string& warning : check.warnings) print_row("Warning", printable(warning));
+}
+
+void info(const InfoOptions& options) {
+  const ImportedLevel imported = read_required_level(options.file);
+  LevelCheck check = check_level(imported.level);
+  check.warnings.insert(check.warnings.begin(), imported.warnings.begin(), imported.warnings.end());
+  (options.json ? print_json : print_text)(imported.level, check);
+}
+
+}  // namespace
+
+void add_level_info(Command parent) {
+  Command command =
+      parent.add_command("info", "Describe a level file, and warn of likely mistakes");
+  auto& options = command.keep<InfoOptions>();
+  add_json_flag(command, options.json);
+  add_level_flags(command, options.file).required();
+  command.run([&options] { info(options); });
+}
+
+}  // namespace wary

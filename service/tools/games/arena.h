@@ -1,0 +1,79 @@
+// How well a flee planner does: seeded starts on a level, each played twice through the real tick,
+// in a world of its own. docs/escape.md gives the method.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "jobs/tick/simulation.h"
+#include "service/observe/floor/floor.h"
+#include "service/tools/games/oracle.h"
+
+namespace wary {
+
+struct ArenaOptions {
+  std::size_t starts = 200;
+  std::uint64_t seed = 1;
+  bool flyers = false;  // The NPC and the hunter both fly.
+};
+
+struct Start {
+  Vec3 npc;
+  Vec3 threat;
+};
+
+// One run against the hunter or the sentry.
+struct Bout {
+  static constexpr double kHuntSeconds = 30;
+  static constexpr double kWatchSeconds = 10;
+
+  bool caught = false;
+  double exposed_seconds = 0;
+  bool stuck = false;
+  std::size_t violations = 0;
+  bool cornered = false;        // It said so at some time.
+  bool gave_up = false;         // It said so because it could not get along its route.
+  bool hunter_stalled = false;  // The hunter kept to one spot for two seconds.
+  std::size_t ticks = 0;
+  std::size_t fallback_ticks = 0;  // On which the escape planner had handed over.
+  std::vector<Vec3> npc_trail;
+  std::vector<Vec3> threat_trail;
+};
+
+// Shares are of starts, and a start counts if either of its bouts does.
+struct Score {
+  double caught = 0;
+  double exposed_seconds = 0;
+  double stuck = 0;
+  std::size_t violations = 0;
+  double cornered = 0;
+  double gave_up = 0;
+  double hunter_stalled = 0;
+  double fallback = 0;        // A share of ticks.
+  std::vector<Bout> hunts;    // By start.
+  std::vector<Bout> watches;  // Likewise.
+};
+
+class Arena {
+ public:
+  // Throws std::runtime_error if the level has no room for the starts.
+  Arena(std::shared_ptr<const Level> level, const Floor& floor, const ArenaOptions& options);
+
+  const std::vector<Start>& starts() const { return starts_; }
+
+  // In parallel, with the same result on any number of threads.
+  Score play(Planner planner) const;
+
+ private:
+  enum class Foe { kHunter, kSentry };
+
+  Bout play_bout(Planner planner, std::size_t start, Foe foe) const;
+
+  std::shared_ptr<const Level> level_;
+  ArenaOptions options_;
+  std::shared_ptr<Navmeshes> navmeshes_;
+  Oracle oracle_;
+  std::vector<Start> starts_;
+};
+
+}  // namespace wary

@@ -38,4 +38,19 @@ target_compile_options(wary_api PRIVATE $<$<CONFIG:Release>:-O1>)  # Only glue, 
 # No code names the services' descriptor, so the linker would drop it; reflection looks it up.
 target_link_options(wary_api INTERFACE LINKER:--undefined=descriptor_table_wary_2fv1_2fservice_2eproto)
 
+# The server's settings and their readers, from the notes in the protos: "generated/settings.h".
+# A file whose text is the same is left alone, so nothing is compiled again for it.
+find_program(WARY_PYTHON python3 HINTS /usr/bin REQUIRED)  # Debian's own sees Debian's packages.
+file(GLOB generator CONFIGURE_DEPENDS generator/*.py)
+set(server_files bounds.h readers.cpp readers.h settings.h)
+list(TRANSFORM server_files PREPEND ${out}/server/generated/)
+add_custom_command(
+  OUTPUT ${server_files}
+  COMMAND ${WARY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/generate.py --server ${out}/server
+          --protoc $<TARGET_FILE:protobuf::protoc>
+  DEPENDS generate.py ${generator} ${service_proto} ${topic_protos}
+  COMMENT "Generating the server's settings")
+add_library(wary_settings INTERFACE ${server_files})
+target_include_directories(wary_settings INTERFACE ${out}/server)
+
 add_subdirectory(clients/cpp)

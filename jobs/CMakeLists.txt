@@ -3,7 +3,7 @@ find_package(absl REQUIRED)
 # Each library may use only those above it here.
 add_library(wary_world world/blackboard.cpp world/entity_index.cpp world/point_grid.cpp
                        world/point_tree.cpp world/settings.cpp world/world.cpp)
-target_link_libraries(wary_world PUBLIC wary_walk absl::flat_hash_map TBB::tbb)
+target_link_libraries(wary_world PUBLIC wary_settings wary_walk absl::flat_hash_map TBB::tbb)
 
 add_library(wary_perception
   perception/damage.cpp perception/hearing.cpp perception/recall.cpp perception/reports.cpp

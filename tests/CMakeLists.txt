@@ -21,6 +21,7 @@ function(wary_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
+add_subdirectory(api)
 add_subdirectory(fuzz)
 add_subdirectory(geometry)
 add_subdirectory(jobs)

@@ -4,14 +4,14 @@
 #include "service/wire/queries.h"
 #include "service/wire/query_rows.h"
 #include "service/wire/rejections.h"
+#include "service/wire/rows.h"
 
 namespace wary::wire {
 
 v1::OverlapResponse answer(const Reader& reader, const Simulation& world,
                            const v1::OverlapRequest& request, const Checkpoint& check) {
-  const float radius = reader.length(request.radius(), reader.sense_ranges(), "radius");
-  std::uint32_t most = Surroundings{}.max_contacts;
-  read_count(WARY_GIVEN(request, max_contacts), reader.contact_counts(), "max_contacts", most);
+  const float radius = read_radius(reader, request);
+  const std::uint32_t most = read_max_contacts(reader, request);
   const std::vector<Vec3> centres = read_points(reader, request.centers(), "centers");
   expect_traces(reader, centres.size(), most, "centers");
 

@@ -3,13 +3,11 @@
 #include <limits>
 #include <vector>
 
+#include "generated/bounds.h"
 #include "service/base/refusal.h"
 
 namespace wary::wire {
 namespace {
-
-constexpr float kFewestUnitsPerMeter = 0.001F;
-constexpr float kMostUnitsPerMeter = 10'000;
 
 // What each adds to a chunk, at most, for chunks of a few MiB.
 constexpr std::size_t kVertexBytes = 12;
@@ -127,11 +125,13 @@ Frame read_frame(const v1::Frame& frame) {
     throw Refusal(StatusCode::kInvalidArgument, "frame.up",
                   std::to_string(frame.up()) + " is not an Axis");
   }
-  const float units = frame.has_units_per_meter() ? frame.units_per_meter() : 1;
-  if (!(units >= kFewestUnitsPerMeter && units <= kMostUnitsPerMeter)) {
+  const float units =
+      frame.has_units_per_meter() ? frame.units_per_meter() : defaults::kFrameUnitsPerMeter;
+  const auto [fewest, most] = range::kFrameUnitsPerMeter;
+  if (!(units >= fewest && units <= most)) {
     throw Refusal(StatusCode::kInvalidArgument, "frame.units_per_meter",
-                  "must be from " + number_text(kFewestUnitsPerMeter) + " to " +
-                      number_text(kMostUnitsPerMeter) + ", not " + number_text(units));
+                  "must be from " + number_text(fewest) + " to " + number_text(most) + ", not " +
+                      number_text(units));
   }
   return {frame.up() == v1::AXIS_Z ? UpAxis::kZ : UpAxis::kY, frame.left_handed(), units};
 }

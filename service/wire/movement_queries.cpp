@@ -3,9 +3,9 @@
 #include "service/wire/enums.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/packed.h"
-#include "service/wire/profiles.h"
 #include "service/wire/queries.h"
 #include "service/wire/query_rows.h"
+#include "service/wire/rows.h"
 
 namespace wary::wire {
 namespace {
@@ -121,7 +121,7 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
                              const v1::FindCoverRequest& request, const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   const CornerSearch corners = request.has_corners() || !profile.flee.corners
-                                   ? read_corners(reader, request.corners(), "corners")
+                                   ? read_corner_search(reader, request.corners(), "corners")
                                    : *profile.flee.corners;
   const std::vector<Vec3> positions = read_points(reader, request.positions(), "positions");
   const std::vector<Vec3> threats = read_threats(reader, request.threats(), positions.size());

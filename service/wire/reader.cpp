@@ -8,17 +8,20 @@ namespace {
 // An end of a range, written in the game's units, may round to just outside it.
 constexpr float kRounding = 1e-6F;
 
+std::string source_text(const Bounds& bounds) {
+  return bounds.set_by == nullptr ? "" : std::string(" (") + bounds.set_by + ")";
+}
+
 [[noreturn]] void refuse_range(double value, const Bounds& bounds, float scale, const Path& path) {
-  const std::string source =
-      bounds.set_by == nullptr ? "" : std::string(" (") + bounds.set_by + ")";
   path.refuse("must be from " + number_text(bounds.range.min * scale) + " to " +
-              number_text(bounds.range.max * scale) + source + ", not " + number_text(value));
+              number_text(bounds.range.max * scale) + source_text(bounds) + ", not " +
+              number_text(value));
 }
 
 float read_scaled(float value, const Bounds& bounds, float scale, const Path& path) {
   const auto [min, max] = bounds.range;
   const float scaled = value / scale;
-  if (!(scaled >= min - std::abs(min) * kRounding && scaled <= max + max * kRounding)) {
+  if (!(scaled >= min - std::abs(min) * kRounding && scaled <= max + std::abs(max) * kRounding)) {
     refuse_range(value, bounds, scale, path);
   }
   return std::clamp(scaled, min, max);
@@ -56,15 +59,23 @@ const std::string& read_name(const std::string& name, const Path& path) {
   return read_text(name, path);
 }
 
-void read_number(std::optional<float> value, const Bounds& bounds, const Path& path,
-                 float& setting) {
-  setting = value ? read_number(*value, bounds, path) : std::min(setting, bounds.range.max);
+void refuse_under(double value, double least, const char* set_by, const Path& path) {
+  path.refuse(std::string("must be at least ") + set_by + ", " + number_text(least) + ", not " +
+              number_text(value));
 }
 
-void read_count(std::optional<std::uint32_t> value, const Bounds& bounds, const Path& path,
-                std::uint32_t& setting) {
-  setting = value ? read_count(*value, bounds, path)
-                  : std::min(setting, static_cast<std::uint32_t>(bounds.range.max));
+void expect_product(std::uint32_t first, std::uint32_t second, const char* names,
+                    const Bounds& bounds, const Path& path) {
+  if (static_cast<double>(first) * second <= bounds.range.max) return;
+  path.refuse(std::string(names) + " must be at most " + number_text(bounds.range.max) +
+              source_text(bounds) + ", not " + std::to_string(first) + " times " +
+              std::to_string(second));
+}
+
+void expect_together(int rows, int most, const char* names, const Path& path) {
+  if (rows <= most) return;
+  path.refuse("takes at most " + std::to_string(most) + " " + names + ", not " +
+              std::to_string(rows));
 }
 
 void expect_xyz(const Floats& numbers, std::size_t rows, const Path& path, const char* other) {
@@ -75,11 +86,6 @@ void expect_xyz(const Floats& numbers, std::size_t rows, const Path& path, const
 
 float Reader::length(float units, const Bounds& bounds, const Path& path) const {
   return read_scaled(units, bounds, frame_.units_per_meter, path);
-}
-
-void Reader::length(std::optional<float> units, const Bounds& bounds, const Path& path,
-                    float& setting) const {
-  setting = units ? length(*units, bounds, path) : std::min(setting, bounds.range.max);
 }
 
 Vec3 Reader::point(Vec3 point, const Path& path) const {
@@ -109,6 +115,10 @@ Vec3 Reader::velocity(const v1::Vec3& velocity, const Path& path) const {
 Vec3 Reader::direction(Vec3 direction, const Path& path) const {
   expect_finite(direction, path);
   return normalised(frame_.direction_in(direction));
+}
+
+Vec3 Reader::direction(const v1::Vec3& direction, const Path& path) const {
+  return this->direction(to_vec(direction), path);
 }
 
 }  // namespace wary::wire

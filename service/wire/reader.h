@@ -34,11 +34,11 @@ std::uint32_t read_count(std::uint32_t value, const Bounds& bounds, const Path& 
 const std::string& read_text(const std::string& text, const Path& path);  // May be empty.
 const std::string& read_name(const std::string& name, const Path& path);  // May not.
 
-// For settings. One that is absent keeps its default, lowered to a limit that is under it.
-void read_number(std::optional<float> value, const Bounds& bounds, const Path& path,
-                 float& setting);
-void read_count(std::optional<std::uint32_t> value, const Bounds& bounds, const Path& path,
-                std::uint32_t& setting);
+// For the rules that tie two settings together. `value` and `least` are in the game's units.
+[[noreturn]] void refuse_under(double value, double least, const char* set_by, const Path& path);
+void expect_product(std::uint32_t first, std::uint32_t second, const char* names,
+                    const Bounds& bounds, const Path& path);
+void expect_together(int rows, int most, const char* names, const Path& path);
 
 // Refuses `numbers` unless they are xyz for each of `rows`, as many as `other` has.
 void expect_xyz(const Floats& numbers, std::size_t rows, const Path& path, const char* other);
@@ -68,22 +68,15 @@ class Reader {
   const Frame& frame() const { return frame_; }
   const ServerLimits& limits() const { return *limits_; }
 
-  Bounds sense_ranges() const { return {{0, limits_->world.max_sense_range}, "--max-sense-range"}; }
-  Bounds speeds() const { return {{0, limits_->world.max_speed}, "--max-speed"}; }
-  Bounds contact_counts() const {
-    return {{1, static_cast<float>(limits_->world.max_contacts)}, "--max-contacts"};
-  }
-
   // For speeds too.
   float length(float units, const Bounds& bounds, const Path& path) const;
-  void length(std::optional<float> units, const Bounds& bounds, const Path& path,
-              float& setting) const;
 
   Vec3 point(Vec3 point, const Path& path) const;
   Vec3 point(const v1::Vec3& point, const Path& path) const;
   Vec3 velocity(const v1::Vec3& velocity, const Path& path) const;
   // Unit length, or zero for zero.
   Vec3 direction(Vec3 direction, const Path& path) const;
+  Vec3 direction(const v1::Vec3& direction, const Path& path) const;
 
   // For loops over packed rows: whether point() would take it. NaN fails.
   bool in_reach(Vec3 point) const {

@@ -1,21 +1,22 @@
-// One row of each of a tick's lists, from its message. All of these throw Refusal.
+// A tick's rows and the settings in them, from their messages. Most readers are generated from the
+// notes in the protos (docs/settings.md); here is what a note cannot say. All throw Refusal.
 #pragma once
 
-#include "jobs/tick/input.h"
-#include "service/wire/reader.h"
-#include "wary/v1/tick.pb.h"
+#include "generated/readers.h"
 
 namespace wary::wire {
 
-Profile read_row(const Reader& reader, const v1::Profile& in, const Path& path);
-Relation read_row(const Reader& reader, const v1::Relation& in, const Path& path);
-Spawn read_row(const Reader& reader, const v1::Spawn& in, const Path& path);
-Update read_row(const Reader& reader, const v1::Update& in, const Path& path);
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path);
-Noise read_row(const Reader& reader, const v1::Noise& in, const Path& path);
-Damage read_row(const Reader& reader, const v1::Damage& in, const Path& path);
-Report read_row(const Reader& reader, const v1::Report& in, const Path& path);
-Focus read_row(const Reader& reader, const v1::Focus& in, const Path& path);
-Order read_row(const Reader& reader, const v1::Order& in, const Path& path);
+
+// Their keys differ.
+std::vector<std::shared_ptr<const Perception>> read_perceptions(
+    const Reader& reader, const google::protobuf::RepeatedPtrField<v1::Perception>& in,
+    std::uint32_t most, const Path& path);
+
+// Each generated reader ends by calling this on what it has read. Overload it to add a rule.
+void finish(const Reader&, const auto& /*in*/, const Path&, auto& /*out*/) {}
+void finish(const Reader& reader, const v1::Profile& in, const Path& path, Profile& out);
+void finish(const Reader& reader, const v1::Spawn& in, const Path& path, Spawn& out);
+void finish(const Reader& reader, const v1::Flee& in, const Path& path, Flee& out);
 
 }  // namespace wary::wire

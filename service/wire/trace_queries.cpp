@@ -5,11 +5,10 @@
 #include "service/wire/packed.h"
 #include "service/wire/queries.h"
 #include "service/wire/query_rows.h"
+#include "service/wire/rows.h"
 
 namespace wary::wire {
 namespace {
-
-constexpr float kGroundDistance = 100;  // Metres, where the request gives none.
 
 Channel read_channel(int channel) {
   switch (channel) {
@@ -82,14 +81,10 @@ v1::Hits answer(const Reader& reader, const Simulation& world, const v1::Raycast
 
 v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRequest& request,
                 const Checkpoint& check) {
-  const float radius = reader.length(request.radius(), range::kBodyRadius, "radius");
-  std::optional<float> height;
-  if (request.has_height()) {
-    height = reader.length(request.height(), range::kBodyHeight, "height");
-    if (request.height() < 2 * request.radius()) {
-      Path("height").refuse("must be at least two radii, " + number_text(2 * request.radius()) +
-                            ", not " + number_text(request.height()));
-    }
+  const float radius = read_radius(reader, request);
+  const std::optional<float> height = read_height(reader, request);
+  if (height && request.height() < 2 * request.radius()) {
+    refuse_under(request.height(), 2 * request.radius(), "two radii", "height");
   }
   const std::vector<Segment> paths = read_segments(reader, request.starts(), request.ends());
   expect_length(reader, paths);
@@ -98,9 +93,7 @@ v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRe
 
 v1::Hits answer(const Reader& reader, const Simulation& world, const v1::FindGroundRequest& request,
                 const Checkpoint& check) {
-  const Bounds distances{{0, 2 * reader.limits().world.max_coordinate}, "twice --max-coordinate"};
-  float max_distance = kGroundDistance;
-  reader.length(WARY_GIVEN(request, max_distance), distances, "max_distance", max_distance);
+  const float max_distance = read_max_distance(reader, request);
   const std::vector<Vec3> points = read_points(reader, request.positions(), "positions");
   expect_traces(reader, points.size(), 1, "positions");
   return write_hits(query::find_ground(world, points, max_distance, check), world.scene());

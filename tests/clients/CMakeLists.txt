@@ -1,8 +1,5 @@
 add_subdirectory(cpp)
 
-# Debian's own Python, which sees Debian's packages.
-find_program(WARY_PYTHON python3 HINTS /usr/bin REQUIRED)
-
 # client_test(NAME FILE [VARIABLE=VALUE]...): one pytest file, against the real server.
 function(client_test name file)
   add_test(NAME Clients.${name}
@@ -15,5 +12,3 @@ client_test(Conformance conformance CONFORMANCE_CPP=$<TARGET_FILE:conformance_cp
 client_test(Python python)
 client_test(Lua lua)
 client_test(Docs docs_test.py)
-add_test(NAME Clients.GeneratedFilesAreCurrent
-         COMMAND ${WARY_PYTHON} -B ${PROJECT_SOURCE_DIR}/api/clients/generate.py --check)

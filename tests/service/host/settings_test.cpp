@@ -1,7 +1,7 @@
 // Defaults, units and ranges, and the rows of a tick.
 #include <gmock/gmock.h>
 
-#include "service/wire/profiles.h"
+#include "service/wire/rows.h"
 #include "service/wire/tick_request.h"
 #include "tests/service/host/messages.h"
 #include "tests/support/dice.h"

@@ -1,3 +1,4 @@
+# Written by api/generate.py: edit the protos, and run that.
 """The API's enums, to compare with arrays: `changes.kinds == Change.GAINED`."""
 
 from enum import IntEnum
@@ -8,6 +9,21 @@ class Attitude(IntEnum):
     ENEMY = 1
     ALLY = 2
     NEUTRAL = 3
+
+
+class Axis(IntEnum):
+    UNSPECIFIED = 0
+    Y = 1
+    Z = 2
+
+
+class CandidateSource(IntEnum):
+    UNSPECIFIED = 0
+    HIDE_PLANE = 1
+    CORNER = 2
+    SAMPLE = 3
+    STRAIGHT = 4
+    ESCAPE = 5
 
 
 class Change(IntEnum):
@@ -38,6 +54,13 @@ class MoveState(IntEnum):
     DRIFTING = 9
 
 
+class Planner(IntEnum):
+    UNSPECIFIED = 0
+    SAMPLE = 1
+    STRAIGHT = 2
+    ESCAPE = 3
+
+
 class RouteStatus(IntEnum):
     UNSPECIFIED = 0
     WHOLE = 1
@@ -46,3 +69,25 @@ class RouteStatus(IntEnum):
     NO_NAVMESH = 4
     OFF_NAVMESH = 5
     OBSTRUCTED = 6
+
+
+class TraceKind(IntEnum):
+    UNSPECIFIED = 0
+    RAY = 1
+    SWEEP = 2
+    WALK = 3
+
+
+class Verdict(IntEnum):
+    UNSPECIFIED = 0
+    CHOSEN = 1
+    OUTRANKED = 2
+    NO_GROUND = 3
+    EXPOSED = 4
+    UNREACHABLE = 5
+    THREAT_REACHES = 6
+    CLAIMED = 7
+    NO_GAIN = 8
+    PAST_THREAT = 9
+    BEYOND_LEASH = 10
+    ON_ROUTE = 11

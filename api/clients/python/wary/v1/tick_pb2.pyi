@@ -1,4 +1,4 @@
-# Written by api/clients/generate.py.
+# Written by api/generate.py: edit the protos, and run that.
 # fmt: off
 # flake8: noqa
 # mypy: ignore-errors

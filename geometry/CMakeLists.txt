@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 
 # Plain data: vectors, frames, meshes.
-add_library(wary_geometry box_tree.cpp frame.cpp mesh.cpp)
+add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
 

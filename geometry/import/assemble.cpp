@@ -64,14 +64,16 @@ Transform narrowed(const glm::dmat4& matrix) { return {glm::mat3(matrix), Vec3(m
 // Whether the tracer, which works in single precision, can undo `matrix`. A transform that
 // flattens or scales too much goes into the prefab's vertices instead of the part.
 bool suits_a_part(const glm::dmat4& matrix) {
+  constexpr double kMostScale = 5e3;  // Either way. Half of what a server takes.
+  const glm::dmat3 axes(matrix);
+  const glm::dmat3 inverse = glm::transpose(glm::inverse(axes));
   double volume_if_square = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    const double scale = glm::length(glm::dvec3(matrix[axis]));
-    if (!(scale > 2e-3 && scale < 1e3)) return false;
+    const double scale = glm::length(axes[axis]);
+    if (!(scale < kMostScale && glm::length(inverse[axis]) < kMostScale)) return false;
     volume_if_square *= scale;
   }
-  return std::abs(glm::determinant(glm::dmat3(matrix))) > 0.1 * volume_if_square &&
-         is_finite(Vec3(matrix[3]));
+  return std::abs(glm::determinant(axes)) > 1e-3 * volume_if_square && is_finite(Vec3(matrix[3]));
 }
 
 std::vector<glm::dmat4> placements(const Node& node) {
@@ -133,6 +135,13 @@ class Assembler {
       warnings.push_back(
           fmt::format("renamed {} of the parts because names repeat or are too long, first {}",
                       renamed_.count, renamed_.first));
+    }
+    if (unposed_.count > 0) {
+      warnings.push_back(
+          fmt::format("{} of the parts, such as {}, are too flat, small or large for their own "
+                      "poses, and start "
+                      "at the identity; apply their scale before exporting",
+                      unposed_.count, excerpt(unposed_.first)));
     }
     if (split_.count > 0) {
       warnings.push_back(fmt::format(
@@ -245,6 +254,7 @@ class Assembler {
       for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, to_local * at, mesh);
     }
     const std::string tag = tag_for(root, mesh.surface);
+    if (pivot != world && tag.empty()) unposed_.add(name_of(root));
     add_part(root, tag, keep(std::move(mesh), name_of(root), tag), pivot);
   }
 
@@ -258,6 +268,7 @@ class Assembler {
   Tally non_finite_;
   Tally renamed_;
   Tally split_;
+  Tally unposed_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "geometry/import/import.h"
+#include "geometry/import/readers.h"
 #include "geometry/import/text.h"
 
 namespace wary {
@@ -12,6 +13,7 @@ void export_obj(const LevelData& level, std::ostream& out) {
   const Frame& frame = level.frame;
   out << fmt::format("# {} up, {}-handed, {} units a metre\n", frame.up == UpAxis::kY ? 'Y' : 'Z',
                      frame.left_handed ? "left" : "right", frame.units_per_meter);
+  out << importer::kObjExportOpens << '\n';
   std::size_t first = 1;  // OBJ numbers vertices from 1, across the whole file.
   for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
     std::string text = "o " + importer::printable(part != nullptr ? part->name : mesh.name);
@@ -30,6 +32,7 @@ void export_obj(const LevelData& level, std::ostream& out) {
     first += mesh.vertices.size();
     out << text;
   });
+  out << importer::kObjExportEnds << '\n';
 }
 
 }  // namespace wary

@@ -19,6 +19,9 @@ struct Shape {
   std::vector<std::uint32_t> indices;  // Three a triangle, each within `vertices`.
 };
 
+// Faces keep their fronts under a mirror.
+Shape transformed(Shape shape, const glm::dmat4& matrix);
+
 enum class Motion { kStatic, kPart, kDisabledPart };
 
 struct Node {
@@ -29,6 +32,7 @@ struct Node {
   std::vector<glm::dmat4> instances;  // If any, the shape stands at `world * instance` for each.
   Surface surface;
   Motion motion = Motion::kStatic;
+  bool lesser_detail = false;  // The file says that a sibling shows the same thing more finely.
 };
 
 struct Model {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "geometry/import/input.h"
+#include "geometry/import/last_corner.h"
 #include "geometry/import/polygon.h"
 #include "geometry/import/readers.h"
 #include "geometry/import/text.h"
@@ -43,9 +44,7 @@ std::optional<Frame> frame_in_comment(std::string_view line) {
 class ObjReader {
  public:
   Model read(std::string_view text) {
-    if (text.find('\0') < text.find_last_not_of('\0'))
-      fail("not an OBJ file: it holds binary data");
-    if (text.ends_with('\0')) fail("truncated: it ends in zero bytes");
+    if (text.find('\0') != std::string_view::npos) fail("not an OBJ file: it holds binary data");
     const bool ends_mid_line = !text.ends_with('\n') && !text.ends_with('\r');
     std::string joined;
     while (!text.empty()) {
@@ -55,10 +54,14 @@ class ObjReader {
       if (line.ends_with('\\') && !line.starts_with('#')) {
         joined.append(line.substr(0, line.size() - 1)).push_back(' ');
         if (!text.empty()) continue;
-        refuse("truncated: the last line ends in a backslash");
+        fail("line {}: truncated: the last line ends in a backslash", line_);
       }
       may_be_cut_ = text.empty() && ends_mid_line;
-      read_statement(joined.empty() ? line : std::string_view(joined.append(line)));
+      try {
+        read_statement(joined.empty() ? line : std::string_view(joined.append(line)));
+      } catch (const ImportError& error) {
+        fail("line {}: {}", line_, error.what());
+      }
       joined.clear();
     }
     return finish();
@@ -76,13 +79,14 @@ class ObjReader {
     std::map<std::string, std::size_t> group_numbers;
   };
 
-  [[noreturn]] void refuse(std::string_view cause) const { fail("line {}: {}", line_, cause); }
-
   void read_statement(std::string_view line) {
     std::string_view rest = line;
     const std::string keyword = lower_case(take_word(rest));
     if (keyword == "v") return read_vertex(without_comment(rest));
-    if (keyword == "f" || keyword == "fo") return read_face(without_comment(rest));
+    if (keyword == "f" || keyword == "fo") {
+      if (!read_face(without_comment(rest))) skip(line);
+      return;
+    }
     if (keyword == "o" || keyword == "g") {
       if (keyword == "o") objects_.push_back({std::string(trimmed(rest))});
       group_name_ = keyword == "g" ? trimmed(rest) : "";
@@ -90,10 +94,20 @@ class ObjReader {
     } else if (keyword == "l" || keyword == "p") {
       vertices_used_ = vertices_in_lines_ = vertices_.size();
     } else if (keyword == "#") {
-      if (vertices_.empty()) frame_ = frame_in_comment(line).value_or(frame_);
+      read_comment(line);
     } else if (!keyword.empty() && keyword[0] != '#' && !says_nothing_of_shape(keyword)) {
-      if (skipped_++ == 0) first_skipped_ = fmt::format("line {}: {}", line_, excerpt(line));
+      skip(line);
     }
+  }
+
+  void skip(std::string_view line) {
+    if (skipped_++ == 0) first_skipped_ = fmt::format("line {}: {}", line_, excerpt(line));
+  }
+
+  void read_comment(std::string_view line) {
+    if (vertices_.empty()) frame_ = frame_in_comment(line).value_or(frame_);
+    if (line == kObjExportOpens) awaits_end_ = true;
+    if (line == kObjExportEnds) awaits_end_ = false;
   }
 
   void read_vertex(std::string_view words) {
@@ -101,39 +115,44 @@ class ObjReader {
     for (int i = 0;; ++i) {  // A weight or a colour may follow the coordinates.
       const std::string_view word = take_word(words);
       if (word.empty() && i >= 3) break;
-      const std::optional<double> value = parse_real(word);
-      if (!value) refuse(not_a_number(word));
-      if (i < 3) vertex[i] = static_cast<float>(*value);
+      const double value = decimals_.parse(word);
+      if (i < 3) vertex[i] = static_cast<float>(value);
     }
     vertices_.push_back(vertex);
   }
 
-  void read_face(std::string_view words) {
-    Group& group = current_group();
-    std::uint32_t size = 0;
+  // False if it has too few corners to have a surface.
+  bool read_face(std::string_view words) {
+    face_.clear();
     std::string_view first;
     std::string_view last;
     for (std::string_view word = take_word(words); !word.empty(); word = take_word(words)) {
-      group.corners.push_back(vertex_number(word.substr(0, word.find('/'))));
-      if (size++ == 0) first = word;
+      face_.push_back(vertex_number(word.substr(0, word.find('/'))));
+      if (first.empty()) first = word;
       last = word;
     }
-    if (size < 3) refuse("a face needs three corners; the file may be truncated");
     const auto slashes = [](std::string_view word) {
       return std::count(word.begin(), word.end(), '/');
     };
-    if (may_be_cut_ && slashes(last) < slashes(first)) refuse("truncated in the middle of a face");
-    group.face_sizes.push_back(size);
-    ends_in_open_face_ = may_be_cut_;
+    if (may_be_cut_ && (face_.size() < 3 || slashes(last) < slashes(first))) {
+      fail("truncated in the middle of a face");
+    }
     vertices_used_ = vertices_.size();
+    if (face_.size() < 3) return false;
+    Group& group = current_group();
+    group.corners.insert(group.corners.end(), face_.begin(), face_.end());
+    group.face_sizes.push_back(static_cast<std::uint32_t>(face_.size()));
+    ends_in_open_face_ = may_be_cut_;
+    ends_in_open_number_ = may_be_cut_ && last.find_first_of("/-") == std::string_view::npos;
+    return true;
   }
 
   std::uint32_t vertex_number(std::string_view word) {
     const std::optional<std::int64_t> written = parse_integer(word);
-    if (!written) refuse(excerpt(word) + " is not a vertex number");
+    if (!written) fail("{} is not a vertex number", excerpt(word));
     const std::int64_t number = *written < 0 ? std::ssize(vertices_) + *written : *written - 1;
-    if (*written == 0) refuse("a face uses vertex 0, but OBJ counts from 1");
-    if (number < 0) refuse(fmt::format("vertex {} is before the first vertex", *written));
+    if (*written == 0) fail("a face uses vertex 0, but OBJ counts from 1");
+    if (number < 0) fail("vertex {} is before the first vertex", *written);
     if (number > highest_.number) highest_ = {number, line_};  // It may be defined further on.
     return static_cast<std::uint32_t>(number);
   }
@@ -169,6 +188,7 @@ class ObjReader {
   }
 
   Model finish() {
+    if (awaits_end_) fail("truncated: its last line should be \"{}\"", kObjExportEnds);
     if (vertices_.empty() && skipped_ > 0) fail("not an OBJ file: see {}", first_skipped_);
     if (highest_.number >= std::ssize(vertices_)) {
       fail("line {}: a face uses vertex {}, but there are {}", highest_.line, highest_.number + 1,
@@ -178,6 +198,7 @@ class ObjReader {
       fail("has vertices but no faces: it is truncated, or holds only points and lines");
     }
     Model model{.frame = frame_};
+    warn(model.warnings);
     std::vector<std::uint32_t> numbers(vertices_.size());
     for (Object& object : objects_) {
       std::optional<std::size_t> parent;
@@ -191,7 +212,6 @@ class ObjReader {
         if (!object.name.empty() && (!parent || node.name.empty())) node.name = object.name;
       }
     }
-    warn(model.warnings);
     return model;
   }
 
@@ -200,21 +220,38 @@ class ObjReader {
       warnings.push_back(fmt::format("skipped {} of the lines as not polygons, first {}", skipped_,
                                      first_skipped_));
     }
-    if (highest_.number + 1 == std::ssize(vertices_)) return;
-    if (vertices_used_ < vertices_.size()) {
+    const bool last_are_unused = highest_.number + 1 < std::ssize(vertices_);
+    if (last_are_unused && vertices_used_ < vertices_.size()) {
       warnings.emplace_back("the file ends with vertices that no face uses, so may be truncated");
-    } else if (ends_in_open_face_ && vertices_in_lines_ < vertices_.size()) {
+    } else if (ends_in_open_face_ && vertices_in_lines_ < vertices_.size() &&
+               (last_are_unused || last_number_looks_cut())) {
       warnings.push_back(fmt::format(
-          "the file may be truncated, and its last face wrong: line {} has no line ending, and no "
-          "face uses the last {} of its vertices",
-          line_, std::ssize(vertices_) - highest_.number - 1));
+          "the file may be truncated, and its last face wrong: line {} has no line ending, and {}",
+          line_,
+          last_are_unused ? "no face uses the last vertices" : "a longer number would fit better"));
     }
+  }
+
+  bool last_number_looks_cut() const {
+    if (!ends_in_open_number_) return false;
+    LastCorner last(face_, vertices_.size(), 1);
+    for (const Object& object : objects_) {
+      for (const Group& group : object.groups) {
+        const std::size_t others = group.face_sizes.size() - (&group == group_ ? 1 : 0);
+        last.compare_with(group.corners, std::span(group.face_sizes).first(others));
+      }
+    }
+    return last.verdict() == LastCorner::Verdict::kCut;
   }
 
   Frame frame_;
   std::size_t line_ = 0;
-  bool may_be_cut_ = false;         // This is the last line, and it has no line ending.
-  bool ends_in_open_face_ = false;  // That line is a face.
+  bool may_be_cut_ = false;           // This is the last line, and it has no line ending.
+  bool ends_in_open_face_ = false;    // That line is a face,
+  bool ends_in_open_number_ = false;  // and more digits would have given it another vertex.
+  bool awaits_end_ = false;           // Of a file that export_obj wrote.
+  Decimals decimals_;
+  std::vector<std::uint32_t> face_;  // The last one read.
   std::vector<Vec3> vertices_;
   std::size_t vertices_in_lines_ = 0;  // How many there were at the last line or point.
   std::size_t vertices_used_ = 0;      // How many there were at the last face, line or point.
@@ -232,6 +269,8 @@ class ObjReader {
 }  // namespace
 
 Model read_obj(std::string_view bytes) {
+  // A NUL may end a whole file, but a run of them is space that a copy never filled.
+  if (bytes.ends_with(std::string(16, '\0'))) fail("truncated: it ends in zero bytes");
   std::string storage;
   return ObjReader().read(decode_text(bytes, storage));
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "geometry/import/input.h"
+#include "geometry/import/last_corner.h"
 #include "geometry/import/polygon.h"
 #include "geometry/import/readers.h"
 #include "geometry/import/text.h"
@@ -143,6 +144,7 @@ class Body {
     if (encoding_ != Encoding::kText) return type.take(binary_, encoding_);
     const std::string_view word = take_word(text_);
     if (word.empty()) fail("truncated: the PLY data ends early");
+    if (type.sized_name.starts_with("float")) return decimals_.parse(word);
     const std::optional<double> value = parse_real(word);
     if (!value) fail("{}", not_a_number(word));
     return *value;
@@ -151,6 +153,7 @@ class Body {
   std::string_view text_;
   ByteReader binary_;
   Encoding encoding_;
+  Decimals decimals_;
   std::vector<std::vector<double>> row_;
 };
 
@@ -168,7 +171,7 @@ void read_vertices(const Element& element, Body& body, std::vector<Vec3>& vertic
 // Polygons, one after another. They wait for the vertices, which may come later in the file.
 struct Faces {
   std::vector<std::uint32_t> corners;
-  std::vector<std::size_t> sizes;
+  std::vector<std::uint32_t> sizes;
 
   void add(std::span<const double> face) {
     for (const double corner : face) {
@@ -176,7 +179,7 @@ struct Faces {
       if (!whole) fail("a face uses vertex {}", corner);
       corners.push_back(static_cast<std::uint32_t>(corner));
     }
-    sizes.push_back(face.size());
+    sizes.push_back(static_cast<std::uint32_t>(face.size()));
   }
 
   // -1 starts a new strip.
@@ -201,6 +204,24 @@ void read_faces(const Element& element, Body& body, Faces& faces) {
   }
 }
 
+// For text that stops at the last digit of a row of `element`, and so may have lost more digits.
+void check_last_number(const Element& element, const Faces& faces, std::size_t vertices,
+                       std::vector<std::string>& warnings) {
+  const std::string& property = element.properties.back().name;
+  if (element.name == "vertex" && (property == "x" || property == "y" || property == "z")) {
+    warnings.emplace_back("the file may be truncated in its last vertex: it has no line ending");
+  }
+  if (!property.starts_with("vertex_ind") || faces.sizes.back() < 3) return;
+  LastCorner last(std::span(faces.corners).last(faces.sizes.back()), vertices, 0);
+  last.compare_with(faces.corners, std::span(faces.sizes).first(faces.sizes.size() - 1));
+  if (last.verdict() == LastCorner::Verdict::kCut) {
+    fail("truncated in the last number of its last face; if it is whole, add a line ending");
+  }
+  if (last.verdict() == LastCorner::Verdict::kUnsure) {
+    warnings.emplace_back("the file may be truncated in its last face: it has no line ending");
+  }
+}
+
 }  // namespace
 
 Model read_ply(std::string_view bytes) {
@@ -213,8 +234,10 @@ Model read_ply(std::string_view bytes) {
   Body body(text, header.encoding);
   Shape shape;
   Faces faces;
+  const Element* last = nullptr;
   for (const Element& element : header.elements) {
     if (element.count == 0) continue;
+    if (!element.properties.empty()) last = &element;
     if (element.name == "vertex") {
       read_vertices(element, body, shape.vertices);
     } else if (element.name == "face" || element.name == "tristrips") {
@@ -229,12 +252,15 @@ Model read_ply(std::string_view bytes) {
     if (corner < shape.vertices.size()) continue;
     fail("a face uses vertex {}, but there are {}", corner, shape.vertices.size());
   }
+  Model model;
+  if (header.encoding == Encoding::kText && trimmed(text).end() == text.end()) {
+    check_last_number(*last, faces, shape.vertices.size(), model.warnings);
+  }
   std::span<const std::uint32_t> corners = faces.corners;
   for (const std::size_t size : faces.sizes) {
     add_polygon(corners.first(size), shape);
     corners = corners.subspan(size);
   }
-  Model model;
   model.place(std::move(shape));
   return model;
 }

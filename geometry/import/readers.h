@@ -24,6 +24,10 @@ Model read_gltf(std::string_view bytes, const ReadSibling& read_sibling);  // GL
 // Converts to Wary's frame from the one that the file declares, as corrected.
 Model read_fbx(std::string_view bytes, const FrameChanges& corrections);
 
+// OBJ has no end mark, so export_obj promises one in a comment.
+inline constexpr std::string_view kObjExportOpens = "# Exported by Wary, which marks the end";
+inline constexpr std::string_view kObjExportEnds = "# The end of Wary's export";
+
 Model read_obj(std::string_view bytes);
 Model read_ply(std::string_view bytes);
 Model read_stl(std::string_view bytes);

@@ -4,10 +4,12 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <set>
 #include <span>
 
 #include <fnmatch.h>
 
+#include "geometry/godot_names.h"
 #include "geometry/import/input.h"
 #include "geometry/import/text.h"
 
@@ -31,18 +33,34 @@ std::string finest_detail_of(std::string_view name) {
 struct Convention {
   bool drops_subtree = false;
   bool drops_shape = false;
+  bool collides = false;  // As well as being seen.
   bool convex = false;
   bool needs_a_mesh = false;            // To stand for. Godot's shapes may well stand alone.
   std::vector<std::string> stands_for;  // Names of the visible mesh it replaces, best first.
 };
 
-// Godot takes "-hint", "_hint" or "$hint" at the end of a name, before any number.
-std::optional<std::string> without_hint(std::string_view name, std::string_view hint) {
-  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789._ ") + 1);
-  if (!stem.ends_with(hint) || stem.size() == hint.size()) return std::nullopt;
-  const std::size_t separator = stem.size() - hint.size() - 1;
-  if (std::string_view("-_$").find(stem[separator]) == std::string_view::npos) return std::nullopt;
-  return std::string(stem.substr(0, separator)).append(name.substr(stem.size()));
+// "rock_lod1_2" is level 1 of "rock", in the copy "_2". Other endings are part of what it shows.
+struct Detail {
+  std::string subject;
+  std::int64_t level = 0;
+  std::string copy;
+};
+
+// `name` is in lower case.
+std::optional<Detail> detail_of(std::string_view name) {
+  constexpr std::string_view kSeparators = "_-. ";
+  const std::size_t at = name.rfind("lod");
+  if (at == std::string_view::npos) return std::nullopt;
+  if (at > 0 && kSeparators.find(name[at - 1]) == std::string_view::npos) return std::nullopt;
+  std::string_view rest = name.substr(at + 3);
+  if (rest.starts_with('_')) rest.remove_prefix(1);
+  const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+  const std::optional<std::int64_t> level = parse_integer(digits);
+  if (!level) return std::nullopt;
+  rest.remove_prefix(digits.size());
+  const std::size_t copy = rest.find_last_not_of("0123456789_-. ()") + 1;
+  return Detail{std::string(name.substr(0, at > 0 ? at - 1 : 0)).append(rest.substr(0, copy)),
+                *level, std::string(rest.substr(copy))};
 }
 
 // `name` is in lower case.
@@ -56,46 +74,67 @@ Convention convention_of(std::string_view name) {
     return {.needs_a_mesh = true,
             .stands_for = {std::string(rest), base + copy_number, std::string(original), base}};
   }
-  if (without_hint(name, "noimp")) return {.drops_subtree = true};
-  if (without_hint(name, "navmesh") || without_hint(name, "occonly")) return {.drops_shape = true};
-  if (without_hint(name, "convcol")) return {.convex = true};
-  if (auto visible = without_hint(name, "colonly")) return {.stands_for = {*visible}};
-  if (auto visible = without_hint(name, "convcolonly")) {
-    return {.convex = true, .stands_for = {*visible}};
-  }
-  return {};
+  const auto [hint, visible] = split_godot_hint(name);
+  if (hint == "noimp") return {.drops_subtree = true};
+  if (hint == "navmesh" || hint == "occonly") return {.drops_shape = true};
+  const bool convex = hint.starts_with("convcol");
+  if (hint.ends_with("colonly")) return {.convex = convex, .stands_for = {visible}};
+  return {.collides = hint.ends_with("col"), .convex = convex};
 }
 
-// One flag's patterns, and which of them have matched.
+// `names` are a node's and then its shape's. Godot takes a shape's hint when the node has none.
+Convention convention_of(std::span<const std::string> names) {
+  if (names.empty()) return {};
+  Convention convention = convention_of(names.front());
+  if (convention.needs_a_mesh || !split_godot_hint(names.front()).hint.empty()) return convention;
+  const Convention of_shape = convention_of(names.back());
+  return of_shape.collides ? of_shape : convention;
+}
+
+using Names = std::vector<std::string>;  // A node's and its shape's, in lower case.
+
+// One flag's patterns. One that matches no name as the file spells it is tried on Godot's names.
 class Patterns {
  public:
-  Patterns(const char* flag, const std::vector<std::string>& patterns)
-      : flag_(flag), patterns_(patterns), used_(patterns.size()) {}
-
-  bool match(std::span<const std::string> names) {
-    bool matched = false;
-    for (std::size_t i = 0; i < patterns_.size(); ++i) {
-      const std::string pattern = lower_case(patterns_[i]);
-      for (const std::string& name : names) {
-        if (name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0) {
-          used_[i] = matched = true;
-        }
-      }
+  Patterns(const char* flag, const std::vector<std::string>& patterns, std::span<const Names> nodes)
+      : flag_(flag) {
+    for (const std::string& written : patterns) {
+      Pattern& pattern = patterns_.emplace_back(Pattern{written, lower_case(written)});
+      const auto matches = [&](const Names& names) { return pattern.matches(names); };
+      pattern.as_in_godot = std::none_of(nodes.begin(), nodes.end(), matches);
+      pattern.used = !pattern.as_in_godot || std::any_of(nodes.begin(), nodes.end(), matches);
     }
-    return matched;
+  }
+
+  bool match(std::span<const std::string> names) const {
+    return std::any_of(patterns_.begin(), patterns_.end(),
+                       [&](const Pattern& pattern) { return pattern.matches(names); });
   }
 
   void warn_of_unused(std::vector<std::string>& warnings) const {
-    for (std::size_t i = 0; i < patterns_.size(); ++i) {
-      if (used_[i]) continue;
-      warnings.push_back(fmt::format("{} {} matches no name", flag_, excerpt(patterns_[i])));
+    for (const Pattern& pattern : patterns_) {
+      if (pattern.used) continue;
+      warnings.push_back(fmt::format("{} {} matches no name", flag_, excerpt(pattern.written)));
     }
   }
 
  private:
+  struct Pattern {
+    std::string_view written;
+    std::string glob;
+    bool as_in_godot = false;
+    bool used = false;
+
+    bool matches(std::span<const std::string> names) const {
+      return std::any_of(names.begin(), names.end(), [&](const std::string& spelled) {
+        const std::string name = as_in_godot ? name_in_godot(spelled) : spelled;
+        return name == glob || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+      });
+    }
+  };
+
   const char* flag_;
-  const std::vector<std::string>& patterns_;
-  std::vector<bool> used_;
+  std::vector<Pattern> patterns_;
 };
 
 // Tells nodes of one name apart: by parent, then by origin.
@@ -143,18 +182,26 @@ class Casting {
   Casting(const Model& model, std::vector<std::string>& warnings)
       : model_(model), warnings_(warnings), roles_(model.nodes.size()), replaced_(roles_.size()) {
     for (const Node& node : model.nodes) {
-      std::vector<std::string>& names = names_.emplace_back();
+      Names& names = names_.emplace_back();
       if (!node.name.empty()) names.push_back(lower_case(node.name));
       if (node.shape && !model.shapes[*node.shape].name.empty()) {
         names.push_back(lower_case(model.shapes[*node.shape].name));
       }
-      conventions_.push_back(names.empty() ? Convention{} : convention_of(names.front()));
-      if (node.parent) inherit(*node.parent, conventions_.back());
+      conventions_.push_back(convention_of(names));
+      Convention& convention = conventions_.back();
+      convention.drops_subtree |= node.lesser_detail && convention.stands_for.empty();
+      if (node.parent) inherit(*node.parent, convention);
     }
     bounds_ = bounds_of(model, conventions_);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (names_[i].empty() || bounds_[i].empty() || is_body_of_parent(i)) continue;
       shaped_[names_[i].front()][place_of(model.nodes[i])].push_back(i);
+      if (const std::optional<Detail> detail = detail_of(names_[i].front())) {
+        if (detail->level == 0) finest_.emplace(detail->subject, detail->copy);
+        details_[{detail->subject, place_of(model.nodes[i])}].emplace(detail->level, i);
+      } else if (model.nodes[i].shape) {
+        details_[{names_[i].front(), place_of(model.nodes[i])}].emplace(0, i);
+      }
     }
   }
 
@@ -189,10 +236,10 @@ class Casting {
   }
 
   void apply_patterns(const ImportOptions& options) {
-    Patterns exclude("--exclude", options.exclude);
-    Patterns see_through("--see-through", options.see_through);
-    Patterns walk_through("--walk-through", options.walk_through);
-    Patterns movable("--movable", options.movable);
+    const Patterns exclude("--exclude", options.exclude, names_);
+    const Patterns see_through("--see-through", options.see_through, names_);
+    const Patterns walk_through("--walk-through", options.walk_through, names_);
+    const Patterns movable("--movable", options.movable, names_);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       const Node& node = model_.nodes[i];
       Role role = node.parent ? roles_[*node.parent] : Role{.surface = node.surface};
@@ -217,7 +264,7 @@ class Casting {
       const std::optional<std::size_t> parent = model_.nodes[i].parent;
       const Convention& convention = conventions_[i];
       roles_[i].convex = convention.convex;
-      lesser[i] = is_lesser_detail(i) || (is_empty(parent) && lesser[*parent]);
+      lesser[i] = is_named_as_lesser(i) || (is_empty(parent) && lesser[*parent]);
       if (convention.drops_subtree || convention.drops_shape || lesser[i]) leave_out(i);
     }
     place_hulls();
@@ -227,7 +274,7 @@ class Casting {
     }
     if (left_out_ == 0) return;
     warnings_.push_back(fmt::format(
-        "left out {} of the meshes, such as {}, because of collision or import hints in names",
+        "left out {} of the meshes, such as {}, as lesser detail or for a hint in a name",
         left_out_, excerpt(example_)));
   }
 
@@ -240,20 +287,30 @@ class Casting {
   bool goes_with_replaced_parent(std::size_t i) const {
     const std::optional<std::size_t> parent = model_.nodes[i].parent;
     if (!is_empty(parent) || !replaced_[*parent]) return false;
-    const bool collides = !conventions_[i].stands_for.empty() || conventions_[i].convex ||
-                          (!names_[i].empty() && without_hint(names_[i].front(), "col"));
+    const bool collides = conventions_[i].collides || !conventions_[i].stands_for.empty();
     return !collides && roles_[i].moves_with == roles_[*parent].moves_with;
   }
 
-  // Rock_LOD1, where there is a Rock_LOD0. Either may have a copy's number.
-  bool is_lesser_detail(std::size_t i) const {
-    if (names_[i].empty()) return false;
-    const std::string& name = names_[i].front();
-    const std::string_view original = without_number(name, '.');
-    const std::size_t at = original.rfind("_lod");
-    if (at == std::string::npos || parse_integer(original.substr(at + 4)) <= 0) return false;
-    const std::string finest = name.substr(0, at) + "_lod0";
-    return shaped_.contains(finest) || shaped_.contains(finest + name.substr(original.size()));
+  // Rock_LOD1, where the file has its Rock_LOD0, or where any finer Rock stands in its place.
+  bool is_named_as_lesser(std::size_t i) const {
+    const auto detail = names_[i].empty() ? std::nullopt : detail_of(names_[i].front());
+    if (!detail || detail->level == 0) return false;
+    const auto& [subject, level, copy] = *detail;
+    if (!subject.empty() &&
+        (finest_.contains({subject, ""}) || finest_.contains({subject, copy}))) {
+      return true;
+    }
+    const Node& node = model_.nodes[i];
+    for (const Node* kin : {&node, &model_.nodes[node.parent.value_or(i)]}) {
+      const auto found = details_.find({subject, place_of(*kin)});
+      if (found == details_.end()) continue;
+      const auto is_here = [&](const auto& finer) {
+        return close_together(bounds_[i], bounds_[finer.second]);
+      };
+      if (std::any_of(found->second.begin(), found->second.lower_bound(level), is_here))
+        return true;
+    }
+    return false;
   }
 
   void place_hulls() {
@@ -320,11 +377,14 @@ class Casting {
   const Model& model_;
   std::vector<std::string>& warnings_;
   std::vector<Role> roles_;
-  std::vector<std::vector<std::string>> names_;  // Each node's and its shape's, in lower case.
+  std::vector<Names> names_;
   std::vector<Convention> conventions_;
   std::vector<Box> bounds_;
   std::map<std::string, Namesakes> shaped_;  // Nodes with a shape in or under them, by first name.
-  std::vector<bool> replaced_;               // By a collision shape.
+  std::set<std::pair<std::string, std::string>> finest_;  // The subject and copy of each LOD0.
+  // By subject and place, the nodes at each level of detail. A plain name is level 0.
+  std::map<std::pair<std::string, Place>, std::multimap<std::int64_t, std::size_t>> details_;
+  std::vector<bool> replaced_;  // By a collision shape.
   std::size_t left_out_ = 0;
   std::string example_;
 };

@@ -49,6 +49,10 @@ class TextReader {
       if (word != "solid") refuse("expected solid, not " + excerpt(word));
       model.place(read_solid());
     }
+    if (thin_facets_ > 0) {
+      model.warnings.push_back(
+          fmt::format("skipped {} of the facets for having under three vertices", thin_facets_));
+    }
     return model;
   }
 
@@ -77,7 +81,7 @@ class TextReader {
       } else if (next == "normal") {
         for (int i = 0; i < 3; ++i) word();
       } else if (next == "endloop") {
-        if (corners.size() < 3) refuse("a facet needs three vertices");
+        if (corners.size() < 3) ++thin_facets_;
         add_polygon(std::exchange(corners, {}), shape);
       } else if (next == "endsolid" && corners.empty()) {
         rest_of_line_ = {};
@@ -93,11 +97,10 @@ class TextReader {
 
   Vec3 read_vector() {
     Vec3 vector{};
-    for (int i = 0; i < 3; ++i) {
-      const std::string_view written = word();
-      const std::optional<double> value = parse_real(written);
-      if (!value) refuse(not_a_number(written));
-      vector[i] = static_cast<float>(*value);
+    try {
+      for (int i = 0; i < 3; ++i) vector[i] = static_cast<float>(decimals_.parse(word()));
+    } catch (const ImportError& error) {
+      refuse(error.what());
     }
     return vector;
   }
@@ -105,6 +108,8 @@ class TextReader {
   std::string_view text_;
   std::string_view rest_of_line_;
   std::size_t line_ = 0;
+  Decimals decimals_;
+  std::size_t thin_facets_ = 0;
 };
 
 }  // namespace

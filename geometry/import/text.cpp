@@ -2,7 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
+
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include "geometry/import/input.h"
 
@@ -11,86 +16,50 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr char32_t kReplacement = 0xFFFD;
+constexpr std::string_view kReplacementCharacter = "\uFFFD";
 
-bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-void append_utf8(char32_t code, std::string& out) {
-  if (code > 0x10FFFF || is_surrogate(code)) code = kReplacement;
-  if (code < 0x80) return out.push_back(static_cast<char>(code));
-  const int tails = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out.push_back(static_cast<char>((0xFF80 >> tails) | (code >> (6 * tails))));
-  for (int i = tails - 1; i >= 0; --i) {
-    out.push_back(static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F)));
+std::string to_utf8(std::string_view bytes, const std::string& charset) {
+  if (bytes.size() > INT32_MAX) fail("holds over 2 GiB of {}; save it as UTF-8", charset);
+  const icu::UnicodeString text(bytes.data(), static_cast<int>(bytes.size()), charset.c_str());
+  if (text.isBogus()) throw std::bad_alloc();
+  std::string utf8;
+  text.toUTF8String(utf8);
+  return utf8;
+}
+
+// ICU's name for the UTF-16 or UTF-32 that `bytes` start in, or nothing. Its guesses among the
+// 8-bit charsets are not taken: a few names are too little to go on.
+std::optional<std::string> wide_charset_of(std::string_view bytes) {
+  constexpr int kNoEvidence = 10;  // ICU's confidence that any bytes at all are UTF-16.
+  bytes = bytes.substr(0, 16);     // Binary data may follow a header of text.
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+  int count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (int i = 0; i < count && ucsdet_getConfidence(matches[i], &status) > kNoEvidence; ++i) {
+    std::string name = ucsdet_getName(matches[i], &status);
+    const bool certain = ucsdet_getConfidence(matches[i], &status) == 100;
+    if (name.starts_with("UTF-16") || (name.starts_with("UTF-32") && certain)) return name;
   }
+  return std::nullopt;
 }
 
-char32_t from_windows_1252(unsigned char byte) {
-  constexpr std::u32string_view kFrom0x80 = U"€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-  return byte >= 0x80 && byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte;
-}
-
-char32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size >= 2 && size <= 4 && size <= text.size()) {
-    char32_t code = lead & (0x7F >> size);
-    bool valid = true;
-    for (const char tail : text.substr(1, size - 1)) {
-      valid = valid && (tail & 0xC0) == 0x80;
-      code = code << 6 | (tail & 0x3F);
-    }
-    const char32_t least = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
-    if (valid && code >= least && code <= 0x10FFFF && !is_surrogate(code)) {
-      text.remove_prefix(size);
-      return code;
-    }
-  }
-  text.remove_prefix(1);
-  return from_windows_1252(lead);
-}
-
-struct Encoding {
-  std::size_t unit_bytes = 1;
-  bool big_endian = false;
+struct Character {
+  UChar32 code;  // Negative if `bytes` are not UTF-8.
+  std::string_view bytes;
 };
 
-// Without a mark, the zero bytes of a first ASCII character give the encoding away.
-Encoding encoding_of(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {4, false};
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, true};
-  if (bytes.starts_with("\xFF\xFE")) return {2, false};
-  if (bytes.starts_with("\xFE\xFF")) return {2, true};
-  if (bytes.size() < 4) return {};
-  std::string zeros;
-  for (const char byte : bytes.substr(0, 4)) zeros += byte == 0 ? '0' : 'x';
-  if (zeros == "x000" || zeros == "000x") return {4, zeros[0] == '0'};
-  if (zeros == "x0x0" || zeros == "0x0x") return {2, zeros[0] == '0'};
-  return {};
-}
-
-std::string to_utf8(std::string_view bytes, Encoding encoding) {
-  const std::size_t width = encoding.unit_bytes;
-  if (bytes.size() % width != 0) fail("truncated: its UTF-{} text ends mid-character", 8 * width);
-  const auto unit_at = [&](std::size_t at) {
-    char32_t unit = 0;
-    for (std::size_t i = 0; i < width && at < bytes.size(); ++i) {
-      unit = unit << 8 |
-             static_cast<unsigned char>(bytes[at + (encoding.big_endian ? i : width - 1 - i)]);
-    }
-    return unit;
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += width) {
-    char32_t code = unit_at(at);
-    if (code >> 10 == 0x36 && unit_at(at + width) >> 10 == 0x37) {
-      at += width;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit_at(at) & 0x3FF));
-    }
-    append_utf8(code, text);
-  }
-  return text;
+Character take_character(std::string_view& text) {
+  const std::size_t size = text.size();
+  std::size_t end = 0;
+  UChar32 code = 0;
+  U8_NEXT(text, end, size, code);
+  const Character taken{code, text.substr(0, end)};
+  text.remove_prefix(end);
+  return taken;
 }
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
@@ -110,40 +79,55 @@ std::string_view without_plus(std::string_view word) {
 }  // namespace
 
 std::string_view decode_text(std::string_view bytes, std::string& storage) {
-  if (const Encoding encoding = encoding_of(bytes); encoding.unit_bytes > 1) {
-    storage = to_utf8(bytes, encoding);
+  if (const std::optional<std::string> charset = wide_charset_of(bytes)) {
+    const std::size_t unit_bytes = charset->starts_with("UTF-16") ? 2 : 4;
+    if (bytes.size() % unit_bytes != 0) fail("truncated: its {} text ends mid-character", *charset);
+    storage = to_utf8(bytes, *charset);
     bytes = storage;
   }
   while (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // DOS's end-of-file mark.
-  return bytes;
+  return bytes.substr(0, bytes.find_last_not_of("\0\x1A"sv) + 1);
 }
 
 std::string opening_text(std::string_view bytes) {
-  bytes = bytes.substr(0, std::size_t{64} << 10);
-  bytes.remove_suffix(bytes.size() % encoding_of(bytes).unit_bytes);
+  std::string start(bytes.substr(0, std::size_t{64} << 10));
+  start.append((4 - start.size() % 4) % 4, '\0');  // Whole characters, in any encoding.
   std::string storage;
-  return std::string(trimmed(decode_text(bytes, storage)));
+  return std::string(trimmed(decode_text(start, storage)));
 }
 
 std::string valid_utf8(std::string_view text) {
+  constexpr std::string_view kNotInWindows1252 = "\x81\x8D\x8F\x90\x9D";
   std::string out;
   out.reserve(text.size());
-  while (!text.empty()) append_utf8(take_character(text), out);
+  while (!text.empty()) {
+    const auto [code, bytes] = take_character(text);
+    if (code >= 0) {
+      out += bytes;
+      continue;
+    }
+    for (const char& byte : bytes) {
+      const bool known = kNotInWindows1252.find(byte) == std::string_view::npos;
+      out += known ? to_utf8({&byte, 1}, "windows-1252") : std::string(kReplacementCharacter);
+    }
+  }
   return out;
 }
 
 std::string printable(std::string_view text, std::size_t max_bytes) {
+  // Decoding never shortens, so nothing past the limit and one more character can show.
+  if (text.size() > max_bytes) text = text.substr(0, max_bytes + U8_MAX_LENGTH);
+  const std::string valid = valid_utf8(text);
   std::string out;
-  while (!text.empty()) {
+  for (text = valid; !text.empty();) {
     const std::size_t before = out.size();
-    const char32_t code = take_character(text);
+    const auto [code, bytes] = take_character(text);
     if (code < 0x20 || code == 0x7F) {
-      out += fmt::format("\\x{:02x}", static_cast<unsigned>(code));
+      out += fmt::format("\\x{:02x}", code);
     } else if (code >= 0x80 && code < 0xA0) {
-      out += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
+      out += fmt::format("\\u{:04x}", code);
     } else {
-      append_utf8(code, out);
+      out += bytes;
     }
     if (out.size() > max_bytes) return out.substr(0, before);
   }
@@ -221,8 +205,26 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
 std::string not_a_number(std::string_view word) {
   if (word.empty()) return "a number is missing; the file may be truncated";
   const bool comma = word.find(',') != std::string_view::npos;
-  return excerpt(word) + " is not a number" +
-         (comma ? "; write decimals with a point, and put spaces between numbers" : "");
+  return excerpt(word) + " is not a number" + (comma ? "; put spaces between numbers" : "");
+}
+
+double Decimals::parse(std::string_view word) {
+  const std::size_t comma = word.find(',');
+  std::optional<double> value;
+  if (comma == std::string_view::npos) {
+    value = parse_real(word);
+    saw_point_ = saw_point_ || word.find('.') != std::string_view::npos;
+  } else if (comma + 1 < word.size()) {  // "1, 2, 3" is a list.
+    value = parse_real(std::string(word).replace(comma, 1, "."));
+    const bool like_thousands = value && word.size() == comma + 4 && std::abs(*value) >= 1;
+    if (like_thousands && like_thousands_.empty()) like_thousands_ = word;
+  }
+  if (!value) fail("{}", not_a_number(word));
+  if (saw_point_ && !like_thousands_.empty()) {
+    fail("the file has decimal points, so the comma in {} may separate thousands; remove it",
+         excerpt(like_thousands_));
+  }
+  return *value;
 }
 
 }  // namespace wary::importer

@@ -11,8 +11,8 @@ namespace wary::importer {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// Drops a byte-order mark, and turns UTF-16 and UTF-32 (marked or not) into UTF-8. The result
-// borrows from `bytes` or from `storage`.
+// Turns UTF-16 and UTF-32 (marked or not) into UTF-8. Drops a byte-order mark, and from the end,
+// NULs and DOS's end-of-file mark. The result borrows from `bytes` or from `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
 // The first 64 KB, decoded, without leading space. Any bytes will do.
@@ -44,5 +44,17 @@ std::optional<std::int64_t> parse_integer(std::string_view word);
 
 // Why `word` is not a number, for a message.
 std::string not_a_number(std::string_view word);
+
+// The reals of one file whose numbers are set apart by spaces. Exporters that follow the user's
+// locale write 2,5 for 2.5.
+class Decimals {
+ public:
+  // Throws ImportError, with the cause alone.
+  double parse(std::string_view word);
+
+ private:
+  bool saw_point_ = false;
+  std::string like_thousands_;  // The first number such as 1,250.
+};
 
 }  // namespace wary::importer

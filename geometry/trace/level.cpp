@@ -7,6 +7,8 @@
 
 #include <unistd.h>
 
+#include "geometry/godot_names.h"
+
 namespace wary {
 namespace {
 
@@ -93,6 +95,10 @@ Level::Level(LevelData data, const std::optional<Extent>& measured)
     if (!find_prefab(part.mesh)) refuse("part", part.name, "no prefab is named " + part.mesh);
     if (const auto problem = placement_problem(part.transform)) refuse("part", part.name, *problem);
   }
+  for (const Part& part : data_.parts) {
+    std::string renamed = name_in_godot(part.name);
+    if (!names.contains(renamed)) renamed_parts_.emplace(std::move(renamed), &part.name);
+  }
   extent_ = measured ? in_wary_frame(*measured, game_frame_) : measure(data_);
 
   std::vector<MeshId> static_ids;
@@ -132,6 +138,11 @@ std::optional<MeshId> Level::find_prefab(std::string_view name) const {
   const auto found = prefab_ids_.find(name);
   if (found == prefab_ids_.end()) return std::nullopt;
   return found->second;
+}
+
+const std::string* Level::part_renamed_to(const std::string& name) const {
+  const auto found = renamed_parts_.find(name);
+  return found == renamed_parts_.end() ? nullptr : found->second;
 }
 
 }  // namespace wary

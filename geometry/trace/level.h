@@ -46,6 +46,8 @@ class Level {
   const Extent& extent() const { return extent_; }
 
   std::optional<MeshId> find_prefab(std::string_view name) const;
+  // The name that the level has for the part that Godot calls `name`, or null.
+  const std::string* part_renamed_to(const std::string& name) const;
 
  private:
   friend class Scene;
@@ -62,6 +64,7 @@ class Level {
   LevelData data_;
   Extent extent_;
   std::unordered_map<std::string_view, MeshId> prefab_ids_;
+  std::unordered_map<std::string, const std::string*> renamed_parts_;
   std::unique_ptr<Shape> static_shape_;
   std::vector<std::unique_ptr<Shape>> prefab_shapes_;  // By MeshId; null for a static mesh.
 };

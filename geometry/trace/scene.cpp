@@ -19,8 +19,9 @@ Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)) {
 
 std::optional<PartId> Scene::find_part(const std::string& name) const {
   const auto found = part_ids_.find(name);
-  if (found == part_ids_.end()) return std::nullopt;
-  return found->second;
+  if (found != part_ids_.end()) return found->second;
+  const std::string* in_level = level_->part_renamed_to(name);
+  return in_level != nullptr ? find_part(*in_level) : std::nullopt;
 }
 
 std::optional<PartProblem> Scene::change(const PartChange& change) {
@@ -32,9 +33,9 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   }
   if (change.remove) {
     parts_bvh_.remove(*id);
+    part_ids_.erase(parts_[*id].part.name);
     parts_[*id] = {};
     free_ids_.push_back(*id);
-    part_ids_.erase(change.name);
     uncommitted_ = true;
     return std::nullopt;
   }

@@ -43,6 +43,7 @@ class Scene {
   void commit();
 
   std::size_t part_count() const { return part_ids_.size(); }
+  // By its own name, or by the one that Godot gives a part of the level's.
   std::optional<PartId> find_part(const std::string& name) const;
   const Part& part(PartId id) const { return parts_[id].part; }
   // Calls `visit(part, mesh id)` for each, enabled or not.

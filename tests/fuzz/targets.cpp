@@ -6,6 +6,7 @@
 #include "geometry/import/assemble.h"
 #include "geometry/import/readers.h"
 #include "geometry/import/text.h"
+#include "tests/geometry/import/fbx_sketch.h"
 #include "tests/geometry/import/samples.h"
 
 namespace wary::test {
@@ -51,6 +52,32 @@ std::string gltf_seed(std::string_view fields) {
   return json.insert(json.find("\"byteLength\""), R"("uri": "a%20b.bin", )");
 }
 
+importer::Model read_fbx(std::string_view bytes) { return importer::read_fbx(bytes, {}); }
+
+std::vector<std::string> fbx_seeds() {
+  using Numbers = FbxSketch::Numbers;
+  FbxSketch sketch;
+  const auto group = sketch.model(FbxSketch::kRoot, "Door", {{"InheritType", {2}}}, "LodGroup");
+  const auto mesh = sketch.triangle(sketch.model(group, "a", {{"GeometricRotation", {0, 9, 0}}}));
+  const Numbers identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+  sketch.link(group, sketch.add(sketch.add(mesh, "Deformer", "", "Skin"), "Deformer", "", "Cluster",
+                                {{"Indexes", {Numbers{1}}},
+                                 {"Weights", {Numbers{1}}},
+                                 {"Transform", {identity}}}));
+  const auto channel = sketch.add(sketch.add(mesh, "Deformer", "", "BlendShape"), "Deformer", "",
+                                  "BlendShapeChannel", {{"DeformPercent", {50.0}}});
+  sketch.add(channel, "Geometry", "", "Shape",
+             {{"Indexes", {Numbers{1}}}, {"Vertices", {Numbers{0, 1, 0}}}});
+  const std::int64_t two = 2;
+  sketch.add(sketch.model(group, "b"), "Geometry", "", "NurbsSurface",
+             {{"NurbsSurfaceOrder", {two, two}},
+              {"Dimensions", {two, two}},
+              {"Points", {Numbers{0, 0, 0, 1, 1, 0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1}}},
+              {"KnotVectorU", {Numbers{0, 0, 1, 1}}},
+              {"KnotVectorV", {Numbers{0, 0, 1, 1}}}});
+  return {sketch.text(), sketch.binary(7400), sketch.binary(7500)};
+}
+
 importer::Model read_only_map(std::string_view bytes) { return importer::read_wad(bytes, ""); }
 
 importer::Model read_textmap(std::string_view text) {
@@ -76,6 +103,7 @@ std::vector<FuzzTarget> fuzz_targets() {
            importer::read_ply,
            {rectangle_text_ply(), rectangle_binary_ply(false), rectangle_binary_ply(true)}},
           {"gltf", read_gltf_json, {gltf_seed(nodes), rectangle_glb(nodes)}},
+          {"fbx", read_fbx, fbx_seeds()},
           {"wad", read_only_map, {wad(map(MapForm::kDoom)), wad(map(MapForm::kHexen))}},
           {"udmf", read_textmap, {map(MapForm::kUdmf)[1].second}}};
 }

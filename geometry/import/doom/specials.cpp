@@ -55,6 +55,17 @@ unsigned hexen_actions(int special) {
   return is_one_of(special, {60, 207}) ? kLowers | kRises : kNothing;
 }
 
+// Two sector specials are doors on a timer. The higher bits are flags, such as damage and secret:
+// Boom's start at 32, and ZDoom's at 256.
+unsigned timed_actions(const Sector& sector, Numbering numbering) {
+  const bool doom = numbering == Numbering::kDoom;
+  constexpr int kHereticWind = 46;  // Reads as a door that hurts, but such a door starts shut.
+  if (doom && sector.special == kHereticWind && sector.ceiling > sector.floor) return kNothing;
+  const int kind = sector.special & (doom ? 31 : 255);
+  if (kind == (doom ? 10 : 74)) return kShuts;
+  return kind == (doom ? 14 : 78) ? kOpens : kNothing;
+}
+
 std::vector<unsigned> actions_by_sector(const Map& map) {
   const bool doom = map.numbering == Numbering::kDoom;
   std::vector<unsigned> actions(map.sectors.size(), kNothing);
@@ -71,9 +82,7 @@ std::vector<unsigned> actions_by_sector(const Map& map) {
   for (std::size_t i = 0; i < actions.size(); ++i) {
     const Sector& sector = map.sectors[i];
     for (const int tag : sector.tags) actions[i] |= by_tag[tag];
-    // Two sector specials are doors on a timer.
-    if (sector.special == (doom ? 10 : 74)) actions[i] |= kShuts;
-    if (sector.special == (doom ? 14 : 78)) actions[i] |= kOpens;
+    actions[i] |= timed_actions(sector, map.numbering);
   }
   return actions;
 }

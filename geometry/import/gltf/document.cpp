@@ -7,6 +7,7 @@
 
 #include <absl/strings/escaping.h>
 
+#include "geometry/import/gltf/compression.h"
 #include "geometry/import/input.h"
 #include "geometry/import/text.h"
 
@@ -223,10 +224,20 @@ std::string_view Document::buffer_bytes(std::size_t buffer) {
 
 std::string_view Document::view_bytes(std::size_t view) {
   const Json& json = item("bufferViews", view);
-  const std::size_t buffer = required_whole(json, "buffer");
+  const Json& compressed = extension(json, kMeshopt);
+  if (compressed.is_null()) return stored_bytes(json, view);
+  if (!decoded_views_.contains(view)) {
+    decoded_views_[view] = decode_meshopt(stored_bytes(compressed, view), compressed);
+  }
+  return decoded_views_[view];
+}
+
+// `source` has a buffer and a range in it.
+std::string_view Document::stored_bytes(const Json& source, std::size_t view) {
+  const std::size_t buffer = required_whole(source, "buffer");
   const std::string_view bytes = buffer_bytes(buffer);
-  const std::size_t offset = whole(json, "byteOffset").value_or(0);
-  const std::size_t length = required_whole(json, "byteLength");
+  const std::size_t offset = whole(source, "byteOffset").value_or(0);
+  const std::size_t length = required_whole(source, "byteLength");
   if (offset + length > bytes.size()) {
     fail("truncated: buffers[{}] {} has {} bytes, but bufferViews[{}] needs {}", buffer,
          excerpt(text(item("buffers", buffer), "uri")), bytes.size(), view, offset + length);
@@ -259,7 +270,9 @@ std::vector<double> Document::read_elements(const Json& source, const Layout& la
 
 std::vector<double> Document::read_accessor(std::size_t accessor, std::size_t width) {
   const Json& json = item("accessors", accessor);
-  const std::string type = width == 1 ? "SCALAR" : fmt::format("VEC{}", width);
+  const std::string type = width == 1    ? "SCALAR"
+                           : width == 16 ? "MAT4"
+                                         : fmt::format("VEC{}", width);
   if (text(json, "type") != type) fail("accessors[{}] must be of type {}", accessor, type);
   Layout layout{component_of(json), field(json, "normalized") == true, width,
                 required_whole(json, "count")};

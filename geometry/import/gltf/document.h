@@ -45,12 +45,14 @@ class Document {
   struct Layout;
 
   std::string_view buffer_bytes(std::size_t buffer);
+  std::string_view stored_bytes(const Json& source, std::size_t view);
   std::vector<double> read_elements(const Json& source, const Layout& layout);
 
   const ReadSibling& read_sibling_;
   Json root_;
   std::optional<std::string_view> binary_chunk_;
   std::map<std::size_t, std::string> buffers_;
+  std::map<std::size_t, std::string> decoded_views_;
 };
 
 }  // namespace wary::importer::gltf

@@ -84,6 +84,19 @@ TEST(Doom, BoomsGeneralisedDoorsAndLifts) {
   EXPECT_EQ(imported(map).level.parts.size(), 2);
 }
 
+TEST(Doom, TimedDoorsWithFlags) {
+  for (const MapForm form : {MapForm::kDoom, MapForm::kHexen, MapForm::kUdmf}) {
+    const bool doom = form == MapForm::kDoom;
+    for (const int flags : {0, doom ? 0x20 : 0x100, doom ? 0x80 : 0x400}) {
+      MapSketch map = corridor({{}, {}, {}, {0, 0}, {}});
+      map.sectors[1].special = (doom ? 10 : 74) | flags;
+      map.sectors[3].special = (doom ? 14 : 78) | flags;
+      EXPECT_THAT(mesh_names(imported(map, form).level),
+                  ElementsAre("floors", "ceilings", "walls", "door_1", "door_3"));
+    }
+  }
+}
+
 TEST(Doom, SkyAndImpassableLinesBlockMovementOnly) {
   MapSketch map = corridor({{0, 256, true}, {0, 128, true}, {0, 64}, {0, 64}});
   map.lines[2].impassable = true;

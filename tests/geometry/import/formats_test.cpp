@@ -99,7 +99,8 @@ TEST(Formats, TextAsPeopleSaveIt) {
           widened(clean, 2, false), "\xFF\xFE\0\0"s + widened(clean, 4, false),
           replaced(replaced(clean, " ", "\t"), "Lcl\t", "Lcl "),
           "\n  " + replaced(clean, "\n", " \n\n\t "), clean.substr(0, clean.size() - 1),
-          clean + "\x1A"}) {
+          clean + "\x1A", clean + '\0', widened(clean + '\0', 2, false), widened(clean, 2, true),
+          widened(clean, 4, false), widened(clean, 4, true)}) {
       SCOPED_TRACE(fmt::format("{}, way {}", name, number++));
       EXPECT_EQ(triangles_in(name, saved), triangles_in(name, clean));
     }
@@ -139,7 +140,13 @@ TEST(Formats, RefusalsNameTheFileAndTheCause) {
       {"a.wad", "Dear diary", "not a WAD"},
       {"a.obj", "Dear diary", "not an OBJ"},
       {"a.obj", "\x64\x86\x03\0\0\0\x01"s, "binary data"},
-      {"a.obj", "v 0,5 0 0\n", "line 1: \"0,5\" is not a number; write decimals with a point"},
+      {"a.obj", "v 1,2,3\n", "line 1: \"1,2,3\" is not a number; put spaces between numbers"},
+      {"a.obj", "v 1, 2, 3\n", "\"1,\" is not a number"},
+      {"a.obj", "v 1,250 0 0\nv 0.5 0 0\n", "the comma in \"1,250\" may separate thousands"},
+      {"a.obj", vertices + "f 1 2 3\n" + std::string(512, '\0'), "truncated: it ends in zero"},
+      {"a.obj", vertices + "f 1 2 3\nf 1 2", "line 5: truncated"},
+      {"a.obj", widened(vertices, 2, false) + "f", "truncated: its UTF-16LE text"},
+      {"a.ply", replaced(ply, "1 2 3", "1,000 2 3"), "\"1,000\" is not a number"},
       {"a.obj", vertices + "f 1 2 4\n", "line 4: a face uses vertex 4, but there are 3"},
       {"a.obj", vertices + "f 0 1 2\n", "counts from 1"},
       {"a.obj", vertices + "f -4 1 2\n", "before the first vertex"},
@@ -157,13 +164,98 @@ TEST(Formats, RefusalsNameTheFileAndTheCause) {
       {"a.gltf", embedded_gltf(scratch_file("a.bin", "twelve bytes").string()), "outside"},
       {"a.glb", rectangle_glb(R"("nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}])"),
        "is its own"},
-      {"a.glb", rectangle_glb(R"("extensionsRequired": ["EXT_meshopt_compression"])"),
-       "extension \"EXT_meshopt_compression\""}};
+      {"a.glb", rectangle_glb(R"("extensionsRequired": ["EXT_mesh_packing"])"),
+       "extension \"EXT_mesh_packing\""}};
   for (const auto& [name, bytes, cause] : cases) {
     EXPECT_THAT(refusal(name, bytes), AllOf(HasSubstr(name + ": "), HasSubstr(cause)));
   }
   EXPECT_THAT(refusal("a.obj", rectangle_obj(), {.map = "E1M1"}), HasSubstr("not a WAD"));
   EXPECT_THROW(import_level(scratch_file("a.obj", "").parent_path()), ImportError);
+}
+
+TEST(Formats, OthersAreNamedWithTheWayToConvertThem) {
+  const std::string collada = "<?xml version=\"1.0\"?>\n<!-- x -->\n<COLLADA version=\"1.4.1\">";
+  const std::vector<std::array<std::string, 3>> cases{
+      {"a.dae", collada, "is a Collada file; export glTF"},
+      {"a.xml", "\xFF\xFE" + widened(collada, 2, false), "is a Collada file"},
+      {"a.blend", "\x1F\x8B\x08", "is a Blender project; in Blender, use File > Export"},
+      {"a.BLEND", "\x28\xB5\x2F\xFD", "is a Blender project"},
+      {"a.fbx", "BLENDER-v304", "is a Blender project"},
+      {"a.blend", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+      {"a.obj", "#usda 1.0\n", "is a USD file; import it into Blender"},
+      {"a.usdz", "PK\x03\x04", "is a USD file"},
+      {"a", "PXR-USDC", "is a USD file"},
+      {"a.bsp", "\x1D\0\0\0"s, "is a compiled BSP map; export OBJ"},
+      {"a", "VBSP\x14\0\0\0"s, "is a compiled BSP map"},
+      {"a.map", "{\n\"classname\" \"worldspawn\"\n", "is a Quake or Source map"},
+      {"a.tscn", "[gd_scene load_steps=2 format=3]", "is a Godot scene; in Godot, use Scene"},
+      {"a.unity", "%YAML 1.1\n", "is a Unity scene"},
+      {"a.umap", "\xC1\x83\x2A\x9E", "is an Unreal map"},
+      {"a.mtl", "# Blender\nnewmtl stone\n", "give the .obj file"},
+      {"a.glb", "<!DOCTYPE html>", "is HTML or XML"}};
+  for (const auto& [name, bytes, cause] : cases)
+    EXPECT_THAT(refusal(name, bytes), HasSubstr(cause));
+  EXPECT_EQ(triangles_in("a.map", rectangle_obj()), kRectangle);
+}
+
+TEST(Formats, DecimalCommas) {
+  Lumps files = rectangles();
+  files.resize(3);
+  for (const auto& [name, clean] : files) {
+    const std::string saved = replaced(replaced(clean, "2 0 ", "2,500 0,0 "), "-3", "-1,5e+1");
+    EXPECT_EQ(triangles_in(name, saved).at(0)[2], Vec3(2.5, 0, -15)) << name;
+  }
+}
+
+TEST(Formats, AFaceWithoutASurfaceIsSkipped) {
+  const std::string facet = "facet outer loop vertex 0 0 0 vertex 1 1 1 endloop endfacet\n";
+  for (const auto& [name, bytes] :
+       Lumps{{"a.obj", rectangle_obj() + "o wire\nf 1 2\nf 3\n"},
+             {"a.stl", replaced(rectangle_text_stl(), "endsolid", facet + "endsolid")}}) {
+    const ImportedLevel imported = import_bytes(name, bytes);
+    EXPECT_EQ(placed_triangles(imported.level), kRectangle);
+    EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("skipped")));
+  }
+}
+
+// A grid of 12 by 12 vertices, without a last line ending. Its last face is `last`.
+std::string grid(bool ply, std::size_t last) {
+  std::string text = ply ? replaced(rectangle_text_ply(), "vertex 4", "vertex 144") : "";
+  if (ply) text = replaced(text.substr(0, text.find("0 0 0")), "face 1", "face 242");
+  for (int i = 0; i < 144; ++i) text += fmt::format("{}{} 0 {}\n", ply ? "" : "v ", i % 12, i / 12);
+  for (std::size_t n = 1; n <= 242; ++n) {
+    const std::size_t face = (last + n) % 242;
+    const std::size_t at = face / 22 * 12 + face / 2 % 11 + (ply ? 0 : 1);
+    text += fmt::format("{} {} {} {}\n", ply ? "3" : "f", at + 1, at + 12, at + face % 2 * 13);
+  }
+  text.pop_back();
+  return text;
+}
+
+TEST(Formats, TheMeshTellsWhetherItsLastNumberIsCut) {
+  for (std::size_t last = 0; last < 242; ++last) {
+    SCOPED_TRACE(last);
+    for (const bool ply : {false, true}) {
+      const std::string name = ply ? "a.ply" : "a.obj";
+      std::string text = grid(ply, last);
+      EXPECT_THAT(import_bytes(name, text).warnings, IsEmpty());
+      for (text.pop_back(); text.back() != ' '; text.pop_back()) {
+        const std::string said =
+            ply ? refusal(name, text) : import_bytes(name, text).warnings.at(0);
+        EXPECT_THAT(said, HasSubstr("truncated"));
+      }
+    }
+  }
+}
+
+TEST(Obj, AnExportIsRefusedWhereverItIsCut) {
+  std::ostringstream out;
+  export_obj(import_bytes("a.obj", rectangle_obj() + "o roof\nf 1 2 3\n").level, out);
+  const std::string whole = out.str();
+  for (std::size_t size = 0; size + 1 < whole.size(); ++size) {
+    EXPECT_NE(refusal("a.obj", whole.substr(0, size)), "accepted") << size;
+  }
+  EXPECT_EQ(triangles_in("a.obj", whole + "o added\nf 1 2 3\n").size(), 4);
 }
 
 TEST(Obj, RelativeIndicesContinuedLinesColoursAndComments) {

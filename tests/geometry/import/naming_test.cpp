@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "geometry/trace/scene.h"
 #include "tests/geometry/import/samples.h"
 #include "tests/geometry/import/scratch.h"
 #include "tests/support/dice.h"
@@ -96,6 +97,83 @@ TEST(Conventions, OnlyTheFinestLevelOfDetailStands) {
               ElementsAre("Rock_LOD0.001", "Tree_LOD1.001"));
   EXPECT_THAT(mesh_names(objects({"Rock_LOD0", "Rock_LOD0.001", "UCX_Rock.001"}).level),
               ElementsAre("Rock_LOD0", "UCX_Rock.001"));
+}
+
+TEST(Conventions, LevelsOfDetailAsExportersNameTheirCopies) {
+  using Names = std::vector<std::string>;
+  for (const Names& lesser : std::vector<Names>{{"Tree_LOD0_1", "Tree_LOD1_1", "Tree_LOD2_7"},
+                                                {"Tree_LOD0 (1)", "Tree_LOD1 (1)"},
+                                                {"Tree_LOD0__1_", "Tree_LOD1__1_"},
+                                                {"Tree_LOD0_Bark", "Tree_LOD1_Bark"},
+                                                {"Tree-lod0", "Tree-lod1"},
+                                                {"LOD_0", "LOD_1"},
+                                                {"Tree_LOD1", "Tree_LOD2"},
+                                                {"Tree", "Tree_LOD1"}}) {
+    EXPECT_THAT(mesh_names(objects(lesser).level), ElementsAre(lesser[0]));
+  }
+  const Names others{"Tree_LOD0_Bark", "Tree_LOD1_Leaves", "Clod0", "Clod1", "Old_Lodge"};
+  EXPECT_EQ(mesh_names(objects(others).level), others);
+  const std::string apart = rectangle_glb(R"("nodes": [{"name": "Hill_LOD1", "mesh": 0},
+    {"name": "Hill_LOD2", "mesh": 0, "translation": [50, 0, 0]}])");
+  EXPECT_THAT(mesh_names(import_bytes("a.glb", apart).level),
+              ElementsAre("Hill_LOD1", "Hill_LOD2"));
+}
+
+TEST(Conventions, ADollarHintMayStandAnywhere) {
+  EXPECT_THAT(mesh_names(objects({"Set$noimp_old", "$NavMesh Hall", "Wall_East",
+                                  "Wall$colonly_East", "Wall-noimp_East"})
+                             .level),
+              ElementsAre("Wall$colonly_East", "Wall-noimp_East"));
+}
+
+TEST(Names, APartAlsoAnswersToGodotsNameForIt) {
+  const ImportedLevel imported =
+      objects({"Door-col", "Gate.001", "Lift$rigid:A", "Hatch-col.002", "Bin", "Bin-col"},
+              {.movable = {"Door", "gate_*", "Lift*", "Hatch*", "Bin*"}});
+  EXPECT_THAT(imported.warnings, IsEmpty());
+  Scene scene(std::make_shared<Level>(imported.level));
+  for (const auto& [in_godot, in_file] : Lumps{{"Door", "Door-col"},
+                                               {"Gate_001", "Gate.001"},
+                                               {"Lift_A", "Lift$rigid:A"},
+                                               {"Hatch_002", "Hatch-col.002"},
+                                               {"Bin", "Bin"}}) {
+    EXPECT_FALSE(scene.change({.name = in_godot, .enabled = false}));
+    EXPECT_FALSE(scene.part(scene.find_part(in_file).value()).enabled) << in_file;
+    EXPECT_FALSE(scene.change({.name = in_godot, .remove = true}));
+    EXPECT_FALSE(scene.find_part(in_file));
+    EXPECT_FALSE(scene.find_part(in_godot));
+  }
+  EXPECT_EQ(scene.part_count(), 1);
+}
+
+TEST(Patterns, APartInMillimetresKeepsItsOwnPose) {
+  const std::string file = rectangle_glb(R"("nodes": [
+    {"name": "Door", "mesh": 0, "scale": [0.001, 0.001, 0.001], "translation": [1, 2, 3]},
+    {"name": "Decal", "mesh": 0, "scale": [1, 0, 1]}])");
+  const ImportedLevel imported = import_bytes("a.glb", file, {.movable = {"D*"}});
+  EXPECT_EQ(imported.level.parts.at(0).transform, (Transform{glm::mat3(0.001F), {1, 2, 3}}));
+  EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("\"Decal\", are too flat")));
+  EXPECT_NO_THROW(Level{imported.level});
+}
+
+TEST(Conventions, AHullIsClosedAndHoldsEveryPoint) {
+  Dice dice(7);
+  for (int round = 0; round < 50; ++round) {
+    std::string text = "o Rock-convcol\n";
+    std::vector<Vec3> points(30 + 3 * dice.below(30));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      Vec3& at = points[i];
+      at = dice.in({Vec3(100), Vec3(104)});
+      if (round % 2 == 0) at = glm::round(at);  // Many then share a plane, a line or a place.
+      text += fmt::format("v {} {} {}\n{}", at.x, at.y, at.z, i % 3 == 2 ? "f -1 -2 -3\n" : "");
+    }
+    Vec3 open{0};
+    for (const Triangle& face : placed_triangles(import_bytes("a.obj", text).level)) {
+      open += area_normal(face);
+      for (const Vec3 at : points) ASSERT_LT(glm::dot(area_normal(face), at - face[0]), 1e-3F);
+    }
+    EXPECT_CLOSE(open, Vec3(0), 1e-3F);
+  }
 }
 
 TEST(Conventions, ConvcolGivesTheConvexHull) {
@@ -206,6 +284,14 @@ TEST(Names, OfASplitOffSurfaceSayWhichItIs) {
   const std::string clash = rectangle_glb(replaced(nodes, "Door_2", "Door:see-through"));
   EXPECT_THAT(part_names(import_bytes("a.glb", clash, options)),
               ElementsAre("Door", "Door:see-through_2", "Door:see-through"));
+}
+
+TEST(Names, InEveryEncoding) {
+  EXPECT_THAT(mesh_names(objects({"\xE9t\xC3\xA9", "\x83\x8D", "\xF0\x9F\x9A"}).level),
+              ElementsAre("été", "ƒ\uFFFD", "ðŸš"));
+  const std::u16string wide = u"o 扉🚪é\nv 0 0 0\nf 1 1 1\n";
+  const std::string unmarked(reinterpret_cast<const char*>(wide.data()), 2 * wide.size());
+  EXPECT_THAT(mesh_names(import_bytes("a.obj", unmarked).level), ElementsAre("扉🚪é"));
 }
 
 TEST(Names, AreUniqueValidAndShort) {

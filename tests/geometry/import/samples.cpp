@@ -46,8 +46,8 @@ std::string udmf(const MapSketch& map) {
   for (const MapSketch::Sector& sector : map.sectors) {
     text += fmt::format(
         "Sector\n{{\nHeightFloor = {};\nheightceiling = {};\ntextureceiling = \"{}\";\nid = {};\n"
-        "comment = \"a \\\"}}\\\" in a string\";\n}}\n",
-        sector.floor, sector.ceiling, sector.sky ? "F_SKY1" : "FLAT1", sector.tag);
+        "special = {};\ncomment = \"a \\\"}}\\\" in a string\";\n}}\n",
+        sector.floor, sector.ceiling, sector.sky ? "F_SKY1" : "FLAT1", sector.tag, sector.special);
   }
   return text;
 }
@@ -188,7 +188,7 @@ Lumps MapSketch::lumps(const std::string& name, MapForm form) const {
   }
   for (const Sector& sector : sectors) {
     records += u16(sector.floor) + u16(sector.ceiling) + padded("FLAT1", 8) +
-               padded(sector.sky ? "F_SKY1" : "FLAT1", 12) + u16(sector.tag);
+               padded(sector.sky ? "F_SKY1" : "FLAT1", 10) + u16(sector.special) + u16(sector.tag);
   }
   Lumps all{{name, ""},
             {"THINGS", ""},

@@ -42,6 +42,7 @@ struct MapSketch {
     std::int16_t ceiling = 128;
     bool sky = false;
     std::int16_t tag = 0;
+    std::uint16_t special = 0;
   };
   struct Point {
     std::int16_t x;

@@ -10,14 +10,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from generator import python_client, reference, server_readers, server_structs
+from generator import cpp_client, lua_client, python_client, reference
+from generator import server_readers, server_structs
 from generator.load import Protos, load
 from generator.schema import SchemaError
 
 
 def committed_files(protos: Protos) -> dict[str, str]:
     schema = load(protos)
-    return reference.files(schema) | python_client.files(schema, protos)
+    clients = cpp_client.files(schema) | lua_client.files(schema)
+    return reference.files(schema) | clients | python_client.files(schema, protos)
 
 
 def server_files(protos: Protos) -> dict[str, str]:

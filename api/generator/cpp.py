@@ -24,6 +24,7 @@ SCALARS = {
 }
 
 Line = tuple[str, str]  # Code, and its comment.
+Function = tuple[str, list[str]]  # A signature, and statements.
 
 
 def constant(value: Value) -> str:
@@ -41,7 +42,7 @@ def literal(amount: Amount, scalar: str = "float") -> str:
 
 def alternatives(message: Message) -> list[Field]:
     """In a variant's order. Stop leads, so that an order that was never set does nothing."""
-    return sorted(message.kinds, key=lambda kind: kind.type_name != "Stop")
+    return sorted(message.kinds, key=lambda kind: (kind.type_name != "Stop", kind.number))
 
 
 def variant(message: Message) -> str:

@@ -14,8 +14,6 @@ from .server_structs import (
     variant_name,
 )
 
-Function = tuple[str, list[str]]  # A signature and statements.
-
 HEADER_INCLUDES = ['#include "jobs/tick/input.h"', '#include "service/wire/reader.h"']
 
 
@@ -51,7 +49,7 @@ def _signature(result: str, message: Message, name: str = "") -> str:
     return f"{result} {name}(const Reader& reader, const v1::{message.name}& in, const Path& path)"
 
 
-def _enum_reader(schema: Schema, enum: Enum) -> Function:
+def _enum_reader(schema: Schema, enum: Enum) -> cpp.Function:
     values = enum_values(schema, enum)
     cases = [f"case v1::{it.name}: return {enumerator(enum, it.name)};" for it in values]
     fields = [field for message in schema.messages.values() for field in message.fields]
@@ -66,7 +64,7 @@ def _enum_reader(schema: Schema, enum: Enum) -> Function:
     return f"{enum.name} read_{snake(enum.name)}(int value, const Path& path)", [switch]
 
 
-def _kind_reader(message: Message) -> Function:
+def _kind_reader(message: Message) -> cpp.Function:
     cases = [
         f"case v1::{message.name}::k{camel(kind.name)}: return {_singular(message, kind)};"
         for kind in message.kinds
@@ -79,7 +77,7 @@ def _kind_reader(message: Message) -> Function:
     ]
 
 
-def _message_reader(message: Message) -> Function:
+def _message_reader(message: Message) -> cpp.Function:
     lines = [rule for field in message.fields for rule in _rules(message, field)]
     if message.note.together:
         most, first, second = message.note.together
@@ -98,7 +96,7 @@ def _message_reader(message: Message) -> Function:
     return _signature(struct_name(message), message), lines
 
 
-def _number_reader(query: Message, field: Field) -> Function:
+def _number_reader(query: Message, field: Field) -> cpp.Function:
     result = cpp.SCALARS[field.type_name]
     value = _with_default(query, field, f'"{field.name}"')
     if field.note.default == "none":

@@ -1,44 +1,17 @@
-"""Runs api/generate.py on changed copies of the protos."""
+"""What api/generate.py refuses, and when it writes."""
 
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "api"))
-
-from generator.load import Protos, load  # noqa: E402
-from generator.schema import SchemaError  # noqa: E402
+from checkout import Checkout
+from generator.load import Protos, load
+from generator.schema import SchemaError
 
 
-class Checkout:
-    def __init__(self, root):
-        self.root = root
-        shutil.copytree(ROOT / "api/wary", root / "api/wary")
-
-    def edit(self, topic, old, new):
-        path = self.root / f"api/wary/v1/{topic}.proto"
-        text = path.read_text()
-        assert text.count(old) == 1
-        path.write_text(text.replace(old, new))
-
-    def add_kind(self, topic, line, messages):
-        self.edit(topic, "  oneof kind {\n", f"  oneof kind {{\n    {line}\n")
-        with (self.root / f"api/wary/v1/{topic}.proto").open("a") as proto:
-            proto.write(messages)
-
-    def generate(self, *flags):
-        command = [sys.executable, "-B", ROOT / "api/generate.py", "--root", self.root, *flags]
-        return subprocess.run(command, capture_output=True, text=True)
-
-    def fault(self):
-        with pytest.raises(SchemaError) as caught:
-            load(Protos(self.root / "api"))
-        return str(caught.value)
+def fault_of(checkout):
+    with pytest.raises(SchemaError) as caught:
+        load(Protos(checkout.root / "api"))
+    return str(caught.value)
 
 
 @pytest.fixture
@@ -92,7 +65,7 @@ def test_a_bad_note_is_named_with_its_line(checkout, field, complaint):
     last = "  optional float range = 1;\n  // Unseen"
     checkout.edit("profile", last, last.replace("\n", f"\n  {field}\n"))
     lines = (checkout.root / "api/wary/v1/profile.proto").read_text().splitlines()
-    fault = checkout.fault()
+    fault = fault_of(checkout)
     assert fault.startswith(f"profile.proto:{lines.index('  ' + field) + 1}: Tracking.x: ")
     assert complaint in fault and "\n" not in fault
 
@@ -116,7 +89,7 @@ def test_a_bad_note_is_named_with_its_line(checkout, field, complaint):
 )
 def test_other_faults(checkout, topic, old, new, complaint):
     checkout.edit(topic, old, new)
-    assert complaint in checkout.fault()
+    assert complaint in fault_of(checkout)
 
 
 def test_a_fault_fails_the_command_and_nothing_is_written(checkout):
@@ -139,3 +112,12 @@ def test_only_files_whose_text_changes_are_written(checkout):
     assert stale.returncode == 1 and stale.stdout == "generated/bounds.h\n"
     assert checkout.generate(*server).stdout == stale.stdout
     assert checkout.generate(*server, "--check").returncode == 0
+
+
+def test_a_name_that_lua_could_not_tell_from_another_is_refused(checkout):
+    checkout.edit("tick", "message Focus {", "message Focus {\n  bool victim = 9;")
+    done = checkout.generate()
+    assert done.returncode == 1
+    assert re.search(
+        r"Focus.victim: the Lua client would take it for .* Damage.victim", done.stderr
+    )

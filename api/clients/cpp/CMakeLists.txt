@@ -11,9 +11,9 @@ find_package(absl REQUIRED)
 
 set(sources
   src/backlog.cpp src/batch.cpp src/batch_out.cpp src/client.cpp src/client_queries.cpp
-  src/from_wire.cpp src/mailbox.cpp src/mirror.cpp src/pieces.cpp src/query_queue.cpp
+  src/conversions.cpp src/from_wire.cpp src/mailbox.cpp src/mirror.cpp src/pieces.cpp src/query_queue.cpp
   src/reconciler.cpp src/session.cpp src/session_ticks.cpp src/session_world.cpp src/standing.cpp
-  src/text.cpp src/to_wire.cpp src/transport.cpp)
+  src/text.cpp src/transport.cpp)
 # The messages' objects go into the same archive, so that a game links one file of ours.
 add_library(wary_cpp_client STATIC ${sources} $<TARGET_OBJECTS:wary_messages>)
 add_library(Wary::client ALIAS wary_cpp_client)

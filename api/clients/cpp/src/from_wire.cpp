@@ -10,30 +10,6 @@ namespace {
 constexpr std::size_t kMostRejections = 1000;
 constexpr std::size_t kMostWarnings = 100;
 
-std::vector<Contact> contacts_of(const google::protobuf::RepeatedPtrField<v1::Contact>& list) {
-  std::vector<Contact> contacts;
-  for (const v1::Contact& in : list) {
-    contacts.push_back(
-        {in.has_id() ? std::optional(in.id()) : std::nullopt, from_wire(in.position()),
-         from_wire(in.velocity()), in.current(), in.strength(), in.awareness(), in.sensed_at(),
-         in.has_instigator() ? std::optional(in.instigator()) : std::nullopt, in.tag()});
-  }
-  return contacts;
-}
-
-DebugLog debug_log_of(const v1::DebugLog& log) {
-  DebugLog out{log.owner()};
-  for (const v1::Trace& in : log.traces()) {
-    out.traces.push_back({in.purpose(), static_cast<TraceKind>(in.kind()), from_wire(in.start()),
-                          from_wire(in.end()), in.blocked(), in.distance(), in.mesh(), in.part()});
-  }
-  for (const v1::Candidate& in : log.candidates()) {
-    out.candidates.push_back({from_wire(in.position()), static_cast<CandidateSource>(in.source()),
-                              static_cast<Verdict>(in.verdict())});
-  }
-  return out;
-}
-
 // The game never saw the rows' numbers, so it gets whom or what each was about.
 void name_the_subject(const v1::TickRequest& request, int row, Rejection& out) {
   const std::string& list = out.field;
@@ -64,27 +40,10 @@ void move_to_end(std::vector<T>& later, std::vector<T>& list) {
 
 }  // namespace
 
-Change change_at(const v1::Changes& changes, int row) {
-  Change out{changes.owners(row),
-             changes.key(),
-             row_of(changes.subjects(), row),
-             static_cast<ChangeKind>(row_of(changes.kinds(), row)),
-             static_cast<Attitude>(row_of(changes.attitudes(), row)),
-             xyz_at(changes.positions(), row),
-             row_of(changes.strengths(), row),
-             row_of(changes.tags(), row)};
-  if (row_of(changes.instigated(), row)) out.instigator = row_of(changes.instigators(), row);
-  return out;
-}
-
-Blackboard from_wire(const v1::Blackboard& blackboard) {
-  Blackboard out{blackboard.owner()};
-  for (const auto& [key, in] : blackboard.entries()) {
-    out.entries[key] = {contacts_of(in.enemies()), contacts_of(in.allies()),
-                        contacts_of(in.neutrals()),
-                        in.has_refreshed_at() ? std::optional(in.refreshed_at()) : std::nullopt};
-  }
-  return out;
+std::vector<Vec3> points_of(const google::protobuf::RepeatedField<float>& xyz) {
+  std::vector<Vec3> points(xyz.size() / 3);
+  for (int row = 0; row < xyz.size() / 3; ++row) points[row] = xyz_at(xyz, row);
+  return points;
 }
 
 std::vector<Rejection> rejections_of(const v1::TickRequest& request,
@@ -101,18 +60,10 @@ News news_of(const v1::TickRequest& request, const v1::TickResponse& reply) {
   News news{request.time()};
   const v1::Moves& moves = reply.moves();
   news.moves.reserve(moves.ids_size());
-  for (int row = 0; row < moves.ids_size(); ++row) {
-    news.moves.push_back({moves.ids(row), xyz_at(moves.positions(), row),
-                          xyz_at(moves.velocities(), row), xyz_at(moves.facings(), row),
-                          xyz_at(moves.goals(), row),
-                          static_cast<MoveState>(row_of(moves.states(), row)),
-                          static_cast<RouteStatus>(row_of(moves.routes(), row))});
-  }
-  const v1::TickStats& stats = reply.stats();
-  news.stats = {stats.traces(), stats.deferred(), stats.changes_pending(), stats.events_dropped(),
-                stats.compute_seconds()};
+  for (int row = 0; row < moves.ids_size(); ++row) news.moves.push_back(move_at(moves, row));
+  news.stats = from_wire(reply.stats());
   for (const v1::Blackboard& in : reply.blackboards()) news.blackboards.push_back(from_wire(in));
-  for (const v1::DebugLog& in : reply.debug()) news.debug_logs.push_back(debug_log_of(in));
+  for (const v1::DebugLog& in : reply.debug()) news.debug_logs.push_back(from_wire(in));
   return news;
 }
 

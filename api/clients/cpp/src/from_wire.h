@@ -1,12 +1,9 @@
 // Replies as the public structs.
 #pragma once
 
-#include "wary/news.h"
-#include "wary/v1/tick.pb.h"
+#include "conversions.h"
 
 namespace wary::detail {
-
-inline Vec3 from_wire(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 
 // Zero where the array is too short, so that no reply can make the client read past one.
 template <class List>
@@ -18,8 +15,7 @@ inline Vec3 xyz_at(const google::protobuf::RepeatedField<float>& xyz, int row) {
   return {row_of(xyz, 3 * row), row_of(xyz, 3 * row + 1), row_of(xyz, 3 * row + 2)};
 }
 
-Change change_at(const v1::Changes& changes, int row);
-Blackboard from_wire(const v1::Blackboard& blackboard);
+std::vector<Vec3> points_of(const google::protobuf::RepeatedField<float>& xyz);
 
 std::vector<Rejection> rejections_of(const v1::TickRequest& request, const v1::TickResponse& reply);
 // All but its changes and rejections.

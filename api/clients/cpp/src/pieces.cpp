@@ -170,12 +170,7 @@ std::optional<v1::LevelChunk> LevelCutter::next() {
 // The next triangles of the mesh in hand, with only the vertices that they use. Returns their size.
 std::size_t LevelCutter::add_piece(std::size_t room, v1::LevelChunk& chunk) {
   const Mesh& mesh = level_.meshes[mesh_];
-  v1::Mesh& out = *chunk.add_meshes();
-  out.set_name(mesh.name);
-  out.set_see_through(mesh.see_through);
-  out.set_walk_through(mesh.walk_through);
-  out.set_sky(mesh.sky);
-  out.set_prefab(mesh.prefab);
+  v1::Mesh& out = *chunk.add_meshes() = to_wire(mesh);  // Without its triangles.
   absl::flat_hash_map<std::uint32_t, std::uint32_t> renumbered;
   std::size_t bytes = 0;
   for (; corner_ < mesh.indices.size() && (corner_ % 3 != 0 || bytes < room); ++corner_) {

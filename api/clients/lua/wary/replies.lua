@@ -1,12 +1,11 @@
 -- The server's JSON as a game wants it: snake_case, numbers for ids, whole points, and rows.
+local schema = require("wary.schema")
 local values = require("wary.values")
 
 local replies = {}
 
 local id = values.id
-local POINTS = values.set_of("position velocity goal min max start end")
-local TEXTS =
-  values.set_of("name level epoch digest version key tag tags mesh part purpose warnings")
+local SHAPES = schema.replies
 local NONE = {}
 
 local snake_case = setmetatable({}, {
@@ -30,10 +29,10 @@ end
 -- Any message. As in the JSON, a field that has its default value is nil.
 function replies.message(value, field)
   if type(value) == "string" then
-    return not TEXTS[field] and value:find("^%d+$") and id(value) or value -- A 64-bit number.
+    return SHAPES[field] ~= "text" and value:find("^%d+$") and id(value) or value -- Of 64 bits.
   elseif type(value) ~= "table" then
     return value
-  elseif POINTS[field] then
+  elseif SHAPES[field] == "point" and not value[1] then -- Not a list of them.
     return { x = value.x or 0, y = value.y or 0, z = value.z or 0 }
   end
   local message = {}

@@ -1,4 +1,6 @@
 -- The game's values, checked and copied. A mistake raises an error at the call that made it.
+local schema = require("wary.schema")
+
 local values = {}
 
 local tointeger, math_type = math.tointeger, math.type -- luacheck: ignore 143
@@ -11,12 +13,6 @@ function values.set_of(words)
   end
   return set
 end
-
-local POINTS = values.set_of("position facing from impulse home")
-local ID_FIELDS = values.set_of("id npc squad source victim causer instigator owner subject entity")
-local ID_LISTS = values.set_of("blackboards_of debug_of owners entities")
-local XYZ_LISTS =
-  values.set_of("vertices starts ends positions centers origins headings threats goals")
 
 local function refuse(name, wanted, value)
   error(("%s: must be %s, not %s"):format(name, wanted, tostring(value)), 0)
@@ -100,24 +96,38 @@ local function snake_case(name) -- The server reads leaveSquad too, so the ledge
   return name:gsub("%u", "_%0"):lower()
 end
 
+local function list_of(read, wanted, list, name)
+  if type(list) ~= "table" or (list[1] == nil and next(list) ~= nil) then
+    refuse(name, wanted, list)
+  end
+  local copy = {}
+  for i = 1, #list do
+    copy[i] = read(list[i], name)
+  end
+  return copy
+end
+
 -- A message, with its names, points and ids in the wire's forms. A list of xyz may be flat, of
 -- points, or one point.
 function values.copy(value, key, parent)
-  if XYZ_LISTS[key] and is_one_point(value) then
+  local shape = (schema.inner[parent] or schema.outer)[key]
+  if (shape == "xyz" or shape == "points") and is_one_point(value) then
     value = { value }
   end
   local kind = type(value)
-  if POINTS[key] or (parent == "positions" and kind ~= "number") then
-    return values.point(value, parent == "positions" and parent or key)
-  elseif ID_FIELDS[key] or ID_LISTS[parent] then
-    return values.id(value, ID_LISTS[parent] and parent or key)
-  elseif ID_LISTS[key] and kind ~= "table" then
-    refuse(key, "a list of ids", value)
+  if shape == "point" then
+    return values.point(value, key)
+  elseif shape == "id" then
+    return values.id(value, key)
+  elseif shape == "points" then
+    return list_of(values.point, "a list of points", value, key)
+  elseif shape == "ids" then
+    return list_of(values.id, "a list of ids", value, key)
   elseif kind == "number" or kind == "string" or kind == "boolean" then
     return value
   elseif kind ~= "table" then
     refuse(key or "a row", "a table, a number, a string or a boolean", value)
-  elseif XYZ_LISTS[key] and parent ~= "flee" and type(value[1]) ~= "number" then
+  elseif shape == "xyz" and type(value[1]) ~= "number" then
     return flattened(value, key)
   end
   local copy = {}

@@ -1,144 +1,201 @@
-// What a kind of NPC is. An absent setting takes its default, and 0 means 0. The defaults here are
-// in metres and scale to the level's units; wary/v1/profile.proto has the ranges.
+// What a kind of NPC is. An absent setting takes its default, and 0 means 0. Metres here scale to
+// the level's units.
+// Written by api/generate.py: edit the protos, and run that.
+// clang-format off
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
+#include "wary/level.h"
 
 namespace wary {
 inline namespace client_v1 {
 
+// How one team regards another.
 enum class Attitude : std::uint8_t {
-  kNone,  // There is no subject: a fall, or a noise from nobody.
-  kEnemy,
-  kAlly,
-  kNeutral,
+  kNone = 0,     // In replies: there is no subject. Refused in requests.
+  kEnemy = 1,    // Different teams are, unless a Relation says otherwise.
+  kAlly = 2,     // One team is, unless a Relation says otherwise.
+  kNeutral = 3,  // By a Relation; and any subject that is no entity.
 };
 
-// How one team regards another. Without one, different teams are enemies and one team is allies.
+// How one team regards another. It says nothing of the other way round.
 struct Relation {
-  std::int32_t team = 0;
-  std::int32_t toward = 0;
+  std::int32_t team = 0;                // Whose view this is.
+  std::int32_t toward = 0;              // May be the same team.
   Attitude attitude = Attitude::kNone;  // Needed.
 };
 
-// An upright capsule.
+// An upright capsule, placed by its feet.
 struct Body {
-  std::optional<float> radius{};       // 0.5 m.
-  std::optional<float> height{};       // 1.75 m.
-  std::optional<float> eye_height{};   // 0.9 of the height.
-  std::optional<float> speed{};        // 4 m a second.
-  std::optional<float> max_slope{};    // 45 degrees.
-  std::optional<float> step_height{};  // The highest ledge it climbs: 0.5 m.
-  std::optional<float> drop_height{};  // The highest ledge it steps off: 1 m.
+  // From 0.01 to 10 m; default 0.5.
+  std::optional<float> radius{};
+  // From 0.02 to 40 m; default 1.75.
+  std::optional<float> height{};
+  // From 0 to height m; default 0.9 times height.
+  std::optional<float> eye_height{};
+  // From 0 to --max-speed m/s; default 4.
+  std::optional<float> speed{};
+  // The steepest ground it walks. From 0 to 89 degrees; default 45.
+  std::optional<float> max_slope{};
+  // The highest ledge it climbs. From 0 to 100 m; default 0.5.
+  std::optional<float> step_height{};
+  // The highest ledge it steps off. From 0 to 100 m; default 1.
+  std::optional<float> drop_height{};
+  // Moves in three dimensions and needs no ground.
   bool flies = false;
-  bool intangible = false;  // Squads, territories, cameras: nothing perceives them.
+  // Squads, territories, cameras: they perceive, and nothing perceives them.
+  bool intangible = false;
 };
 
-// Who is near, through walls. Its key is "surroundings".
+// Bodies touching a sphere about the owner's centre, through walls, nearest first.
 struct Surroundings {
-  std::optional<float> radius{};                // 3 m.
-  std::optional<std::uint32_t> max_contacts{};  // Of each attitude: 64.
+  // From 0 to --max-sense-range m; default 3.
+  std::optional<float> radius{};
+  // Of each attitude. From 1 to --max-contacts; default 64.
+  std::optional<std::uint32_t> max_contacts{};
 };
 
-// Who is seen. Its key is "sight".
+// Bodies in range and in the cone, with a clear ray from the eyes to one of their points. By
+// default it notices only ATTITUDE_ENEMY and ATTITUDE_NEUTRAL.
 struct Sight {
-  std::optional<float> range{};                 // 30 m.
-  std::optional<float> lose_range{};            // 1.1 times the range.
-  std::optional<float> field_of_view{};         // The cone's full angle: 120.
-  std::optional<std::uint32_t> body_points{};   // Of eyes, centre, knees and shoulders: 3.
-  std::optional<std::uint32_t> max_contacts{};  // Seen and remembered: 16.
-  std::optional<float> grace_seconds{};         // From the last sighting until it is lost: 0.
-  std::optional<float> memory_seconds{};        // Unseen before it is forgotten: 10.
-  std::optional<float> notice_seconds{};        // For awareness to fill, near and in full view: 0.
+  // From 0 to --max-sense-range m; default 30.
+  std::optional<float> range{};
+  // A seen body is kept this far. From range to --max-sense-range m; default 1.1 times range.
+  std::optional<float> lose_range{};
+  // The cone's full angle. From 0 to 360 degrees; default 120.
+  std::optional<float> field_of_view{};
+  // The first so many of eyes, centre, knees and two shoulders. From 1 to 5; default 3.
+  std::optional<std::uint32_t> body_points{};
+  // Seen and remembered together; enemies have first claim. From 1 to --max-contacts; default 16.
+  std::optional<std::uint32_t> max_contacts{};
+  // From the last sighting until it is lost. From 0 to 86,400 s; default 0.
+  std::optional<float> grace_seconds{};
+  // Unseen for this long before it is forgotten. From 0 to 86,400 s; default 10.
+  std::optional<float> memory_seconds{};
+  // For awareness to fill, near and in full view. From 0 to 86,400 s; default 0.
+  std::optional<float> notice_seconds{};
 };
 
-// Where the subject of Client::focus() is, at any angle. Its key is "tracking".
+// The Focus subject alone, at any angle.
 struct Tracking {
-  std::optional<float> range{};           // 50 m.
-  std::optional<float> memory_seconds{};  // 10.
+  // From 0 to --max-sense-range m; default 50.
+  std::optional<float> range{};
+  // Unseen for this long before it is forgotten. From 0 to 86,400 s; default 10.
+  std::optional<float> memory_seconds{};
 };
 
-// Which noises are heard. Its key is "hearing".
+// Noises within their range times the sensitivity, by the way that sound takes. Sealed walls
+// muffle.
 struct Hearing {
-  std::optional<float> sensitivity{};     // Scales each noise's range: 1.
-  std::optional<float> memory_seconds{};  // 10.
+  // Scales each noise's range. From 0 to 100; default 1.
+  std::optional<float> sensitivity{};
+  // How long a noise stays on the blackboard. From 0 to 86,400 s; default 10.
+  std::optional<float> memory_seconds{};
 };
 
-// Who hurt it. Its key is "damage_taken".
+// Damage to the owner, summed per causer in each tick.
 struct DamageTaken {
-  std::optional<float> memory_seconds{};  // 10.
+  // How long a hit stays on the blackboard. From 0 to 86,400 s; default 10.
+  std::optional<float> memory_seconds{};
 };
 
+// One sense, which writes the blackboard key "<kind>_<identifier>", or "<kind>" with no identifier.
 struct Perception {
   std::variant<Surroundings, Sight, Tracking, Hearing, DamageTaken> kind{};
-  std::string identifier{};         // Makes the key "<kind>_<identifier>".
-  float refresh_seconds = 0;        // 0: every tick.
-  std::vector<Attitude> notices{};  // Empty: enemies and neutrals for sight, everyone for the rest.
+  std::string identifier{};         // Tells two of one kind apart.
+  float refresh_seconds = 0;        // 0: every tick. From 0 to 86,400 s.
+  std::vector<Attitude> notices{};  // Empty: everyone, unless its sense says otherwise.
   bool quiet = false;               // Fills the blackboard and reports no changes.
 };
 
 // A flyer casts a sphere of rays and is pushed toward the average of their ends. A walker looks
-// ahead and, when that is blocked, tries other headings.
+// ahead and, when that is blocked, tries other headings. `slices` times `divisions` is at most
+// `--max-probe-rays`.
 struct Avoidance {
-  std::optional<float> distance{};           // The rays' length, or the look-ahead: 2 m.
-  std::optional<std::uint32_t> slices{};     // Rays in a ring, or headings tried: 8.
-  std::optional<std::uint32_t> divisions{};  // Rings: 8.
-  std::optional<float> threshold{};          // A target nearer than this is not found: 5/32 m.
-  std::optional<float> magnitude{};          // Scales the offset to the target: 1.
-  bool dynamic_magnitude = false;            // The magnitude fades to 1 with the hits' distance.
-  std::optional<float> min_distance{};       // Nothing is found when a hit is nearer: 0.
-  std::optional<float> speed{};              // Of a flyer's push: half its own.
-  bool first_clear = false;                  // A walker takes the first clear heading.
+  // The rays' length, or the look-ahead. From 0 to 100 m; default 2.
+  std::optional<float> distance{};
+  // Rays in a ring, or headings tried. From 1 to --max-probe-rays; default 8.
+  std::optional<std::uint32_t> slices{};
+  // Rings. From 1 to --max-probe-rays; default 8.
+  std::optional<std::uint32_t> divisions{};
+  // A target nearer than this is not found. From 0 to 100 m; default 5/32.
+  std::optional<float> threshold{};
+  // Scales the offset to the target. From 0 to 100; default 1.
+  std::optional<float> magnitude{};
+  // The magnitude fades to 1 as the hits get farther away.
+  bool dynamic_magnitude = false;
+  // Nothing is found when a hit is nearer than this. From 0 to 100 m; default 0.
+  std::optional<float> min_distance{};
+  // Of a flyer's push. Absent: half its own. From 0 to --max-speed m/s.
+  std::optional<float> speed{};
+  // A walker takes the first clear heading, not the best.
+  bool first_clear = false;
 };
 
 // How a body moves toward a goal.
 struct Steering {
-  std::optional<float> step_seconds{};     // The "step" of other settings: 1/35.
-  std::optional<float> angle_limit{};      // Turn a step: 10. 0 is no limit.
-  std::optional<float> pitch_limit{};      // The same for a flyer's pitch: 40.
-  std::optional<float> detour_factor{};    // Scales how long a detour is kept: 1.
-  std::optional<float> arrive_distance{};  // 1 m.
-  std::optional<Avoidance> avoidance{};    // Absent: it turns only when it meets an obstacle.
+  // The "step" of other settings. From 1/240 to 1 s; default 1/35.
+  std::optional<float> step_seconds{};
+  // Turn a step; 0: no limit. From 0 to 180 degrees; default 10.
+  std::optional<float> angle_limit{};
+  // The same for a flyer's pitch. From 0 to 180 degrees; default 40.
+  std::optional<float> pitch_limit{};
+  // Scales how long a detour is kept. From 0 to 100; default 1.
+  std::optional<float> detour_factor{};
+  // A goal this near is reached. From 0 to 100 m; default 1.
+  std::optional<float> arrive_distance{};
+  // Absent: it turns only when it meets an obstacle.
+  std::optional<Avoidance> avoidance{};
+  // Weaves through random spots nearer the goal.
   bool zigzag = false;
-  bool stop_if_blocked = false;  // Says kBlocked and takes no detour.
-  bool keep_facing = false;      // Moves without turning to face the way.
-  bool no_random_turn = false;   // Turns back to the goal only just after meeting an obstacle.
+  // Says BLOCKED and takes no detour.
+  bool stop_if_blocked = false;
+  // Moves without turning to face the way.
+  bool keep_facing = false;
+  // Turns back to the goal only just after meeting an obstacle.
+  bool no_random_turn = false;
 };
 
-// Looks for a hidden spot to each side, square to the line to the threat.
-struct CornerSearch {
-  std::optional<float> distance{};           // 8 m.
-  std::optional<std::uint32_t> divisions{};  // Equal steps along that distance: 16.
-  std::optional<std::uint32_t> slices{};     // A flyer's spokes: 8.
-};
-
+// How a fleeing NPC picks a goal.
 enum class Planner {
-  kSample = 1,  // Of random spots, the reachable one farthest from the threat.
-  kStraight,    // Directly away, as far as is clear.
-  kEscape,      // Whole routes, to cover or away.
+  kSample = 1,    // Of random spots, the reachable one farthest from the threat.
+  kStraight = 2,  // Directly away, as far as is clear.
+  kEscape = 3,    // Whole routes, to cover or away. Falls back on corners and sample.
+};
+
+// Looks for a hidden spot to each side, square to the line to the threat. `slices` times
+// `divisions` is at most `--max-probe-rays`.
+struct CornerSearch {
+  // How far to each side. From 0 to 100 m; default 8.
+  std::optional<float> distance{};
+  // Equal steps along that distance. From 1 to --max-probe-rays; default 16.
+  std::optional<std::uint32_t> divisions{};
+  // A flyer's spokes of the clock face. From 1 to --max-probe-rays; default 8.
+  std::optional<std::uint32_t> slices{};
 };
 
 struct FleeSettings {
   Planner planner = Planner::kSample;
-  std::optional<std::uint32_t> attempts{};     // Spots sampled: 32.
-  std::optional<float> run_radius{};           // How far one leg goes: 4 m.
-  std::optional<std::uint32_t> max_steps{};    // Steps that a goal is kept: 32.
-  std::optional<CornerSearch> corners{};       // Absent: it seeks no corners.
-  std::optional<float> hide_plane_distance{};  // A flyer hides at a floor or ceiling this near.
-  std::optional<float> escape_range{};         // How far kEscape searches: 30 m.
+  // Spots sampled. From 1 to --max-attempts; default 32.
+  std::optional<std::uint32_t> attempts{};
+  // How far one leg goes. From 0 to 100 m; default 4.
+  std::optional<float> run_radius{};
+  // Steps that a goal is kept. From 1 to 100,000; default 32.
+  std::optional<std::uint32_t> max_steps{};
+  // Absent: it seeks no corners.
+  std::optional<CornerSearch> corners{};
+  // A flyer hides at a floor or ceiling this near. From 0 to 100 m.
+  std::optional<float> hide_plane_distance{};
+  // How far escape searches. From 1 to 200 m; default 30.
+  std::optional<float> escape_range{};
 };
 
 struct Profile {
-  std::string name{};  // Not empty.
-  Body body{};
-  std::vector<Perception> perceptions{};
-  Steering steering{};   // For orders that bring none.
-  FleeSettings flee{};   // For flee orders that bring none.
-  bool navmesh = false;  // Build its navmesh beforehand, as Planner::kEscape does.
+  std::string name{};                     // "" is the built-in profile of defaults. Not empty.
+  Body body{};                            // Its size and how it gets about.
+  std::vector<Perception> perceptions{};  // Each with a different key. At most 32 keys.
+  Steering steering{};                    // For orders that bring none.
+  FleeSettings flee{};                    // For flee orders that bring none.
+  bool navmesh = false;                   // Build its navmesh beforehand, as PLANNER_ESCAPE does.
 };
 
 }  // namespace client_v1

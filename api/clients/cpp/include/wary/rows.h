@@ -1,95 +1,125 @@
 // What a game tells Wary between ticks.
+// Written by api/generate.py: edit the protos, and run that.
+// clang-format off
 #pragma once
 
-#include "wary/level.h"
 #include "wary/profile.h"
 
 namespace wary {
 inline namespace client_v1 {
 
 struct Spawn {
-  Id id = 0;
-  std::string profile{};  // Empty: the default body, with no perceptions.
-  std::int32_t team = 0;
-  Vec3 position{};
-  Vec3 facing{};              // Any length. Zero: +X.
+  Id id = 0;                  // The game's own, not in use. 0 is an id like any other.
+  std::string profile{};      // Empty: the default body, with no perceptions.
+  std::int32_t team = 0;      // Its side.
+  Vec3 position{};            // Of its feet.
+  Vec3 facing{};              // Any length. Zero: the game's +X.
   std::optional<Id> squad{};  // An entity whose blackboard merges its members'.
 };
 
 // Crouch, sneak, change sides. Memories stay, and so does whatever is absent here.
 struct Update {
+  // A spawned entity.
   Id id = 0;
-  std::optional<std::string> profile{};  // Starts again from this profile.
+  // Starts again from this profile.
+  std::optional<std::string> profile{};
+  // Its new team.
   std::optional<std::int32_t> team{};
+  // Its new squad.
   std::optional<Id> squad{};
+  // Not with squad.
   bool leave_squad = false;
+  // The eyes keep their share of it. From 0.02 to 40 m.
   std::optional<float> height{};
+  // From 0 to --max-speed m/s.
   std::optional<float> speed{};
-  std::optional<float> visibility{};            // Scales the range at which it is seen: 0 to 10.
-  std::vector<Perception> perceptions{};        // Added to this entity alone, or replaced by key.
-  std::vector<std::string> drop_perceptions{};  // Keys; dropped before adding.
+  // Scales the range at which it is seen. From 0 to 10.
+  std::optional<float> visibility{};
+  // Added to this entity alone, or replaced by key. At most 32 keys.
+  std::vector<Perception> perceptions{};
+  // Dropped before adding. Not empty; at most 32 keys.
+  std::vector<std::string> drop_perceptions{};
 };
 
 struct Noise {
-  std::optional<Id> source{};      // Need not be an entity.
-  std::optional<Vec3> position{};  // Absent: the source's feet.
-  float range = 0;                 // How far it carries in the open.
-  std::string tag{};               // Comes back in the change.
-};
-
-struct Damage {
-  Id victim = 0;
-  std::optional<Id> causer{};      // What hit it. Need not be an entity. Absent: the instigator.
-  std::optional<Id> instigator{};  // Who was behind that.
-  std::optional<Vec3> from{};      // Absent: where the causer is, or the instigator, or the victim.
-  float amount = 0;
-  Vec3 impulse{};  // Added velocity.
+  // Need not be an entity.
+  std::optional<Id> source{};
+  // Where it was made. Absent: the source's feet; the row is rejected if that is no entity.
+  std::optional<Vec3> position{};
+  // How far it carries in the open. From 0 to --max-sense-range m.
+  float range = 0;
+  // Comes back in the contact.
   std::string tag{};
 };
 
-// A sense of the game's own (scent, radio) makes a subject current under a key.
+struct Damage {
+  Id victim = 0;                   // A spawned entity.
+  std::optional<Id> causer{};      // What hit it. Need not be an entity. Absent: the instigator.
+  std::optional<Id> instigator{};  // Who was behind that. Need not be an entity.
+  std::optional<Vec3> from{};      // Absent: where the causer is, or the instigator, or the victim.
+  float amount = 0;                // From 0 to 1e12.
+  Vec3 impulse{};                  // Added velocity, up to --max-speed.
+  std::string tag{};               // Comes back in the contact.
+};
+
+// A sense of the game's own (scent, radio) writes a blackboard entry.
 struct Report {
+  // A spawned entity.
   Id owner = 0;
+  // Not empty.
   std::string key{};
-  Id subject = 0;                  // Need not be an entity.
-  std::optional<Vec3> position{};  // Absent: the subject's feet.
+  // Need not be an entity.
+  Id subject = 0;
+  // Where it was sensed. Absent: the subject's feet; the row is rejected if that is no entity.
+  std::optional<Vec3> position{};
+  // Comes back in the contact. From -1e12 to 1e12.
   float strength = 0;
-  std::optional<float> memory_seconds{};  // How long it stays current: 10.
+  // How long it stays current; 0: this tick only. From 0 to 86,400 s; default 10.
+  std::optional<float> memory_seconds{};
 };
 
-// ---- Orders. Each stands until the next for that NPC.
-
-// Keeps a fleeing NPC near home.
+// Keeps a fleeing NPC near home, with any planner. One that is outside goes no farther out.
 struct Leash {
-  Vec3 home{};
-  float radius = 0;
+  Vec3 home{};       // Needed.
+  float radius = 0;  // In a straight line from home. From 0 to 100,000 m.
 };
 
-// Needs a threat. At most 16 entities and positions together.
+// Needs a threat. At most 16 `entities` and `positions` together.
 struct Flee {
-  std::vector<Id> entities{};              // Threats, where they really are.
-  std::vector<Vec3> positions{};           // Hazards.
-  bool known_enemies = false;              // Where its blackboard, or its squad's, last had them.
-  std::optional<FleeSettings> settings{};  // Absent: the profile's.
+  // Threats, where they really are.
+  std::vector<Id> entities{};
+  // Hazards: each is the feet of a body like the NPC's own.
+  std::vector<Vec3> positions{};
+  // Where its blackboard, or its squad's, last had them.
+  bool known_enemies = false;
+  // If present, used in place of the profile's.
+  std::optional<FleeSettings> settings{};
+  // Absent: it may run anywhere.
   std::optional<Leash> leash{};
 };
 
 struct MoveTo {
-  Vec3 position{};
+  Vec3 position{};         // Where its feet should be.
   bool find_path = false;  // A walker goes by a navmesh route.
 };
 
 struct Chase {
+  // The quarry.
   Id entity = 0;
-  bool last_known = false;     // Go where its blackboard, or its squad's, last had the quarry.
-  bool find_path = false;      // Not with eight_way.
-  bool eight_way = false;      // Doom's chase: eight compass headings.
-  bool allow_reverse = false;  // With eight_way: the reverse is a heading like any other.
+  // Go where its blackboard, or its squad's, last had the quarry.
+  bool last_known = false;
+  // A walker goes by a navmesh route. Not with eight_way.
+  bool find_path = false;
+  // Doom's chase: eight compass headings, and the reverse only at need.
+  bool eight_way = false;
+  // The reverse is a heading like any other. Needs eight_way.
+  bool allow_reverse = false;
 };
 
 // The NPC has no move from now on, unless it is knocked back or a part carries it.
 struct Stop {};
 
+// Stands until the next order for that NPC.
 using Order = std::variant<Stop, Flee, MoveTo, Chase>;
 
 }  // namespace client_v1

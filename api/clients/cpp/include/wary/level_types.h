@@ -1,0 +1,74 @@
+// What levels are made of.
+// Written by api/generate.py: edit the protos, and run that.
+// clang-format off
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace wary {
+inline namespace client_v1 {
+
+// The game's own. 0 is an id like any other.
+using Id = std::uint64_t;
+
+// 3x4, row-major: the last column is the offset.
+using Transform = std::array<float, 12>;
+
+// A point or a direction, in the level's frame.
+struct Vec3 {
+  float x = 0;  // Along the game's X axis.
+  float y = 0;  // Along the game's Y axis.
+  float z = 0;  // Along the game's Z axis.
+};
+
+// An axis that can point up.
+enum class Axis {
+  kY = 1,  // Godot, Unity, glTF.
+  kZ = 2,  // Unreal, Doom.
+};
+
+// The game's axes and unit. Every position and length about a level or its worlds is in this frame.
+struct Frame {
+  Axis up = Axis::kY;
+  bool left_handed = false;      // Unity and Unreal are.
+  float units_per_meter = 1.0F;  // Default lengths scale with it. From 0.001 to 10,000; default 1.
+};
+
+// Triangles, which block from both sides.
+struct Mesh {
+  // Hits quote it.
+  std::string name{};
+  std::vector<Vec3> vertices{};
+  // Three a triangle, into the vertices beside them.
+  std::vector<std::uint32_t> indices{};
+  // Glass, grates: blocks movement only.
+  bool see_through = false;
+  // Foliage, smoke: blocks sight only.
+  bool walk_through = false;
+  // Blocks movement only, and avoidance rays count it as a miss.
+  bool sky = false;
+  // Stands only where a Part places it.
+  bool prefab = false;
+};
+
+// A placed prefab that can change between ticks: a door, a lift, a crate. A new name adds a part.
+// For a known one, what is absent stays as it was.
+struct Part {
+  // Unique in its level or world.
+  std::string name{};
+  // A prefab's name. A new part needs one.
+  std::string mesh{};
+  // 3x4, row-major. A new part's default is the identity.
+  std::optional<Transform> transform{};
+  // A disabled part blocks nothing. A new part's default is true.
+  std::optional<bool> enabled{};
+};
+
+}  // namespace client_v1
+}  // namespace wary

@@ -1,0 +1,193 @@
+// What News holds. A later server may send a value that an enum here does not name.
+// Written by api/generate.py: edit the protos, and run that.
+// clang-format off
+#pragma once
+
+#include "wary/rows.h"
+
+namespace wary {
+inline namespace client_v1 {
+
+enum class MoveState : std::uint8_t {
+  kMoving = 1,     // On its way.
+  kToCover = 2,    // On its way to a hidden spot.
+  kHidden = 3,     // In cover, and staying there.
+  kDetouring = 4,  // Going round an obstacle.
+  kArrived = 5,    // Within the arrive distance.
+  kCornered = 6,   // No spot gains distance or cover: time to fight.
+  kBlocked = 7,    // It cannot go on.
+  kNoTarget = 8,   // Its quarry or threat is gone, or not known.
+  kDrifting = 9,   // Knocked back, falling, or carried by a part while stopped.
+};
+
+// What became of the route that find_path or PLANNER_ESCAPE asked for. From NAVMESH_PENDING on
+// there is none: the NPC steers straight at its goal, or flees by the sample planner.
+enum class RouteStatus : std::uint8_t {
+  kNone = 0,            // None was asked for, or it is waiting for the trace budget.
+  kWhole = 1,           // It leads to the goal.
+  kPartial = 2,         // It ends as near the goal as the search came.
+  kNavmeshPending = 3,  // The navmesh for this body is still being built.
+  kNoNavmesh = 4,       // There is none for this body on this level.
+  kOffNavmesh = 5,      // The NPC does not stand on it.
+  kObstructed = 6,      // It could not get along its escape, or a flyer found none.
+};
+
+// Advice: only a pose from the game moves an entity.
+struct Move {
+  Id id = 0;                               // The NPC.
+  Vec3 position{};                         // After this tick's step, collision-checked.
+  Vec3 velocity{};                         // For games that move their own characters.
+  Vec3 facing{};                           // Unit length.
+  Vec3 goal{};                             // Its position when it has none.
+  MoveState state = MoveState::kMoving;    // What it is doing.
+  RouteStatus route = RouteStatus::kNone;  // What became of its route.
+};
+
+enum class ChangeKind : std::uint8_t {
+  kGained = 1,     // Became current; for sight, once awareness reaches 1.
+  kLost = 2,       // No longer current; carries the last known position.
+  kForgotten = 3,  // Left memory; senses with no memory stop at LOST.
+  kAttitude = 4,   // Changed sides while current.
+  kEvent = 5,      // One noise heard, or one hit taken; these senses send no other kind.
+};
+
+// One change to a blackboard.
+struct Change {
+  // Whose blackboard changed.
+  Id owner = 0;
+  // Such as "sight".
+  std::string key{};
+  // About whom; 0 where the attitude is unspecified.
+  Id subject = 0;
+  // What happened.
+  ChangeKind kind = ChangeKind::kGained;
+  // Unspecified: there is no subject (a fall, an anonymous noise).
+  Attitude attitude = Attitude::kNone;
+  // Where the subject was sensed.
+  Vec3 position{};
+  // As in Contact.
+  float strength = 0;
+  // Of the noise or hit.
+  std::string tag{};
+  // Of the hit.
+  std::optional<Id> instigator{};
+};
+
+// What an entity knows of one subject. One shape for every sense.
+struct Contact {
+  // Absent for a fall, or a noise from nobody.
+  std::optional<Id> id{};
+  // Where it was last sensed, never where it is now.
+  Vec3 position{};
+  // When last sensed, in units a second; 0 for noises and hits.
+  Vec3 velocity{};
+  // Between GAINED and LOST. Never set for noises and damage.
+  bool current = false;
+  // Visible share of the body (0 when unseen), loudness, or damage.
+  float strength = 0;
+  // 0 to 1.
+  float awareness = 0;
+  // The game's time.
+  double sensed_at = 0;
+  // Of damage.
+  std::optional<Id> instigator{};
+  // Of a noise or damage.
+  std::string tag{};
+};
+
+// What one perception knows. Each list has current contacts first: those in view, nearest first.
+// The rest, and all noises, hits and reports, are newest first. A squad's current contacts are in
+// order of distance from the squad.
+struct Entry {
+  // As the owner's team regards them; for a squad, the member's.
+  std::vector<Contact> enemies{};
+  // Likewise.
+  std::vector<Contact> allies{};
+  // Likewise; and those with no id, or that are no entity.
+  std::vector<Contact> neutrals{};
+  // The game's time. Absent before the first refresh.
+  std::optional<double> refreshed_at{};
+};
+
+struct Blackboard {
+  Id owner = 0;                            // Whose it is.
+  std::map<std::string, Entry> entries{};  // By key, such as "sight" or "surroundings_melee".
+};
+
+enum class TraceKind : std::uint8_t {
+  kRay = 1,    // A line.
+  kSweep = 2,  // A capsule's feet, in a straight line.
+  kWalk = 3,   // A walker's feet, following the ground.
+};
+
+struct Trace {
+  // A blackboard key, "flee" or "step".
+  std::string purpose{};
+  // What moved along it.
+  TraceKind kind = TraceKind::kRay;
+  // Where it began.
+  Vec3 start{};
+  // Where it was aimed.
+  Vec3 end{};
+  // It did not get there.
+  bool blocked = false;
+  // How far it got.
+  float distance = 0;
+  // What it hit. Empty for a miss, or a walk that a ledge stopped.
+  std::string mesh{};
+  // Empty for a static mesh.
+  std::string part{};
+};
+
+// The search that proposed a spot.
+enum class CandidateSource : std::uint8_t {
+  kHidePlane = 1,  // A flyer's floor or ceiling.
+  kCorner = 2,     // The corner search.
+  kSample = 3,     // The sample planner.
+  kStraight = 4,   // The straight planner.
+  kEscape = 5,     // The escape planner.
+};
+
+// Why a spot won or lost.
+enum class Verdict : std::uint8_t {
+  kChosen = 1,         // It is the goal.
+  kOutranked = 2,      // A better spot passed first, so this one was not tested.
+  kNoGround = 3,       // Nothing to stand on there.
+  kExposed = 4,        // A threat would see it there.
+  kUnreachable = 5,    // It cannot go there in a straight line.
+  kThreatReaches = 6,  // A threat can go straight there. Escape: it would be first.
+  kClaimed = 7,        // Another NPC has that cover.
+  kNoGain = 8,         // No farther from the threats, or within the arrive distance.
+  kPastThreat = 9,     // The way there leads by a threat.
+  kBeyondLeash = 10,   // It is too far from home.
+  kOnRoute = 11,       // A corner on the way to the goal. These come in order.
+};
+
+// A spot that a flee plan considered.
+struct Candidate {
+  Vec3 position{};                                    // Of the feet.
+  CandidateSource source = CandidateSource::kSample;  // Who proposed it.
+  Verdict verdict = Verdict::kChosen;                 // What became of it.
+};
+
+struct DebugLog {
+  Id owner = 0;                         // The NPC.
+  std::vector<Trace> traces{};          // Grouped by purpose.
+  std::vector<Candidate> candidates{};  // Empty on a tick in which it made no plan.
+};
+
+struct TickStats {
+  // Rays, sweeps and walks.
+  std::uint64_t traces = 0;
+  // Refreshes and plans that wait for a later tick.
+  std::uint64_t deferred = 0;
+  // Changes that did not fit this reply. They go first in the next.
+  std::uint64_t changes_pending = 0;
+  // Noises and hits that an entry could not hold, traced or not.
+  std::uint64_t events_dropped = 0;
+  // Wall-clock, from the parsed request to the filled reply.
+  double compute_seconds = 0;
+};
+
+}  // namespace client_v1
+}  // namespace wary

@@ -1,0 +1,127 @@
+// Queries, and the rows of their answers.
+// Written by api/generate.py: edit the protos, and run that.
+// clang-format off
+#pragma once
+
+#include "wary/news.h"
+
+namespace wary {
+inline namespace client_v1 {
+
+// Which surfaces stop a ray.
+enum class Channel {
+  kAllButSky = 0,  // All but sky.
+  kSight = 1,      // All but see-through meshes and sky.
+  kMovement = 2,   // All but walk-through meshes; sky too.
+};
+
+struct Segment {
+  Vec3 start{};
+  Vec3 end{};
+};
+
+// What each ray meets first. A ray of no length hits nothing.
+struct Raycast {
+  std::vector<Segment> rays{};
+  Channel channel = Channel::kAllButSky;  // What stops the rays. Entities never do.
+  bool any_hit = false;                   // Faster: fills `hit` alone.
+};
+
+// A capsule's feet go from start to end; with no height, a sphere's centre does. What blocks
+// movement stops it. Something that it overlaps at the start stops it only if it would go deeper,
+// so a sweep of no length never hits.
+struct Sweep {
+  std::vector<Segment> segments{};
+  float radius = 0;               // From 0.01 to 10 m.
+  std::optional<float> height{};  // At least two radii. From 0.02 to 40 m.
+};
+
+// The first solid surface under each point. A point up to 5 cm under a floor finds that floor, at a
+// negative distance.
+struct FindGround {
+  std::vector<Vec3> positions{};
+  // How far down to look. From 0 to twice --max-coordinate m; default 100.
+  std::optional<float> max_distance{};
+};
+
+// The tangible entities that touch each sphere, through walls.
+struct Overlap {
+  std::vector<Vec3> centers{};
+  // From 0 to --max-sense-range m.
+  float radius = 0;
+  // The nearest so many a sphere. From 1 to --max-contacts; default 64.
+  std::optional<std::uint32_t> max_contacts{};
+};
+
+// Sphere-of-traces avoidance, as a flyer does it.
+struct AvoidObstacles {
+  std::vector<Vec3> origins{};  // Each sphere's centre.
+  Avoidance avoidance{};        // Absent: the defaults. `speed` and `first_clear` are for movers.
+};
+
+struct Bearing {
+  Vec3 position{};  // Of the feet.
+  Vec3 heading{};   // Any length; only the horizontal part counts.
+};
+
+// A walker's look-ahead: the wanted heading if it is clear, else another.
+struct FindClearHeading {
+  std::string profile{};                 // Whose body walks. Empty: the default.
+  std::vector<Bearing> walkers{};
+  std::optional<Avoidance> avoidance{};  // Absent: the profile's, or failing that the defaults.
+};
+
+struct Encounter {
+  Vec3 position{};  // Of its feet.
+  Vec3 threat{};    // The feet of a body like its own.
+};
+
+// The nearest corner that hides a body from that row's threat; where it stands, if that does.
+struct FindCover {
+  std::string profile{};                  // Whose body hides. Empty: the default.
+  std::vector<Encounter> encounters{};
+  std::optional<CornerSearch> corners{};  // Absent: the profile's, or failing that the defaults.
+};
+
+// The goal that a fleeing NPC would pick.
+struct PlanFlee {
+  std::string profile{};   // Its body and flee settings. Empty: the default.
+  std::vector<Encounter> encounters{};
+  std::uint64_t seed = 0;  // With the row's number, decides the random spots.
+};
+
+// A walker's way from each start to its goal, round this world's shut doors and other parts. The
+// first call for a size of body waits while its navmesh is built.
+struct FindPath {
+  std::string profile{};  // Whose body walks. Empty: the default.
+  std::vector<Segment> trips{};
+};
+
+struct AvoidanceTarget {
+  bool found = false;           // The target is worth moving to.
+  Vec3 target{};
+  float mean_hit_distance = 0;  // Of the rays that hit; 0 when none did.
+};
+
+struct FleePlan {
+  // MOVING, TO_COVER, HIDDEN or CORNERED.
+  MoveState state = MoveState::kMoving;
+  // Where it stands, when hidden or cornered.
+  Vec3 goal{};
+  // Straight legs, from its position to the goal. Empty if it stays.
+  std::vector<Vec3> path{};
+  // With PLANNER_ESCAPE: WHOLE, or why the sample planner stood in.
+  RouteStatus route = RouteStatus::kNone;
+};
+
+struct FoundPath {
+  // WHOLE, PARTIAL, OFF_NAVMESH or NO_NAVMESH.
+  RouteStatus status = RouteStatus::kNone;
+  // Straight legs, from the start. Empty for the last two.
+  std::vector<Vec3> path{};
+  // Of those legs.
+  float length = 0;
+};
+
+}  // namespace client_v1
+}  // namespace wary

@@ -1,0 +1,41 @@
+-- Written by api/generate.py: edit the protos, and run that.
+return {
+  senses = { "surroundings", "sight", "tracking", "hearing", "damage_taken" },
+  perception_fields = { identifier = true, refresh_seconds = true, notices = true, quiet = true },
+  -- The fields of requests, and of the rows of their lists, that hold points or ids.
+  outer = {
+    blackboards_of = "ids", causer = "id", centers = "xyz", debug_of = "ids", despawns = "ids",
+    ends = "xyz", facing = "point", from = "point", goals = "xyz", headings = "xyz", id = "id",
+    impulse = "point", instigator = "id", npc = "id", origins = "xyz", owner = "id", owners = "ids",
+    position = "point", positions = "xyz", source = "id", squad = "id", starts = "xyz",
+    subject = "id", threats = "xyz", vertices = "xyz", victim = "id",
+  },
+  -- Those of other messages, by the field that holds the message.
+  inner = {
+    avoidance = {},
+    body = {},
+    chase = { entity = "id" },
+    corners = {},
+    damage_taken = {},
+    flee = { entities = "ids", positions = "points" },
+    frame = {},
+    hearing = {},
+    leash = { home = "point" },
+    move_to = { position = "point" },
+    poses = { facings = "xyz", ids = "ids", positions = "xyz", teleported = "ids" },
+    settings = {},
+    sight = {},
+    steering = {},
+    stop = {},
+    surroundings = {},
+    tracking = {},
+  },
+  -- The fields of replies that hold points or text.
+  replies = {
+    code = "text", digest = "text", ["end"] = "point", epoch = "text", field = "text",
+    goal = "point", key = "text", level = "text", max = "point", mesh = "text", min = "point",
+    name = "text", part = "text", position = "point", purpose = "text", reason = "text",
+    start = "point", tag = "text", tags = "text", velocity = "point", version = "text",
+    warnings = "text",
+  },
+}

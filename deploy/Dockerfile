@@ -10,19 +10,21 @@ COPY . .
 RUN ./dev package
 
 FROM debian:12-slim
-RUN --mount=from=build,source=/src/build,target=/packages \
-    apt-get update \
+COPY --from=build /src/build/wary_*.deb /packages/
+RUN apt-get update \
  && apt-get install -y --no-install-recommends /packages/wary_*.deb \
- && rm -rf /var/lib/apt/lists/* \
+ && rm -rf /packages /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home --shell /usr/sbin/nologin wary
 
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001
 WORKDIR /home/wary
 # A published port does not reach the container's loopback. On these addresses the server starts
-# only with a token, mutual TLS or WARY_ALLOW_REMOTE=true.
-ENV WARY_LISTEN=0.0.0.0:7451 WARY_HTTP=0.0.0.0:7452
+# only with a token, mutual TLS or WARY_ALLOW_REMOTE=true. The probe asks on the socket, which
+# stays plain when TLS is on.
+ENV WARY_LISTEN=0.0.0.0:7451,unix:/dev/shm/wary WARY_HTTP=0.0.0.0:7452
 EXPOSE 7451 7452
-HEALTHCHECK --interval=5s --timeout=3s CMD ["wary", "health"]
+# It listens only once a level given as FILE is built.
+HEALTHCHECK --start-period=5m --interval=5s --timeout=3s CMD ["wary", "health"]
 ENTRYPOINT ["wary"]
 CMD ["serve"]

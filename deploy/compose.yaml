@@ -1,4 +1,7 @@
-# WARY_TOKEN=$(openssl rand -hex 32) docker compose -f deploy/compose.yaml up --build --wait
+# From the repository's root. The game and every later `docker compose` need the token too.
+#
+#   export WARY_TOKEN=$(openssl rand -hex 32)
+#   docker compose -f deploy/compose.yaml up --build --wait
 #
 # A game that is another service here dials wary:7451 or http://wary:7452, with the same token, and
 # waits with `depends_on: {wary: {condition: service_healthy}}`.

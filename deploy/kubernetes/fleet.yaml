@@ -48,6 +48,13 @@ spec:
                 allowPrivilegeEscalation: false
                 capabilities: {drop: [ALL]}
                 seccompProfile: {type: RuntimeDefault}
+              # Agones hides the pod's token for the Kubernetes API only from the game.
+              volumeMounts:
+                - name: wary-no-token
+                  mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+                  readOnly: true
+          volumes:
+            - {name: wary-no-token, emptyDir: {}}
           containers:
             - name: game  # Dials 127.0.0.1:7451, or http://127.0.0.1:7452.
               image: registry.example.com/game:1.0

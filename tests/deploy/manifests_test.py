@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import yaml
-from support import DEPLOY, WARY, wait_until
+from support import DEPLOY, WARY, certificate, wait_until
 
 AGONES_PORTS = {"8080", "9357", "9358"}
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
@@ -25,11 +25,15 @@ def compose():
     return variables | service["environment"] | {"WARY_TOKEN": "0123456789abcdef" * 4}, probes
 
 
-def pod(name):
+def pod_spec(name):
     spec = yaml.safe_load((DEPLOY / "kubernetes" / name).read_text())["spec"]
     while "template" in spec:
         spec = spec["template"]["spec"]
-    (sidecar,) = spec["initContainers"]
+    return spec
+
+
+def pod(name):
+    (sidecar,) = pod_spec(name)["initContainers"]
     variables = image()[0] | {entry["name"]: entry["value"] for entry in sidecar["env"]}
     return variables, [sidecar[key]["exec"]["command"] for key in sidecar if key.endswith("Probe")]
 
@@ -37,8 +41,12 @@ def pod(name):
 MANIFESTS = {"compose": compose(), "sidecar": pod("sidecar.yaml"), "fleet": pod("fleet.yaml")}
 
 
-def on_any_port(variables):
-    return {name: re.sub(r":\d+$", ":0", value) for name, value in variables.items()}
+def moved(variables, folder):
+    """To any free port, and to the test's own folder."""
+    return {
+        name: re.sub(r":\d+\b", ":0", value).replace("/dev/shm", str(folder))
+        for name, value in variables.items()
+    }
 
 
 def test_every_variable_is_a_flag():
@@ -48,19 +56,23 @@ def test_every_variable_is_a_flag():
             assert "--" + name.removeprefix("WARY_").lower().replace("_", "-") in flags
 
 
-@pytest.mark.parametrize("name", MANIFESTS)
-def test_it_starts_passes_its_probes_and_stops(name, start, folder):
+@pytest.mark.parametrize("name, tls", [*((name, False) for name in MANIFESTS), ("compose", True)])
+def test_it_starts_passes_its_probes_and_stops(name, tls, start, folder):
     variables, probes = MANIFESTS[name]
-    assert not AGONES_PORTS & {value.rpartition(":")[2] for value in variables.values()}
+    assert not AGONES_PORTS & set(re.findall(r":(\d+)", " ".join(variables.values())))
+    variables = moved(variables, folder)
+    if tls:
+        variables |= dict.fromkeys(["WARY_TLS_CERT", "WARY_TLS_KEY"], certificate(folder, "wary"))
     log = folder / "log"
     with log.open("w") as errors:
-        server = start(WARY, "serve", env=on_any_port(variables), stderr=errors)
+        server = start(WARY, "serve", env=variables, stderr=errors)
     listening = re.compile(r"listening on ([\d.]+:\d+)")
     wait_until(lambda: server.poll() is not None or listening.search(log.read_text()), "it listens")
     assert server.poll() is None, log.read_text()
 
     def probe_results():
-        bound = variables | {"WARY_LISTEN": listening.search(log.read_text())[1]}
+        address = listening.search(log.read_text())[1]
+        bound = variables | {"WARY_LISTEN": re.sub(r"^[^,]*", address, variables["WARY_LISTEN"])}
         return {subprocess.call(probe, executable=WARY, env=bound) for probe in probes}
 
     wait_until(lambda: probe_results() == {0}, "the probes pass")
@@ -69,9 +81,22 @@ def test_it_starts_passes_its_probes_and_stops(name, start, folder):
     assert probe_results() == {1}
 
 
-def test_the_image_does_not_start_open_to_all():
+@pytest.mark.parametrize("name", ["sidecar.yaml", "fleet.yaml"])
+def test_the_pods_token_is_hidden_from_wary(name):
+    spec = pod_spec(name)
+    mounts = {it["mountPath"]: it["name"] for it in spec["initContainers"][0]["volumeMounts"]}
+    volume = mounts["/var/run/secrets/kubernetes.io/serviceaccount"]
+    assert {"name": volume, "emptyDir": {}} in spec["volumes"]
+
+
+def test_the_image_needs_no_buildkit_and_has_time_to_start():
+    assert not re.search(r"^RUN +--|^COPY .*--(link|chmod)|<<", DOCKERFILE, re.MULTILINE)
+    assert re.search(r"^HEALTHCHECK .*--start-period=", DOCKERFILE, re.MULTILINE)
+
+
+def test_the_image_does_not_start_open_to_all(folder):
     refused = subprocess.run(
-        [WARY, "serve"], env=on_any_port(image()[0]), capture_output=True, text=True, timeout=60
+        [WARY, "serve"], env=moved(image()[0], folder), capture_output=True, text=True, timeout=60
     )
     assert refused.returncode != 0
     assert "token" in refused.stderr.lower()

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -11,6 +12,16 @@ BUILD = Path(os.environ.get("BUILD_FOLDER", ROOT / "build"))
 WARY = BUILD / "wary"
 HAPROXY = shutil.which("haproxy") or "/usr/sbin/haproxy"  # Not on an ordinary user's PATH.
 PATIENCE = 60  # Seconds.
+
+
+def certificate(folder, host):
+    """The path of a new self-signed one, with its key."""
+    path = str(folder / f"{host}.pem")
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout -".split()
+    names = ["-subj", f"/CN={host}", "-addext", f"subjectAltName=DNS:{host}"]
+    pem = subprocess.check_output(["openssl", *request, *names], stderr=subprocess.DEVNULL)
+    Path(path).write_bytes(pem)
+    return path
 
 
 def wait_until(condition, what):

@@ -77,6 +77,26 @@ def test_the_node_wrapper_goes_on_after_its_stream_breaks(server):
     assert "RESOURCE_EXHAUSTED" in said[0] and 'no world is named "none"' in said[1]
 
 
+def test_the_node_wrapper_names_a_misspelt_field_and_replaces_an_unused_level(server):
+    code = """
+        import { connect } from "./wary.js";
+        const wary = connect(process.argv[1], "match");
+        const say = (error) => console.log(error.message);
+        const mesh = (x) => ({ vertices: [x, 0, 0, 0, 0, 1, 0, 1, 0], indices: [0, 1, 2] });
+        const upload = (x, options) => wary.uploadLevel({ name: "l", meshes: [mesh(x)] }, options);
+        await upload(1);
+        await upload(2);
+        await wary.call("CreateWorld", { name: "match", level: "l" });
+        await wary.tick({ spawns: [{ id: 1, postion: {} }] }).catch(say);
+        await upload(3).catch(say);
+        console.log((await upload(3, { replace: true })).max.x);
+        wary.close();
+    """
+    said = run("node", "--input-type=module", "-e", code, server.address, cwd=NODE).splitlines()
+    assert said[0] == "Spawn has no field postion"
+    assert "ALREADY_EXISTS" in said[1] and said[2] == "3"
+
+
 def test_every_link_between_pages_leads_somewhere():
     def anchors(page):
         headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)

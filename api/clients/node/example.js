@@ -3,13 +3,14 @@ import { connect } from "./wary.js";
 
 const wary = connect(process.argv[2] ?? "127.0.0.1:7451", "node", process.env.WARY_TOKEN);
 const indices = [0, 1, 2, 0, 2, 3];
-await wary.uploadLevel({
+const yard = {
   name: "node yard",
   meshes: [
     { name: "floor", vertices: [-50, 0, -50, 50, 0, -50, 50, 0, 50, -50, 0, 50], indices },
     { name: "wall", vertices: [2, 0, 2, 2, 0, 12, 2, 3, 12, 2, 3, 2], indices },
   ],
-});
+};
+await wary.uploadLevel(yard, { replace: true });
 const deer = { name: "deer", perceptions: [{ sight: {} }], flee: { corners: {} } };
 const { epoch } = await wary.call("CreateWorld", {
   name: "node",

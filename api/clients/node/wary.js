@@ -12,21 +12,43 @@ const definition = loadSync("wary/v1/service.proto", {
 });
 const { Worlds, Queries } = /** @type {any} */ (grpc.loadPackageDefinition(definition)).wary.v1;
 
+const LATEST_TIME = 1e12; // The server's bound, in seconds either side of 0.
+const LONGEST_STEP = 1e6; // Longer than any memory, and leaves the clock its precision.
+
+/**
+ * Throws for a misspelt field, which the protobuf library would drop.
+ * @param {any} type A message's descriptor.
+ * @param {any} message
+ */
+function check(type, message) {
+  for (const [name, value] of Object.entries(message ?? {})) {
+    const field = type.field.find((/** @type {any} */ each) => each.name === name);
+    if (!field) throw new TypeError(`${type.name} has no field ${name}`);
+    if (field.type !== "TYPE_MESSAGE") continue;
+    const inner = /** @type {any} */ (definition[`wary.v1.${field.typeName}`]).type;
+    for (const item of [value].flat()) check(inner, item);
+  }
+}
+
 /**
  * Calls about one world. A failed call rejects with gRPC's `code` and `details`.
  * @param {string} address HOST:PORT or unix:PATH.
  * @param {string} world Its name.
  * @param {string} [token]
+ * @param {grpc.ChannelCredentials} [credentials] For TLS, from `grpc.credentials.createSsl`.
  */
-export function connect(address, world, token) {
+export function connect(address, world, token, credentials = grpc.credentials.createInsecure()) {
   const metadata = new grpc.Metadata();
   const hex = (/** @type {string} */ mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`;
   metadata.set("wary-world", encodeURIComponent(world).replace(/[!'()*]/g, hex)); // For a pool.
   if (token) metadata.set("authorization", `Bearer ${token}`);
-  const worlds = new Worlds(address, grpc.credentials.createInsecure());
-  const queries = new Queries(address, grpc.credentials.createInsecure());
+  const worlds = new Worlds(address, credentials);
+  const queries = new Queries(address, credentials);
   /** @type {{stream: any, replies: AsyncIterator<any>} | undefined} */
   let ticks;
+  /** @type {number | undefined} */
+  let lastTime; // The server's.
+  let offset = 0; // The server's time less the game's.
 
   /** @type {(start: (done: grpc.requestCallback<any>) => void) => Promise<any>} */
   const promise = (start) =>
@@ -34,21 +56,64 @@ export function connect(address, world, token) {
       start((error, reply) => (error ? reject(error) : resolve(reply))),
     );
 
+  /** @param {number} time The game's. When it goes back, no time passes on the server. */
+  function toServerTime(time) {
+    if (!(Math.abs(time) <= LATEST_TIME)) return time; // The server refuses it, and says why.
+    const now = time + offset;
+    lastTime = Math.min(Math.max(now, lastTime ?? now), (lastTime ?? now) + LONGEST_STEP);
+    if (lastTime !== now) offset = lastTime - time;
+    return lastTime;
+  }
+
+  /** @param {any} reply */
+  function toGameTime(reply) {
+    for (const { entries } of reply.blackboards ?? []) {
+      for (const entry of Object.values(entries)) {
+        if (entry.refreshed_at !== undefined) entry.refreshed_at -= offset;
+        const contacts = [entry.enemies, entry.allies, entry.neutrals].flat();
+        for (const contact of contacts) contact.sensed_at -= offset;
+      }
+    }
+    return reply;
+  }
+
+  /** @type {(method: string, request: object) => Promise<any>} Any unary call, by its name. */
+  async function call(method, request) {
+    const [service, client] = method in queries ? [Queries, queries] : [Worlds, worlds];
+    check(service.service[method].requestType.type, request);
+    return toGameTime(await promise((done) => client[method](request, metadata, done)));
+  }
+
   return {
-    /** @param {object} chunk A whole level of a few MB; write a larger one in several chunks. */
-    uploadLevel: (chunk) => promise((done) => worlds.UploadLevel(metadata, done).end(chunk)),
+    call,
 
-    /** @type {(method: string, request: object) => Promise<any>} Any unary call, by its name. */
-    call: (method, request) =>
-      promise((done) => (method in queries ? queries : worlds)[method](request, metadata, done)),
+    /**
+     * Other content replaces a level that no world uses; with `replace`, none but this one.
+     * @param {any} chunk A whole level of a few MB; write a larger one in several chunks.
+     */
+    async uploadLevel(chunk, { replace = false } = {}) {
+      check(Worlds.service.UploadLevel.requestType.type, chunk);
+      const upload = () => promise((done) => worlds.UploadLevel(metadata, done).end(chunk));
+      return upload().catch(async (error) => {
+        if (error.code !== grpc.status.ALREADY_EXISTS) throw error;
+        /** @type {{worlds: any[]}} */
+        const listed = await call("ListWorlds", {});
+        const users = listed.worlds.filter(({ level }) => level === chunk.name);
+        if (users.some(({ name }) => !replace || name !== world)) throw error;
+        for (const { name, epoch } of users) await call("DeleteWorld", { name, epoch });
+        await call("DeleteLevel", { name: chunk.name });
+        return upload();
+      });
+    },
 
-    /** @param {object} request A TickRequest. Await each tick before the next. */
+    /** @param {any} request A TickRequest. Await each tick before the next. */
     async tick(request) {
+      check(Worlds.service.Tick.requestType.type, request);
       if (!ticks) {
         const stream = worlds.StreamTicks(metadata);
         ticks = { stream, replies: stream[Symbol.asyncIterator]() };
       }
-      ticks.stream.write({ world, ...request });
+      ticks.stream.write({ world, ...request, time: toServerTime(request.time ?? 0) });
       let reply;
       try {
         reply = (await ticks.replies.next()).value;
@@ -57,7 +122,7 @@ export function connect(address, world, token) {
       }
       if (!reply) throw new Error(`${address} hung up`);
       if (reply.rejected[0]?.whole_tick) throw new Error(reply.rejected[0].reason);
-      return reply;
+      return toGameTime(reply);
     },
 
     close() {

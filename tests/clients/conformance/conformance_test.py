@@ -3,6 +3,9 @@
 A runner takes a server's address and the scenario, and prints a line of JSON for each step:
 {"reply": the message} or {"error": a status name}. One whose client mirrors blackboards adds
 "current", a list of [owner, key, subject, attitude]. The functions below give the rows of `expect`.
+
+A step's `calls` are what a game does, in order, and its `tick` is one request with that effect. A
+client that gathers rows plays the calls, and takes only the time and the options from the tick.
 """
 
 import json
@@ -13,7 +16,7 @@ from unittest.mock import ANY
 
 import pytest
 from google.protobuf.json_format import ParseDict
-from server import LUAS, ROOT, run
+from server import LUAS, ROOT, Server, run
 from wary import Attitude, Change, MoveState
 from wary.v1.queries_pb2 import Hits
 from wary.v1.tick_pb2 import TickResponse
@@ -85,6 +88,12 @@ def roughly(value):
     if value == "any":  # The API does not say.
         return ANY
     return pytest.approx(value, rel=1e-5, abs=2e-3) if type(value) in (int, float) else value
+
+
+@pytest.fixture
+def server():
+    with Server("--max-tick-rows", 16) as running:
+        yield running
 
 
 @pytest.mark.parametrize("language", RUNNERS)

@@ -66,7 +66,7 @@ local function current()
   return rows
 end
 
-local function tick(rows)
+local function feed(rows)
   for _, id in ipairs(rows.despawns or {}) do
     world:despawn(id)
   end
@@ -79,7 +79,14 @@ local function tick(rows)
     local function point(flat)
       return flat and { flat[3 * i - 2], flat[3 * i - 1], flat[3 * i] }
     end
-    world:pose(id, point(rows.poses.positions), point(rows.poses.facings))
+    local move = rows.poses.teleported and world.teleport or world.pose
+    move(world, id, point(rows.poses.positions), point(rows.poses.facings))
+  end
+end
+
+local function tick(rows, calls)
+  for _, call in ipairs(calls or { rows }) do
+    feed(call)
   end
   world:tick(rows.time, function(reply, failure)
     local answer = reply and { reply = message(reply), current = current() }
@@ -89,7 +96,7 @@ end
 
 for _, step in ipairs(scenario.steps) do
   if step.tick then
-    tick(step.tick)
+    tick(step.tick, step.calls)
   else
     world:raycast(step.raycast, function(hits, failure)
       print(json.encode({ reply = hits, error = failure and failure.code }))

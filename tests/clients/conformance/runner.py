@@ -13,13 +13,20 @@ def lists(arrays):
     return {name: np.ravel(column).tolist() for name, column in vars(arrays).items()}
 
 
-def tick(world, rows):
+def feed(world, rows):
+    world.despawn(rows.get("despawns", []))
     for name in ("spawn", "update", "set_part", "noise", "damage", "order"):
         for row in rows.get(name.removeprefix("set_") + "s", []):
             getattr(world, name)(**{"from_" if k == "from" else k: v for k, v in row.items()})
-    world.despawn(rows.get("despawns", []))
     if poses := rows.get("poses"):
-        world.pose(poses["ids"], poses["positions"], poses.get("facings"))
+        move = world.teleport if "teleported" in poses else world.pose
+        move(poses["ids"], poses["positions"], poses.get("facings"))
+
+
+def tick(world, step):
+    rows = step["tick"]
+    for call in step.get("calls", [rows]):
+        feed(world, call)
     reply = world.tick(rows["time"], blackboards_of=rows.get("blackboards_of"))
     return {
         "changes": [{"key": key, **lists(group)} for key, group in reply.changes.items()],
@@ -44,9 +51,7 @@ def main(address, path):
         world = client.create_world(level=level, **scenario["world"])
         for step in scenario["steps"]:
             try:
-                reply = (
-                    tick(world, step["tick"]) if "tick" in step else raycast(world, step["raycast"])
-                )
+                reply = tick(world, step) if "tick" in step else raycast(world, step["raycast"])
                 print(json.dumps({"reply": reply}))
             except wary.WaryError as error:
                 print(json.dumps({"error": error.code}))

@@ -67,7 +67,7 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
                GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
                GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
                GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
-  draft.poses = {{1, v, v, true}};
+  draft.poses = {{2, v, v, true}};
   draft.trace_budget = 1;
   backlog.add(draft, news);
   EXPECT_TRUE(news.rejected.empty());
@@ -130,7 +130,7 @@ TEST(CppClientBacklog, StaysTheSizeOfTheWorldHoweverLongItWaits) {
   ASSERT_EQ(tick.spawns_size(), 2);
   EXPECT_EQ(tick.spawns(1).id(), 2001);
   EXPECT_EQ(tick.poses().positions(0), 2000);
-  EXPECT_EQ(tick.orders(0).move_to().position().x(), 2000);
+  EXPECT_EQ(tick.orders().rbegin()->move_to().position().x(), 2000);
   EXPECT_EQ(tick.noises(10).range(), 2000);
   EXPECT_EQ(tick.parts(0).name(), "2000");
 }
@@ -154,6 +154,23 @@ TEST(CppClientBacklog, ADespawnTakesNoWaitingRowOfAnothersWithIt) {
   EXPECT_FALSE(tick.focus(0).has_subject());
   EXPECT_EQ(tick.noises(0).position().x(), 7);
   EXPECT_EQ(tick.damages_size(), 0);
+}
+
+TEST(CppClientBacklog, ANoiseIsWhereItsOwnMakerWas) {
+  Backlog backlog({}, {});
+  News news;
+  backlog.add(draft_of(0, Spawn{.id = 1, .position = {1}}), news);
+  backlog.take();
+  backlog.add(
+      draft_of(1, Noise{.source = 1}, Despawn{1}, Spawn{.id = 1, .position = {2}},
+               Noise{.source = 1}, Spawn{.id = 3, .position = {3}}, Despawn{3}, Noise{.source = 3}),
+      news);
+  const v1::TickRequest tick = backlog.take();
+  ASSERT_EQ(tick.noises_size(), 3);
+  EXPECT_FALSE(tick.noises(0).has_position());  // The server knows, until the despawn.
+  EXPECT_EQ(tick.noises(1).position().x(), 2);
+  EXPECT_EQ(tick.noises(2).position().x(), 3);
+  EXPECT_EQ(cut_tick(tick, {.rows = 1}, 0).at(0).noises_size(), 1);
 }
 
 TEST(CppClientBacklog, OldEventsAreDroppedAndCounted) {

@@ -170,7 +170,65 @@ TEST_F(CppClient, ARestartBringsBackWhatWasAcceptedAndNotWhatWasRejected) {
   EXPECT_NEAR(moves[0].position.x, -0.5, 1e-3);
   EXPECT_EQ(moves[1].state, MoveState::kNoTarget);
   client.spawn({.id = 3, .position = {-9, 0, 10}});
-  EXPECT_EQ(exchange(client, 2.5).moves.at(1).goal.x, -9);
+  EXPECT_EQ(exchange(client, 2.5).moves.at(1).state, MoveState::kNoTarget);
+  restart();
+  EXPECT_EQ(exchange(client, 3).moves.at(1).state, MoveState::kNoTarget);
+}
+
+TEST_F(CppClient, CarriesOnWhenTheGamesClockJumps) {
+  server.start();
+  Client client(options, yard());
+  client.spawn({.id = 1, .profile = "guard"});
+  client.spawn({.id = 2, .team = 1, .position = {0, 0, 5}});
+  client.order(1, MoveTo{{8, 0, 0}});
+  exchange(client, 100);
+  for (const double jump : {0.0, 1e12, -50.0}) {
+    EXPECT_TRUE(exchange(client, jump).rejected.empty());
+    exchange(client, 7);
+    if (jump < 0) restart();
+    client.request_blackboard(1);
+    const News& news = exchange(client, 7.25);
+    EXPECT_EQ(news.time, 7.25);
+    EXPECT_EQ(news.blackboards.at(0).entries.at("sight").enemies.at(0).sensed_at, 7.25);
+    EXPECT_NEAR(exchange(client, 7.5).moves.at(0).position.x, 1, 1e-3);
+  }
+  std::optional<double> refreshed_at;
+  client.get_blackboards({1}, [&](const Answer<Blackboard>& answer) {
+    refreshed_at = answer.rows.at(0).entries.at("sight").refreshed_at;
+  });
+  ASSERT_TRUE(client.wait(kPatience));
+  client.poll();
+  EXPECT_EQ(refreshed_at, 7.5);
+}
+
+TEST_F(CppClient, APatchedLevelReplacesOneThatNoOtherWorldUses) {
+  server.start();
+  options.close_timeout = kPatience;
+  const auto wall_at = [](float x, const char* name) {
+    World world = yard();
+    world.name = name;
+    for (Vec3& corner : world.level.meshes[1].vertices) corner.x = x;
+    return world;
+  };
+  const auto distance_to_wall = [](Client& client) {
+    float distance = 0;
+    client.raycast({{{{0, 1, 0}, {20, 1, 0}}}},
+                   [&](const auto& answer) { distance = answer.rows.at(0).distance; });
+    EXPECT_TRUE(client.wait(kPatience)) << client.status().error.message;
+    client.poll();
+    return distance;
+  };
+  EXPECT_TRUE(Client(options, wall_at(10, "first")).wait(kPatience));
+  Client crashed(options, wall_at(8, "match"));  // Its world stays, and it says no more.
+  EXPECT_FLOAT_EQ(distance_to_wall(crashed), 8);
+  Client client(options, wall_at(6, "match"));
+  EXPECT_FLOAT_EQ(distance_to_wall(client), 6);
+
+  const Error refusal = refusal_of(options, wall_at(4, "next"));
+  EXPECT_EQ(refusal.code, Code::kAlreadyExists);
+  EXPECT_THAT(refusal.message, HasSubstr("world \"match\" uses it"));
+  EXPECT_FLOAT_EQ(distance_to_wall(client), 6);
+  EXPECT_EQ(client.status().restores, 0);
 }
 
 TEST_F(CppClient, ATickWhoseReplyIsLostIsAppliedOnce) {
@@ -254,7 +312,7 @@ TEST_F(CppClient, MistakesAreRejectedByNameAndTheRestGoesOn) {
   client.noise({.source = 5, .tag = "\xFF"});
   client.noise({.source = 6, .tag = std::string(9 << 20, 'x')});
   client.remove_part("door");
-  const News& news = exchange(client, 4);
+  const News& news = exchange(client, NAN);
   std::vector<std::string> said;
   said.reserve(news.rejected.size());
   for (const Rejection& each : news.rejected) {
@@ -274,8 +332,6 @@ TEST_F(CppClient, WhatWillNeverWorkIsRefusedWithItsCause) {
   World world = yard();
   world.profiles[0].body.radius = -1;
   EXPECT_THAT(refusal_of(options, world).message, HasSubstr("profiles[0].body.radius"));
-  world.level.meshes[1].vertices[0].x = 9;
-  EXPECT_EQ(refusal_of(options, world).code, Code::kAlreadyExists);
   world.level.meshes[1].indices[0] = 4;
   EXPECT_THAT(refusal_of(options, world).message, HasSubstr("level.meshes[1].indices"));
   world.level = {"elsewhere"};

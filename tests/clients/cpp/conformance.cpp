@@ -85,6 +85,12 @@ wary::World world_of(const json& in, const json& level) {
   return world;
 }
 
+wary::Order order_of(const json& in) {
+  if (in.contains("move_to")) return wary::MoveTo{vec(in["move_to"].at("position"))};
+  if (in.contains("chase")) return wary::Chase{id_of(in["chase"].at("entity"))};
+  return wary::Stop{};
+}
+
 void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawned) {
   for (const json& id : list(tick, "despawns")) client.despawn(id_of(id));
   for (const json& in : list(tick, "spawns")) {
@@ -101,8 +107,9 @@ void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawn
   }
   const json poses = tick.value("poses", json::object());
   for (std::size_t row = 0; row < list(poses, "ids").size(); ++row) {
-    client.pose(id_of(poses["ids"][row]), xyz(poses["positions"], row),
-                xyz(list(poses, "facings"), row));
+    const auto move = poses.contains("teleported") ? &wary::Client::teleport : &wary::Client::pose;
+    (client.*move)(id_of(poses["ids"][row]), xyz(poses["positions"], row),
+                   xyz(list(poses, "facings"), row));
   }
   for (const json& in : list(tick, "parts")) client.set_part(part_of(in));
   for (const json& in : list(tick, "noises")) {
@@ -117,15 +124,10 @@ void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawn
     take(in, "causer", damage.causer);
     take(in, "instigator", damage.instigator);
     take(in, "from", damage.from);
+    damage.impulse = vec(in.value("impulse", json::object()));
     client.damage(damage);
   }
-  for (const json& in : list(tick, "orders")) {
-    wary::Order order = wary::Stop{};
-    if (!in.contains("stop")) order = wary::MoveTo{vec(in.at("move_to").at("position"))};
-    client.order(id_of(in.at("npc")), order);
-  }
-  for (const json& id : list(tick, "blackboards_of")) client.request_blackboard(id_of(id));
-  client.tick(tick.at("time"));
+  for (const json& in : list(tick, "orders")) client.order(id_of(in.at("npc")), order_of(in));
 }
 
 void append(wary::Vec3 v, json& numbers) {
@@ -217,7 +219,12 @@ void play(const char* address, const json& scenario) {
   for (const json& step : scenario.at("steps")) {
     json line;
     if (step.contains("tick")) {
-      feed(step["tick"], client, ever_spawned);
+      const json& tick = step["tick"];
+      for (const json& rows : step.value("calls", json::array({tick}))) {
+        feed(rows, client, ever_spawned);
+      }
+      for (const json& id : list(tick, "blackboards_of")) client.request_blackboard(id_of(id));
+      client.tick(tick.at("time"));
     } else {
       const json& in = step.at("raycast");
       wary::Raycast query;

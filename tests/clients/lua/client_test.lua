@@ -83,7 +83,7 @@ function tests.a_bad_row_costs_only_itself(name)
   same(counts, { spawns = 1, poses = 1, noises = 1, reports = 40 })
   same(ids(world:blackboard(1).surroundings_melee.allies), { 3 })
   same(ids(world:blackboard(1).scent.allies), { 3 })
-  same(host.requests, 6) -- Upload, create, three mistakes, and the tick.
+  same(host.requests, 7) -- Three to set up, three mistakes, and the tick.
   mentions(host.log[1], "a row of poses was rejected")
 end
 
@@ -96,7 +96,7 @@ function tests.mistakes_raise_at_the_call(name)
     ["position: must be a point"] = { world.pose, 1, "here" },
     ["home: must be a point"] = { world.order, { npc = 1, flee = { leash = { home = 1 } } } },
     ["order: takes a table that has npc"] = { world.order, { id = 1 } },
-    ["never go back"] = { world.tick, 0 },
+    ["time: must be seconds"] = { world.tick, 1 / 0 },
     ["has no field budget"] = { world.tick, 1, print, { budget = 1 } },
     ["debug_of: must be a list"] = { world.tick, 1, print, { debug_of = 1 } },
   }) do
@@ -232,6 +232,127 @@ function tests.what_hid_someone_still_does_on_a_new_server(name)
   end
 end
 
+function tests.a_target_that_is_gone_stays_gone_on_a_new_server(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1, profile = "guard" })
+  for id = 2, 4 do
+    world:spawn({ id = id, position = { y = 400 * id } })
+  end
+  world:order({ npc = 1, chase = { entity = 3 } })
+  world:order({ npc = 2, flee = { entities = { 3, 4 } } })
+  tick()
+  world:despawn(3)
+  tick()
+  world:spawn({ id = 3, position = { y = 600 } })
+  tick()
+  host.server = 2
+  local reply = tick()
+  same({ reply.changes, reply.moves[1].state }, { {}, "MOVE_STATE_NO_TARGET" })
+  assert(reply.moves[2].goal.y < 800)
+end
+
+function tests.a_despawn_takes_no_row_of_anothers_with_it(name)
+  local world, _, tick = game(name)
+  world:spawn({ id = 1, profile = "guard" })
+  world:spawn({ id = 2, position = { y = 300 } })
+  world:spawn({ id = 3, position = { y = 600 } })
+  tick()
+  world:spawn({ id = 4, squad = 2, position = { x = -900 } })
+  world:order({ npc = 1, flee = { entities = { 2, 3 } } })
+  world:focus({ npc = 1, subject = 2 })
+  world:report({ owner = 1, key = "scent", subject = 2 })
+  world:despawn(2)
+  world:spawn({ id = 2, position = { y = -700 } })
+  world:noise({ source = 2, range = 1000 })
+  local reply = tick()
+  same({ reply.rejected, #reply.changes, reply.changes[1].position.y }, { {}, 1, -700 })
+  assert(reply.moves[1].goal.y < 0)
+end
+
+-- `truth` has each entity's x, team and goal, as one call at a time would leave them.
+function tests.a_batch_does_what_its_calls_would_one_by_one(name)
+  local world, _, tick = game(name)
+  local roll, truth = support.dice(), {}
+  local senses = { { surroundings = { radius = 5000 } } }
+  world:set_profile({ name = "eye", body = { intangible = true }, perceptions = senses })
+  world:spawn({ id = 0, profile = "eye" })
+  for _ = 1, 60 do
+    for _ = 1, roll(25) do
+      local id, x, act = roll(5), roll(400), roll(6)
+      local entity = truth[id] or {}
+      if act <= 2 then
+        world:spawn({ id = id, position = { x, 200 * id, 0 } })
+        truth[id] = truth[id] or { x = x, team = 0 }
+      elseif act == 3 then
+        world:despawn(id)
+        truth[id] = nil
+      elseif act == 4 then
+        world:pose(id, { x, 200 * id, 0 })
+        entity.x = x
+      elseif act == 5 then
+        world:update({ id = id, team = x % 2 })
+        entity.team = x % 2
+      else
+        world:order({ npc = id, move_to = { position = { x = -500 - x } } })
+        entity.goal = -500 - x
+      end
+    end
+    local reply, found = assert(tick({ blackboards_of = { 0 } })), {}
+    local entry = reply.blackboards[0].surroundings
+    for team, contacts in pairs({ [0] = entry.allies, entry.enemies }) do
+      for _, contact in ipairs(contacts) do
+        found[contact.id] = { x = contact.position.x, team = team }
+      end
+    end
+    for _, move in ipairs(reply.moves) do
+      found[move.id].goal = move.goal.x
+    end
+    same(found, truth)
+  end
+end
+
+function tests.rows_do_not_pile_up_while_the_server_is_away(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1 })
+  for frame = 1, 300 do
+    world:spawn({ id = 1 + frame })
+    world:despawn(1 + frame)
+    world:pose(1, { y = frame })
+    world:update({ id = 1, speed = frame })
+    world:order({ npc = 1, move_to = { position = { -1000, frame, 0 } } })
+    world:set_part({ name = "gate", enabled = frame % 2 == 0 })
+    world:tick(0)
+    host.step("request")
+  end
+  tick()
+  local reply = tick() -- In one request, of at most 100 rows.
+  same({ reply.rejected, reply.moves[1].position.y, reply.moves[1].goal.y }, { {}, 300, 300 })
+end
+
+function tests.a_patched_level_replaces_one_that_no_other_world_uses(name)
+  local _, host = game(name)
+  local function start(world_name, x, replace)
+    local corners = { x, -900, -900, x, 900, -900, x, 0, 900 }
+    local level = { name = name, meshes = { { vertices = corners, indices = { 0, 1, 2 } } } }
+    local world = host.client:create_world({ name = world_name, level = level, replace = replace })
+    local answer
+    world:tick(0, function(_, failure)
+      answer = failure and tostring(failure)
+    end)
+    host.deliver()
+    world:raycast({ starts = { 0, 0, 0 }, ends = { 99, 0, 0 } }, function(hits)
+      answer = answer or hits.distances[1]
+    end)
+    host.deliver()
+    return answer
+  end
+  same(start("first", 10), 10)
+  host.client:call("Worlds/DeleteWorld", { name = "first" })
+  same({ start(name, 8), start(name, 6, true) }, { 8, 6 })
+  mentions(start(name, 4), ("world %q uses it"):format(name))
+  mentions(start("next", 4, true), ("world %q uses it"):format(name))
+end
+
 local function act_at_random(roll, worlds, alive)
   local id, other, at = roll(6), roll(6), { roll(8) * 100, roll(3) * 100, 0 }
   local sight = { sight = { field_of_view = 80, range = roll(9) * 100 } }
@@ -258,11 +379,7 @@ end
 
 -- One game plays on a perfect network. Another loses requests, replies and the world itself.
 function tests.faults_change_nothing_that_is_current(name)
-  local seed, alive = 1, {}
-  local function roll(sides)
-    seed = seed * 16807 % 2147483647
-    return seed % sides + 1
-  end
+  local roll, alive = support.dice(), {}
   local calm, _, calm_tick = game(name .. " calm")
   local rough, host, rough_tick = game(name)
   for _ = 1, 12 do

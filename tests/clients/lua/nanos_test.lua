@@ -1,5 +1,5 @@
 -- The nanos world adapter against the real server, in a mock of the game's published API.
--- luacheck: globals Console HTTP HTTPMethod JSON Package Server require
+-- luacheck: globals Console HTTP HTTPMethod JSON Package Server StanceMode Vector require
 local support = require("support")
 
 local same, mentions = support.same, support.mentions
@@ -26,8 +26,20 @@ function Server.Subscribe(event, callback)
   on_server_tick = callback
 end
 
+StanceMode = { None = 0, Standing = 1, Crouching = 2, Proning = 3 }
+local VectorType = {}
+function Vector(x, y, z)
+  return setmetatable({ X = x, Y = y, Z = z }, VectorType)
+end
+
+local WALK = 300 / 30 -- Centimetres a frame.
+local pawns = {}
+
 local function frames(count)
   for _ = 1, count do
+    for _, pawn in ipairs(pawns) do
+      pawn.step()
+    end
     on_server_tick(1 / 30)
     host.deliver()
   end
@@ -39,17 +51,36 @@ local function returning(value)
   end
 end
 
-local function Character(id, x, team)
-  local self = { x = x, team = team, listeners = {} }
+-- It has all that a Pawn has, and no team or stance.
+local function CharacterSimple(id, x, y)
+  local self = { x = x, y = y or 0, listeners = {} }
   self.GetID, self.GetPlayer = returning(id), returning(nil)
   self.GetCapsuleSize = returning({ Radius = 42, HalfHeight = 96 })
-  self.GetRotation = returning({ GetForwardVector = returning({ X = 1, Y = 0, Z = 0 }) })
+  self.GetRotation = returning({ GetForwardVector = returning(Vector(1, 0, 0)) })
+  function self.IsValid()
+    return not self.destroyed
+  end
   function self.GetLocation()
     assert(not self.destroyed, "a destroyed Character was used")
-    return { X = self.x, Y = 0, Z = 96 }
+    return Vector(self.x, self.y, 96)
   end
-  function self.GetTeam()
-    return self.team
+  function self.MoveTo(_, location, acceptance_radius)
+    assert(getmetatable(location) == VectorType, "MoveTo takes a Vector")
+    self.moving_to, self.acceptance_radius = location, acceptance_radius or 50
+  end
+  function self.StopMovement()
+    assert(not self.destroyed, "a destroyed Character was used")
+    self.moving_to = nil
+  end
+  function self.step()
+    local to = self.moving_to
+    local left = to and math.sqrt((to.X - self.x) ^ 2 + (to.Y - self.y) ^ 2)
+    if to and left > self.acceptance_radius then
+      local share = math.min(1, WALK / left)
+      self.x, self.y = self.x + (to.X - self.x) * share, self.y + (to.Y - self.y) * share
+    else
+      self.moving_to = nil
+    end
   end
   function self.Subscribe(_, event, callback)
     self.listeners[event] = callback
@@ -58,6 +89,19 @@ local function Character(id, x, team)
   function self.Unsubscribe(_, event, callback)
     assert(self.listeners[event] == callback)
     self.listeners[event] = nil
+  end
+  pawns[#pawns + 1] = self
+  return self
+end
+
+local function Character(id, x, team)
+  local self = CharacterSimple(id, x)
+  self.team, self.stance = team or 0, StanceMode.Standing
+  function self.GetTeam()
+    return self.team
+  end
+  function self.GetStanceMode()
+    return self.stance
   end
   return self
 end
@@ -127,6 +171,66 @@ function tests.damage_and_warnings(name)
   wary:untrack(npc)
   frames(2)
   same({ npc.listeners, wary:blackboard(npc).damage_taken.event }, { {} })
+end
+
+function tests.team_0_is_neutral_and_a_simple_character_is_given_its_team(name)
+  local wary = start(name)
+  local soldier, civilian, zombie = Character(1, 0, 1), Character(2, 100), CharacterSimple(3, -100)
+  wary.world:set_relation({ team = 0, toward = 3, attitude = "ATTITUDE_ENEMY" })
+  wary:track(zombie)
+  local function regards(owner)
+    frames(4)
+    local regarded = {}
+    for list, contacts in pairs(wary:blackboard(owner).surroundings) do
+      for _, contact in ipairs(contacts) do
+        regarded[contact.id] = list
+      end
+    end
+    return regarded
+  end
+  wary:add_perception(soldier, "surroundings")
+  wary:add_perception(civilian, "surroundings")
+  same(regards(soldier), { [2] = "neutrals", [3] = "neutrals" })
+  same(regards(civilian), { [1] = "neutrals", [3] = "neutrals" })
+  wary:track(zombie, nil, 3)
+  same(regards(soldier), { [2] = "neutrals", [3] = "enemies" })
+  same(regards(civilian), { [1] = "neutrals", [3] = "enemies" }) -- As the game said.
+end
+
+function tests.a_low_wall_hides_one_who_crouches(name)
+  local wary = start(name)
+  local npc, player = Character(1, 0, 1), Character(2, 560, 2)
+  wary:track(player)
+  wary:add_perception(npc, "sight")
+  for _, case in ipairs({ { 130, "Crouching" }, { 80, "Proning" } }) do
+    local lowered = { 1, 0, 0, 500, 0, 1, 0, 0, 0, 0, 1, case[1] - 300 }
+    wary.world:set_part({ name = "gate", transform = lowered })
+    for _, stance in ipairs({ "Standing", case[2], "Standing" }) do
+      player.stance = StanceMode[stance]
+      frames(4)
+      same(#wary:blackboard(npc).sight.enemies, stance == "Standing" and 1 or 0)
+    end
+  end
+end
+
+function tests.an_npc_walks_as_it_is_told(name)
+  local wary, state
+  wary = start(name, function(reply)
+    wary:walk(reply)
+    state = reply.moves[1] and reply.moves[1].state
+  end)
+  local npc = CharacterSimple(1, 0)
+  wary:track(npc)
+  wary.world:order({ npc = 1, move_to = { position = { 300, 400, 0 } } })
+  frames(60)
+  same({ state, npc.moving_to }, { "MOVE_STATE_ARRIVED" })
+  assert((npc.x - 300) ^ 2 + (npc.y - 400) ^ 2 < 120 ^ 2) -- Within a step and a metre.
+
+  wary.world:order({ npc = 1, move_to = { position = { -900, 400, 0 } } })
+  frames(40)
+  wary.world:order({ npc = 1, stop = {} })
+  frames(2)
+  assert(npc.x < 200 and not npc.moving_to)
 end
 
 support.run(tests)

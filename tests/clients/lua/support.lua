@@ -54,6 +54,15 @@ function support.host()
   return host
 end
 
+-- A function that rolls from 1 to `sides`, alike in every Lua.
+function support.dice()
+  local seed = 1
+  return function(sides)
+    seed = seed * 16807 % 2147483647
+    return seed % sides + 1
+  end
+end
+
 local function differs(a, b)
   if type(a) == "number" and type(b) == "number" then
     return math.abs(a - b) > 0.01

@@ -71,7 +71,7 @@ def test_the_other_rows_and_blackboards(world):
     world.set_relation(0, 1, wary.Attitude.NEUTRAL)
     world.spawn([1, 2], [[0, 0, 0], [5, 0, 0]], profile="scout", team=[0, 1])
     world.focus(1, 2)
-    world.report(1, "scent", [2, 9], strength=[0.5, 0.25])
+    world.report(1, "scent", [2, 9], position=(5, 0, 0), strength=[0.5, 0.25])
     world.remove_part("gate")
     world.pose([1, 8], np.zeros((2, 3)))
     reply = world.tick(0, debug_of=1)
@@ -111,8 +111,51 @@ def test_a_refused_tick_keeps_its_rows(client, world):
     world.tick(5)
     world.spawn(1)
     with pytest.raises(wary.WaryError, match="INVALID_ARGUMENT: time: "):
-        world.tick(4)
+        world.tick(math.nan)
     assert world.tick(6).sequence == 2 and client.list_worlds()[0].entities == 1
+
+
+def test_a_world_that_is_opened_carries_on_from_an_earlier_clock(client, world):
+    world.spawn([1, 2], [[0, 0, 0], [0, 0, 2]], profile="watcher")
+    world.order(1, move_to={"position": (-9, 0, 0)})
+    world.tick(1_700_000_049.5)
+    reopened = client.open_world(world.name)
+    reopened.tick(0)
+    assert reopened.tick(0.25).moves.positions == approx(np.array([[-1, 0, 0]]), abs=1e-3)
+    entry = reopened.get_blackboards(2)[2].entries["surroundings"]
+    assert (entry.refreshed_at, entry.allies[0].sensed_at) == approx((0.25, 0.25), abs=1e-5)
+
+
+def test_a_patched_level_replaces_one_that_no_other_world_uses(client):
+    def wall_at(x):
+        wall = wary.Mesh("wall", np.add(WALL.vertices, [x - 10, 0, 0]), QUAD)
+        return wary.Level("yard", [FLOOR, wall])
+
+    def distance_to_wall(world):
+        return world.raycast((0, 1, 0), (20, 1, 0)).distances[0]
+
+    client.upload_level(wall_at(12))
+    client.upload_level(wall_at(10))
+    assert distance_to_wall(client.create_world("match", wall_at(8))) == approx(8)
+    world = client.create_world("match", wall_at(6), replace=True)
+    for name, replace in (("match", False), ("next", True)):
+        with pytest.raises(wary.WaryError, match="ALREADY_EXISTS: .* world 'match' uses it"):
+            client.create_world(name, wall_at(4), replace=replace)
+    assert distance_to_wall(world) == approx(6) and world.tick(0).sequence == 1
+
+
+def test_a_world_is_never_left_on_another_games_level(server, client, monkeypatch):
+    def upload_and_be_overtaken(*arguments):
+        reply = upload(*arguments)
+        with wary.Client(server.address) as rival:
+            rival.upload_level(wary.Level("yard", [FLOOR]))
+        return reply
+
+    upload = client._transport.upload
+    monkeypatch.setattr(client._transport, "upload", upload_and_be_overtaken)
+    with pytest.raises(wary.WaryError, match="another game replaced level 'yard'"):
+        client.create_world("match", YARD)
+    assert client.list_worlds() == []
 
 
 def test_a_tick_that_timed_out_is_applied_once(server, world):
@@ -191,6 +234,16 @@ def test_mutual_tls(tmp_path):
         with wary.Client(server.tcp_address, tls=wary.Tls(cert, server_name="wary.test")) as client:
             with pytest.raises(wary.WaryError, match="UNAVAILABLE"):
                 client.list_worlds()
+
+
+def test_with_no_ca_the_systems_roots_vouch_for_the_server(tmp_path, monkeypatch):
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=wary.test"
+    run("openssl", *request.split(), "-out", cert, "-keyout", key)
+    monkeypatch.setenv("SSL_CERT_FILE", str(cert))  # Which OpenSSL reads, and gRPC does not.
+    with Server("--tls-cert", cert, "--tls-key", key) as server:
+        with wary.Client(server.tcp_address, tls=wary.Tls(server_name="wary.test")) as client:
+            assert client.list_worlds() == []
 
 
 def test_pip_installs_it_offline_from_the_folder_and_from_a_wheel(server, tmp_path):

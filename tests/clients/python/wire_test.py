@@ -7,6 +7,8 @@ import pytest
 import wary
 from wary import _decode, level
 from wary._encode import encode, encode_rows
+from wary._pending import Roster
+from wary._rows import Room, to_request
 from wary.batch import Batch
 from wary.reply import read_reply
 from wary.v1 import blackboard_pb2, orders_pb2, profile_pb2, queries_pb2
@@ -25,7 +27,7 @@ def vec(xyz):
 
 
 def request_of(batch):
-    return TickRequest.FromString(b"".join(batch._rows))
+    return TickRequest.FromString(to_request(batch._pending.take(Room())))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -76,8 +78,8 @@ def test_settings_may_be_messages_or_dicts():
     sense = {"sight": {"range": 0}, "notices": ["ATTITUDE_ALLY", wary.Attitude.ENEMY]}
     typed = profile_pb2.Perception(sight=profile_pb2.Sight(range=0), notices=[2, 1])
     for given in (sense, typed):
-        data = encode_rows(TickRequest, "updates", id=[0, 2**64 - 1], perceptions=[given])
-        updates = TickRequest.FromString(data).updates
+        rows, _ = encode_rows(TickRequest, "updates", id=[0, 2**64 - 1], perceptions=[given])
+        updates = TickRequest.FromString(b"".join(rows)).updates
         assert [(it.id, *it.perceptions) for it in updates] == [(0, typed), (2**64 - 1, typed)]
 
 
@@ -95,6 +97,11 @@ def test_no_python_runs_for_each_row():
             batch.pose(ids, points, points)
             batch.order(ids, move_to={"position": points})
             batch.damage(ids, amount=points[:, 0])
+            batch.despawn(ids[::2])
+            batch.spawn(ids[::2])
+            batch._pending.settle(Roster(set()))
+            batch._pending.thin()
+            assert len(request_of(batch).spawns) == count
             assert len(read_reply(reply, 0).changes["hearing"]) == count
         finally:
             sys.settrace(tracer)

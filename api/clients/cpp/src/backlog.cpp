@@ -77,18 +77,18 @@ Backlog::Backlog(const Options& options, const World& world)
 
 std::size_t Backlog::add(const Draft& draft, News& news) {
   Clerk clerk(batch_, news);
-  if (std::abs(draft.time) <= kLatestTime && draft.time >= time_.value_or(draft.time)) {
-    time_ = draft.time;
-  } else {
-    time_ = time_.value_or(0);
-    clerk.note({Code::kInvalidArgument,
-                "must be within 1e12 of 0 and never run backwards, so this tick is at " +
-                    std::to_string(*time_) + " and not " + std::to_string(draft.time)},
+  const bool is_sound = std::abs(draft.time) <= kLatestTime;
+  clock_.advance(is_sound ? draft.time : clock_.game_time());
+  if (!is_sound) {
+    clerk.note({Code::kInvalidArgument, "must be within 1e12 of 0, so this tick is at " +
+                                            std::to_string(clock_.game_time()) + " and not " +
+                                            std::to_string(draft.time)},
                "time", {});
   }
   trace_budget_ = draft.trace_budget;
-  batch_.set_time(*time_);
-  const std::size_t dropped = batch_.drop_events(*time_ - max_event_age_, max_waiting_events_);
+  const double now = clock_.server_time();
+  batch_.set_time(now);
+  const std::size_t dropped = batch_.drop_events(now - max_event_age_, max_waiting_events_);
 
   std::size_t next_pose = 0;
   for (const Draft::Call& call : draft.calls) {
@@ -124,7 +124,7 @@ void Backlog::put_back(const std::vector<v1::TickRequest>& pieces) {
 }
 
 std::vector<v1::TickRequest> Backlog::snapshot() const {
-  if (!time_) return {};
+  if (!clock_.has_started()) return {};
   std::vector<v1::TickRequest> ticks = standing_.snapshot();
   // Senses that trace nothing run at once, and should find everyone where they are now. These are
   // poses and not the spawns' positions, so that a bad one costs no entity.
@@ -137,7 +137,7 @@ std::vector<v1::TickRequest> Backlog::snapshot() const {
     append(pose->facing, poses.mutable_facings());
   }
   for (v1::TickRequest& tick : ticks) {
-    tick.set_time(*time_);
+    tick.set_time(clock_.server_time());
     tick.set_trace_budget(0);
   }
   return ticks;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "batch.h"
+#include "game_clock.h"
 #include "standing.h"
 
 namespace wary::detail {
@@ -28,6 +29,7 @@ class Backlog final : private Roster {
   std::vector<v1::TickRequest> snapshot() const;
 
   const Standing& standing() const { return standing_; }
+  const GameClock& clock() const { return clock_; }
 
  private:
   bool has_entity(Id id) const override;
@@ -38,7 +40,7 @@ class Backlog final : private Roster {
   // Whether each exists after the tick that is on its way, if that changes it.
   absl::flat_hash_map<Id, bool> entities_sent_;
   std::map<std::string, bool> parts_sent_;
-  std::optional<double> time_;
+  GameClock clock_;
   std::optional<std::uint32_t> trace_budget_;
   double max_event_age_;
   std::size_t max_waiting_events_;

@@ -15,6 +15,14 @@ Error unknown(Id id) { return {Code::kNotFound, "no entity has id " + std::to_st
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
+// The last would be enough, if the server could not reject it.
+template <class Row>
+void keep_last_few(std::vector<Row>& rows, Row row) {
+  constexpr std::size_t kMost = 4;
+  if (rows.size() == kMost) rows.erase(rows.begin());
+  rows.push_back(std::move(row));
+}
+
 bool erase_added(const std::string& key, v1::Update& update) {
   return erase_from(update.mutable_perceptions(),
                     [&](const v1::Perception& added) { return key_of(added) == key; });
@@ -69,12 +77,14 @@ void make_way_for(const v1::Update& later, Updates& earlier) {
 }  // namespace
 
 Error Batch::add(v1::Profile profile) {
-  profiles_[profile.name()].Swap(&profile);
+  auto& waiting = profiles_[profile.name()];
+  keep_last_few(waiting, std::move(profile));
   return {};
 }
 
 Error Batch::add(v1::Relation relation) {
-  relations_[{relation.team(), relation.toward()}].Swap(&relation);
+  auto& waiting = relations_[{relation.team(), relation.toward()}];
+  keep_last_few(waiting, std::move(relation));
   return {};
 }
 
@@ -107,13 +117,7 @@ Error Batch::add(v1::Spawn spawn) {
 
 Error Batch::add(Despawn despawn) {
   if (!is_alive(despawn.id)) return unknown(despawn.id);
-  Departure& departure = departed_[despawn.id] = {++rows_};
-  const Entity& last = entity(despawn.id);
-  if (last.posed) {
-    departure.unseen_at = last.pose.position;
-  } else if (last.rest && last.rest->spawn) {
-    departure.unseen_at = from_wire(last.rest->spawn->row.position());
-  }
+  departed_[despawn.id] = {++rows_, unseen_place(despawn.id)};
   forget(despawn.id);
   if (roster_->has_entity(despawn.id)) rest(despawn.id).despawn = true;
   return {};
@@ -139,16 +143,26 @@ Error Batch::add(const Pose& pose) {
     waiting.pose.facing = pose.facing;
   }
   waiting.pose.teleported |= pose.teleported;
+  if (pose.teleported) teleported_[pose.id] = ++rows_;
   return {};
 }
 
 Error Batch::add(v1::Noise noise) {
+  if (noise.has_source() && !noise.has_position()) {
+    if (const auto place = place_after_despawn(noise.source())) {
+      *noise.mutable_position() = to_wire(*place);
+    }
+  }
   events_.push_back({++rows_, time_, std::move(noise)});
   return {};
 }
 
 Error Batch::add(v1::Damage damage) {
   if (!is_alive(damage.victim())) return unknown(damage.victim());
+  if ((damage.has_causer() || damage.has_instigator()) && !damage.has_from()) {
+    const Id maker = damage.has_causer() ? damage.causer() : damage.instigator();
+    if (const auto place = place_after_despawn(maker)) *damage.mutable_from() = to_wire(*place);
+  }
   events_.push_back({++rows_, time_, std::move(damage)});
   return {};
 }
@@ -162,14 +176,14 @@ Error Batch::add(v1::Report report) {
 Error Batch::add(v1::Focus focus) {
   if (!is_alive(focus.npc())) return unknown(focus.npc());
   Rest& waiting = rest(focus.npc());
-  waiting.focus = {++rows_, std::move(focus)};
+  keep_last_few(waiting.focus, {++rows_, std::move(focus)});
   return {};
 }
 
 Error Batch::add(v1::Order order) {
   if (!is_alive(order.npc())) return unknown(order.npc());
   Rest& waiting = rest(order.npc());
-  waiting.order = {++rows_, std::move(order)};
+  keep_last_few(waiting.orders, {++rows_, std::move(order)});
   return {};
 }
 
@@ -192,6 +206,26 @@ bool Batch::is_alive(Id id) const {
   return roster_->has_entity(id);
 }
 
+std::optional<Vec3> Batch::unseen_place(Id id) const {
+  const auto place = places_.find(id);
+  if (place == places_.end()) return std::nullopt;
+  const Entity& waiting = entities_[place->second];
+  if (waiting.posed) return waiting.pose.position;
+  if (waiting.rest && waiting.rest->spawn) return from_wire(waiting.rest->spawn->row.position());
+  return std::nullopt;
+}
+
+// The server would put an event where it last had the entity that despawns, if anywhere.
+std::optional<Vec3> Batch::place_after_despawn(Id id) const {
+  if (!is_alive(id)) {
+    const auto departure = departed_.find(id);
+    return departure == departed_.end() ? std::nullopt : departure->second.unseen_at;
+  }
+  const auto place = places_.find(id);
+  const Rest* waiting = place == places_.end() ? nullptr : entities_[place->second].rest.get();
+  return waiting != nullptr && waiting->despawn ? unseen_place(id) : std::nullopt;
+}
+
 Batch::Entity& Batch::entity(Id id) {
   const auto [place, added] = places_.try_emplace(id, entities_.size());
   if (added) entities_.push_back({Pose{id}});
@@ -205,7 +239,9 @@ Batch::Rest& Batch::rest(Id id) {
 }
 
 void Batch::forget(Id id) {
-  const std::size_t place = places_.at(id);
+  const auto found = places_.find(id);
+  if (found == places_.end()) return;
+  const std::size_t place = found->second;
   std::swap(entities_[place], entities_.back());
   places_[entities_[place].pose.id] = place;
   entities_.pop_back();

@@ -48,7 +48,8 @@ class Batch {
   Error add(DebugOf request);
 
   // After each run of rows. A row that names an entity which has despawned since would be rejected
-  // whole, so this does to it what the despawn would have done on the server.
+  // whole, so this does to it what the despawn would have done on the server. Likewise a teleport
+  // ends the knockback of earlier hits.
   void cut_ties();
   // Drops events from before `oldest_time`, and all but the newest `most`. Returns how many.
   std::size_t drop_events(double oldest_time, std::size_t most);
@@ -73,8 +74,8 @@ class Batch {
     bool despawn = false;  // Before all else.
     std::optional<Numbered<v1::Spawn>> spawn;
     std::vector<Numbered<v1::Update>> updates;
-    std::optional<Numbered<v1::Focus>> focus;
-    std::optional<Numbered<v1::Order>> order;
+    std::vector<Numbered<v1::Focus>> focus;
+    std::vector<Numbered<v1::Order>> orders;
   };
 
   struct Entity {
@@ -106,7 +107,10 @@ class Batch {
   Rest& rest(Id id);
   void forget(Id id);
   bool left_after(Id id, std::uint64_t number) const;
+  std::optional<Vec3> unseen_place(Id id) const;
+  std::optional<Vec3> place_after_despawn(Id id) const;
   void cut_ties(Rest& rest) const;
+  void cut_ties(Numbered<v1::Order>& given) const;
   bool cut_ties(Event& event) const;
   void add_rows(const v1::TickRequest& request);
   void write_entities(v1::TickRequest& out);
@@ -114,13 +118,15 @@ class Batch {
   const Roster* roster_;
   double time_ = 0;
   std::uint64_t rows_ = 0;
-  std::map<std::string, v1::Profile> profiles_;
-  std::map<std::pair<int, int>, v1::Relation> relations_;
+  std::map<std::string, std::vector<v1::Profile>> profiles_;
+  std::map<std::pair<int, int>, std::vector<v1::Relation>> relations_;
   std::map<std::string, PartChanges> parts_;
   std::vector<Entity> entities_;
   absl::flat_hash_map<Id, std::size_t> places_;  // In entities_.
   std::deque<Event> events_;
-  absl::flat_hash_map<Id, Departure> departed_;  // Since the last cut_ties().
+  // Since the last cut_ties().
+  absl::flat_hash_map<Id, Departure> departed_;
+  absl::flat_hash_map<Id, std::uint64_t> teleported_;  // The number of each one's last.
 };
 
 }  // namespace wary::detail

@@ -9,7 +9,7 @@
 namespace wary::detail {
 
 void Batch::cut_ties() {
-  if (departed_.empty()) return;
+  if (departed_.empty() && teleported_.empty()) return;
   for (Entity& waiting : entities_) {
     if (waiting.rest) cut_ties(*waiting.rest);
   }
@@ -19,6 +19,7 @@ void Batch::cut_ties() {
   }
   events_ = std::move(kept);
   departed_.clear();
+  teleported_.clear();
 }
 
 bool Batch::left_after(Id id, std::uint64_t number) const {
@@ -36,12 +37,16 @@ void Batch::cut_ties(Rest& rest) const {
     update.row.clear_squad();
     update.row.set_leave_squad(true);
   }
-  if (rest.focus && left_after(rest.focus->row.subject(), rest.focus->number)) {
-    rest.focus->row.clear_subject();
+  for (Numbered<v1::Focus>& focus : rest.focus) {
+    if (left_after(focus.row.subject(), focus.number)) focus.row.clear_subject();
   }
-  if (!rest.order) return;
-  v1::Order& order = rest.order->row;
-  const auto is_gone = [&](Id id) { return left_after(id, rest.order->number) && !is_alive(id); };
+  for (Numbered<v1::Order>& order : rest.orders) cut_ties(order);
+}
+
+// One that has taken a target's id since is a stranger.
+void Batch::cut_ties(Numbered<v1::Order>& given) const {
+  v1::Order& order = given.row;
+  const auto is_gone = [&](Id id) { return left_after(id, given.number); };
   if (order.has_chase() && is_gone(order.chase().entity())) order.mutable_stop();
   if (order.flee().entities().empty()) return;
   v1::Flee& flee = *order.mutable_flee();
@@ -67,6 +72,8 @@ bool Batch::cut_ties(Event& event) const {
     if (place && (damage->has_causer() || damage->has_instigator()) && !damage->has_from()) {
       *damage->mutable_from() = to_wire(*place);
     }
+    const auto jump = teleported_.find(damage->victim());
+    if (jump != teleported_.end() && jump->second > event.number) damage->clear_impulse();
     return !left_after(damage->victim(), event.number);
   }
   const v1::Report& report = std::get<v1::Report>(event.row);
@@ -90,9 +97,12 @@ const Pose* Batch::pose_of(Id id) const {
 v1::TickRequest Batch::take() {
   v1::TickRequest out;
   out.set_time(time_);
-  for (auto& [name, profile] : std::exchange(profiles_, {})) out.add_profiles()->Swap(&profile);
-  for (auto& [teams, relation] : std::exchange(relations_, {}))
-    out.add_relations()->Swap(&relation);
+  for (auto& [name, profiles] : std::exchange(profiles_, {})) {
+    for (v1::Profile& profile : profiles) out.add_profiles()->Swap(&profile);
+  }
+  for (auto& [teams, relations] : std::exchange(relations_, {})) {
+    for (v1::Relation& relation : relations) out.add_relations()->Swap(&relation);
+  }
   for (auto& [name, changes] : std::exchange(parts_, {})) {
     if (changes.remove) {
       out.add_parts()->set_name(name);
@@ -128,8 +138,8 @@ void Batch::write_entities(v1::TickRequest& out) {
     if (more.despawn) out.add_despawns(id);
     if (more.spawn) spawns.push_back(&*more.spawn);
     for (Numbered<v1::Update>& update : more.updates) updates.push_back(&update);
-    if (more.focus) out.add_focus()->Swap(&more.focus->row);
-    if (more.order) out.add_orders()->Swap(&more.order->row);
+    for (Numbered<v1::Focus>& focus : more.focus) out.add_focus()->Swap(&focus.row);
+    for (Numbered<v1::Order>& order : more.orders) out.add_orders()->Swap(&order.row);
   }
   // The server spawns members last, and so must a tick that is cut into pieces.
   std::sort(spawns.begin(), spawns.end(), [](const auto* a, const auto* b) {
@@ -174,8 +184,9 @@ void Batch::add_rows(const v1::TickRequest& request) {
     if (is_alive(id)) entity(id).pose.teleported = true;
   }
   add_all(request.parts());
-  add_all(request.noises());
-  add_all(request.damages());
+  // Not by add(), which would take them for the doing of whoever has an id now.
+  for (const v1::Noise& noise : request.noises()) events_.push_back({++rows_, time_, noise});
+  for (const v1::Damage& damage : request.damages()) events_.push_back({++rows_, time_, damage});
   add_all(request.reports());
   add_all(request.focus());
   add_all(request.orders());

@@ -119,9 +119,12 @@ void Client::find_path(const FindPath& query, OnAnswer<FoundPath> then) {
 void Client::get_blackboards(const std::vector<Id>& owners, OnAnswer<Blackboard> then) {
   auto request = about<v1::GetBlackboardsRequest>(*impl_->mailbox);
   request.mutable_owners()->Add(owners.begin(), owners.end());
-  const auto read = [](const v1::GetBlackboardsResponse& reply, int row) {
-    return row < reply.blackboards_size() ? detail::from_wire(reply.blackboards(row))
-                                          : Blackboard{};
+  const auto read = [&mailbox = *impl_->mailbox](const v1::GetBlackboardsResponse& reply, int row) {
+    if (row >= reply.blackboards_size()) return Blackboard{};
+    Blackboard blackboard = detail::from_wire(reply.blackboards(row));
+    const std::lock_guard guard(mailbox.mutex);
+    mailbox.clock.to_game_time(blackboard);
+    return blackboard;
   };
   impl_->ask("/wary.v1.Worlds/GetBlackboards", request,
              reader<v1::GetBlackboardsResponse>(owners.size(), std::move(then), read));

@@ -58,6 +58,7 @@ struct Mailbox {
   std::deque<std::pair<std::uint64_t, Reply>> answers;  // By ticket.
   Status status;                                        // But for ticks_behind.
   std::uint64_t ticks_answered = 0;
+  GameClock clock;  // At the last of those.
   bool world_is_whole = false;
   bool closed = false;
 };

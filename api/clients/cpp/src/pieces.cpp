@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "from_wire.h"
 #include "text.h"
@@ -42,6 +43,7 @@ class TickCutter {
     using Tick = v1::TickRequest;
     move_rows(tick, &Tick::mutable_profiles);
     move_rows(tick, &Tick::mutable_relations);
+    move_last_words(tick);
     for (const Id id : tick.despawns()) piece_for(kIdBytes).add_despawns(id);
     move_rows(tick, &Tick::mutable_spawns);
     move_rows(tick, &Tick::mutable_updates);
@@ -65,6 +67,18 @@ class TickCutter {
   }
 
  private:
+  // In a later piece than its source's despawn, a noise would have no place.
+  void move_last_words(v1::TickRequest& tick) {
+    const absl::flat_hash_set<Id> leaving(tick.despawns().begin(), tick.despawns().end());
+    v1::TickRequest last_words;
+    erase_from(tick.mutable_noises(), [&](const v1::Noise& noise) {
+      const bool is_last = noise.has_source() && leaving.contains(noise.source());
+      if (is_last) *last_words.add_noises() = noise;
+      return is_last;
+    });
+    move_rows(last_words, &v1::TickRequest::mutable_noises);
+  }
+
   template <class List>
   void move_rows(v1::TickRequest& tick, List* (v1::TickRequest::*list)()) {
     for (auto& row : *(tick.*list)()) {

@@ -35,6 +35,9 @@ class Session {
   // session_world.cpp: the level and the world.
   Error create_world();
   Error provide_level(News& news);
+  Error upload_level(v1::Level& held);
+  Error make_way_for_level(const Error& refusal);
+  Error check_level_is_ours();
   Error check_world();
   void lose_world();
 
@@ -74,6 +77,7 @@ class Session {
   bool restoring_ = false;
   bool owes_a_tick_ = false;  // A new world needs one of the game's, even an empty one.
   std::uint64_t ticks_taken_ = 0;
+  GameClock clock_;  // At the last of those.
 };
 
 }  // namespace wary::detail

@@ -38,6 +38,7 @@ bool Session::queue_tick() {
     if (new_ticks > 0) mailbox_.status.ticks_merged += new_ticks - 1;
   }
   ticks_taken_ = mailbox_.ticks_filed;
+  clock_ = mailbox_.backlog.clock();
   for (v1::TickRequest& piece : cut_tick(mailbox_.backlog.take(), limits_, time_)) {
     pieces_.push_back(std::move(piece));
   }
@@ -72,7 +73,9 @@ Error Session::send_piece() {
 void Session::take_reply(const v1::TickRequest& piece, const v1::TickResponse& reply) {
   const bool ends_a_tick = pieces_.empty() && !restoring_;
   News news = restoring_ ? News() : news_of(piece, reply);
-  if (!ends_a_tick) news.time.reset();  // Its moves are of half a world.
+  // The moves of an earlier piece are of half a world.
+  news.time = ends_a_tick ? std::optional(clock_.game_time()) : std::nullopt;
+  for (Blackboard& blackboard : news.blackboards) clock_.to_game_time(blackboard);
   news.rejected = rejections_of(piece, reply);
   news.more_rejected = reply.more_rejected();
   if (!restoring_) news.warnings.assign(reply.warnings().begin(), reply.warnings().end());
@@ -92,6 +95,7 @@ void Session::take_reply(const v1::TickRequest& piece, const v1::TickResponse& r
   merge(std::move(news), mailbox_.news);
   ++mailbox_.replies_unread;
   mailbox_.ticks_answered = ticks_taken_;
+  mailbox_.clock = clock_;
   mailbox_.world_is_whole = true;
   mailbox_.status.state = reconciler_.is_holding_back() ? State::kSending : State::kReady;
   if (!reconciler_.is_holding_back()) mailbox_.status.error = {};

@@ -47,6 +47,11 @@ Error Session::create_world() {
     return error;
   }
   epoch_ = world.epoch();
+  in_doubt_ = true;  // So that no query sees it while it is still empty.
+  if (Error error = check_level_is_ours()) {
+    if (!closing_) epoch_.clear();  // Or else it is to be deleted.
+    return error;
+  }
   in_doubt_ = false;
   sequence_ = 0;
   time_.reset();
@@ -76,7 +81,19 @@ Error Session::provide_level(News& news) {
   if (Error error = check_level(level)) return error;
   if (level.meshes.empty()) return {};
 
-  LevelCutter cutter(level, limits_);
+  Error error = upload_level(held);
+  if (error.code == Code::kAlreadyExists) {
+    error = make_way_for_level(error);
+    if (!error) error = upload_level(held);
+  }
+  if (error) return error;
+  level_digest_ = held.digest();
+  add_warnings(held, news);
+  return {};
+}
+
+Error Session::upload_level(v1::Level& held) {
+  LevelCutter cutter(mailbox_.world.level, limits_);
   const auto next_chunk = [&]() -> std::optional<std::string> {
     const std::optional<v1::LevelChunk> chunk = cutter.next();
     return chunk ? std::optional(chunk->SerializeAsString()) : std::nullopt;
@@ -85,10 +102,47 @@ Error Session::provide_level(News& news) {
     transport_.stream("/wary.v1.Worlds/UploadLevel", next_chunk, in_seconds(options_.setup_timeout),
                       std::move(done));
   };
-  if (Error error = await(start, held)) return error;
-  level_digest_ = held.digest();
-  add_warnings(held, news);
-  return {};
+  return await(start, held);
+}
+
+// Deletes another level of this one's name, unless a world of another name uses it.
+Error Session::make_way_for_level(const Error& refusal) {
+  const World& ours = mailbox_.world;
+  const double timeout = options_.tick_timeout;
+  v1::ListWorldsResponse listed;
+  if (Error error = call("/wary.v1.Worlds/ListWorlds", v1::ListWorldsRequest(), listed, timeout)) {
+    return error;
+  }
+  v1::DeleteWorldRequest last_match;
+  for (const v1::World& world : listed.worlds()) {
+    if (world.level() != ours.level.name) continue;
+    if (world.name() != ours.name) {
+      return {refusal.code, refusal.message + ", and world \"" + world.name() + "\" uses it"};
+    }
+    last_match.set_name(world.name());
+    last_match.set_epoch(world.epoch());
+  }
+  if (!last_match.epoch().empty()) {
+    v1::DeleteWorldResponse deleted;
+    if (Error error = call("/wary.v1.Worlds/DeleteWorld", last_match, deleted, timeout)) {
+      return error;
+    }
+  }
+  v1::DeleteLevelRequest request;
+  request.set_name(ours.level.name);
+  v1::DeleteLevelResponse deleted;
+  return call("/wary.v1.Worlds/DeleteLevel", request, deleted, timeout);
+}
+
+// Until a world used the level, another game was free to replace it.
+Error Session::check_level_is_ours() {
+  if (level_digest_.empty()) return {};
+  v1::GetLevelRequest request;
+  request.set_name(mailbox_.world.level.name);
+  v1::Level held;
+  Error error = call("/wary.v1.Worlds/GetLevel", request, held, options_.tick_timeout);
+  if (error || held.digest() == level_digest_) return error;
+  return {Code::kAlreadyExists, "another game replaced level \"" + request.name() + "\""};
 }
 
 Error Session::check_world() {

@@ -75,7 +75,10 @@ void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& r
       npc->focus = row.has_subject() ? tie_to(row.subject()) : Tie{};
   });
   accepted.each("orders", request.orders(), [&](const v1::Order& row) {
-    if (Entity* npc = find(row.npc())) npc->order = std::make_unique<v1::Order>(row);
+    Entity* npc = find(row.npc());
+    if (npc == nullptr) return;
+    npc->order = std::make_unique<v1::Order>(row);
+    npc->ordered_at = lives_;
   });
 }
 
@@ -175,20 +178,32 @@ std::vector<v1::TickRequest> Standing::snapshot() const {
   std::sort(roster.begin(), roster.end());
   for (const auto& [is_member, id] : roster) write(id, entities_.at(id), out);
 
-  // An order outlives its quarry or threat, and goes on if the id returns. But a new order must
-  // name living entities, so stand-ins live for one tick.
-  std::set<Id> gone;
-  for (const v1::Order& order : out.orders()) {
-    if (order.has_chase() && !has_entity(order.chase().entity()))
-      gone.insert(order.chase().entity());
-    for (const Id threat : order.flee().entities()) {
-      if (!has_entity(threat)) gone.insert(threat);
-    }
-  }
-  if (gone.empty()) return ticks;
-  for (const Id id : gone) out.add_spawns()->set_id(id);
-  ticks.emplace_back().mutable_despawns()->Add(gone.begin(), gone.end());
+  // An order outlives its targets, but a new one must name the living. So a stand-in lives for one
+  // tick.
+  Id stand_in = 0;
+  while (has_entity(stand_in)) ++stand_in;
+  bool is_needed = false;
+  for (v1::Order& order : *out.mutable_orders()) is_needed |= replace_the_dead(order, stand_in);
+  if (!is_needed) return ticks;
+  out.add_spawns()->set_id(stand_in);
+  ticks.emplace_back().add_despawns(stand_in);
   return ticks;
+}
+
+// Returns whether the order now names the stand-in.
+bool Standing::replace_the_dead(v1::Order& order, Id stand_in) const {
+  const std::uint64_t ordered_at = entities_.at(order.npc()).ordered_at;
+  const auto is_dead = [&](Id id) { return !has_entity(id) || tie_to(id).life > ordered_at; };
+  if (order.has_chase() && is_dead(order.chase().entity())) {
+    order.mutable_chase()->set_entity(stand_in);
+    return true;
+  }
+  if (order.flee().entities().empty()) return false;
+  auto* threats = order.mutable_flee()->mutable_entities();
+  erase_from(threats, is_dead);
+  if (!threats->empty()) return false;
+  threats->Add(stand_in);
+  return true;
 }
 
 void Standing::write(Id id, const Entity& entity, v1::TickRequest& out) const {

@@ -50,6 +50,7 @@ class Standing {
     Tie focus;
     std::unique_ptr<v1::Update> own;  // Its height, speed, visibility and perceptions.
     std::unique_ptr<v1::Order> order;
+    std::uint64_t ordered_at = 0;  // A count of lives: a later one is a stranger to the order.
   };
 
   struct PlacedPart {
@@ -64,6 +65,7 @@ class Standing {
   void apply(const v1::Part& part);
   void note(const v1::Perception& perception);
   void write(Id id, const Entity& entity, v1::TickRequest& out) const;
+  bool replace_the_dead(v1::Order& order, Id stand_in) const;
 
   Entity* find(Id id);
   Tie tie_to(Id id) const;

@@ -1,110 +1,151 @@
--- The rows of one tick. The server applies rows by kind, so this keeps the game's order where that
--- matters: what was said of an entity before its despawn is dropped.
+-- The rows of one tick, by list, each with the number of the game's call that added it.
 local Batch = {}
 Batch.__index = Batch
 
--- Each list, and the field that names the entity that a row is about.
-local ABOUT = { spawns = "id", updates = "id", poses = "id", focus = "npc", orders = "npc" }
-local EVENTS = { noises = false, damages = "victim", reports = "owner" }
-local LATEST_ONLY = { poses = true, focus = true, orders = true }
-local MOST_STALE_EVENTS = 1000
 local ORDER = "profiles relations despawns spawns updates poses parts noises damages reports focus"
   .. " orders" -- The server's.
 
+-- What is kept while rows wait.
+local MOST_EVENTS = 1000 -- Of each list.
+local MOST_ALIKE = 4 -- More than the last, since the server may reject that.
+
 function Batch.new()
-  return setmetatable({ lists = {}, places = { poses = {}, focus = {}, orders = {} } }, Batch)
+  return setmetatable({ lists = {}, calls = {}, count = 0, rejected = {} }, Batch)
 end
 
 function Batch:add(name, row)
-  local list = self.lists[name] or {}
-  self.lists[name] = list
-  local place = #list + 1
-  if LATEST_ONLY[name] then
-    local places, id = self.places[name], row[ABOUT[name]]
-    place = places[id] or place
-    places[id] = place
-    local earlier = list[place]
-    if earlier and name == "poses" then
-      row.facing = row.facing or earlier.facing
-      row.teleported = row.teleported or earlier.teleported
-    end
+  if not self.lists[name] then
+    self.lists[name], self.calls[name] = {}, {}
   end
-  list[place] = row
+  local place = #self.lists[name] + 1
+  self.count = self.count + 1
+  self.lists[name][place], self.calls[name][place] = row, self.count
 end
 
--- Returns the rows for which `unwanted(row, place)` is true.
-function Batch:remove(name, unwanted)
-  local rows, removed = self.lists[name] or {}, {}
-  self.lists[name] = nil
-  if LATEST_ONLY[name] then
-    self.places[name] = {}
+function Batch:each(name, use)
+  local calls = self.calls[name]
+  for place, row in ipairs(self.lists[name] or {}) do
+    use(row, calls[place], place)
   end
-  for place, row in ipairs(rows) do
-    if unwanted(row, place) then
+end
+
+-- Takes out, and returns, the rows for which `unwanted(row, call, place)` is true.
+function Batch:remove(name, unwanted)
+  local rows, calls, removed = {}, {}, {}
+  self:each(name, function(row, call, place)
+    if unwanted(row, call, place) then
       removed[#removed + 1] = row
     else
-      self:add(name, row)
+      rows[#rows + 1], calls[#calls + 1] = row, call
     end
-  end
+  end)
+  self.lists[name], self.calls[name] = rows[1] and rows, calls
   return removed
 end
 
-local function has_row(self, name, field, id)
-  if LATEST_ONLY[name] then
-    return self.places[name][id]
+-- As `remove`, and the reply will list them.
+function Batch:reject(name, code, reason, unwanted)
+  for _, row in ipairs(self:remove(name, unwanted)) do
+    self.rejected[#self.rejected + 1] = { field = name, code = code, reason = reason, value = row }
   end
-  for _, row in ipairs(self.lists[name] or {}) do
-    if row[field] == id then
+end
+
+-- Leaves each entity its last pose, which is a teleport if any was.
+function Batch:merge_poses()
+  local last, repeated = {}, false
+  for _, pose in ipairs(self.lists.poses or {}) do
+    local earlier = last[pose.id]
+    if earlier then
+      pose.facing = pose.facing or earlier.facing
+      pose.teleported = pose.teleported or earlier.teleported
+    end
+    last[pose.id], repeated = pose, repeated or earlier
+  end
+  if repeated then
+    self:remove("poses", function(pose)
+      return last[pose.id] ~= pose
+    end)
+  end
+end
+
+local function field_names(row)
+  local names = {}
+  for name in pairs(row) do
+    names[#names + 1] = tostring(name)
+  end
+  table.sort(names)
+  return table.concat(names, " ")
+end
+
+-- Equal for two rows if the later stands in for the earlier, and false if no row could.
+local function likeness(name, row)
+  if name == "orders" or name == "focus" then
+    return row.npc
+  elseif name == "relations" then
+    return tostring(row.team) .. ">" .. tostring(row.toward)
+  elseif name == "profiles" then
+    return row.name
+  end
+  local only_values = not (row.perceptions or row.drop_perceptions or row.leave_squad)
+  return only_values and field_names(row) .. ":" .. tostring(row.id or row.name)
+end
+
+-- After a tick has failed, so that what waits follows the world's size and not the wait's.
+function Batch:thin()
+  for _, name in ipairs({ "noises", "damages", "reports" }) do
+    local excess = #(self.lists[name] or {}) - MOST_EVENTS
+    self:remove(name, function(_, _, place)
+      return place <= excess
+    end)
+  end
+  for _, name in ipairs({ "profiles", "relations", "updates", "parts", "focus", "orders" }) do
+    local keys, left = {}, {}
+    self:each(name, function(row, _, place)
+      keys[place] = likeness(name, row)
+      left[keys[place]] = (left[keys[place]] or 0) + 1
+    end)
+    self:remove(name, function(_, _, place)
+      left[keys[place]] = left[keys[place]] - 1
+      return keys[place] and left[keys[place]] >= MOST_ALIKE
+    end)
+  end
+end
+
+-- In one request, a squad may follow its members, and a noise its source's despawn. So that two
+-- requests do the same, this takes out every row, as {list, row}, with those the other way round.
+local function in_order(self)
+  local rows, leaves = {}, {}
+  local function take(name, which)
+    for _, row in ipairs(self:remove(name, which)) do
+      rows[#rows + 1] = { name, row }
+    end
+  end
+  self:each("despawns", function(id)
+    leaves[id] = true
+  end)
+  take("noises", function(row)
+    return leaves[row.source]
+  end)
+  for name in ORDER:gmatch("%S+") do
+    take(name, function(row)
+      return name ~= "spawns" or not row.squad
+    end)
+    take(name, function()
       return true
-    end
+    end)
   end
-end
-
-function Batch:despawn(id)
-  if not has_row(self, "spawns", "id", id) then
-    self:add("despawns", id)
-  end
-  for _, fields in ipairs({ ABOUT, EVENTS }) do
-    for name, field in pairs(fields) do
-      if field and has_row(self, name, field, id) then
-        self:remove(name, function(row)
-          return row[field] == id
-        end)
-      end
-    end
-  end
-end
-
--- While the server is away, only the newest events are worth their memory.
-function Batch:drop_stale_events()
-  for name in pairs(EVENTS) do
-    local excess = #(self.lists[name] or {}) - MOST_STALE_EVENTS
-    if excess > 0 then
-      self:remove(name, function(_, place)
-        return place <= excess
-      end)
-    end
-  end
+  return rows
 end
 
 -- Takes out the half of the rows that the server would apply last, as a new batch. Nil if there is
 -- only one row.
 function Batch:split()
-  local count, later = 0, Batch.new()
-  for _, rows in pairs(self.lists) do
-    count = count + #rows
+  local rows, later = in_order(self), Batch.new()
+  for place, each in ipairs(rows) do
+    local half = place <= math.ceil(#rows / 2) and self or later
+    half:add(each[1], each[2])
   end
-  local room = math.ceil(count / 2)
-  for name in ORDER:gmatch("%S+") do
-    local moved = self:remove(name, function()
-      room = room - 1
-      return room < 0
-    end)
-    for _, row in ipairs(moved) do
-      later:add(name, row)
-    end
-  end
-  return count > 1 and later or nil
+  return #rows > 1 and later or nil
 end
 
 local ZERO = { x = 0, y = 0, z = 0 }

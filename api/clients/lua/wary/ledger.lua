@@ -1,5 +1,6 @@
 -- What the server has accepted of a world, so that a new server can be brought to the same state.
 local Batch = require("wary.batch")
+local values = require("wary.values")
 
 local Ledger = {}
 Ledger.__index = Ledger
@@ -7,8 +8,16 @@ Ledger.__index = Ledger
 local ORDER = "profiles relations despawns spawns updates poses parts focus orders" -- The server's.
 local SENSES = { "surroundings", "sight", "tracking", "hearing", "damage_taken" }
 
-function Ledger.new()
-  return setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
+-- `level` is a LevelChunk, or the name of one whose parts are not known.
+function Ledger.new(level)
+  local self = setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
+  if type(level) == "table" then
+    self.parts_of_level = {}
+    for _, part in ipairs(level.parts or {}) do
+      self.parts_of_level[part.name or ""] = true
+    end
+  end
+  return self
 end
 
 local function key_of(perception)
@@ -20,8 +29,8 @@ local function key_of(perception)
   end
 end
 
--- How a row of each list changes the ledger. A squad or a focus is held as the entity itself,
--- since one that reuses its id is a stranger.
+-- How a row of each list changes the ledger. A squad, a focus or a target is held as the entity
+-- itself, since one that reuses its id is a stranger.
 local record = {}
 
 function record:profiles(row)
@@ -77,7 +86,8 @@ end
 function record:parts(row)
   local part = self.parts[row.name] or {}
   if row.remove then
-    part = { removed = true } -- It may be the level's, which a new world has again.
+    local comes_back = not self.parts_of_level or self.parts_of_level[row.name] -- In a new world.
+    part = comes_back and { removed = true } or nil
   else
     part.row = part.row or {}
     for field, value in pairs(row) do
@@ -92,7 +102,11 @@ function record:focus(row)
 end
 
 function record:orders(row)
-  self.entities[row.npc].order = row
+  local targets = {}
+  for _, id in ipairs(row.chase and { row.chase.entity or 0 } or (row.flee or {}).entities or {}) do
+    targets[#targets + 1] = self.entities[id]
+  end
+  self.entities[row.npc].order, self.entities[row.npc].targets = row, targets
 end
 
 local ABOUT = { updates = "id", poses = "id", focus = "npc", orders = "npc" }
@@ -123,7 +137,25 @@ function Ledger:record(batch, rejected)
   end
 end
 
-local function restore_entity(self, entity, batch)
+-- An order outlives its targets, but a new one must name the living. `stand_in()` gives an id.
+local function restored_order(entity, living, stand_in)
+  if not entity.targets[1] then
+    return entity.order
+  end
+  local order, ids = values.copy(entity.order), {}
+  for _, target in ipairs(entity.targets) do
+    ids[#ids + 1] = living(target)
+  end
+  ids[1] = ids[1] or stand_in()
+  if order.chase then
+    order.chase.entity = ids[1]
+  else
+    order.flee.entities = ids
+  end
+  return order
+end
+
+local function restore_entity(self, entity, batch, stand_in)
   local function living(other)
     return other and self.entities[other.id] == other and other.id or nil
   end
@@ -153,11 +185,11 @@ local function restore_entity(self, entity, batch)
     batch:add("focus", { npc = id, subject = entity.focus.id })
   end
   if entity.order then
-    batch:add("orders", entity.order)
+    batch:add("orders", restored_order(entity, living, stand_in))
   end
 end
 
--- The tick that brings a new world to this state.
+-- The tick that brings a new world to this state, and perhaps a stand-in for the next to despawn.
 function Ledger:batch()
   local batch = Batch.new()
   for _, name in ipairs({ "profiles", "relations" }) do
@@ -173,10 +205,21 @@ function Ledger:batch()
       batch:add("parts", part.row)
     end
   end
-  for _, entity in pairs(self.entities) do
-    restore_entity(self, entity, batch)
+  local unused
+  local function stand_in()
+    if not unused then
+      unused = 0
+      while self.entities[unused] do
+        unused = unused + 1
+      end
+      batch:add("spawns", { id = unused })
+    end
+    return unused
   end
-  return batch
+  for _, entity in pairs(self.entities) do
+    restore_entity(self, entity, batch, stand_in)
+  end
+  return batch, unused
 end
 
 return Ledger

@@ -3,6 +3,7 @@
 -- A tick takes up to four steps: upload the level, create the world, restore it from the ledger,
 -- and send the rows. A step that fails is tried again at the next tick. A numbered request keeps
 -- its text until it is answered, so the server can tell a retry.
+local Batch = require("wary.batch")
 local Ledger = require("wary.ledger")
 local encode = require("wary.encode")
 local replies = require("wary.replies")
@@ -11,7 +12,8 @@ local Link = {}
 Link.__index = Link
 
 function Link.new(client, settings)
-  local self = setmetatable({ client = client, settings = settings, ledger = Ledger.new() }, Link)
+  local self = setmetatable({ client = client, settings = settings }, Link)
+  self.ledger = Ledger.new(settings.level)
   if type(settings.level) == "table" then
     self.level, settings.level = encode(settings.level), settings.level.name
   end
@@ -34,16 +36,74 @@ end
 
 local advance
 
-local function create(self, attempt)
-  if self.level and not attempt.uploaded then
-    return post(self, attempt, "UploadLevel", self.level, function(_, failure)
-      if failure then
-        return finish(self, attempt, nil, failure)
-      end
-      attempt.uploaded = true
-      return create(self, attempt)
-    end)
+-- Calls `go_on` with the reply. A failure ends the attempt.
+local function step(self, attempt, method, request, go_on)
+  return post(self, attempt, method, encode(request), function(reply, failure)
+    if failure then
+      return finish(self, attempt, nil, failure)
+    end
+    return go_on(reply)
+  end)
+end
+
+-- Deletes another level of this one's name, unless it has a world that is not to be replaced.
+local function make_way(self, attempt, refusal, go_on)
+  local settings = self.settings
+  local function delete_level()
+    return step(self, attempt, "DeleteLevel", { name = settings.level }, go_on)
   end
+  return step(self, attempt, "ListWorlds", {}, function(listed)
+    local last_match
+    for _, world in ipairs(listed.worlds or {}) do
+      if world.level == settings.level then
+        if not (settings.replace and world.name == settings.name) then
+          refusal.message = ("%s, and world %q uses it"):format(refusal.message, world.name)
+          return finish(self, attempt, nil, refusal)
+        end
+        last_match = { name = world.name, epoch = world.epoch }
+      end
+    end
+    if last_match then
+      return step(self, attempt, "DeleteWorld", last_match, delete_level)
+    end
+    return delete_level()
+  end)
+end
+
+local function upload(self, attempt, go_on)
+  return post(self, attempt, "UploadLevel", self.level, function(level, failure)
+    if level then
+      return go_on(level.digest)
+    elseif failure.code ~= "ALREADY_EXISTS" or attempt.made_way then
+      return finish(self, attempt, nil, failure)
+    end
+    attempt.made_way = true
+    return make_way(self, attempt, failure, function()
+      return upload(self, attempt, go_on)
+    end)
+  end)
+end
+
+local function begin(self, attempt, world)
+  for _, warning in ipairs(world.warnings or {}) do
+    self.client._log("wary: " .. warning)
+  end
+  self.epoch, self.sequence, attempt.created = world.epoch, 0, true
+  if self.time then
+    local fields, batch, stand_in = { time = self.time }, self.ledger:batch()
+    self.restoring, self.restored, self.stand_in = { batch = batch, fields = fields }, {}, stand_in
+    if stand_in then
+      self.restoring.rest = { batch = Batch.new(), fields = fields }
+      self.restoring.rest.batch:add("despawns", stand_in)
+    end
+  end
+  if self.tick then
+    self.tick.body = nil
+  end
+  return advance(self, attempt)
+end
+
+local function create_world(self, attempt, go_on)
   local body, replace = encode(self.settings), self.settings.replace
   self.settings.replace = true -- From now on, a world of this name may be this one.
   return post(self, attempt, "CreateWorld", body, function(world, failure)
@@ -51,16 +111,25 @@ local function create(self, attempt)
       self.settings.replace = replace or not failure.refused
       return finish(self, attempt, nil, failure)
     end
-    for _, warning in ipairs(world.warnings or {}) do
-      self.client._log("wary: " .. warning)
-    end
-    self.epoch, self.sequence, attempt.created = world.epoch, 0, true
-    self.restoring = self.time and { batch = self.ledger:batch(), fields = { time = self.time } }
-    self.restored = self.restoring and {}
-    if self.tick then
-      self.tick.body = nil
-    end
-    return advance(self, attempt)
+    return go_on(world)
+  end)
+end
+
+local function create(self, attempt)
+  if not self.level then
+    return create_world(self, attempt, function(world)
+      return begin(self, attempt, world)
+    end)
+  end
+  return upload(self, attempt, function(digest)
+    return create_world(self, attempt, function(world)
+      return step(self, attempt, "GetLevel", { name = self.settings.level }, function(level)
+        if level.digest ~= digest then -- Until a world used it, another game could replace it.
+          return create(self, attempt)
+        end
+        return begin(self, attempt, world)
+      end)
+    end)
   end)
 end
 
@@ -84,15 +153,10 @@ local function reject_unreadable(tick, failure)
   if failure.code ~= "INVALID_ARGUMENT" or not list or not list[index + 1] then
     return false
   end
-  tick.unreadable = tick.unreadable or {}
   local misspelt = failure.message:find("has no field", 1, true) and shape(list[index + 1])
-  local removed = tick.batch:remove(name, function(row, place)
+  tick.batch:reject(name, failure.code, failure.message, function(row, _, place)
     return place == index + 1 or (misspelt and shape(row) == misspelt)
   end)
-  for _, row in ipairs(removed) do
-    local rejection = { field = name, code = failure.code, reason = failure.message, value = row }
-    tick.unreadable[#tick.unreadable + 1] = rejection
-  end
   tick.body = nil
   return true
 end
@@ -130,7 +194,9 @@ local function on_applied(self, attempt, tick, reply)
   if tick == self.restoring then
     self.restoring = tick.rest
     for _, change in ipairs(reply.changes) do
-      self.restored[#self.restored + 1] = change
+      if not self.stand_in or change.subject ~= self.stand_in then
+        self.restored[#self.restored + 1] = change
+      end
     end
     return advance(self, attempt)
   end
@@ -138,12 +204,11 @@ local function on_applied(self, attempt, tick, reply)
   for _, rejection in ipairs(reply.rejected) do
     rejection.value = (tick.batch.lists[rejection.field] or {})[rejection.row + 1]
   end
-  for _, rejection in ipairs(tick.unreadable or {}) do
+  for _, rejection in ipairs(tick.batch.rejected) do
     reply.rejected[#reply.rejected + 1] = rejection
   end
   local restored = self.restored
-  reply.time = tick.fields.time
-  self.time, self.tick, self.restored, self.attempt = reply.time, tick.rest, nil, nil
+  self.time, self.tick, self.restored, self.attempt = tick.fields.time, tick.rest, nil, nil
   return attempt.callback(reply, nil, tick.batch, restored)
 end
 
@@ -171,6 +236,23 @@ end
 function Link:start(time, callback)
   self.attempt = { since = time, callback = callback }
   advance(self, self.attempt)
+end
+
+-- A function that says whether the server will have an entity, once what is on its way has arrived.
+function Link:roster()
+  local sent, tick = {}, self.tick
+  while tick do
+    tick.batch:each("despawns", function(id)
+      sent[id] = false
+    end)
+    tick.batch:each("spawns", function(row)
+      sent[row.id] = true
+    end)
+    tick = tick.rest
+  end
+  return function(id)
+    return sent[id] or (sent[id] == nil and self.ledger.entities[id] ~= nil)
+  end
 end
 
 -- Gives up an attempt that has had no answer for too long.

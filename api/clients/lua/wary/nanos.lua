@@ -1,6 +1,6 @@
 -- Wary for a nanos world server. UNTRIED IN THAT GAME: it is written from the game's published API
 -- and tested against a mock of it. See docs/hosts/lua.md.
--- luacheck: read globals Console HTTP HTTPMethod JSON Package Server
+-- luacheck: read globals Console HTTP HTTPMethod JSON Package Server StanceMode Vector
 -- luacheck: globals require
 
 local function load_client() -- The game loads a package's files by path.
@@ -17,6 +17,13 @@ end
 local wary, values = load_client()
 
 local PERCEPTION_FIELDS = values.set_of("identifier refresh_seconds notices quiet")
+
+local DEFAULT_HEIGHT = 175 -- Centimetres, of a profile that gives none.
+local SHARE_OF_HEIGHT = { [StanceMode.Crouching] = 0.6, [StanceMode.Proning] = 0.25 }
+
+-- MoveTo walks to a place, and does nothing for one within its acceptance radius, as a single step
+-- is. So it gets a place some way along the step. Centimetres.
+local LEAD, ACCEPTANCE_RADIUS = 150, 10
 
 local nanos = { UNREAL = wary.UNREAL }
 local Adapter = {}
@@ -42,16 +49,64 @@ local function pose_of(character)
   return feet, rotation:GetForwardVector()
 end
 
-local function tick(self, time)
-  for id, tracked in pairs(self._tracked) do
-    local character = tracked.character
-    self.world:pose(id, pose_of(character))
-    if character:GetTeam() ~= tracked.team then
-      tracked.team = character:GetTeam()
-      self.world:update({ id = id, team = tracked.team })
+local function pair_of(relation)
+  return tostring(relation.team or 0) .. ">" .. tostring(relation.toward or 0)
+end
+
+-- In the game, team 0 is neutral. In Wary it would be a side like any other.
+local function meet_team(self, team)
+  for _, pair in ipairs({ { 0, 0 }, { 0, team }, { team, 0 } }) do
+    local relation = { team = pair[1], toward = pair[2], attitude = "ATTITUDE_NEUTRAL" }
+    if not self._relations[pair_of(relation)] then
+      self.world:set_relation(relation)
     end
   end
+  return team
+end
+
+-- A CharacterSimple has neither a team nor a stance.
+local function send_changes(self, id, tracked)
+  local character = tracked.character
+  local team = character.GetTeam and character:GetTeam() or tracked.team
+  if team ~= tracked.team then
+    tracked.team = team
+    self.world:update({ id = id, team = meet_team(self, team) })
+  end
+  local share = character.GetStanceMode and SHARE_OF_HEIGHT[character:GetStanceMode()] or 1
+  local height = share * (self._heights[tracked.profile] or DEFAULT_HEIGHT)
+  if height ~= tracked.height and (tracked.height or share < 1) then -- Else it has its profile's.
+    tracked.height = height
+    self.world:update({ id = id, height = height })
+  end
+end
+
+local function tick(self, time)
+  for id, tracked in pairs(self._tracked) do
+    self.world:pose(id, pose_of(tracked.character))
+    send_changes(self, id, tracked)
+  end
   self.world:tick(time, self._on_tick)
+end
+
+-- Notes the profiles' heights, and which relations are set, from now on too.
+local function follow_rules(self, settings)
+  self._heights, self._relations = {}, {}
+  local function note_profile(profile)
+    self._heights[profile.name or ""] = type(profile.body) == "table" and profile.body.height or nil
+  end
+  local function note_relation(relation)
+    self._relations[pair_of(relation)] = true
+  end
+  for list, note in pairs({ profile = note_profile, relation = note_relation }) do
+    for _, row in ipairs(settings[list .. "s"] or {}) do
+      note(row)
+    end
+    local set = self.world["set_" .. list]
+    self.world["set_" .. list] = function(world, row)
+      set(world, row)
+      note(row)
+    end
+  end
 end
 
 -- world    The settings of create_world. `replace` defaults to true, since packages reload.
@@ -73,7 +128,8 @@ function nanos.start(options)
     settings[field] = value
   end
   local self = { client = client, world = client:create_world(settings) }
-  self._tracked, self._on_tick = {}, options.on_tick
+  self._tracked, self._walking, self._on_tick = {}, {}, options.on_tick
+  follow_rules(self, settings)
   local time, due, period = 0, 0, 1 / (options.hz or 20)
   Server.Subscribe("Tick", function(seconds)
     time = time + seconds
@@ -89,14 +145,24 @@ local function id_of(entity)
   return entity and entity.GetID and entity:GetID() or nil
 end
 
--- Spawns a Character, and from now on sends its pose, its team and the damage that it takes.
-function Adapter:track(character, profile)
-  local id, world = character:GetID(), self.world
-  if self._tracked[id] then
-    return profile and world:update({ id = id, profile = profile })
+-- Spawns a Character or a CharacterSimple, and from now on sends its pose, team and stance, and the
+-- damage that it takes. `team` is for a CharacterSimple. Called again, it changes what is given.
+function Adapter:track(character, profile, team)
+  if team and character.GetTeam then
+    error("team: a Character has its own; call its SetTeam", 2)
   end
-  local tracked = { character = character, team = character:GetTeam() }
-  local spawn = { id = id, profile = profile, team = tracked.team }
+  local id, world = character:GetID(), self.world
+  local tracked = self._tracked[id]
+  if tracked then
+    if profile then
+      tracked.profile, tracked.height = profile, nil
+    end
+    tracked.team = team and meet_team(self, team) or tracked.team
+    return world:update({ id = id, profile = profile, team = team })
+  end
+  team = meet_team(self, character.GetTeam and character:GetTeam() or team or 0)
+  tracked = { character = character, profile = profile or "", team = team }
+  local spawn = { id = id, profile = profile, team = team }
   spawn.position, spawn.facing = pose_of(character)
   self._tracked[id] = tracked
   world:spawn(spawn)
@@ -120,6 +186,37 @@ function Adapter:untrack(character)
     self._tracked[id] = nil
     self.world:despawn(id)
   end
+end
+
+-- Where to send a body that is to take this move, or nil if it is to stand.
+local function destination(move)
+  local at, velocity, goal = move.position, move.velocity, move.goal
+  local speed = math.sqrt(velocity.x ^ 2 + velocity.y ^ 2)
+  if speed < 1 or move.state == "MOVE_STATE_DRIFTING" then
+    return nil
+  end
+  local left = math.sqrt((goal.x - at.x) ^ 2 + (goal.y - at.y) ^ 2 + (goal.z - at.z) ^ 2)
+  local seconds = math.min(LEAD, left + 2 * ACCEPTANCE_RADIUS) / speed
+  return Vector(at.x + velocity.x * seconds, at.y + velocity.y * seconds, at.z)
+end
+
+-- For `on_tick`. Has each tracked Character walk as the reply advises, and stops those that were
+-- walking and now should not. With no reply, all of them stop.
+function Adapter:walk(reply)
+  local walking = {}
+  for _, move in ipairs(reply and reply.moves or {}) do
+    local character, place = self:character(move.id), destination(move)
+    if character and place then
+      character:MoveTo(place, ACCEPTANCE_RADIUS)
+      walking[move.id] = character
+    end
+  end
+  for id, character in pairs(self._walking) do
+    if not walking[id] and character:IsValid() then
+      character:StopMovement()
+    end
+  end
+  self._walking = walking
 end
 
 -- The tracked Character with a contact's or a move's id, or nil.

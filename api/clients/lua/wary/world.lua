@@ -1,7 +1,9 @@
 -- A world as the game uses it: rows in, ticks, blackboards and queries.
 local Batch = require("wary.batch")
+local Clock = require("wary.clock")
 local Link = require("wary.link")
 local Mirror = require("wary.mirror")
+local settle = require("wary.settle")
 local values = require("wary.values")
 
 local World = {}
@@ -13,6 +15,7 @@ function World.new(client, settings)
     _client = client,
     _link = Link.new(client, settings),
     _batch = Batch.new(),
+    _clock = Clock.new(),
     _mirror = Mirror.new(),
   }, World)
 end
@@ -39,7 +42,7 @@ for method, rule in pairs({
 end
 
 function World:despawn(id)
-  self._batch:despawn(values.id(id))
+  self._batch:add("despawns", values.id(id))
 end
 
 function World:remove_part(name)
@@ -51,7 +54,7 @@ local function add_pose(self, id, position, facing, teleported)
     id = values.id(id),
     position = values.point(position, "position"),
     facing = facing and values.point(facing, "facing"),
-    teleported = teleported,
+    teleported = teleported and self._batch.count + 1, -- The number of this call.
   })
 end
 
@@ -97,7 +100,8 @@ local function take_in(self, reply, batch, restored)
   for _, change in ipairs(reply.changes) do
     mirror:apply(change)
   end
-  reply.changes, reply.restored = rows, restored ~= nil
+  reply.changes, reply.restored, reply.time = rows, restored ~= nil, self._sent.time
+  Clock.to_game_time(reply.blackboards, self._sent.offset)
   for _, warning in ipairs(reply.warnings) do
     self._client._log("wary: " .. warning)
   end
@@ -117,29 +121,32 @@ local function checked_options(options)
   return fields
 end
 
--- Sends the rows so far. `time` is the game's clock, in seconds, and `options` may have
--- blackboards_of, debug_of, trace_budget and resync. While the last tick is on its way, this
--- returns false and the rows wait. After a failure it first sends the tick that failed.
+-- Sends the rows so far. `time` is the game's clock, in seconds; if it has gone back, no time
+-- passes in this tick. `options` may have blackboards_of, debug_of, trace_budget and resync. While
+-- the last tick is on its way, this returns false and the rows wait. After a failure it first sends
+-- the tick that failed.
 function World:tick(time, callback, options)
-  if type(time) ~= "number" or not (time >= (self._time or time) and time - time == 0) then
-    error(("time: must be seconds that never go back, not %s"):format(tostring(time)), 2)
+  if type(time) ~= "number" or time ~= time or math.abs(time) > 1e12 then
+    error(("time: must be seconds, within 1e12 of 0, not %s"):format(tostring(time)), 2)
   end
   local fields = checked_options(options or {})
-  self._time = time
-  local link = self._link
-  link:expire(time)
+  local link, now = self._link, self._clock:advance(time)
+  link:expire(now)
+  settle(self._batch, link:roster())
+  self._batch:merge_poses()
   if link.attempt then
     return false
   end
   if not link.tick then
-    fields.time = time
+    fields.time = now
+    self._sent = { time = time, offset = self._clock.offset }
     link.tick, self._batch = { batch = self._batch, fields = fields }, Batch.new()
   end
-  link:start(time, function(reply, failure, batch, restored)
+  link:start(now, function(reply, failure, batch, restored)
     if reply then
       take_in(self, reply, batch, restored)
     else
-      self._batch:drop_stale_events()
+      self._batch:thin()
       log_once(self, tostring(failure))
     end
     if callback then
@@ -167,7 +174,10 @@ for name, method in pairs({
     for field, value in pairs(fields) do
       request[field] = value
     end
-    self._client:call(method, request, callback, self.name)
+    self._client:call(method, request, callback and function(reply, failure)
+      Clock.to_game_time(reply and reply.blackboards or {}, self._clock.offset)
+      callback(reply, failure)
+    end, self.name)
   end
 end
 

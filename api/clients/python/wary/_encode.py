@@ -14,7 +14,7 @@ from typing import Any, Union
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Bytes, numbers, rows_differ
+from ._arrays import Bytes, Ids, numbers, rows_differ
 from ._protobuf import Field, Message
 
 # A message of wary.v1, or a dict of its fields. A Vec3 may also be three numbers.
@@ -35,6 +35,7 @@ _SCALARS = {
     Field.TYPE_UINT32: ("<u4", _VARINT),
     Field.TYPE_UINT64: ("<u8", _VARINT),
 }
+_IDS = (Field.TYPE_FIXED64, Field.TYPE_UINT64)  # In a tick's rows, nothing else has 64 bits.
 
 
 def encode(kind: type[Message], /, **fields: Any) -> bytes:
@@ -43,14 +44,17 @@ def encode(kind: type[Message], /, **fields: Any) -> bytes:
     return b"".join(map(bytes, pieces))
 
 
-def encode_rows(kind: type[Message], name: str, /, **fields: Any) -> bytes:
-    """A message with only its list `name`. A value with a dimension more than its field has gives
-    each row its own; the others are shared. With no such value, there is one row."""
+def encode_rows(
+    kind: type[Message], name: str, /, **fields: Any
+) -> tuple[list[bytes], dict[str, Ids]]:
+    """For each row, a message with only that row in its list `name`. A value with a dimension more
+    than its field has gives each row its own; the others are shared. With no such value, there is
+    one row. Also returns the ids in the rows by their fields' paths, each of shape (n, k)."""
     field = kind.DESCRIPTOR.fields_by_name[name]
     encoder = _Encoder(by_row=True)
     pieces = _delimited(field, encoder.message(field.message_type, fields, name))
     if not encoder.row_counts:
-        return b"".join(map(bytes, pieces))
+        return [b"".join(map(bytes, pieces))], encoder.ids
     counts = set(encoder.row_counts.values())
     if len(counts) > 1:
         raise rows_differ(encoder.row_counts)
@@ -60,16 +64,20 @@ def encode_rows(kind: type[Message], name: str, /, **fields: Any) -> bytes:
         end = at + _width(piece)
         matrix[:, at:end] = np.frombuffer(piece, np.uint8) if isinstance(piece, bytes) else piece
         at = end
-    return matrix.tobytes()
+    ids = {k: np.broadcast_to(it, (len(matrix), it.shape[1])) for k, it in encoder.ids.items()}
+    return matrix.view(f"V{at}").ravel().tolist(), ids
 
 
 class _Encoder:
     def __init__(self, by_row: bool) -> None:
         self.by_row = by_row
         self.row_counts: dict[str, int] = {}
+        self.ids: dict[str, Ids] = {}  # A row for each, or one that all share.
 
     def message(self, descriptor: Any, value: Any, path: str) -> list[_Piece]:
         if isinstance(value, Message) and value.DESCRIPTOR.full_name == descriptor.full_name:
+            if self.by_row and (ids := _ids_in(value)):
+                self.ids[path] = np.array([ids], np.uint64)
             return [value.SerializeToString()]
         if not isinstance(value, Mapping):
             if descriptor.name != "Vec3":
@@ -120,7 +128,10 @@ class _Encoder:
         if array.ndim > is_list + self.by_row and (self.by_row or not is_list):
             raise ValueError(f"{path}: has too many dimensions, with shape {array.shape}")
         piece: _Piece
-        if self.by_row and array.ndim > is_list:
+        has_rows = self.by_row and array.ndim > is_list
+        if self.by_row and field.type in _IDS and array.size:
+            self.ids[path] = array.reshape(len(array) if has_rows else 1, -1)
+        if has_rows:
             self.row_counts[path] = len(array)
             cells = _cells(array, wire_type)
             piece = cells.reshape(len(array), cells.size // max(len(array), 1))
@@ -129,6 +140,16 @@ class _Encoder:
         if is_list:
             return _delimited(field, [piece])
         return [_varint(field.number << 3 | wire_type), piece]
+
+
+def _ids_in(message: Any) -> list[int]:
+    """Whom an order's message names, such as its quarry or its threats."""
+    ids: list[int] = []
+    for field in message.DESCRIPTOR.fields:
+        if field.type in _IDS:
+            value = getattr(message, field.name)
+            ids += value if _is_list(field) else [value]
+    return ids
 
 
 def _cells(array: NDArray[Any], wire_type: int) -> Bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import queue
+import ssl
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,6 +27,12 @@ class Tls:
     client_cert: _File = None  # With `client_key`, for mutual TLS.
     client_key: _File = None
     server_name: str | None = None  # The name on its certificate, if not the address's host.
+
+
+def _system_roots() -> bytes | None:
+    """PyPI's grpcio brings roots of its own, which lack any that the system has added."""
+    roots = ssl.create_default_context().get_ca_certs(binary_form=True)
+    return "".join(map(ssl.DER_cert_to_PEM_cert, roots)).encode() or None
 
 
 class Transport:
@@ -55,8 +62,9 @@ class Transport:
         if tls.server_name is not None:
             options.append(("grpc.ssl_target_name_override", tls.server_name))
         files = (tls.ca, tls.client_key, tls.client_cert)
-        pems = [None if file is None else Path(file).read_bytes() for file in files]
-        self._channel = grpc.secure_channel(address, grpc.ssl_channel_credentials(*pems), options)
+        ca, key, cert = (None if file is None else Path(file).read_bytes() for file in files)
+        credentials = grpc.ssl_channel_credentials(_system_roots() if ca is None else ca, key, cert)
+        self._channel = grpc.secure_channel(address, credentials, options)
 
     def call(self, method: str, request: bytes, world: str | None = None) -> bytes:
         return self._finish(self._channel.unary_unary(f"/wary.v1.{method}"), request, world)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -10,30 +11,39 @@ from numpy.typing import ArrayLike
 
 from . import _arrays
 from ._encode import Settings, encode, encode_rows
+from ._pending import Pending
+from ._rows import ID_ROW, MESSAGE_ROW, POSE_ROW, Table
 from .enums import Attitude
 from .v1.tick_pb2 import TickRequest
+
+# The field that names the entity that a row of each list is about.
+_ABOUT = dict(spawns="id", updates="id", damages="victim", reports="owner")
+_ABOUT.update(focus="npc", orders="npc")
 
 
 class Batch:
     """Gathers what happened since the last tick. Arrays are copied, so they may be used again.
 
     A number may be an array of shape (n,), and a point one of (n, 3), at any depth of a dict. That
-    makes n rows, which share the other values. None leaves a field out. The server applies a tick's
-    rows by kind, whatever order they were added in: despawns, then spawns, updates, poses, orders.
+    makes n rows, which share the other values. None leaves a field out. Calls take effect in the
+    order that they were made.
     """
 
     def __init__(self) -> None:
-        self._rows: list[bytes] = []  # TickRequests, which merge when joined.
+        self._pending = Pending()
 
     def set_profile(self, profile: Settings) -> None:
         """Adds or replaces a profile."""
-        self._rows.append(encode(TickRequest, profiles=[profile]))
+        self._add_named("profiles", profile)
 
     def set_relation(
         self, team: ArrayLike, toward: ArrayLike, attitude: Attitude | ArrayLike
     ) -> None:
         """Sets how one team regards another."""
-        self._add("relations", team=team, toward=toward, attitude=attitude)
+        table = _messages("relations", team=team, toward=toward, attitude=attitude)
+        pair = [_arrays.numbers(it, "<i4", "team").astype(np.int64) for it in (team, toward)]
+        table["id"], table["sets"] = pair[0] * 2**32 + pair[1], 1
+        self._pending.add("relations", table)
 
     def spawn(
         self,
@@ -48,6 +58,7 @@ class Batch:
         """Adds entities. A position is a body's feet."""
         self._add(
             "spawns",
+            0,
             id=id,
             position=position,
             facing=facing,
@@ -57,7 +68,7 @@ class Batch:
         )
 
     def despawn(self, id: ArrayLike) -> None:
-        self._rows.append(encode(TickRequest, despawns=_arrays.ids(id, "id")))
+        self._pending.add("despawns", _id_rows(id, sets=0))
 
     def update(
         self,
@@ -74,18 +85,18 @@ class Batch:
         drop_perceptions: Sequence[str] | None = None,
     ) -> None:
         """Changes entities without a respawn."""
+        values = dict(profile=profile, team=team, squad=squad, height=height, speed=speed)
+        given = [value is not None for value in (*values.values(), visibility)]
+        only_values = leave_squad is None and perceptions is None and drop_perceptions is None
         self._add(
             "updates",
+            hash(tuple(given)) if only_values else 0,
             id=id,
-            profile=profile,
-            team=team,
-            squad=squad,
             leave_squad=leave_squad,
-            height=height,
-            speed=speed,
             visibility=visibility,
             perceptions=perceptions,
             drop_perceptions=drop_perceptions,
+            **values,
         )
 
     def pose(self, id: ArrayLike, position: ArrayLike, facing: ArrayLike | None = None) -> None:
@@ -100,13 +111,16 @@ class Batch:
             counts["facing"] = len(facings)
         if len(set(counts.values())) > 1:
             raise _arrays.rows_differ(counts)
-        poses = {"ids": ids, "positions": positions, "facings": facings}
-        self._rows.append(encode(TickRequest, poses=poses))
+        table = np.zeros(len(ids), POSE_ROW)
+        table["id"], table["position"], table["facing"] = ids, positions, facings
+        x, y, z = facings.T != 0
+        table["sets"] = 1 + (x | y | z)
+        self._pending.add("poses", table)
 
     def teleport(self, id: ArrayLike, position: ArrayLike, facing: ArrayLike | None = None) -> None:
         """A pose from which no velocity is inferred."""
         self.pose(id, position, facing)
-        self._rows.append(encode(TickRequest, poses={"teleported": _arrays.ids(id, "id")}))
+        self._pending.add("poses.teleported", _id_rows(id, sets=1))
 
     def set_part(
         self,
@@ -121,10 +135,10 @@ class Batch:
         if matrix is not None and matrix.shape not in ((3, 4), (12,)):
             raise ValueError(f"transform: must have shape (3, 4), not {matrix.shape}")
         part = dict(name=name, mesh=mesh, transform=matrix, enabled=enabled)
-        self._rows.append(encode(TickRequest, parts=[part]))
+        self._add_named("parts", part)
 
     def remove_part(self, name: str) -> None:
-        self._rows.append(encode(TickRequest, parts=[{"name": name, "remove": True}]))
+        self._add_named("parts", {"name": name, "remove": True})
 
     def noise(
         self,
@@ -134,7 +148,7 @@ class Batch:
         position: ArrayLike | None = None,
         tag: str | None = None,
     ) -> None:
-        self._add("noises", range=range, source=source, position=position, tag=tag)
+        self._add("noises", 0, range=range, source=source, position=position, tag=tag)
 
     def damage(
         self,
@@ -148,7 +162,7 @@ class Batch:
         tag: str | None = None,
     ) -> None:
         who = {"victim": victim, "causer": causer, "instigator": instigator, "from": from_}
-        self._add("damages", amount=amount, impulse=impulse, tag=tag, **who)
+        self._add("damages", 0, amount=amount, impulse=impulse, tag=tag, **who)
 
     def report(
         self,
@@ -162,11 +176,11 @@ class Batch:
     ) -> None:
         """Writes to blackboards from a sense of the game's own."""
         sensed = {"position": position, "strength": strength, "memory_seconds": memory_seconds}
-        self._add("reports", owner=owner, key=key, subject=subject, **sensed)
+        self._add("reports", 0, owner=owner, key=key, subject=subject, **sensed)
 
     def focus(self, npc: ArrayLike, subject: ArrayLike | None) -> None:
         """Sets whom tracking follows. None is nobody."""
-        self._add("focus", npc=npc, subject=subject)
+        self._add("focus", 1, npc=npc, subject=subject)
 
     def order(
         self,
@@ -180,11 +194,40 @@ class Batch:
     ) -> None:
         """Gives one kind of order: `move_to={"position": goals}`, `stop={}`."""
         kinds = {"flee": flee, "move_to": move_to, "chase": chase, "stop": stop}
-        self._add("orders", npc=npc, steering=steering, **kinds)
+        self._add("orders", 1, npc=npc, steering=steering, **kinds)
 
     def discard(self) -> None:
         """Drops the rows that have not been sent."""
-        self._rows.clear()
+        self._pending = Pending()
 
-    def _add(self, name: str, /, **fields: Any) -> None:
-        self._rows.append(encode_rows(TickRequest, name, **fields))
+    def _add(self, name: str, sets: int, /, **fields: Any) -> None:
+        table = _messages(name, **fields)
+        table["sets"] = sets
+        self._pending.add(name, table)
+
+    def _add_named(self, name: str, row: Settings) -> None:
+        """A profile or a part."""
+        table = np.zeros(1, MESSAGE_ROW)
+        table["request"][0] = encode(TickRequest, **{name: [row]})
+        (parsed,) = getattr(TickRequest.FromString(table["request"][0]), name)
+        given = [field.name for field, _ in parsed.ListFields()] if name == "parts" else []
+        table["id"], table["sets"] = hash(parsed.name) % 2**64, hash(tuple(given))
+        self._pending.add(name, table)
+
+
+def _id_rows(id: ArrayLike, sets: int) -> Table:
+    ids = _arrays.ids(id, "id")
+    table = np.zeros(len(ids), ID_ROW)
+    table["id"], table["sets"] = ids, sets
+    return table
+
+
+def _messages(name: str, /, **fields: Any) -> Table:
+    requests, ids = encode_rows(TickRequest, name, **fields)
+    table = np.zeros(len(requests), MESSAGE_ROW)
+    table["request"] = np.fromiter(requests, object, len(table))
+    if (about := ids.pop(f"{name}.{_ABOUT.get(name)}", None)) is not None:
+        table["id"] = about[:, 0]
+    others = np.hstack(list(ids.values())).tolist() if ids else repeat(())
+    table["others"] = np.fromiter(others, object, len(table))
+    return table

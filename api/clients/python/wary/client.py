@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ._encode import Settings, encode
 from ._protobuf import parse
+from ._rows import Room
 from ._transport import Tls, Transport
 from .errors import WaryError
 from .level import Level, chunks
@@ -45,11 +47,11 @@ class Client:
         self._transport.wait_until_ready()
 
     def get_server_info(self) -> world_pb2.ServerInfo:
-        return parse(world_pb2.ServerInfo, self._transport.call("Worlds/GetServerInfo", b""))
+        return self._server_info(None)
 
     def upload_level(self, level: Level, *, world: str | None = None) -> level_pb2.Level:
-        """The same content again is a no-op."""
-        return parse(level_pb2.Level, self._transport.upload(chunks(level), world))
+        """The same content again is a no-op. Other content replaces a level that no world uses."""
+        return self._upload(level, world, replace_world=False)
 
     def get_level(self, name: str, *, world: str | None = None) -> level_pb2.Level:
         request = encode(level_pb2.GetLevelRequest, name=name)
@@ -83,16 +85,19 @@ class Client:
             seed=seed,
             replace=replace,
         )
-        if isinstance(level, Level):
-            self.upload_level(level, world=name)
-        reply = self._transport.call("Worlds/CreateWorld", request, name)
-        return World(self._transport, parse(world_pb2.World, reply))
+        uploaded = self._upload(level, name, replace) if isinstance(level, Level) else None
+        world = parse(world_pb2.World, self._transport.call("Worlds/CreateWorld", request, name))
+        # Until a world used the level, another game was free to replace it.
+        if uploaded and self.get_level(uploaded.name, world=name).digest != uploaded.digest:
+            self.delete_world(name, epoch=world.epoch)
+            raise WaryError("ALREADY_EXISTS", f"another game replaced level {uploaded.name!r}")
+        return self._open(world)
 
     def open_world(self, name: str) -> World:
         """A world that is there already, such as the "default" of `wary serve FILE`."""
         for world in self._worlds(name):
             if world.name == name:
-                return World(self._transport, world)
+                return self._open(world)
         raise WaryError("NOT_FOUND", f"no world is named {name!r}")
 
     def list_worlds(self) -> list[world_pb2.World]:
@@ -102,6 +107,32 @@ class Client:
         """With an epoch, a world that has since taken the name is left alone."""
         request = encode(world_pb2.DeleteWorldRequest, name=name, epoch=epoch)
         self._transport.call("Worlds/DeleteWorld", request, name)
+
+    def _upload(self, level: Level, world: str | None, replace_world: bool) -> level_pb2.Level:
+        pieces = chunks(level)
+        try:
+            return parse(level_pb2.Level, self._transport.upload(pieces, world))
+        except WaryError as error:
+            if error.code != "ALREADY_EXISTS":
+                raise
+            users = [user for user in self._worlds(world) if user.level == level.name]
+            for user in users:
+                if not (replace_world and user.name == world):
+                    message = f"{error.message}, and world {user.name!r} uses it"
+                    raise WaryError(error.code, message) from None
+        with suppress(WaryError):  # If another game came between, the upload says what matters.
+            for user in users:
+                self.delete_world(user.name, epoch=user.epoch)
+            self.delete_level(level.name, world=world)
+        return parse(level_pb2.Level, self._transport.upload(pieces, world))
+
+    def _open(self, world: world_pb2.World) -> World:
+        limits = self._server_info(world.name).limits
+        return World(self._transport, world, Room(limits.max_request_bytes, limits.max_tick_rows))
+
+    def _server_info(self, beside: str | None) -> world_pb2.ServerInfo:
+        reply = self._transport.call("Worlds/GetServerInfo", b"", beside)
+        return parse(world_pb2.ServerInfo, reply)
 
     def _worlds(self, beside: str | None) -> list[world_pb2.World]:
         reply = self._transport.call("Worlds/ListWorlds", b"", beside)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Bools, Floats, Ids, ids, paired, triples
+from ._clock import Clock, to_game_time
 from ._decode import bools, fixed, view, xyz
 from ._encode import Settings, encode
 from ._protobuf import Message
@@ -73,6 +74,7 @@ class Queries:
 
     def __init__(self, transport: Transport, name: str) -> None:
         self._transport = transport
+        self._clock = Clock()
         self.name = name
 
     def get_blackboards(self, owners: ArrayLike) -> dict[int, blackboard_pb2.Blackboard]:
@@ -81,6 +83,7 @@ class Queries:
         request = encode(blackboard_pb2.GetBlackboardsRequest, **fields)
         reply = self._transport.call("Worlds/GetBlackboards", request, self.name)
         boards = blackboard_pb2.GetBlackboardsResponse.FromString(reply).blackboards
+        to_game_time(boards, self._clock.offset)
         return {board.owner: board for board in boards}
 
     def raycast(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from ._arrays import Bools, Floats, Ids
 from ._decode import Enums, bools, fixed, varints, view, xyz
 from .v1 import blackboard_pb2, debug_pb2, tick_pb2
+
+_MOST_REJECTIONS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Reply:
     moves: Moves
     blackboards: dict[int, blackboard_pb2.Blackboard]  # By owner.
     debug: dict[int, debug_pb2.DebugLog]  # By owner.
-    rejected: Sequence[tick_pb2.Rejection]  # Rows that were skipped.
+    rejected: Sequence[tick_pb2.Rejection]  # Skipped rows. `row` counts in the order added.
     more_rejected: int
     warnings: Sequence[str]  # About this tick's profiles.
     stats: tick_pb2.TickStats
@@ -85,6 +87,38 @@ def read_reply(data: bytes, time: float) -> Reply:
         warnings=rest.warnings,
         stats=rest.stats,
     )
+
+
+def join_replies(replies: Sequence[Reply], rejected: Sequence[tick_pb2.Rejection]) -> Reply:
+    """For a tick that went in pieces, or whose `rejected` rows never went."""
+    if len(replies) == 1 and not rejected:
+        return replies[0]
+    keys = dict.fromkeys(key for reply in replies for key in reply.changes)
+    changes = {key: _joined([reply.changes[key] for reply in replies]) for key in keys}
+    rejected = [*rejected, *(rejection for reply in replies for rejection in reply.rejected)]
+    unlisted = sum(reply.more_rejected for reply in replies) + len(rejected[_MOST_REJECTIONS:])
+    return replace(
+        replies[-1],
+        changes=_ChangesByKey(changes),
+        rejected=rejected[:_MOST_REJECTIONS],
+        more_rejected=unlisted,
+        warnings=[warning for reply in replies for warning in reply.warnings],
+    )
+
+
+def _joined(groups: list[Changes]) -> Changes:
+    if any(group.tags for group in groups):
+        groups = [group if group.tags else _with_event_columns(group) for group in groups]
+    arrays = [field.name for field in fields(Changes) if field.name != "tags"]
+    return Changes(
+        tags=[tag for group in groups for tag in group.tags],
+        **{name: np.concatenate([getattr(group, name) for group in groups]) for name in arrays},
+    )
+
+
+def _with_event_columns(group: Changes) -> Changes:
+    nobody = np.zeros(len(group), np.uint64)
+    return replace(group, tags=[""] * len(group), instigators=nobody, instigated=nobody != 0)
 
 
 def _moves(packed: Any) -> Moves:

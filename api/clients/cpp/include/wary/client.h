@@ -47,7 +47,8 @@ struct Options {
   std::size_t max_open_queries = 1024;  // One more fails with kResourceExhausted.
 };
 
-// A world of this name on the server is replaced.
+// A world of this name on the server is replaced. So is another level of this one's name, unless
+// another world uses it.
 struct World {
   std::string name{};
   Level level{};  // The client keeps it, to upload again.
@@ -117,8 +118,8 @@ class Client {
 
   // ---- Each frame
 
-  // Hands over all of the above. `time` is the game's clock, and never runs backwards. While the
-  // server is busy or away, ticks merge.
+  // Hands over all of the above. `time` is the game's clock; if it has gone back, no time passes
+  // in this tick. While the server is busy or away, ticks merge.
   void tick(double time);
   // Takes what has arrived, updates the mirror, and calls the queries' callbacks. The result is
   // valid until the next poll(). With eight replies unread, ticks merge.

@@ -1,0 +1,36 @@
+-- The server's clock for a world, which only runs forward whatever the game's does.
+local Clock = {}
+Clock.__index = Clock
+
+-- Seconds. Longer than any memory, and short enough to leave the clock its precision.
+local LONGEST_STEP = 1e6
+
+function Clock.new()
+  return setmetatable({ offset = 0 }, Clock) -- The server's time less the game's.
+end
+
+-- The server's time for a tick. When the game's clock goes back, no time passes.
+function Clock:advance(time)
+  local now = time + self.offset
+  local last = self.last or now
+  self.last = math.min(math.max(now, last), last + LONGEST_STEP)
+  if self.last ~= now then
+    self.offset = self.last - time
+  end
+  return self.last
+end
+
+function Clock.to_game_time(blackboards, offset)
+  for _, entries in pairs(blackboards) do
+    for _, entry in pairs(entries) do
+      entry.refreshed_at = entry.refreshed_at and entry.refreshed_at - offset
+      for _, contacts in ipairs({ entry.enemies, entry.allies, entry.neutrals }) do
+        for _, contact in ipairs(contacts) do
+          contact.sensed_at = (contact.sensed_at or 0) - offset
+        end
+      end
+    end
+  end
+end
+
+return Clock

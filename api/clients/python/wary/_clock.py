@@ -1,0 +1,44 @@
+"""The server's clock for a world, which only runs forward whatever the game's does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .v1.blackboard_pb2 import Blackboard
+
+# Seconds.
+_LATEST = 1e12  # The server's bound, either side of 0.
+_LONGEST_STEP = 1e6  # Longer than any memory, and short enough to leave the clock its precision.
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.offset = 0.0  # The server's time less the game's.
+        self._last: float | None = None
+
+    def advance(self, time: float) -> float:
+        """The server's time for a tick. When the game's clock goes back, no time passes."""
+        if not abs(time) <= _LATEST:
+            return time  # The server refuses it, and says why.
+        now = time + self.offset
+        if self._last is not None and not self._last <= now <= self._last + _LONGEST_STEP:
+            now = min(max(now, self._last), self._last + _LONGEST_STEP)
+            self.offset = now - time
+        self._last = now
+        return now
+
+    def skip(self, seconds: float) -> float:
+        """Catches up with a world that someone else has ticked. Returns the server's time."""
+        self.offset += seconds
+        self._last = (self._last or 0) + seconds
+        return self._last
+
+
+def to_game_time(boards: Iterable[Blackboard], offset: float) -> None:
+    if offset == 0:
+        return
+    for entry in (entry for board in boards for entry in board.entries.values()):
+        if entry.HasField("refreshed_at"):
+            entry.refreshed_at -= offset
+        for contact in (*entry.enemies, *entry.allies, *entry.neutrals):
+            contact.sensed_at -= offset

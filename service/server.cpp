@@ -87,7 +87,7 @@ struct Server::State {
       : options(checked(given)),
         access({options.token, options.token_file, options.tls_cert, options.tls_key,
                 options.tls_client_ca}),
-        inspector(options.puppet),
+        inspector(options.draggable),
         recorder(recorder_for(options)),
         registry({options.limits, options.threads, options.plain, observers()}) {}
 

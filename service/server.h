@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "geometry/mesh.h"
-#include "service/observe/inspector/puppet.h"
+#include "service/observe/inspector/inspector.h"
 #include "service/wire/limits.h"
 
 namespace wary {
@@ -40,7 +40,7 @@ struct ServerOptions {
   std::string record;  // A folder for recordings. Empty: none are made.
   std::uint32_t record_max_mib = 1024;
 
-  std::optional<Puppet> puppet;  // Only `wary demo` has one.
+  std::optional<Draggable> draggable;  // Only `wary demo` has one.
 };
 
 class Server {

@@ -1,2 +1,4 @@
-add_library(wary_base cpu_quota.cpp log.cpp refusal.cpp suggestion.cpp timers.cpp workers.cpp)
-target_link_libraries(wary_base PRIVATE absl::strings TBB::tbb Threads::Threads)
+find_package(spdlog REQUIRED)
+
+add_library(wary_base cpu_quota.cpp log.cpp refusal.cpp suggestion.cpp text.cpp timers.cpp workers.cpp)
+target_link_libraries(wary_base PRIVATE absl::strings fmt::fmt spdlog::spdlog TBB::tbb)

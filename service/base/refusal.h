@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "service/base/text.h"
+
 namespace wary {
 
 // The numbers are gRPC's.
@@ -39,14 +41,5 @@ class Refusal : public std::runtime_error {
   StatusCode code_;
   std::size_t field_length_;
 };
-
-// A client's text in double quotes, with control characters escaped and a long one cut short.
-std::string quote(std::string_view text);
-
-// With up to seven digits, and no exponent at everyday sizes.
-std::string number_text(double number);
-
-// Of a name, key or tag.
-inline constexpr std::size_t kMaxNameBytes = 256;
 
 }  // namespace wary

@@ -21,12 +21,12 @@ namespace {
 
 // An arena gives all its work the floating-point mode that it started in. Embree asks for denormals
 // to count as zero, and with that no tiny number from a client can slow a tick.
-void start_without_denormals(tbb::task_arena& arena, int seats, int for_callers) {
+void start_without_denormals(tbb::task_arena& arena, int slots, int for_callers) {
 #ifdef __SSE2__
   const unsigned mode = _mm_getcsr();
   _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 #endif
-  arena.initialize(seats, for_callers);
+  arena.initialize(slots, for_callers);
 #ifdef __SSE2__
   _mm_setcsr(mode);
 #endif
@@ -42,7 +42,7 @@ unsigned usable_cores(unsigned cores) {
 struct Workers::State {
   std::optional<tbb::global_control> more_threads_than_cores;
   tbb::task_arena arena;
-  int callers_seats = 0;
+  int caller_slots = 0;
   std::atomic<int> callers = 0;  // In the arena, or about to find it full.
 };
 
@@ -53,16 +53,15 @@ Workers::Workers(unsigned threads) : state_(std::make_unique<State>()) {
     state_->more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads_);
   }
   // With more calls than this, every core is busy without any helping.
-  state_->callers_seats = std::max<int>(threads_, 4);
-  start_without_denormals(state_->arena, state_->callers_seats + threads_ - 1,
-                          state_->callers_seats);
+  state_->caller_slots = std::max<int>(threads_, 4);
+  start_without_denormals(state_->arena, state_->caller_slots + threads_ - 1, state_->caller_slots);
 }
 
 Workers::~Workers() = default;
 
 void Workers::run(const std::function<void()>& work) {
   // A full arena would make the caller wait.
-  if (++state_->callers > state_->callers_seats) {
+  if (++state_->callers > state_->caller_slots) {
     --state_->callers;
     return run_alone(work);
   }

@@ -27,7 +27,7 @@
 namespace wary {
 namespace {
 
-using Inlet = grpc::experimental::ExternalConnectionAcceptor;
+using ExternalAcceptor = grpc::experimental::ExternalConnectionAcceptor;
 
 constexpr int kSilentPeerMilliseconds = 30'000;
 
@@ -93,14 +93,14 @@ std::shared_ptr<grpc::ServerCredentials> credentials_for(const Listener& listene
   return grpc::SslServerCredentials(options);
 }
 
-void hand_over(int file, Inlet& inlet) {
+void hand_over(int file, ExternalAcceptor& external) {
   // What gRPC sets on sockets of its own. A Unix socket has neither, and needs neither.
   const int yes = 1;
   setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
   setsockopt(file, IPPROTO_TCP, TCP_USER_TIMEOUT, &kSilentPeerMilliseconds, sizeof(int));
-  Inlet::NewConnectionParameters connection;
+  ExternalAcceptor::NewConnectionParameters connection;
   connection.fd = file;
-  inlet.HandleNewConnection(&connection);
+  external.HandleNewConnection(&connection);
 }
 
 }  // namespace
@@ -112,17 +112,16 @@ GrpcFrontEnd::GrpcFrontEnd(Registry& registry, const Access& access,
 
   grpc::ServerBuilder builder;
   configure(builder, registry.limits());
-  services_ = make_services(
-      registry, [&access](std::string_view authorization) { access.token.check(authorization); });
+  services_ = make_services(registry, access.token);
   for (const auto& service : services_) builder.RegisterService(service.get());
   // We accept the connections: gRPC would stop listening for good the first time that the process
   // ran out of files.
-  std::vector<std::shared_ptr<Inlet>> inlets;
+  std::vector<std::shared_ptr<ExternalAcceptor>> externals;
   for (Listener& listener : listeners) {
     Listener::Sockets sockets = listener.open();
     acceptors_.emplace_back(std::move(sockets.files));
     addresses_.push_back(sockets.address);
-    inlets.push_back(builder.experimental().AddExternalConnectionAcceptor(
+    externals.push_back(builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         credentials_for(listener, access)));
   }
@@ -132,9 +131,9 @@ GrpcFrontEnd::GrpcFrontEnd(Registry& registry, const Access& access,
   for (const char* service : {"wary.v1.Worlds", "wary.v1.Queries"}) {
     server_->GetHealthCheckService()->SetServingStatus(service, true);
   }
-  auto next = inlets.begin();
+  auto next = externals.begin();
   for (Acceptor& acceptor : acceptors_) {
-    acceptor.start([inlet = *next++](int file) { hand_over(file, *inlet); });
+    acceptor.start([external = *next++](int file) { hand_over(file, *external); });
   }
 }
 

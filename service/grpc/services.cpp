@@ -15,6 +15,7 @@
 #include "service/base/log.h"
 #include "service/host/calls.h"
 #include "service/host/registry.h"
+#include "service/net/token.h"
 
 namespace wary {
 namespace {
@@ -39,9 +40,9 @@ Bytes serialise(const Call::Message& message) {
 }
 
 // One call's messages.
-class Line {
+class CallStream {
  public:
-  Line(Registry& registry, grpc::ServerContext& context, Stream& stream)
+  CallStream(Registry& registry, grpc::ServerContext& context, Stream& stream)
       : registry_(registry), context_(context), stream_(stream) {}
 
   // Waits for as long as the client likes. False at the end of its messages.
@@ -57,6 +58,15 @@ class Line {
   bool read_soon() {
     const Timeout timeout = unless_stalled();
     return read();
+  }
+  // The one request of a unary call. Throws Refusal.
+  void read_only_one() {
+    const Timeout timeout = unless_stalled();
+    if (!read()) throw Refusal(StatusCode::kInvalidArgument, "", "no request came");
+    if (Bytes second; stream_.Read(&second)) {
+      throw Refusal(StatusCode::kInvalidArgument, "", "this call takes one request, and more came");
+    }
+    if (stalled_) throw caller_has_gone();
   }
   // Until the next read or write.
   Call::Pieces request() const { return pieces_; }
@@ -84,6 +94,7 @@ class Line {
   Timeout unless_stalled() {
     return {registry_.timers(), registry_.limits().max_stall_seconds, [this] {
               log::warn("a call was cancelled: its client has stalled (--max-stall-seconds)");
+              stalled_ = true;
               context_.TryCancel();
             }};
   }
@@ -91,55 +102,60 @@ class Line {
   Registry& registry_;
   grpc::ServerContext& context_;
   Stream& stream_;
+  std::atomic<bool> stalled_ = false;
   std::vector<grpc::Slice> slices_;
   std::vector<std::string_view> pieces_;
 };
 
 // What the two services share.
-struct Host {
-  Host(Registry& served, Admit check) : registry(served), admit(std::move(check)) {}
+struct Shared {
+  Shared(Registry& served, const Token& asked) : registry(served), token(asked) {}
 
   Registry& registry;
-  Admit admit;
+  const Token& token;
   std::atomic<std::uint32_t> calls = 0;  // In hand.
   std::atomic<std::uint32_t> streams = 0;
 };
 
-void answer_once(const Call& call, Registry& registry, Line& line) {
-  if (!line.read_soon()) throw Refusal(StatusCode::kInvalidArgument, "", "no request came");
-  call.serve(registry, line.request(), line.gone(),
-             [&](const Call::Message& reply) { line.write(reply, true); });
+void answer_once(const Call& call, Registry& registry, CallStream& stream) {
+  try {
+    stream.read_only_one();
+  } catch (const Refusal&) {
+    observe_call(registry, call.name, [] { throw; });
+  }
+  call.serve(registry, stream.request(), stream.gone(),
+             [&](const Call::Message& reply) { stream.write(reply, true); });
 }
 
-void upload_level(Registry& registry, Line& line) {
+void upload_level(Registry& registry, CallStream& stream) {
   observe_call(registry, kUploadLevel, [&] {
     Registry::Upload upload(registry);
-    while (line.read_soon()) upload.add(line.request());
+    while (stream.read_soon()) upload.add(stream.request());
     // A stream that broke ends like one that finished, and IsCancelled() may learn of it late. Only
     // a write tells for certain, so the level is kept after its reply is written, before the
     // status.
-    if (line.gone()()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
-    upload.finish([&](const v1::Level& level) { return line.write(level); });
+    if (stream.gone()()) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
+    upload.finish([&](const v1::Level& level) { return stream.write(level); });
   });
 }
 
-void stream_ticks(Registry& registry, Line& line) {
+void stream_ticks(Registry& registry, CallStream& stream) {
   bool is_open = true;
-  const CallerGone gone = line.gone();
-  const Call::Deliver deliver = [&](const Call::Message& reply) { is_open = line.write(reply); };
-  while (is_open && line.read()) serve_streamed_tick(registry, line.request(), gone, deliver);
+  const CallerGone gone = stream.gone();
+  const Call::Deliver deliver = [&](const Call::Message& reply) { is_open = stream.write(reply); };
+  while (is_open && stream.read()) serve_streamed_tick(registry, stream.request(), gone, deliver);
 }
 
 class RawService : public grpc::Service {
  public:
-  using Serve = std::function<void(Registry&, Line&)>;
+  using Serve = std::function<void(Registry&, CallStream&)>;
 
-  RawService(std::shared_ptr<Host> host, std::string_view prefix) : host_(std::move(host)) {
+  RawService(std::shared_ptr<Shared> shared, std::string_view prefix) : shared_(std::move(shared)) {
     for (const Call& call : unary_calls()) {
       const std::string_view name = call.name;
       if (!name.starts_with(prefix) || name == kUploadLevel) continue;
       add(call.name,
-          [&call](Registry& registry, Line& line) { answer_once(call, registry, line); });
+          [&call](Registry& registry, CallStream& stream) { answer_once(call, registry, stream); });
     }
   }
 
@@ -150,8 +166,8 @@ class RawService : public grpc::Service {
       try {
         std::optional<QueuePlace> place;
         let_in(method, *context, place);
-        Line line(host_->registry, *context, *stream);
-        serve(host_->registry, line);
+        CallStream call(shared_->registry, *context, *stream);
+        serve(shared_->registry, call);
         return grpc::Status::OK;
       } catch (const Refusal& refusal) {
         return grpc::Status(static_cast<grpc::StatusCode>(refusal.code()), refusal.what());
@@ -165,36 +181,35 @@ class RawService : public grpc::Service {
  private:
   void let_in(const char* method, const grpc::ServerContext& context,
               std::optional<QueuePlace>& place) {
-    const ServerLimits& limits = host_->registry.limits();
+    const ServerLimits& limits = shared_->registry.limits();
     try {
-      if (host_->admit) {
-        const auto given = context.client_metadata().find("authorization");
-        const bool absent = given == context.client_metadata().end();
-        host_->admit(absent ? "" : std::string_view(given->second.data(), given->second.size()));
-      }
+      const auto given = context.client_metadata().find("authorization");
+      const bool absent = given == context.client_metadata().end();
+      shared_->token.check(absent ? ""
+                                  : std::string_view(given->second.data(), given->second.size()));
       if (std::string_view(method) == kStreamTicks) {
-        place.emplace(host_->streams, limits.max_streams, "streams", "--max-streams");
+        place.emplace(shared_->streams, limits.max_streams, "streams", "--max-streams");
       } else {
-        place.emplace(host_->calls, limits.max_calls, "calls", "--max-calls");
+        place.emplace(shared_->calls, limits.max_calls, "calls", "--max-calls");
       }
-    } catch (const Refusal& refusal) {
-      observe_call(host_->registry, method, [&] { throw Refusal(refusal); });
+    } catch (const Refusal&) {
+      observe_call(shared_->registry, method, [] { throw; });
     }
   }
 
-  std::shared_ptr<Host> host_;
+  std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace
 
-std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry, const Admit& admit) {
-  const auto host = std::make_shared<Host>(registry, admit);
-  auto worlds = std::make_unique<RawService>(host, "/wary.v1.Worlds/");
+std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry, const Token& token) {
+  const auto shared = std::make_shared<Shared>(registry, token);
+  auto worlds = std::make_unique<RawService>(shared, "/wary.v1.Worlds/");
   worlds->add(kUploadLevel, upload_level);
   worlds->add(kStreamTicks, stream_ticks);
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::move(worlds));
-  services.push_back(std::make_unique<RawService>(host, "/wary.v1.Queries/"));
+  services.push_back(std::make_unique<RawService>(shared, "/wary.v1.Queries/"));
   return services;
 }
 

@@ -1,9 +1,7 @@
 // wary.v1.Worlds and wary.v1.Queries over gRPC. Each call runs on one of gRPC's own threads.
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 namespace grpc {
@@ -13,12 +11,9 @@ class Service;
 namespace wary {
 
 class Registry;
+class Token;
 
-// Sees each call's "authorization" metadata, or "", before anything else does. Throws Refusal.
-using Admit = std::function<void(std::string_view authorization)>;
-
-// `registry` outlives them.
-std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry,
-                                                          const Admit& admit = nullptr);
+// Both outlive them.
+std::vector<std::unique_ptr<grpc::Service>> make_services(Registry& registry, const Token& token);
 
 }  // namespace wary

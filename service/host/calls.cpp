@@ -108,7 +108,7 @@ struct Exchange {
     std::unique_ptr<Message> parsed = call.new_request();
     const wire::Weight weight = wire::weigh(request, *parsed->GetDescriptor(), registry.limits());
     sequence = weight.sequence;
-    visit.emplace(registry, weight);
+    admission.emplace(registry, weight);
     if (call.answer == tick) {  // Its world parses it, into arrays that it keeps.
       reply = registry.tick(request, weight, gone);
     } else {
@@ -118,12 +118,12 @@ struct Exchange {
   }
 
   void deliver(const Call::Deliver& send) {
-    visit->hold_only(2 * reply->ByteSizeLong());  // The message, and its bytes.
+    admission->hold_only(2 * reply->ByteSizeLong());  // The message, and its bytes.
     send(*reply);
   }
 
   std::uint64_t sequence = 0;
-  std::optional<Registry::Visit> visit;
+  std::optional<Registry::Admission> admission;
   Call::Reply reply;
 };
 
@@ -149,7 +149,7 @@ void serve_streamed_tick(Registry& registry, Call::Pieces request, const CallerG
   try {
     observe_call(registry, kCall.name, [&] { exchange.answer(kCall, registry, request, gone); });
   } catch (const Refusal& refusal) {
-    exchange.visit.reset();
+    exchange.admission.reset();
     return deliver(wire::whole_tick_rejection(exchange.sequence, refusal));
   }
   exchange.deliver(deliver);

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "service/host/caller.h"
+#include "service/host/admission.h"
 
 namespace google::protobuf {
 class Message;

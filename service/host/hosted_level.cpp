@@ -78,20 +78,20 @@ std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   return 2 * bytes;  // Lists grow by doubling, and names are kept twice.
 }
 
-HostedLevel build_level(LevelOrder order, const ServerLimits& limits,
+HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
                         const std::shared_ptr<Account>& server) {
-  const Extent extent = measure(order.data);
-  HostedLevel hosted{.memory = std::make_shared<Holding>(std::move(order.memory)),
-                     .description = describe(order.data, extent, limits)};
-  hosted.description.set_name(order.name);
-  hosted.description.set_digest(order.digest);
+  const Extent extent = measure(upload.data);
+  HostedLevel hosted{.memory = std::make_shared<Holding>(std::move(upload.memory)),
+                     .description = describe(upload.data, extent, limits)};
+  hosted.description.set_name(upload.name);
+  hosted.description.set_digest(upload.digest);
 
-  const LevelBytes bytes = bytes_of(order.data);
-  const std::size_t built = bytes.trees + (order.keep_uploaded ? bytes.data : 0);
+  const LevelBytes bytes = bytes_of(upload.data);
+  const std::size_t built = bytes.trees + (upload.keep_uploaded ? bytes.data : 0);
   hosted.memory->grow(built + bytes.scaffold, Use::kContents);
-  if (order.keep_uploaded) hosted.uploaded = std::make_shared<const LevelData>(order.data);
+  if (upload.keep_uploaded) hosted.uploaded = std::make_shared<const LevelData>(upload.data);
   try {
-    hosted.level = std::make_shared<Level>(std::move(order.data), extent);
+    hosted.level = std::make_shared<Level>(std::move(upload.data), extent);
   } catch (const LevelError& error) {
     throw Refusal(StatusCode::kInvalidArgument, "", error.what());
   }
@@ -100,7 +100,7 @@ HostedLevel build_level(LevelOrder order, const ServerLimits& limits,
   for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
   hosted.memory->set(bytes.data + built);
   hosted.navmeshes = std::make_shared<Navmeshes>(
-      hosted.level, navmesh_account(order.name, share_of(server, limits, "its set of navmeshes")));
+      hosted.level, navmesh_account(upload.name, share_of(server, limits, "its set of navmeshes")));
   return hosted;
 }
 

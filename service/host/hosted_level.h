@@ -27,7 +27,7 @@ struct HostedLevel {
 // What putting this chunk with the others adds to an upload's memory.
 std::size_t assembled_bytes(const v1::LevelChunk& chunk);
 
-struct LevelOrder {
+struct LevelUpload {
   std::string name;
   std::string digest;
   LevelData data;
@@ -36,7 +36,7 @@ struct LevelOrder {
 };
 
 // Waits for the build. Throws Refusal.
-HostedLevel build_level(LevelOrder order, const ServerLimits& limits,
+HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
                         const std::shared_ptr<Account>& server);
 
 // Starts no work. Throws Refusal if there is no memory for this navmesh.

@@ -7,7 +7,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "jobs/tick/navigation.h"
-#include "service/host/call_guard.h"
+#include "service/host/admission.h"
 #include "service/host/ticker.h"
 #include "service/wire/tick_request.h"
 
@@ -41,8 +41,8 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
       level_(level),
       reader_(level.level->game_frame(), options.limits),
       workers_(workers),
-      query_seats_(std::max(workers.threads(), 2U)) {
-  tab_->account = share_of(server, options.limits, "this world");
+      query_permits_(std::max(workers.threads(), 2U)) {
+  call_account_->account = share_of(server, options.limits, "this world");
   WorldSetup setup = wire::read_world_setup(reader_, request);
   setup.level = level.level;
   setup.navmeshes = level.navmeshes;
@@ -55,7 +55,7 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   const auto navmeshes = afford_navmeshes(setup);
   CallGuard guard(options.limits, turns_, gone);
   for (const auto& navmesh : navmeshes) build(*navmesh, guard);
-  ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, tab_->account);
+  ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, call_account_->account);
   accounted_bytes_ = ticker_->accounted_bytes();
   touch();
 }
@@ -101,7 +101,7 @@ std::shared_ptr<const v1::TickResponse> HostedWorld::tick(wire::RequestBytes byt
                                                           const CallerGone& gone) {
   constexpr std::size_t kBytesAnEntity = 64;  // Twice a pose.
   const bool is_steady = weight.parsed <= (16 << 10) + entities_ * kBytesAnEntity;
-  const std::shared_ptr<v1::TickRequest> request = spare_request_.take(is_steady);
+  const std::shared_ptr<v1::TickRequest> request = request_cache_.take(is_steady);
   // Clear() keeps what lists have allocated, but deletes a lone message.
   std::unique_ptr<v1::Poses> poses(request->release_poses());
   request->Clear();
@@ -177,8 +177,8 @@ void HostedWorld::run_query(
   const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
   const absl::Cleanup mark_use = [&] { touch(); };
   CallGuard guard(reader_.limits(), turns_, gone);
-  // The seat comes first, so that no tick waits behind a query that is itself waiting.
-  const Seats::Seat seat(query_seats_, [&] { guard.check_caller(); });
+  // The permit comes first, so that no tick waits behind a query that is itself waiting.
+  const FairSemaphore::Permit permit(query_permits_, [&] { guard.check_caller(); });
 
   // A navmesh is built between turns, so that ticks go on meanwhile. One of them may change the
   // profile, so it is asked about again.

@@ -6,15 +6,15 @@
 #include <memory>
 #include <shared_mutex>
 #include <string>
+#include <vector>
 
 #include "service/base/workers.h"
-#include "service/host/caller.h"
+#include "service/host/admission.h"
 #include "service/host/hosted_level.h"
 #include "service/host/memory.h"
 #include "service/host/message_cache.h"
 #include "service/host/observer.h"
-#include "service/host/options.h"
-#include "service/host/turns.h"
+#include "service/wire/limits.h"
 #include "service/wire/queries.h"
 #include "service/wire/request_bytes.h"
 #include "wary/v1/tick.pb.h"
@@ -22,13 +22,19 @@
 
 namespace wary {
 
-class CallGuard;
 class Ticker;
+
+struct RegistryOptions {
+  ServerLimits limits;
+  unsigned threads = 0;              // 0: one for each core that this process may use.
+  bool plain = false;                // Worlds take no shortcuts; see WorldSetup.
+  std::vector<Observer*> observers;  // They outlive the Registry.
+};
 
 class HostedWorld {
  public:
   // What a call needs of a world until its reply has been read, which may be after the world's end.
-  struct Tab {
+  struct CallAccount {
     std::shared_ptr<Account> account;
     std::atomic<std::uint32_t> calls = 0;
   };
@@ -50,7 +56,7 @@ class HostedWorld {
   v1::World describe() const;
   // Throws Refusal if one is given and is another world's.
   void expect_epoch(const std::string& epoch) const;
-  const std::shared_ptr<Tab>& tab() const { return tab_; }
+  const std::shared_ptr<CallAccount>& call_account() const { return call_account_; }
   void touch() { last_used_ = Clock::now(); }
   // Now, while it has a tick or a query in hand.
   Clock::time_point last_used() const;
@@ -94,20 +100,20 @@ class HostedWorld {
   const HostedLevel level_;
   const wire::Reader reader_;
   Workers& workers_;
-  const std::shared_ptr<Tab> tab_ = std::make_shared<Tab>();
+  const std::shared_ptr<CallAccount> call_account_ = std::make_shared<CallAccount>();
   v1::World description_;  // What never changes.
 
   std::atomic<std::uint32_t> ticks_ = 0;  // In hand.
   std::atomic<std::uint32_t> queries_ = 0;
-  Seats query_seats_;
-  MessageCache<v1::TickRequest> spare_request_;
+  FairSemaphore query_permits_;
+  MessageCache<v1::TickRequest> request_cache_;
   std::atomic<std::uint64_t> entities_ = 0;
   std::atomic<std::uint64_t> sequence_ = 0;
   std::atomic<std::uint64_t> accounted_bytes_ = 0;
   std::atomic<Clock::time_point> last_used_ = Clock::now();
   std::atomic<WorldEnd> end_ = WorldEnd::kServerStopped;
 
-  Turns turns_;  // Guards what follows.
+  FairMutex turns_;  // Guards what follows.
   std::unique_ptr<Ticker> ticker_;
   bool half_ticked_ = false;        // A tick is running, or one failed halfway.
   std::uint64_t last_request_ = 0;  // The fingerprint of the last numbered tick.

@@ -13,15 +13,15 @@ class MessageCache {
   // The one that is kept, as it was left, or else a new one. With `keep` it comes back when its
   // last owner lets go, which may be after this has gone.
   std::shared_ptr<Message> take(bool keep) {
-    std::unique_ptr<Message> message = shelf_->exchange(nullptr);
+    std::unique_ptr<Message> message = slot_->exchange(nullptr);
     if (!message) message = std::make_unique<Message>();
     if (!keep) return message;
     return {message.release(),
-            [shelf = shelf_](Message* used) { shelf->exchange(std::unique_ptr<Message>(used)); }};
+            [slot = slot_](Message* used) { slot->exchange(std::unique_ptr<Message>(used)); }};
   }
 
  private:
-  struct Shelf {
+  struct Slot {
     std::unique_ptr<Message> exchange(std::unique_ptr<Message> other) {
       const std::lock_guard guard(mutex);
       message.swap(other);
@@ -32,7 +32,7 @@ class MessageCache {
     std::unique_ptr<Message> message;
   };
 
-  std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();
+  std::shared_ptr<Slot> slot_ = std::make_shared<Slot>();
 };
 
 }  // namespace wary

@@ -1,8 +1,11 @@
 #include "service/host/registry.h"
 
+#include <fstream>
+#include <string>
 #include <utility>
 
-#include "service/host/server_info.h"
+#include "geometry/trace/level.h"
+#include "service/wire/tick_reply.h"
 
 namespace wary {
 namespace {
@@ -19,6 +22,28 @@ bool leaves_much_free(const wire::Weight& weight) {
   return weight.parsed > (weight.parsed > 2 * weight.sent ? kLargeRequest : kHugeRequest);
 }
 
+void write_limits(const ServerLimits& limits, v1::Limits& out) {
+  for_each_limit(limits, [&](const LimitInfo& info, auto value) {
+    const auto* field = v1::Limits::descriptor()->FindFieldByName(info.name);
+    if constexpr (std::is_integral_v<decltype(value)>) {
+      v1::Limits::GetReflection()->SetUInt32(&out, field, value);
+    } else {
+      v1::Limits::GetReflection()->SetFloat(&out, field, value);
+    }
+  });
+  out.set_max_movers(wire::max_movers(limits.max_reply_bytes));
+}
+
+void write_memory(v1::ServerInfo& out) {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);) {
+    const auto bytes = [&] { return 1024 * std::stoull(line.substr(line.find(':') + 1)); };
+    if (line.starts_with("VmRSS:")) out.set_resident_bytes(bytes());
+    if (line.starts_with("VmHWM:")) out.set_peak_resident_bytes(bytes());
+  }
+  out.set_bvh_bytes(bvh_bytes());
+}
+
 }  // namespace
 
 Registry::Registry(RegistryOptions options)
@@ -30,11 +55,13 @@ Registry::Registry(RegistryOptions options)
 
 Registry::~Registry() { timers_.stop(); }
 
-Registry::Visit::Visit(Registry& registry, const wire::Weight& weight)
-    : tab_(registry.find_tab(weight.world)), memory_(tab_ ? tab_->account : registry.account_) {
+Registry::Admission::Admission(Registry& registry, const wire::Weight& weight)
+    : call_account_(registry.find_call_account(weight.world)),
+      memory_(call_account_ ? call_account_->account : registry.account_) {
   // Full queues of ticks and of queries, and some whose replies are on their way.
   const std::uint32_t most = 2 * registry.limits().max_queue + 16;
-  if (tab_) place_.emplace(tab_->calls, most, "calls and unread replies for this world");
+  if (call_account_)
+    place_.emplace(call_account_->calls, most, "calls and unread replies for this world");
   if (weight.in_flight() <= kSmallRequest) {
     memory_.set(weight.in_flight());
   } else {
@@ -53,7 +80,11 @@ void Registry::return_memory_soon() {
 }
 
 v1::ServerInfo Registry::get_server_info(const v1::GetServerInfoRequest& /*request*/) {
-  v1::ServerInfo info = describe_server(limits(), workers_.threads());
+  v1::ServerInfo info;
+  info.set_version(WARY_VERSION);
+  info.set_threads(workers_.threads());
+  write_limits(limits(), *info.mutable_limits());
+  write_memory(info);
   info.set_plain(options_.plain);
   info.set_accounted_bytes(account_->used());
   return info;

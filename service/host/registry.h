@@ -16,7 +16,6 @@
 #include "service/base/workers.h"
 #include "service/host/hosted_level.h"
 #include "service/host/hosted_world.h"
-#include "service/host/options.h"
 #include "service/wire/level_assembler.h"
 
 namespace wary {
@@ -35,15 +34,15 @@ class Registry {
 
   // One request, from before it is parsed until its reply has gone. Its memory counts against the
   // world that it names, so a flood of them fails only there.
-  class Visit {
+  class Admission {
    public:
-    Visit(Registry& registry, const wire::Weight& weight);
+    Admission(Registry& registry, const wire::Weight& weight);
 
     // The request has been answered, and this is left.
     void hold_only(std::size_t bytes) { memory_.set(bytes); }
 
    private:
-    std::shared_ptr<HostedWorld::Tab> tab_;  // Null if it names no world.
+    std::shared_ptr<HostedWorld::CallAccount> call_account_;  // Null if it names no world.
     std::optional<QueuePlace> place_;
     Holding memory_;
   };
@@ -102,7 +101,7 @@ class Registry {
 
  private:
   std::shared_ptr<HostedWorld> use_world(const std::string& name);
-  std::shared_ptr<HostedWorld::Tab> find_tab(const std::string& world);
+  std::shared_ptr<HostedWorld::CallAccount> find_call_account(const std::string& world);
   void expire_worlds();
   void drop_abandoned_navmeshes();
   void return_memory_soon();

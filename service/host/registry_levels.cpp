@@ -20,8 +20,8 @@ Registry::Upload::Upload(Registry& registry)
                   registry.limits().world.max_parts}) {}
 
 void Registry::Upload::add(wire::RequestBytes chunk) {
-  const Visit visit(registry_,
-                    wire::weigh(chunk, *v1::LevelChunk::descriptor(), registry_.limits()));
+  const Admission admission(registry_,
+                            wire::weigh(chunk, *v1::LevelChunk::descriptor(), registry_.limits()));
   v1::LevelChunk parsed;
   wire::parse(chunk, parsed);
   add(parsed);

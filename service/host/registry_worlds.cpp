@@ -6,7 +6,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "service/base/log.h"
-#include "service/host/call_guard.h"
+#include "service/host/admission.h"
 #include "service/host/registry.h"
 
 namespace wary {
@@ -78,7 +78,7 @@ v1::DeleteWorldResponse Registry::delete_world(const v1::DeleteWorldRequest& req
 std::shared_ptr<const v1::TickResponse> Registry::tick(wire::RequestBytes request,
                                                        const wire::Weight& weight,
                                                        const CallerGone& gone) {
-  if (find_tab(weight.world)) return use_world(weight.world)->tick(request, weight, gone);
+  if (find_call_account(weight.world)) return use_world(weight.world)->tick(request, weight, gone);
   // Only parsing shows that the name is text which a refusal may quote.
   v1::TickRequest parsed;
   wire::parse(request, parsed);
@@ -100,10 +100,10 @@ std::shared_ptr<HostedWorld> Registry::use_world(const std::string& name) {
   return world;
 }
 
-std::shared_ptr<HostedWorld::Tab> Registry::find_tab(const std::string& world) {
+std::shared_ptr<HostedWorld::CallAccount> Registry::find_call_account(const std::string& world) {
   const std::lock_guard guard(mutex_);
   const auto found = worlds_.find(world);
-  return found == worlds_.end() ? nullptr : found->second->tab();
+  return found == worlds_.end() ? nullptr : found->second->call_account();
 }
 
 const std::shared_ptr<HostedWorld>& Registry::world_named(const std::string& name,

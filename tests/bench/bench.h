@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "service/observe/floor/floor.h"
 #include "service/tools/client/client.h"
 #include "service/tools/client/server_process.h"
-#include "service/tools/games/surveyed_level.h"
 
 namespace wary::bench {
 

@@ -8,7 +8,7 @@
 #include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/plan.h"
 #include "jobs/flee/threat_map.h"
-#include "service/tools/client/scratch_world.h"
+#include "service/tools/client/client.h"
 #include "service/tools/games/arena.h"
 #include "service/tools/games/standard_mix.h"
 #include "tests/bench/bench.h"

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "service/tools/client/scratch_world.h"
+#include "service/tools/client/client.h"
 #include "service/tools/games/standard_mix.h"
 #include "service/tools/games/tick_tally.h"
 #include "tests/bench/bench.h"

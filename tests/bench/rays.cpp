@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "service/tools/client/scratch_world.h"
+#include "service/tools/client/client.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/peers.h"
 #include "wary/v1/queries.pb.h"

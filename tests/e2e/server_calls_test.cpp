@@ -93,6 +93,23 @@ TEST(ServerCalls, ABrokenUploadLeavesNothingBehind) {
   EXPECT_EQ(level_count(server.client()), 2);
 }
 
+TEST(ServerCalls, AUnaryCallTakesExactlyOneRequest) {
+  const YardServer server;
+  const auto status_with = [&](int requests) {
+    Call call = server.client().open("/wary.v1.Worlds/Tick");
+    for (int i = 0; i < requests; ++i) {
+      call.send(YardServer::about<v1::TickRequest>("sequence: 1 spawns { id: 1 }"));
+    }
+    call.done_sending();
+    return call.finish();
+  };
+  EXPECT_EQ(status_with(0), "INVALID_ARGUMENT no request came");
+  EXPECT_EQ(status_with(2), "INVALID_ARGUMENT this call takes one request, and more came");
+  EXPECT_EQ(server.world().entities(), 0);
+  EXPECT_EQ(status_with(1), "OK");
+  EXPECT_EQ(server.world().entities(), 1);
+}
+
 TEST(ServerCalls, TwentyWorldsHoldOneBvh) {
   const YardServer server;
   const auto info = [&] {

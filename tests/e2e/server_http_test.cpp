@@ -142,6 +142,17 @@ TEST_F(HttpApi, MetricsAddUpWhatRepliesSay) {
   EXPECT_EQ(sample(R"(wary_call_seconds_count{method="Tick"})"), 4);
 }
 
+TEST_F(HttpApi, NoNamePutsAControlCharacterInTheMetrics) {
+  create(R"(a\u001b\r\u0000\u009b)");
+  create(R"(a\\x1b\\x0d\\x00\\u009b)");  // Its spelling, as a name.
+  const std::string series = R"(wary_world_entities{world="a\\x1b\\x0d\\x00\\u009b")";
+  EXPECT_EQ(sample(series + R"(,escaped="true"})"), 0);
+  EXPECT_EQ(sample(series + "}"), 0);
+  EXPECT_THAT(
+      http_->get("/metrics").body,
+      testing::Each(testing::AnyOf('\n', testing::AllOf(testing::Ge(' '), testing::Le('~')))));
+}
+
 TEST_F(HttpApi, AWorldsSeriesAreEscapedAndEndWithIt) {
   const std::string name = R"(odd\"\\\n} 1)";  // JSON and Prometheus escape these alike.
   const std::string ticks = "wary_tick_seconds_count{world=\"" + name + "\"}";

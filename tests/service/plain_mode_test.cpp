@@ -4,8 +4,8 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <gtest/gtest.h>
 
+#include "service/observe/floor/floor.h"
 #include "service/tools/games/standard_mix.h"
-#include "service/tools/games/surveyed_level.h"
 #include "service/tools/games/wire_rows.h"
 #include "service/wire/tick_reply.h"
 #include "service/wire/tick_request.h"

@@ -2,7 +2,9 @@
 // floors from roofs, and rooms from the insides of solid things, by what lies around them.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "geometry/trace/tracer.h"
@@ -41,5 +43,16 @@ class Floor {
 
 // Where there is something to look at: all of the floor, unless that is a town in an empty plain.
 Box built_up_area(const Level& level, const Floor& floor);
+
+// A level made ready for pictures and pretend games. Throws LevelError.
+struct SurveyedLevel {
+  explicit SurveyedLevel(LevelData data)
+      : scene(std::make_shared<const Level>(std::move(data))), floor(scene) {}
+
+  const Level& level() const { return scene.level(); }
+
+  Scene scene;
+  Floor floor;
+};
 
 }  // namespace wary

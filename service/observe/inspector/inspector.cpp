@@ -12,6 +12,7 @@
 #include "service/observe/inspector/page.h"
 #include "service/observe/inspector/reading.h"
 #include "service/observe/inspector/watch.h"
+#include "service/wire/phases.h"
 
 namespace wary {
 namespace {
@@ -50,14 +51,14 @@ Refusal world_has_ended() { return {StatusCode::kNotFound, "epoch", "no world ha
 
 }  // namespace
 
-class Inspector::Listener : public WorldObserver {
+class Inspector::WorldWatcher : public WorldObserver {
  public:
-  Listener(Inspector& owner, std::string epoch, std::shared_ptr<inspector::Watch> watch)
+  WorldWatcher(Inspector& owner, std::string epoch, std::shared_ptr<inspector::Watch> watch)
       : owner_(owner), epoch_(std::move(epoch)), watch_(std::move(watch)) {
     const std::lock_guard guard(owner_.mutex_);
     owner_.watches_[epoch_] = watch_;
   }
-  ~Listener() override {
+  ~WorldWatcher() override {
     const std::lock_guard guard(owner_.mutex_);
     owner_.watches_.erase(epoch_);
   }
@@ -67,13 +68,9 @@ class Inspector::Listener : public WorldObserver {
   void tick_applied(const AppliedTick& tick) override {
     const inspector::Instant now = inspector::instant_of(tick.simulation);
     if (!watch_->note_tick(now.tick)) return;
-    const v1::PhaseSeconds& phases = tick.reply.stats().phase_seconds();
-    watch_->record(
-        {static_cast<double>(now.tick),
-         static_cast<double>(tick.reply.stats().traces()),
-         {phases.read(), phases.apply(), phases.index(), phases.perceive(), phases.merge(),
-          phases.propose(), phases.claim(), phases.step(), phases.collect()}},
-        now.time, tick.debug);
+    const auto traces = static_cast<double>(tick.reply.stats().traces());
+    watch_->record({static_cast<double>(now.tick), traces, wire::phase_seconds(tick.reply)},
+                   now.time, tick.debug);
   }
 
  private:
@@ -83,7 +80,7 @@ class Inspector::Listener : public WorldObserver {
 };
 
 std::unique_ptr<WorldObserver> Inspector::world_created(const CreatedWorld& world) {
-  return std::make_unique<Listener>(
+  return std::make_unique<WorldWatcher>(
       *this, world.world.epoch(),
       std::make_shared<inspector::Watch>(world.world.name(), world.level));
 }
@@ -142,16 +139,16 @@ std::string Inspector::snapshot(Registry& registry, const http::Request& request
     if (npc) snapshot.npc = inspector::read_npc(world, *npc, watch->recall(*npc));
   });
   snapshot.ticks = watch->ticks_after(seen_tick.value_or(0));
-  if (puppet_) snapshot.draggable = puppet_->id;
+  if (draggable_) snapshot.draggable = draggable_->id;
   return inspector::pack_snapshot(snapshot);
 }
 
 void Inspector::drag(const http::Request& request) const {
-  if (!puppet_) {
+  if (!draggable_) {
     throw Refusal(StatusCode::kPermissionDenied, "",
                   "only the game moves its entities; the prowler of `wary demo` can be dragged");
   }
-  puppet_->drag({coordinate(request, "x"), coordinate(request, "y"), coordinate(request, "z")});
+  draggable_->drag({coordinate(request, "x"), coordinate(request, "y"), coordinate(request, "z")});
 }
 
 std::shared_ptr<inspector::Watch> Inspector::watch_named_by(const http::Request& request) {

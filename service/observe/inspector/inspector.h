@@ -1,7 +1,8 @@
 // The page that shows a server's worlds, and the data behind it. It only reads: the one way in is a
-// Puppet, which `wary demo` gives it for a game of its own.
+// Draggable, which `wary demo` gives it for a game of its own.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,11 +10,18 @@
 #include <string>
 #include <vector>
 
+#include "geometry/vec.h"
+#include "jobs/world/ids.h"
 #include "service/host/observer.h"
 #include "service/http/routes.h"
-#include "service/observe/inspector/puppet.h"
 
 namespace wary {
+
+// An entity that the inspector's page may drag, because the game runs in the server's process.
+struct Draggable {
+  EntityId id = 0;
+  std::function<void(Vec3 feet)> drag;  // In Wary's frame. Called from any thread.
+};
 
 class Registry;
 
@@ -24,7 +32,8 @@ class Watch;
 // Any number of threads may use one. It outlives the Registry that it observes.
 class Inspector : public Observer {
  public:
-  explicit Inspector(std::optional<Puppet> puppet = std::nullopt) : puppet_(std::move(puppet)) {}
+  explicit Inspector(std::optional<Draggable> draggable = std::nullopt)
+      : draggable_(std::move(draggable)) {}
 
   // "/inspector/" and below, and a redirect from "/".
   std::vector<http::Route> routes(Registry& registry);
@@ -32,7 +41,7 @@ class Inspector : public Observer {
   std::unique_ptr<WorldObserver> world_created(const CreatedWorld& world) override;
 
  private:
-  class Listener;
+  class WorldWatcher;
 
   http::Response data(Registry& registry, const http::Request& request);
   std::string level(const http::Request& request);
@@ -40,7 +49,7 @@ class Inspector : public Observer {
   void drag(const http::Request& request) const;
   std::shared_ptr<inspector::Watch> watch_named_by(const http::Request& request);
 
-  const std::optional<Puppet> puppet_;
+  const std::optional<Draggable> draggable_;
   std::mutex survey_mutex_;  // One level is surveyed at a time.
   std::mutex mutex_;         // Guards watches_.
   std::map<std::string, std::shared_ptr<inspector::Watch>> watches_;  // By epoch.

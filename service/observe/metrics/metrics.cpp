@@ -2,39 +2,89 @@
 // no client can add series without bound, and a world's series go when it does.
 #include "service/observe/metrics/metrics.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <ctime>
+#include <limits>
 #include <map>
 #include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
 
 #include "service/base/log.h"
 #include "service/host/registry.h"
-#include "service/observe/metrics/exposition.h"
+#include "service/wire/phases.h"
 
 namespace wary {
 namespace {
 
-using Seconds = v1::PhaseSeconds;
+// A histogram of seconds. A plain value, so that a scrape can copy it and let go of the lock.
+struct Durations {
+  // 1/60 and 1/30 are a game's frames.
+  static constexpr std::array kBounds = {
+      0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167,
+      0.0333,  0.05,   0.1,   0.25,  1.0,   10.0,  std::numeric_limits<double>::infinity()};
 
-struct Phase {
-  const char* name;
-  double (Seconds::*seconds)() const;
+  void add(double seconds) {
+    ++counts[std::lower_bound(kBounds.begin(), kBounds.end(), seconds) - kBounds.begin()];
+    sum += seconds;
+  }
+
+  std::array<std::uint64_t, kBounds.size()> counts{};
+  double sum = 0;
 };
 
-constexpr std::array kPhases = {
-    Phase{"read", &Seconds::read},       Phase{"apply", &Seconds::apply},
-    Phase{"index", &Seconds::index},     Phase{"perceive", &Seconds::perceive},
-    Phase{"merge", &Seconds::merge},     Phase{"propose", &Seconds::propose},
-    Phase{"claim", &Seconds::claim},     Phase{"step", &Seconds::step},
-    Phase{"collect", &Seconds::collect},
+// One scrape's samples, gathered in any order and written in Prometheus's text format.
+class Exposition {
+ public:
+  using Labels = std::vector<prometheus::ClientMetric::Label>;
+
+  void counter(const char* name, const char* help, double value, const Labels& labels = {}) {
+    add(name, help, prometheus::MetricType::Counter, labels).counter.value = value;
+  }
+
+  void gauge(const char* name, const char* help, double value, const Labels& labels = {}) {
+    add(name, help, prometheus::MetricType::Gauge, labels).gauge.value = value;
+  }
+
+  void histogram(const char* name, const char* help, const Durations& times, const Labels& labels) {
+    auto& histogram = add(name, help, prometheus::MetricType::Histogram, labels).histogram;
+    histogram.sample_sum = times.sum;
+    for (std::size_t i = 0; i < times.counts.size(); ++i) {
+      histogram.sample_count += times.counts[i];
+      histogram.bucket.push_back({histogram.sample_count, Durations::kBounds[i]});
+    }
+  }
+
+  std::string text() const { return prometheus::TextSerializer().Serialize(families_); }
+
+ private:
+  prometheus::ClientMetric& add(std::string_view name, const char* help,
+                                prometheus::MetricType type, const Labels& labels) {
+    auto family = std::find_if(families_.begin(), families_.end(),
+                               [&](const auto& each) { return each.name == name; });
+    if (family == families_.end()) {
+      family = families_.insert(family, {std::string(name), help, type, {}});
+    }
+    family->metric.emplace_back().label = labels;
+    return family->metric.back();
+  }
+
+  std::vector<prometheus::MetricFamily> families_;
 };
 
 struct TickTotals {
   void add(const v1::TickResponse& reply) {
     const v1::TickStats& stats = reply.stats();
     ticks.add(stats.compute_seconds());
-    for (std::size_t i = 0; i < kPhases.size(); ++i) {
-      phase_seconds[i] += (stats.phase_seconds().*kPhases[i].seconds)();
-    }
+    const wire::PhaseSeconds seconds = wire::phase_seconds(reply);
+    for (std::size_t i = 0; i < seconds.size(); ++i) phase_seconds[i] += seconds[i];
     traces += stats.traces();
     over_budget += stats.deferred() > 0 ? 1 : 0;
     rejected += reply.rejected_size() + reply.more_rejected();
@@ -44,7 +94,7 @@ struct TickTotals {
   }
 
   Durations ticks;
-  std::array<double, kPhases.size()> phase_seconds{};
+  wire::PhaseSeconds phase_seconds{};
   std::uint64_t traces = 0;
   std::uint64_t over_budget = 0;
   std::uint64_t rejected = 0;
@@ -103,15 +153,26 @@ void write_process(Exposition& out, const v1::ServerInfo& info) {
               log::dropped_lines());
 }
 
+// The format can escape a line feed, and no other control character. A name that has one is spelled
+// out, and marked so that it cannot pass for a world whose name is that spelling.
+Exposition::Labels labels_of(const std::string& world) {
+  std::string rest = world;
+  std::erase(rest, '\n');
+  if (printable(rest) == rest) return {{"world", world}};
+  return {{"world", printable(world, "\\")}, {"escaped", "true"}};
+}
+
 void write_world(Exposition& out, const v1::World& world, const TickTotals& totals) {
-  const Exposition::Labels labels = {{"world", world.name()}};
+  const Exposition::Labels labels = labels_of(world.name());
   out.gauge("wary_world_entities", "Entities after the last tick.", world.entities(), labels);
   out.gauge("wary_world_memory_bytes", "The world's part of the accounted memory.",
             world.accounted_bytes(), labels);
   out.histogram("wary_tick_seconds", "Time to compute a tick.", totals.ticks, labels);
-  for (std::size_t i = 0; i < kPhases.size(); ++i) {
+  for (std::size_t i = 0; i < wire::kPhaseNames.size(); ++i) {
+    Exposition::Labels of_phase = labels;
+    of_phase.push_back({"phase", wire::kPhaseNames[i]});
     out.counter("wary_tick_phase_seconds_total", "Time that ticks spent in each phase.",
-                totals.phase_seconds[i], {labels[0], {"phase", kPhases[i].name}});
+                totals.phase_seconds[i], of_phase);
   }
   out.counter("wary_tick_traces_total", "Rays, sweeps and walks of ticks.", totals.traces, labels);
   out.gauge("wary_tick_deferred_jobs", "Refreshes and plans that the last tick left waiting.",

@@ -37,19 +37,19 @@ const char* word_for(WorldEnd why) {
 
 class WorldRecorder : public WorldObserver {
  public:
-  WorldRecorder(std::shared_ptr<Writer> writer, std::shared_ptr<recording::Tape> tape)
-      : writer_(std::move(writer)), tape_(std::move(tape)) {}
+  WorldRecorder(std::shared_ptr<Writer> writer, std::shared_ptr<recording::Output> output)
+      : writer_(std::move(writer)), output_(std::move(output)) {}
 
   void tick_applied(const AppliedTick& tick) override {
-    if (tape_->ended) return;
-    writer_->add_tick(tape_, tick.request.SerializeAsString(), tick.reply.SerializeAsString());
+    if (output_->ended) return;
+    writer_->add_tick(output_, tick.request.SerializeAsString(), tick.reply.SerializeAsString());
   }
 
-  void world_ended(WorldEnd why) override { writer_->end(tape_, word_for(why)); }
+  void world_ended(WorldEnd why) override { writer_->end(output_, word_for(why)); }
 
  private:
   std::shared_ptr<Writer> writer_;
-  std::shared_ptr<recording::Tape> tape_;
+  std::shared_ptr<recording::Output> output_;
 };
 
 }  // namespace
@@ -70,10 +70,10 @@ Recorder::Recorder(RecorderOptions options) {
 Recorder::~Recorder() { writer_->close(); }
 
 std::unique_ptr<WorldObserver> Recorder::world_created(const CreatedWorld& world) {
-  auto tape = writer_->begin({file_stem(world.world), world.request.name(),
-                              recording::write_settings(world.limits), world.request.level(),
-                              world.uploaded_level, world.request.SerializeAsString()});
-  return tape ? std::make_unique<WorldRecorder>(writer_, std::move(tape)) : nullptr;
+  auto output = writer_->begin({file_stem(world.world), world.request.name(),
+                                recording::write_settings(world.limits), world.request.level(),
+                                world.uploaded_level, world.request.SerializeAsString()});
+  return output ? std::make_unique<WorldRecorder>(writer_, std::move(output)) : nullptr;
 }
 
 }  // namespace wary

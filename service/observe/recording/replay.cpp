@@ -95,22 +95,28 @@ class Player {
       // takes.
       const Call::Reply reply =
           find_call("/wary.v1.Worlds/Tick")->run(*registry_, request_.SerializeAsString());
-      if (auto found = first_difference(recorded, *reply)) differ(*found);
+      const std::optional<Difference> found = first_difference(recorded, *reply);
+      if (!found) return;
+      ++result_.differing_ticks;
+      differ(*found);
     });
   }
 
   // Only what succeeded was recorded, so a refusal is a difference.
   void attempt(const std::function<void()>& call) {
-    if (result_.difference) return;
+    if (result_.refusal) return;
     try {
       call();
     } catch (const Refusal& refusal) {
-      differ({"status", "OK", std::string(status_name(refusal.code())) + " " + refusal.what()});
+      result_.refusal =
+          differ({"status", "OK", std::string(status_name(refusal.code())) + " " + refusal.what()});
     }
   }
 
-  void differ(const Difference& what) {
-    result_.difference = {result_.ticks, request_.sequence(), request_.time(), what};
+  TickDifference differ(const Difference& what) {
+    TickDifference here{result_.ticks, request_.sequence(), request_.time(), what};
+    if (!result_.difference) result_.difference = here;
+    return here;
   }
 
   recording::RecordReader reader_;

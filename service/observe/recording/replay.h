@@ -29,7 +29,9 @@ struct Replay {
   std::string level;
 
   std::uint64_t ticks = 0;                   // Whole ones in the file.
-  std::optional<TickDifference> difference;  // The first. Later ticks are read, and not played.
+  std::optional<TickDifference> difference;  // The first.
+  std::uint64_t differing_ticks = 0;         // Of those that were played.
+  std::optional<TickDifference> refusal;     // Later ticks are read, and not played.
   std::optional<std::string> end;            // Why the recording ended. Absent: it is cut short.
 };
 

@@ -37,7 +37,7 @@ std::shared_ptr<Writer> Writer::start(RecorderOptions options) {
   return writer;
 }
 
-std::shared_ptr<Tape> Writer::begin(Opening opening) {
+std::shared_ptr<Output> Writer::begin(Opening opening) {
   const std::uint64_t bytes = kJobBytes + opening.settings.size() + opening.create_request.size();
   const std::uint64_t level_bytes = bytes_of(*opening.level);
   const LevelData* level = opening.level.get();
@@ -49,38 +49,39 @@ std::shared_ptr<Tape> Writer::begin(Opening opening) {
     return nullptr;
   }
   if (waiting_levels_[level]++ == 0) waiting_level_bytes_ += level_bytes;
-  auto tape = std::make_shared<Tape>();
-  enqueue({bytes, [this, tape, level, level_bytes, kept = std::move(opening)] {
-             open(*tape, kept);
+  auto output = std::make_shared<Output>();
+  enqueue({bytes, [this, output, level, level_bytes, kept = std::move(opening)] {
+             open(*output, kept);
              const std::lock_guard guard(mutex_);
              if (--waiting_levels_[level] > 0) return;
              waiting_levels_.erase(level);
              waiting_level_bytes_ -= level_bytes;
            }});
-  return tape;
+  return output;
 }
 
-void Writer::add_tick(const std::shared_ptr<Tape>& tape, std::string request, std::string reply) {
+void Writer::add_tick(const std::shared_ptr<Output>& output, std::string request,
+                      std::string reply) {
   const std::uint64_t bytes = kJobBytes + request.size() + reply.size();
   std::unique_lock lock(mutex_);
   if (has_room(bytes)) {
-    return enqueue({bytes, [this, tape, asked = std::move(request), told = std::move(reply)] {
-                      append(*tape, {{Kind::kRequest, asked}, {Kind::kReply, told}});
+    return enqueue({bytes, [this, output, asked = std::move(request), told = std::move(reply)] {
+                      append(*output, {{Kind::kRequest, asked}, {Kind::kReply, told}});
                     }});
   }
   lock.unlock();
   // Nothing after a missing tick could be played again.
-  end(tape, "disk_too_slow");
+  end(output, "disk_too_slow");
 }
 
-void Writer::end(const std::shared_ptr<Tape>& tape, const char* why) {
-  if (tape->ended.exchange(true)) return;
+void Writer::end(const std::shared_ptr<Output>& output, const char* why) {
+  if (output->ended.exchange(true)) return;
   const std::lock_guard guard(mutex_);
-  enqueue({0, [this, tape, why] {
-             if (tape->file >= 0 && std::string_view(why) == "disk_too_slow") {
-               log::warn(tape->label + " stops here: the disk is too slow");
+  enqueue({0, [this, output, why] {
+             if (output->file >= 0 && std::string_view(why) == "disk_too_slow") {
+               log::warn(output->label + " stops here: the disk is too slow");
              }
-             finish(*tape, why);
+             finish(*output, why);
            }});
 }
 
@@ -130,74 +131,75 @@ void Writer::work() {
   changed_.notify_all();
 }
 
-void Writer::open(Tape& tape, const Opening& opening) {
+void Writer::open(Output& output, const Opening& opening) {
   const fs::path path = options_.folder / (opening.file_stem + std::string(kExtension));
   const std::string world = "world " + quote(opening.world_name);
   measure_folder();  // Someone may have made room.
   const bool fits = folder_bytes_ + bytes_of(*opening.level) + file_head().size() + kEndBytes <=
                     options_.max_folder_bytes;
-  if (fits) tape.file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (tape.file < 0) {
+  if (fits) output.file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (output.file < 0) {
     const std::string why = fits ? last_error() : kFolderFull;
-    tape.ended = true;
+    output.ended = true;
     return log::warn(world + " is not recorded: " + why);
   }
-  ++open_tapes_;
+  ++open_outputs_;
   folder_bytes_ += file_head().size() + kEndBytes;
-  tape.label = "the recording of " + world;
+  output.label = "the recording of " + world;
   log::info("recording " + world + " to " + path.string());
 
   const auto add_chunk = [&](const v1::LevelChunk& chunk) {
-    return append(tape, {{Kind::kLevelChunk, chunk.SerializeAsString()}});
+    return append(output, {{Kind::kLevelChunk, chunk.SerializeAsString()}});
   };
-  if (put(tape, file_head()) && append(tape, {{Kind::kSettings, opening.settings}}) &&
+  if (put(output, file_head()) && append(output, {{Kind::kSettings, opening.settings}}) &&
       wire::split_level(opening.level_name, *opening.level, add_chunk)) {
-    append(tape, {{Kind::kWorld, opening.create_request}});
+    append(output, {{Kind::kWorld, opening.create_request}});
   }
 }
 
-bool Writer::append(Tape& tape, std::initializer_list<std::pair<Kind, std::string_view>> records) {
-  if (tape.file < 0) return false;
+bool Writer::append(Output& output,
+                    std::initializer_list<std::pair<Kind, std::string_view>> records) {
+  if (output.file < 0) return false;
   std::string bytes;
   for (const auto& [kind, payload] : records) {
     bytes += record_head(kind, payload);
     bytes += payload;
   }
   if (folder_bytes_ + bytes.size() > options_.max_folder_bytes) {
-    log::warn(tape.label + " stops here: " + kFolderFull);
-    finish(tape, "size_limit");
+    log::warn(output.label + " stops here: " + kFolderFull);
+    finish(output, "size_limit");
     return false;
   }
   folder_bytes_ += bytes.size();
-  return put(tape, bytes);
+  return put(output, bytes);
 }
 
-// A failure closes the tape, and leaves a file that is cut short.
-bool Writer::put(Tape& tape, std::string_view bytes) {
+// A failure closes the output, and leaves a file that is cut short.
+bool Writer::put(Output& output, std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = options_.write(tape.file, bytes.data(), bytes.size());
+    const ssize_t written = options_.write(output.file, bytes.data(), bytes.size());
     if (written > 0) {
       bytes.remove_prefix(written);
     } else if (written == 0 || errno != EINTR) {
       const std::string why = last_error();
-      log::warn(tape.label + " stops here: " + why);
-      finish(tape, "");
+      log::warn(output.label + " stops here: " + why);
+      finish(output, "");
       return false;
     }
   }
   return true;
 }
 
-void Writer::finish(Tape& tape, std::string_view why) {
-  tape.ended = true;
-  if (tape.file < 0) return;
-  if (!why.empty() && !put(tape, record_head(Kind::kEnd, why).append(why))) return;
-  ::close(std::exchange(tape.file, -1));
-  --open_tapes_;
+void Writer::finish(Output& output, std::string_view why) {
+  output.ended = true;
+  if (output.file < 0) return;
+  if (!why.empty() && !put(output, record_head(Kind::kEnd, why).append(why))) return;
+  ::close(std::exchange(output.file, -1));
+  --open_outputs_;
 }
 
 void Writer::measure_folder() {
-  folder_bytes_ = open_tapes_ * kEndBytes;
+  folder_bytes_ = open_outputs_ * kEndBytes;
   std::error_code error;
   for (fs::directory_iterator file(options_.folder, error); !error && file != fs::end(file);
        file.increment(error)) {

@@ -26,7 +26,7 @@ struct Opening {
 };
 
 // One recording under way.
-struct Tape {
+struct Output {
   std::atomic<bool> ended = false;  // It takes no more ticks.
 
   // Only the writer's thread touches these.
@@ -40,9 +40,9 @@ class Writer {
   explicit Writer(RecorderOptions options) : options_(std::move(options)) {}
 
   // Null if too much is waiting already.
-  std::shared_ptr<Tape> begin(Opening opening);
-  void add_tick(const std::shared_ptr<Tape>& tape, std::string request, std::string reply);
-  void end(const std::shared_ptr<Tape>& tape, const char* why);
+  std::shared_ptr<Output> begin(Opening opening);
+  void add_tick(const std::shared_ptr<Output>& output, std::string request, std::string reply);
+  void end(const std::shared_ptr<Output>& output, const char* why);
 
   // Finishes what is waiting. If the disk takes too long, leaves the thread to it.
   void close();
@@ -58,16 +58,16 @@ class Writer {
 
   // On the writer's thread.
   void work();
-  void open(Tape& tape, const Opening& opening);
-  bool append(Tape& tape, std::initializer_list<std::pair<Kind, std::string_view>> records);
-  bool put(Tape& tape, std::string_view bytes);
-  void finish(Tape& tape, std::string_view why);
+  void open(Output& output, const Opening& opening);
+  bool append(Output& output, std::initializer_list<std::pair<Kind, std::string_view>> records);
+  bool put(Output& output, std::string_view bytes);
+  void finish(Output& output, std::string_view why);
   void measure_folder();
 
   const RecorderOptions options_;
   std::thread thread_;
-  std::uint64_t folder_bytes_ = 0;  // With room for the end of each open tape.
-  std::uint64_t open_tapes_ = 0;
+  std::uint64_t folder_bytes_ = 0;  // With room for the end of each open output.
+  std::uint64_t open_outputs_ = 0;
 
   std::mutex mutex_;  // Guards what follows.
   std::condition_variable changed_;

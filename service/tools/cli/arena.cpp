@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "service/tools/cli/command.h"
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
 #include "service/tools/cli/json.h"
-#include "service/tools/cli/output_file.h"
-#include "service/tools/cli/stage.h"
+#include "service/tools/cli/level_file.h"
 #include "service/tools/picture/picture.h"
 
 namespace wary {
@@ -49,22 +49,17 @@ void print_table(const std::vector<Result>& results) {
 }
 
 void print_json(const Options& options, const std::vector<Result>& results) {
-  Json json;
-  json.set("starts", options.arena.starts)
-      .set("seed", options.arena.seed)
-      .set("flyers", options.arena.flyers);
+  Json json{{"starts", options.arena.starts},
+            {"seed", options.arena.seed},
+            {"flyers", options.arena.flyers}};
   for (const auto& [contender, score] : results) {
-    json.set(contender.name, Json()
-                                 .set("caught", score.caught)
-                                 .set("exposed_seconds", score.exposed_seconds)
-                                 .set("stuck", score.stuck)
-                                 .set("violations", score.violations)
-                                 .set("cornered", score.cornered)
-                                 .set("gave_up", score.gave_up)
-                                 .set("fallback", score.fallback)
-                                 .set("hunter_stalled", score.hunter_stalled));
+    json[contender.name] = {
+        {"caught", score.caught},     {"exposed_seconds", score.exposed_seconds},
+        {"stuck", score.stuck},       {"violations", score.violations},
+        {"cornered", score.cornered}, {"gave_up", score.gave_up},
+        {"fallback", score.fallback}, {"hunter_stalled", score.hunter_stalled}};
   }
-  json.print();
+  print_object(json);
 }
 
 void draw(const Options& options, const Scene& scene, const Floor& floor,
@@ -75,18 +70,18 @@ void draw(const Options& options, const Scene& scene, const Floor& floor,
   Picture picture(scene, floor,
                   {.title = printable(level),
                    .subtitle = fmt::format("The first {} from a hunter, for up to {} s",
-                                           counted(runs, "run"), Bout::kHuntSeconds)});
+                                           counted(runs, "run"), ArenaRun::kHuntSeconds)});
   // Escape's runs are the longest, so they go underneath.
   for (std::size_t left = results.size(); left > 0; --left) {
     const Result& result = results[left - 1];
-    for (const Bout& hunt : std::span(result.score.hunts).first(runs)) {
+    for (const ArenaRun& hunt : std::span(result.score.hunts).first(runs)) {
       picture.line(hunt.npc_trail, result.contender.color, 2.5F);
     }
   }
   for (const auto& [contender, score] : results) {
     picture.key(fmt::format("{}: {} caught", contender.name, percent(score.caught)),
                 contender.color);
-    for (const Bout& hunt : std::span(score.hunts).first(runs)) {
+    for (const ArenaRun& hunt : std::span(score.hunts).first(runs)) {
       picture.dot(hunt.npc_trail.front(), palette::kGreen);
       if (hunt.caught) picture.dot(hunt.npc_trail.back(), palette::kRed, 15);
       picture.dot(hunt.npc_trail.back(), contender.color, 7);
@@ -100,7 +95,7 @@ void draw(const Options& options, const Scene& scene, const Floor& floor,
 
 void run(const Options& options) {
   if (!options.picture.empty()) check_output(options.picture, ".png", options.file.path);
-  const auto level = std::make_shared<const Level>(read_stage(options.file));
+  const auto level = std::make_shared<const Level>(read_level_or_abbey(options.file));
   const Scene scene(level);
   const Floor floor(scene);
   const Arena arena(level, floor, options.arena);

@@ -1,18 +1,23 @@
 #include "service/tools/cli/command.h"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <new>
+#include <system_error>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
+#include <strings.h>
+#include <unistd.h>
 
 #include "service/tools/cli/console.h"
-#include "service/tools/cli/interrupt.h"
 
 namespace wary {
 namespace {
@@ -21,25 +26,7 @@ constexpr int kFailed = 1;
 constexpr int kMisused = 2;
 constexpr int kKilledBy = 128;  // Plus the signal, as shells have it.
 
-// Stricter than CLI11, which reads "010" as 8 and lets "nan" through a range.
-double parse_number(const std::string& flag, const std::string& text, Allowed allowed, bool whole) {
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error == std::errc{} && stop == end && value >= allowed.min && value <= allowed.max &&
-      (!whole || value == std::floor(value))) {
-    return value;
-  }
-  throw UsageError(fmt::format("{} takes a {}number from {:.15g} to {:.15g}, not \"{}\"", flag,
-                               whole ? "whole " : "", allowed.min, allowed.max, text));
-}
-
 std::string long_name(const std::string& names) { return names.substr(names.rfind(',') + 1); }
-
-std::string variable_for(std::string flag) {
-  for (char& c : flag) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
-  return "WARY_" + flag;
-}
 
 // The innermost command that the line named.
 const CLI::App* named_command(const CLI::App* app) {
@@ -57,7 +44,27 @@ int fail(int code, const std::string& message) {
   return code;
 }
 
+std::atomic<int> noted_signal{0};
+
 }  // namespace
+
+// Stricter than CLI11, which reads "010" as 8 and lets "nan" through a range.
+double parse_number(const std::string& name, const std::string& text, Allowed allowed, bool whole) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error == std::errc{} && stop == end && value >= allowed.min && value <= allowed.max &&
+      (!whole || value == std::floor(value))) {
+    return value;
+  }
+  throw UsageError(fmt::format("{} takes a {}number from {:.15g} to {:.15g}, not \"{}\"", name,
+                               whole ? "whole " : "", allowed.min, allowed.max, text));
+}
+
+std::string variable_for(std::string flag) {
+  for (char& c : flag) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  return "WARY_" + flag;
+}
 
 Flag& Flag::required() {
   option_->required();
@@ -167,6 +174,36 @@ int run_program(int argc, const char* const* argv,
   } catch (const std::exception& error) {
     return fail(kFailed, error.what());
   }
+}
+
+void check_output(const std::string& path, std::string_view extension, const std::string& input,
+                  std::string_view flag) {
+  namespace fs = std::filesystem;
+  const fs::path file = path;
+  if (strcasecmp(file.extension().c_str(), std::string(extension).c_str()) != 0) {
+    throw UsageError(fmt::format("{} must end in {}, unlike \"{}\"", flag, extension, path));
+  }
+  std::error_code absent;
+  if (fs::equivalent(file, input, absent)) {
+    throw UsageError(fmt::format("{} would overwrite the level, {}", flag, input));
+  }
+  const fs::path needed = fs::exists(file, absent) ? file : fs::absolute(file).parent_path();
+  if (access(needed.c_str(), W_OK) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+  }
+}
+
+void defer_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    struct sigaction action {};
+    action.sa_handler = [](int received) { noted_signal = received; };
+    action.sa_flags = signal == SIGPIPE ? SA_RESTART : SA_RESTART | SA_RESETHAND;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+void stop_if_interrupted() {
+  if (noted_signal != 0) throw Interrupted{noted_signal};
 }
 
 }  // namespace wary

@@ -17,6 +17,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -120,8 +121,35 @@ class Command {
   bool reads_environment_ = false;
 };
 
+inline void add_json_flag(Command& command, bool& json) {
+  command.flag("--json", json, "Print the result as one JSON object");
+}
+
+// Errors call it `name`. Throws UsageError.
+double parse_number(const std::string& name, const std::string& text, Allowed allowed, bool whole);
+
+// "WARY_MAX_WORLDS" for "max-worlds" or "max_worlds".
+std::string variable_for(std::string flag);
+
 // Parses the line, runs the command that it names, and returns the process's exit code.
 int run_program(int argc, const char* const* argv,
                 const std::function<void(Command)>& add_commands);
+
+// Refuses, before any work is done, a path that has another extension than `extension` (".png"),
+// cannot be written, or is the file `input`. Errors call it `flag`.
+void check_output(const std::string& path, std::string_view extension, const std::string& input,
+                  std::string_view flag = "--output");
+
+// Ctrl-C as an exception, for commands that have something to clean up.
+struct Interrupted {
+  int signal;
+};
+
+// From now on, the first SIGINT, SIGTERM, SIGHUP or SIGPIPE is only noted. A second SIGINT, SIGTERM
+// or SIGHUP kills as usual.
+void defer_interrupts();
+
+// Throws Interrupted if one has been noted.
+void stop_if_interrupted();
 
 }  // namespace wary

@@ -15,8 +15,4 @@ void add_level_info(Command parent);
 void add_level_outputs(Command parent);  // export and render
 void add_level_calls(Command parent);    // upload, list and delete
 
-inline void add_json_flag(Command& command, bool& json) {
-  command.flag("--json", json, "Print the result as one JSON object");
-}
-
 }  // namespace wary

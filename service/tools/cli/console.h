@@ -2,13 +2,14 @@
 // a command's result and nothing else.
 #pragma once
 
-#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
+
+#include "service/base/text.h"
 
 namespace wary {
 
@@ -22,15 +23,6 @@ void say_warnings(const std::vector<std::string>& warnings);
 
 // A line of a result, on standard output.
 void print_row(std::string_view label, std::string_view value);
-
-// `text` with its control characters spelled out, so that a name cannot steer the terminal.
-std::string printable(std::string_view text);
-
-// "12,345".
-std::string grouped(std::uint64_t number);
-
-// "1 triangle", "12,345 triangles".
-std::string counted(std::uint64_t number, std::string_view noun);
 
 // A line of progress. On a terminal each replaces the one before; elsewhere they follow each other.
 class ProgressLine {

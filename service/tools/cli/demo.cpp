@@ -1,34 +1,100 @@
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <mutex>
+#include <optional>
 #include <thread>
 
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include "service/base/timers.h"
+#include "service/observe/floor/floor.h"
 #include "service/server.h"
+#include "service/tools/cli/command.h"
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
-#include "service/tools/cli/demo_narrator.h"
-#include "service/tools/cli/interrupt.h"
+#include "service/tools/cli/environment.h"
 #include "service/tools/cli/json.h"
-#include "service/tools/cli/load_report.h"
-#include "service/tools/cli/output_file.h"
-#include "service/tools/cli/stage.h"
-#include "service/tools/client/scratch_world.h"
-#include "service/tools/games/prowl.h"
-#include "service/tools/games/surveyed_level.h"
+#include "service/tools/cli/level_file.h"
+#include "service/tools/client/client.h"
+#include "service/tools/games/demo_game.h"
+#include "service/tools/games/tick_tally.h"
 #include "service/tools/picture/picture.h"
 
 namespace wary {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Mood = Prowl::Npc::Mood;
+using Mood = DemoGame::Npc::Mood;
+
+template <typename Test>
+std::size_t count_npcs(const DemoGame& game, const Test& test) {
+  return std::count_if(game.npcs().begin(), game.npcs().end(), test);
+}
+
+// Tells the story at a pace that can be read, preferring the kind of event it has told least.
+class Narrator {
+ public:
+  explicit Narrator(std::FILE* out) : out_(out) {}
+
+  template <typename... Args>
+  void tell(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::print(out_, "{}\n", fmt::format(format, std::forward<Args>(args)...));
+    std::fflush(out_);
+  }
+
+  void hear(const DemoGame& game, const std::vector<DemoGame::Event>& events) {
+    for (const DemoGame::Event& event : events) {
+      if (!best_ || times_told(event) <= times_told(*best_)) best_ = event;
+    }
+    if (!best_ || game.time() < next_line_at_) return;
+    const auto in = [&](Mood mood) {
+      return count_npcs(game, [mood](const DemoGame::Npc& npc) { return npc.mood == mood; });
+    };
+    tell("{:5.1f} s  {:<52}{:>7}{:>8}", game.time(), sentence(game, *best_), in(Mood::kFleeing),
+         in(Mood::kHidden));
+    ++times_told(*best_);
+    best_.reset();
+    next_line_at_ = game.time() + kSecondsALine;
+  }
+
+ private:
+  using Kind = DemoGame::Event::Kind;
+
+  static constexpr double kSecondsALine = 0.55;
+
+  static std::string sentence(const DemoGame& game, const DemoGame::Event& event) {
+    const bool flies = game.npcs()[event.npc].flies;
+    const std::string who = fmt::format("{} {}", flies ? "Flyer" : "Walker", event.npc);
+    switch (event.kind) {
+      case Kind::kSaw:
+        return fmt::format("{} spots the prowler {:.0f} m away, and {}", who, event.distance,
+                           flies ? "takes off" : "bolts");
+      case Kind::kRanForCover:
+        return who + (flies ? " swoops toward cover" : " makes for a corner");
+      case Kind::kHid:
+        return fmt::format("{} is out of sight, {:.0f} m from the prowler", who, event.distance);
+      case Kind::kCornered:
+        return who + " is cornered, and would have to fight";
+      case Kind::kCalmed:
+        break;
+    }
+    return who + " has lost track of it, and calms down";
+  }
+
+  int& times_told(const DemoGame::Event& event) { return told_[static_cast<int>(event.kind)]; }
+
+  std::FILE* out_;
+  std::optional<DemoGame::Event> best_;
+  std::array<int, static_cast<int>(Kind::kCalmed) + 1> told_{};
+  double next_line_at_ = 0;
+};
 
 struct DemoOptions {
   LevelFile file;
-  ProwlOptions prowl;
+  DemoGameOptions game;
   std::optional<double> seconds;
   std::string output = "wary-demo.png";
   bool json = false;
@@ -40,7 +106,7 @@ struct Tally {
 };
 
 // Where the page last dragged the prowler: from the server's threads to the game's.
-class Hand {
+class LastDrag {
  public:
   void put(Vec3 place) {
     const std::lock_guard guard(mutex_);
@@ -56,15 +122,11 @@ class Hand {
   std::optional<Vec3> place_;
 };
 
-// The game's loop.
-class Game {
+class GameLoop {
  public:
-  Game(Client& client, std::string world, const SurveyedLevel& surveyed, Prowl& prowl, Hand& hand)
-      : stream_(client),
-        world_(std::move(world)),
-        surveyed_(surveyed),
-        prowl_(prowl),
-        hand_(hand) {}
+  GameLoop(Client& client, std::string world, const SurveyedLevel& surveyed, DemoGame& game,
+           LastDrag& drag)
+      : stream_(client), world_(std::move(world)), surveyed_(surveyed), game_(game), drag_(drag) {}
 
   // Counts into `tally` as it goes, since it may be interrupted.
   void tell_story(double seconds, Narrator& narrator, Tally& tally) {
@@ -73,17 +135,17 @@ class Game {
     do {
       tally.round_trips_ms.push_back(tick());
       tally.traces += response_.stats().traces();
-      narrator.hear(prowl_, prowl_.take(response_));
+      narrator.hear(game_, game_.take(response_));
       stop_if_interrupted();
-    } while (tally.round_trips_ms.size() < seconds * Prowl::kHz && Clock::now() < end);
+    } while (tally.round_trips_ms.size() < seconds * DemoGame::kHz && Clock::now() < end);
   }
 
   [[noreturn]] void linger() {
-    prowl_.linger();
+    game_.linger();
     for (;;) {
       due_ = std::max(due_, Clock::now());  // Lost time is not made up.
       tick();
-      prowl_.take(response_);
+      game_.take(response_);
       stop_if_interrupted();
     }
   }
@@ -92,11 +154,11 @@ class Game {
   // Waits until it is due. Returns the round trip's milliseconds.
   double tick() {
     std::this_thread::sleep_until(due_);
-    due_ += std::chrono::round<Clock::duration>(std::chrono::duration<double>(1 / Prowl::kHz));
-    if (const std::optional<Vec3> place = hand_.take()) {
-      prowl_.drag_prowler(surveyed_.scene, surveyed_.floor, *place);
+    due_ += duration_of(1 / DemoGame::kHz);
+    if (const std::optional<Vec3> place = drag_.take()) {
+      game_.drag_prowler(surveyed_.scene, surveyed_.floor, *place);
     }
-    const v1::TickRequest request = prowl_.next_request(world_);
+    const v1::TickRequest request = game_.next_request(world_);
     const auto sent = Clock::now();
     stream_.tick(request, response_);
     return std::chrono::duration<double, std::milli>(Clock::now() - sent).count();
@@ -105,8 +167,8 @@ class Game {
   TickStream stream_;
   const std::string world_;
   const SurveyedLevel& surveyed_;
-  Prowl& prowl_;
-  Hand& hand_;
+  DemoGame& game_;
+  LastDrag& drag_;
   v1::TickResponse response_;
   Clock::time_point due_ = Clock::now();
 };
@@ -124,10 +186,10 @@ bool ended_by_ctrl_c(const Play& play) {
 }
 
 // All of a small level; of a large one, where things happened.
-std::optional<Box> window_on(const Prowl& prowl, const Floor& floor) {
+std::optional<Box> window_on(const DemoGame& game, const Floor& floor) {
   Box action;
-  for (const Vec3 point : prowl.prowler_trail()) action.add(point);
-  for (const Prowl::Npc& npc : prowl.npcs()) {
+  for (const Vec3 point : game.prowler_trail()) action.add(point);
+  for (const DemoGame::Npc& npc : game.npcs()) {
     for (const Vec3 point : npc.trail) action.add(point);
   }
   const Vec3 size = floor.bounds().size();
@@ -135,37 +197,37 @@ std::optional<Box> window_on(const Prowl& prowl, const Floor& floor) {
   return action.grown(Vec3{5});
 }
 
-void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& options) {
+void draw(const SurveyedLevel& surveyed, const DemoGame& game, const DemoOptions& options) {
   // Storeys well above everyone would hide the action.
   Box walked;
-  for (const Vec3 point : prowl.prowler_trail()) walked.add(point);
-  for (const Prowl::Npc& npc : prowl.npcs()) {
+  for (const Vec3 point : game.prowler_trail()) walked.add(point);
+  for (const DemoGame::Npc& npc : game.npcs()) {
     if (!npc.flies) walked.add(npc.stance.feet);
   }
   Picture picture(
       surveyed.scene, surveyed.floor,
       {.title = options.file.path.empty() ? "The abbey" : printable(title_of(options.file)),
        .subtitle =
-           fmt::format("{:g} seconds of {} and a prowler", std::round(10 * prowl.time()) / 10,
-                       counted(prowl.npcs().size(), "NPC")),
-       .window = window_on(prowl, surveyed.floor),
+           fmt::format("{:g} seconds of {} and a prowler", std::round(10 * game.time()) / 10,
+                       counted(game.npcs().size(), "NPC")),
+       .window = window_on(game, surveyed.floor),
        .below = walked.max.y + 4,
        .size = 1400});
-  const auto color_of = [](const Prowl::Npc& npc) {
+  const auto color_of = [](const DemoGame::Npc& npc) {
     if (!npc.ever_saw) return palette::kGrey;
     return npc.flies ? palette::kPurple : palette::kBlue;
   };
-  for (const Prowl::Npc& npc : prowl.npcs()) {
+  for (const DemoGame::Npc& npc : game.npcs()) {
     picture.line(npc.trail, faded(color_of(npc), 0.7F), 2.2F);
     picture.dot(npc.trail.front(), color_of(npc), 4);
   }
-  picture.line(prowl.prowler_trail(), palette::kRed, 4.5F);
-  for (const Prowl::Npc& npc : prowl.npcs()) {
+  picture.line(game.prowler_trail(), palette::kRed, 4.5F);
+  for (const DemoGame::Npc& npc : game.npcs()) {
     picture.dot(npc.stance.feet, npc.mood == Mood::kHidden ? palette::kGreen : color_of(npc), 12);
   }
-  picture.dot(prowl.prowler_trail().front(), palette::kRed, 7);
-  picture.dot(prowl.prowler_trail().back(), palette::kRed, 17);
-  picture.label(prowl.prowler_trail().back(), "prowler");
+  picture.dot(game.prowler_trail().front(), palette::kRed, 7);
+  picture.dot(game.prowler_trail().back(), palette::kRed, 17);
+  picture.label(game.prowler_trail().back(), "prowler");
   picture.key("walker", palette::kBlue);
   picture.key("flyer", palette::kPurple);
   picture.key("never saw it", palette::kGrey);
@@ -173,72 +235,86 @@ void draw(const SurveyedLevel& surveyed, const Prowl& prowl, const DemoOptions& 
   picture.save(options.output);
 }
 
-void report(const SurveyedLevel& surveyed, const Prowl& prowl, const Tally& tally,
+void report(const SurveyedLevel& surveyed, const DemoGame& game, const Tally& tally,
             const DemoOptions& options, Narrator& narrator) {
-  const std::size_t saw = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.ever_saw; });
-  const std::size_t hid = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.ever_hid; });
+  const std::size_t saw = count_npcs(game, [](const DemoGame::Npc& npc) { return npc.ever_saw; });
+  const std::size_t hid = count_npcs(game, [](const DemoGame::Npc& npc) { return npc.ever_hid; });
   const double median_ms = percentile(tally.round_trips_ms, 50);
   narrator.tell("\n{} of {} saw the prowler and fled, and {} of them found somewhere to hide.", saw,
-                prowl.npcs().size(), hid);
+                game.npcs().size(), hid);
   narrator.tell("That took {} in {}; a typical round trip was {:.2f} ms.",
                 counted(tally.traces, "trace"), counted(tally.round_trips_ms.size(), "tick"),
                 median_ms);
-  draw(surveyed, prowl, options);
+  draw(surveyed, game, options);
   const std::string picture = std::filesystem::absolute(options.output);
   narrator.tell("Their paths are drawn in {}", printable(picture));
   if (!options.json) {
     return narrator.tell(
         "\nNext: `wary demo FILE` on a level of yours, or `wary load --npcs 10000`.");
   }
-  Json()
-      .set("npcs", prowl.npcs().size())
-      .set("fled", saw)
-      .set("hid", hid)
-      .set("ticks", tally.round_trips_ms.size())
-      .set("traces", tally.traces)
-      .set("p50_ms", median_ms)
-      .set("output", picture)
-      .print();
+  print_object({{"npcs", game.npcs().size()},
+                {"fled", saw},
+                {"hid", hid},
+                {"ticks", tally.round_trips_ms.size()},
+                {"traces", tally.traces},
+                {"p50_ms", median_ms},
+                {"output", picture}});
+}
+
+// On free loopback ports. Of the user's settings for a server of their own, WARY_MAX_* and
+// WARY_THREADS carry over.
+ServerOptions private_server_options() {
+  const auto read = []<class Number>(const LimitInfo& setting, Number& value) {
+    const std::string name = variable_for(setting.name);
+    const std::string text = environment_variable(name.c_str());
+    if (text.empty()) return;
+    value = static_cast<Number>(
+        parse_number(name, text, {setting.least, setting.most}, std::is_integral_v<Number>));
+  };
+  ServerOptions options{.listen = {"127.0.0.1:0"}, .http = "127.0.0.1:0"};
+  read({"threads", 1, 1024}, options.threads);
+  for_each_limit(options.limits, read);
+  return options;
 }
 
 void demo(DemoOptions& options) {
   const bool endless =
       !options.seconds && !options.json && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
-  options.prowl.seconds = options.seconds.value_or(options.prowl.seconds);
+  options.game.seconds = options.seconds.value_or(options.game.seconds);
   check_output(options.output, ".png", options.file.path);
-  const LevelData level = read_stage(options.file);
+  const LevelData level = read_level_or_abbey(options.file);
   const SurveyedLevel surveyed(level);
-  Prowl prowl(surveyed.scene, surveyed.floor, options.prowl);
-  const std::size_t flyers = count_npcs(prowl, [](const Prowl::Npc& npc) { return npc.flies; });
+  DemoGame game(surveyed.scene, surveyed.floor, options.game);
+  const std::size_t flyers = count_npcs(game, [](const DemoGame::Npc& npc) { return npc.flies; });
 
-  Hand hand;
+  LastDrag drag;
   ServerOptions server_options = private_server_options();
-  server_options.puppet = {Prowl::kProwlerId, [&hand](Vec3 place) { hand.put(place); }};
+  server_options.draggable = {DemoGame::kProwlerId, [&drag](Vec3 place) { drag.put(place); }};
   Server server(server_options);
   server.start();
   defer_interrupts();
   Client client(server.address());
-  const ScratchWorld world(client, "demo", level, prowl.world());
+  const ScratchWorld world(client, "demo", level, game.world());
   const std::string inspector = "http://" + server.http_address() + "/inspector/";
 
   Narrator narrator(options.json ? stderr : stdout);
   narrator.tell("Started a Wary server, and sent it {} ({}).", printable(title_of(options.file)),
                 counted(world.triangles(), "triangle"));
   narrator.tell("{} and {} are looking about when a prowler walks in.",
-                counted(prowl.npcs().size() - flyers, "walker"), counted(flyers, "flyer"));
+                counted(game.npcs().size() - flyers, "walker"), counted(flyers, "flyer"));
   narrator.tell(
       "This game only says where everyone is. Wary says who sees what, and where to run.");
   narrator.tell("\nWatch in 3D, and drag the prowler: {}\n", inspector);
 
-  Game game(client, world.name(), surveyed, prowl, hand);
+  GameLoop loop(client, world.name(), surveyed, game, drag);
   Tally tally;
-  const auto story = [&] { game.tell_story(options.prowl.seconds, narrator, tally); };
+  const auto story = [&] { loop.tell_story(options.game.seconds, narrator, tally); };
   if (!endless) story();
   const bool goes_on = endless && !ended_by_ctrl_c(story);
-  report(surveyed, prowl, tally, options, narrator);
+  report(surveyed, game, tally, options, narrator);
   if (!goes_on) return;
   narrator.tell("The game goes on at {} until Ctrl-C.", inspector);
-  ended_by_ctrl_c([&] { game.linger(); });
+  ended_by_ctrl_c([&] { loop.linger(); });
 }
 
 }  // namespace
@@ -247,10 +323,10 @@ void add_demo(Command parent) {
   Command command = parent.add_command("demo", "Watch a crowd flee a prowler that you can drag");
   auto& options = command.keep<DemoOptions>();
   command.option("-o,--output", options.output, "The picture to write").takes("OUT.png");
-  command.option("--npcs", options.prowl.npcs, {1, 1000}, "How many NPCs, as far as there is room");
+  command.option("--npcs", options.game.npcs, {1, 1000}, "How many NPCs, as far as there is room");
   command.option("--seconds", options.seconds, {0.1, 600},
                  "How long (default: until Ctrl-C at a terminal, else 10)");
-  command.option("--seed", options.prowl.seed, {0, 1e15}, "Picks the route and places the crowd");
+  command.option("--seed", options.game.seed, {0, 1e15}, "Picks the route and places the crowd");
   add_json_flag(command, options.json);
   add_level_flags(command, options.file);
   command.run([&options] { demo(options); });

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "service/base/suggestion.h"
-#include "service/tools/cli/console.h"
 
 namespace wary {
 namespace {
@@ -51,13 +50,27 @@ std::vector<std::string> stray_variables(const std::vector<std::string>& flags) 
       continue;
     }
     // Never its value, which may be a secret.
-    std::string warning = printable(std::string(name)) + " is no setting, and is ignored";
+    std::string warning = std::string(name) + " is no setting, and is ignored";
     if (const std::string meant = nearest(rest, known); !meant.empty()) {
       warning += did_you_mean(std::string(kPrefix) + meant);
     }
     warnings.push_back(std::move(warning));
   }
   return warnings;
+}
+
+void add_dial_flags(Command command, Dial& dial) {
+  command.read_environment();
+  dial.token = environment_variable("WARY_TOKEN");
+  const auto add = [&](const char* flag, std::string& value, const char* takes, const char* help) {
+    command.option(flag, value, help).takes(takes).under("Token and TLS");
+  };
+  add("--token-file", dial.token_file, "FILE", "Holds the server's token; or set WARY_TOKEN");
+  add("--tls-ca", dial.tls_ca, "PEM", "Use TLS, and trust the certificates in this file");
+  add("--tls-client-cert", dial.tls_client_cert, "PEM", "The certificate to show, for mutual TLS");
+  add("--tls-client-key", dial.tls_client_key, "PEM", "Its private key");
+  add("--tls-server-name", dial.tls_server_name, "NAME",
+      "The name in the server's certificate, if it is not the address's host");
 }
 
 }  // namespace wary

@@ -5,14 +5,13 @@
 #include "service/server.h"
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
-#include "service/tools/cli/dial_flags.h"
 #include "service/tools/cli/environment.h"
 #include "service/tools/cli/json.h"
 
 namespace wary {
 namespace {
 
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;  // gRPC's.
 
 constexpr std::chrono::milliseconds kRetryPause{50};
 
@@ -38,7 +37,7 @@ std::string address_beside() {
 }
 
 // A malformed address or a bad file says nothing of the server, and so has another exit code.
-Health first_check(const Dial& dial, Clock::time_point deadline) {
+Health first_check(const Dial& dial, WallClock::time_point deadline) {
   try {
     return check_health(dial, deadline);
   } catch (const std::runtime_error& error) {
@@ -55,12 +54,12 @@ void probe(HealthOptions& options) {
     throw UsageError("WARY_TLS_CERT is set: give --tls-ca, or add a Unix socket to WARY_LISTEN");
   }
 
-  const Clock::time_point start = Clock::now();
-  const Clock::time_point deadline =
+  const WallClock::time_point start = WallClock::now();
+  const WallClock::time_point deadline =
       start + std::chrono::microseconds(static_cast<std::int64_t>(options.timeout * 1e6));
   Health health = first_check(dial, deadline);
   while (options.wait && health.status != Health::Status::kServing &&
-         Clock::now() + 2 * kRetryPause < deadline) {
+         WallClock::now() + 2 * kRetryPause < deadline) {
     std::this_thread::sleep_for(kRetryPause);
     health = check_health(dial, deadline);
   }
@@ -69,11 +68,10 @@ void probe(HealthOptions& options) {
   const std::string status =
       std::array{"SERVING", "NOT_SERVING", "NO_ANSWER"}[static_cast<int>(health.status)];
   if (options.json) {
-    Json json;
-    json.set("serving", serving).set("status", status).set("address", dial.address);
-    json.set("seconds", std::chrono::duration<double>(Clock::now() - start).count());
-    if (!serving) json.set("reason", health.why);
-    json.print();
+    Json json{{"serving", serving}, {"status", status}, {"address", dial.address}};
+    json["seconds"] = std::chrono::duration<double>(WallClock::now() - start).count();
+    if (!serving) json["reason"] = health.why;
+    print_object(json);
   } else if (serving) {
     fmt::print("{}\n", status);
   }
@@ -94,7 +92,7 @@ void add_health(Command parent) {
       .takes("ADDR");
   command.option("--timeout", options.timeout, {0.001, 86'400}, "Seconds to give it");
   command.flag("--wait", options.wait, "Keep asking until it is serving, or until the timeout");
-  command.flag("--json", options.json, "Print one JSON object");
+  add_json_flag(command, options.json);
   add_dial_flags(command, options.dial);
   command.run([&options] { probe(options); });
 }

@@ -1,47 +1,35 @@
-// The one object that a command prints for --json. The JSON library stays behind this header.
+// The one object that a command prints for --json.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <memory>
 #include <string>
-#include <vector>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "geometry/frame.h"
 
 namespace wary {
 
-// Keys keep the order in which they were set.
-class Json {
- public:
-  Json();
-  Json(Json&& other) noexcept;
-  ~Json();
+using Json = nlohmann::ordered_json;
 
-  template <std::integral Whole>
-  Json& set(const char* key, Whole value) {
-    return set_count(key, value);
-  }
-  Json& set(const char* key, bool value);
-  Json& set(const char* key, double value);  // To seven digits.
-  Json& set(const char* key, const std::string& value);
-  Json& set(const char* key, const char* value) = delete;  // It would become `true`.
-  Json& set(const char* key, const std::vector<std::string>& values);
-  Json& set(const char* key, const std::vector<Json>& objects);
-  Json& set(const char* key, const Json& object);
-  Json& set(const char* key, const Frame& frame);
-  // As "min" and "max": arrays of three, or null for an empty box.
-  Json& set_bounds(const Box& box);
+// 0.1F is 0.1 again, and not 0.10000000149011612.
+inline double as_written(float value) { return std::stod(fmt::format("{}", value)); }
 
-  // One line, on standard output.
-  void print() const;
+inline Json json_of(const Frame& frame) {
+  return {{"up", frame.up == UpAxis::kY ? "y" : "z"},
+          {"left_handed", frame.left_handed},
+          {"units_per_meter", as_written(frame.units_per_meter)}};
+}
 
- private:
-  struct Object;
+// Null for an empty box.
+inline Json corner_of(const Box& box, Vec3 Box::*which) {
+  const Vec3 v = box.*which;
+  return box.empty() ? Json() : Json{as_written(v.x), as_written(v.y), as_written(v.z)};
+}
 
-  Json& set_count(const char* key, std::uint64_t value);
-
-  std::unique_ptr<Object> object_;
-};
+// One line of ASCII, on standard output. A file's name need not be UTF-8.
+inline void print_object(const Json& object) {
+  fmt::print("{}\n", object.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
 
 }  // namespace wary

@@ -3,7 +3,7 @@
 #include "geometry/inspection.h"
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
-#include "service/tools/cli/dial_flags.h"
+#include "service/tools/cli/environment.h"
 #include "service/tools/cli/json.h"
 #include "service/tools/cli/level_file.h"
 #include "service/tools/client/client.h"
@@ -24,17 +24,17 @@ std::vector<std::string> warnings_of(const v1::Level& level) {
 }
 
 Json as_json(const v1::Level& level) {
-  Json json;
-  json.set("name", level.name())
-      .set("digest", level.digest())
-      .set("triangles", level.triangles())
-      .set_bounds(level.has_min() ? Box{wire::to_vec(level.min()), wire::to_vec(level.max())}
-                                  : Box{})
-      .set("frame", wire::read_frame(level.frame()))
-      .set("meshes", level.meshes())
-      .set("parts", level.parts())
-      .set("warnings", warnings_of(level));
-  return json;
+  const Box bounds =
+      level.has_min() ? Box{wire::to_vec(level.min()), wire::to_vec(level.max())} : Box{};
+  return {{"name", level.name()},
+          {"digest", level.digest()},
+          {"triangles", level.triangles()},
+          {"min", corner_of(bounds, &Box::min)},
+          {"max", corner_of(bounds, &Box::max)},
+          {"frame", json_of(wire::read_frame(level.frame()))},
+          {"meshes", level.meshes()},
+          {"parts", level.parts()},
+          {"warnings", warnings_of(level)}};
 }
 
 void upload(const CallOptions& options) {
@@ -61,7 +61,7 @@ void upload(const CallOptions& options) {
     warnings.push_back(warning);
   }
   level.mutable_warnings()->Assign(warnings.begin(), warnings.end());
-  if (options.json) return as_json(level).print();
+  if (options.json) return print_object(as_json(level));
   fmt::print("Level \"{}\" is on {}: {}, {}\n", printable(level.name()),
              printable(options.dial.address), counted(level.triangles(), "triangle"),
              counted(level.parts(), "part"));
@@ -72,7 +72,7 @@ void list(const CallOptions& options) {
   if (options.json) {
     std::vector<Json> levels;
     for (const v1::Level& level : response.levels()) levels.push_back(as_json(level));
-    return Json().set("levels", levels).print();
+    return print_object({{"levels", levels}});
   }
   if (response.levels().empty()) return say("{} holds no levels", printable(options.dial.address));
   constexpr const char* kRow = "{:<24}  {:>10}  {:>6}  {:.12}\n";
@@ -85,7 +85,7 @@ void list(const CallOptions& options) {
 
 void delete_level(const CallOptions& options) {
   Client(options.dial).delete_level(options.name);
-  if (options.json) return Json().set("deleted", options.name).print();
+  if (options.json) return print_object({{"deleted", options.name}});
   fmt::print("Deleted level \"{}\"\n", printable(options.name));
 }
 

@@ -1,8 +1,8 @@
 #include "service/tools/cli/level_checks.h"
 
 #include "geometry/inspection.h"
+#include "service/observe/floor/floor.h"
 #include "service/tools/cli/console.h"
-#include "service/tools/games/surveyed_level.h"
 
 namespace wary {
 namespace {

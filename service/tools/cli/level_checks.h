@@ -5,10 +5,9 @@
 #include <string>
 
 #include "geometry/inspection.h"
+#include "service/observe/floor/floor.h"
 
 namespace wary {
-
-class Floor;
 
 // An inspection, and what building the level and surveying its floor add to it.
 struct LevelCheck : Inspection {

@@ -3,7 +3,10 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <strings.h>
+
 #include "service/tools/cli/console.h"
+#include "service/tools/games/abbey.h"
 
 namespace wary {
 namespace {
@@ -48,11 +51,7 @@ FrameChanges changes_of(const FrameFlags& flags, const std::string& prefix) {
   return changes;
 }
 
-bool is_wad(const fs::path& file) {
-  std::string extension = file.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension == ".wad";
-}
+bool is_wad(const fs::path& file) { return strcasecmp(file.extension().c_str(), ".wad") == 0; }
 
 // Where Doom's engines look.
 std::vector<fs::path> wad_folders() {
@@ -87,10 +86,6 @@ bool any_flag_given(const LevelFile& file) {
 }
 
 }  // namespace
-
-Frame spelled(const FrameFlags& flags, Frame frame) {
-  return changes_of(flags, "--").applied_to(frame);
-}
 
 Flag add_level_flags(Command& command, LevelFile& file) {
   const auto patterns = [&](const char* flag, std::vector<std::string>& values, const char* help) {
@@ -133,6 +128,18 @@ ImportedLevel read_required_level(const LevelFile& file) {
   limits.seconds = file.seconds.value_or(limits.seconds);
   if (file.memory_mib) limits.memory_bytes = *file.memory_mib << 20;
   return import_level_isolated(locate(file.path), options, limits);
+}
+
+LevelData read_level_or_abbey(const LevelFile& file) {
+  if (file.path.empty()) {
+    LevelFile other_flags = file;
+    other_flags.game_frame = {};
+    read_level(other_flags);  // Refuses any that were given.
+    return converted(abbey(), changes_of(file.game_frame, "--").applied_to(kWaryFrame));
+  }
+  ImportedLevel imported = read_required_level(file);
+  say_warnings(imported.warnings);
+  return std::move(imported.level);
 }
 
 std::string title_of(const LevelFile& file) {

@@ -18,9 +18,6 @@ struct FrameFlags {
   std::optional<float> units_per_meter;
 };
 
-// `frame` supplies whatever the flags leave out. Throws UsageError.
-Frame spelled(const FrameFlags& flags, Frame frame);
-
 struct LevelFile {
   std::string path;  // Empty: none was given.
   FrameFlags game_frame;
@@ -37,6 +34,8 @@ Flag add_level_flags(Command& command, LevelFile& file);
 // nothing, and refuses flags that would then do nothing. Throws ImportError or UsageError.
 std::optional<ImportedLevel> read_level(const LevelFile& file);
 ImportedLevel read_required_level(const LevelFile& file);
+// With no file, the built-in level, in the game's frame if one is given. It says the warnings.
+LevelData read_level_or_abbey(const LevelFile& file);
 
 // For people: "freedoom2.wad MAP12".
 std::string title_of(const LevelFile& file);

@@ -19,20 +19,19 @@ struct InfoOptions {
 void print_json(const LevelData& level, const LevelCheck& check) {
   std::vector<Json> parts;
   for (const Part& part : level.parts) {
-    parts.emplace_back().set("name", part.name).set("mesh", part.mesh).set("enabled", part.enabled);
+    parts.push_back({{"name", part.name}, {"mesh", part.mesh}, {"enabled", part.enabled}});
   }
   const Extent extent = measure(level);
-  Json()
-      .set("triangles", extent.triangles)
-      .set("degenerate_triangles", check.degenerate_triangles)
-      .set_bounds(extent.bounds)
-      .set("frame", level.frame)
-      .set("floor_square_meters", check.floor_area)
-      .set("meshes", level.meshes.size())
-      .set("parts", level.parts.size())
-      .set("part_list", parts)
-      .set("warnings", check.warnings)
-      .print();
+  print_object({{"triangles", extent.triangles},
+                {"degenerate_triangles", check.degenerate_triangles},
+                {"min", corner_of(extent.bounds, &Box::min)},
+                {"max", corner_of(extent.bounds, &Box::max)},
+                {"frame", json_of(level.frame)},
+                {"floor_square_meters", check.floor_area},
+                {"meshes", level.meshes.size()},
+                {"parts", level.parts.size()},
+                {"part_list", parts},
+                {"warnings", check.warnings}});
 }
 
 std::string describe(const Frame& frame) {

@@ -3,13 +3,13 @@
 #include <fstream>
 #include <system_error>
 
+#include "service/observe/floor/floor.h"
+#include "service/tools/cli/command.h"
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
 #include "service/tools/cli/json.h"
 #include "service/tools/cli/level_checks.h"
 #include "service/tools/cli/level_file.h"
-#include "service/tools/cli/output_file.h"
-#include "service/tools/games/surveyed_level.h"
 #include "service/tools/picture/picture.h"
 
 namespace wary {
@@ -42,13 +42,12 @@ void export_level(const ExportOptions& options) {
                printable(options.output));
     return;
   }
-  Json()
-      .set("output", options.output)
-      .set("triangles", extent.triangles)
-      .set_bounds(extent.bounds)
-      .set("frame", imported.level.frame)
-      .set("warnings", imported.warnings)
-      .print();
+  print_object({{"output", options.output},
+                {"triangles", extent.triangles},
+                {"min", corner_of(extent.bounds, &Box::min)},
+                {"max", corner_of(extent.bounds, &Box::max)},
+                {"frame", json_of(imported.level.frame)},
+                {"warnings", imported.warnings}});
 }
 
 // Each pixel's rays may test every triangle under it, so a level that was too crowded for the
@@ -86,7 +85,7 @@ void render(const RenderOptions& options) try {
        .size = size});
   picture.save(options.output);
   if (options.json) {
-    Json().set("output", options.output).set("warnings", imported.warnings).print();
+    print_object({{"output", options.output}, {"warnings", imported.warnings}});
   } else {
     fmt::print("Drew {}\n", printable(options.output));
   }

@@ -5,8 +5,8 @@
 
 #include "service/tools/cli/console.h"
 #include "service/tools/cli/load_report.h"
+#include "service/tools/picture/canvas.h"
 #include "service/tools/picture/chart.h"
-#include "service/tools/picture/font.h"
 #include "service/tools/picture/palette.h"
 
 namespace wary {

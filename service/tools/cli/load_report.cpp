@@ -34,37 +34,36 @@ Json json_of(const LoadReport& report) {
   const TickTally& ticks = report.ticks;
   Json phases;
   for (std::size_t i = 0; i < ticks.phase_ms.size(); ++i) {
-    phases.set(TickTally::kPhases[i], ticks.per_tick(ticks.phase_ms[i]));
+    phases[TickTally::kPhases[i]] = ticks.per_tick(ticks.phase_ms[i]);
   }
-  Json json;
-  json.set("npcs", report.npcs)
-      .set("worlds", report.worlds)
-      .set("players", report.players)
-      .set("fleers", report.fleers)
-      .set("level_copies", report.copies)
-      .set("triangles", report.triangles)
-      .set("floor_square_meters", report.floor_area)
-      .set("hz", ticks.hz)
-      .set("server_threads", report.threads)
-      .set("holds_rate", ticks.holds_rate())
-      .set("ticks", ticks.answered())
-      .set("late_ticks", ticks.late)
-      .set("unsent_ticks", ticks.unsent)
-      .set("p50_ms", percentile(ticks.latencies_ms, 50))
-      .set("p90_ms", percentile(ticks.latencies_ms, 90))
-      .set("p99_ms", percentile(ticks.latencies_ms, 99))
-      .set("max_ms", percentile(ticks.latencies_ms, 100))
-      .set("compute_p50_ms", percentile(ticks.compute_ms, 50))
-      .set("phase_ms", phases)
-      .set("traces_per_tick", per_period(report, ticks.traces))
-      .set("changes_per_tick", per_period(report, ticks.changes))
-      .set("deferred_per_tick", per_period(report, ticks.deferred))
-      .set("changes_pending_per_tick", per_period(report, ticks.changes_pending))
-      .set("fleers_moving_share", share_moving(report))
-      .set("server_memory_mb", megabytes(report.resident_bytes))
-      .set("server_peak_memory_mb", megabytes(report.peak_resident_bytes))
-      .set("game_cpu_cores", report.game_cores);
-  if (report.server_cores) json.set("server_cpu_cores", *report.server_cores);
+  Json json{{"npcs", report.npcs},
+            {"worlds", report.worlds},
+            {"players", report.players},
+            {"fleers", report.fleers},
+            {"level_copies", report.copies},
+            {"triangles", report.triangles},
+            {"floor_square_meters", report.floor_area},
+            {"hz", ticks.hz},
+            {"server_threads", report.threads},
+            {"holds_rate", ticks.holds_rate()},
+            {"ticks", ticks.answered()},
+            {"late_ticks", ticks.late},
+            {"unsent_ticks", ticks.unsent},
+            {"p50_ms", percentile(ticks.latencies_ms, 50)},
+            {"p90_ms", percentile(ticks.latencies_ms, 90)},
+            {"p99_ms", percentile(ticks.latencies_ms, 99)},
+            {"max_ms", percentile(ticks.latencies_ms, 100)},
+            {"compute_p50_ms", percentile(ticks.compute_ms, 50)},
+            {"phase_ms", phases},
+            {"traces_per_tick", per_period(report, ticks.traces)},
+            {"changes_per_tick", per_period(report, ticks.changes)},
+            {"deferred_per_tick", per_period(report, ticks.deferred)},
+            {"changes_pending_per_tick", per_period(report, ticks.changes_pending)},
+            {"fleers_moving_share", share_moving(report)},
+            {"server_memory_mb", megabytes(report.resident_bytes)},
+            {"server_peak_memory_mb", megabytes(report.peak_resident_bytes)},
+            {"game_cpu_cores", report.game_cores}};
+  if (report.server_cores) json["server_cpu_cores"] = *report.server_cores;
   return json;
 }
 
@@ -138,16 +137,15 @@ std::string probe_line(const LoadReport& probe) {
                      ticks.holds_rate() ? "holds" : fault);
 }
 
-void print_json(const LoadReport& report) { json_of(report).print(); }
+void print_json(const LoadReport& report) { print_object(json_of(report)); }
 
 void print_json(const SearchReport& search) {
-  std::vector<Json> probes;
-  probes.reserve(search.probes.size());
-  for (const LoadReport& probe : search.probes) probes.push_back(json_of(probe));
   Json json = json_of(search.shown());
-  json.set("max_npcs", search.max_npcs).set("settled", search.settled);
-  if (!search.limit.empty()) json.set("limited_by", search.limit);
-  json.set("probes", probes).print();
+  json["max_npcs"] = search.max_npcs;
+  json["settled"] = search.settled;
+  if (!search.limit.empty()) json["limited_by"] = search.limit;
+  for (const LoadReport& probe : search.probes) json["probes"].push_back(json_of(probe));
+  print_object(json);
 }
 
 void print_text(const LoadReport& report) {

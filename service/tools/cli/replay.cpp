@@ -41,24 +41,23 @@ Replay play_file(const ReplayCommand& command) {
 }
 
 void print_json(const Replay& played) {
-  Json json;
-  json.set("world", played.world)
-      .set("level", played.level)
-      .set("release", played.release)
-      .set("ticks", played.ticks)
-      .set("cut_short", !played.end);
-  if (played.end) json.set("end", *played.end);
-  json.set("same", !played.difference);
+  Json json{{"world", played.world},
+            {"level", played.level},
+            {"release", played.release},
+            {"ticks", played.ticks},
+            {"cut_short", !played.end}};
+  if (played.end) json["end"] = *played.end;
+  json["same"] = !played.difference;
   if (const auto& found = played.difference) {
-    json.set("difference", Json()
-                               .set("tick", found->tick)
-                               .set("sequence", found->sequence)
-                               .set("time", found->time)
-                               .set("field", found->what.field)
-                               .set("recorded", found->what.left)
-                               .set("replayed", found->what.right));
+    json["difference"] = {{"tick", found->tick},          {"sequence", found->sequence},
+                          {"time", found->time},          {"field", found->what.field},
+                          {"recorded", found->what.left}, {"replayed", found->what.right}};
   }
-  json.print();
+  json["differing_ticks"] = played.differing_ticks;
+  if (const auto& refusal = played.refusal) {
+    json["refusal"] = {{"tick", refusal->tick}, {"status", refusal->what.right}};
+  }
+  print_object(json);
 }
 
 void print_text(const Replay& played) {
@@ -79,6 +78,14 @@ void print_text(const Replay& played) {
   print_row("Field", printable(found->what.field));
   print_row("Recorded", printable(found->what.left));
   print_row("Replayed", printable(found->what.right));
+  if (const auto& refusal = played.refusal) {
+    return print_row("Stopped",
+                     fmt::format("at tick {}: {}", refusal->tick, printable(refusal->what.right)));
+  }
+  print_row("Played", fmt::format("every tick, and {} of the replies differed",
+                                  grouped(played.differing_ticks)));
+  print_row("",
+            "Another release or build, or another kind of CPU, may rightly answer differently.");
 }
 
 void run(const ReplayCommand& command) {

@@ -91,7 +91,7 @@ void serve(ServeOptions& options, const std::vector<std::string>& variables) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   Server server(options.server);
   if (imported) {
-    for (const std::string& warning : imported->warnings) log::warn(printable(warning));
+    for (const std::string& warning : imported->warnings) log::warn(warning);
     server.add_world("default", imported->level);
     imported.reset();
   }
@@ -169,8 +169,9 @@ void add_serve(Command parent) {
                   server.record_max_mib));
   command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
                  "After SIGTERM, fail health checks but go on serving for this long");
-  command.choice("--log-level", options.log_level, log::level_names(), "What to log");
-  command.choice("--log-format", options.log_format, log::format_names(), "How to write a line");
+  command.choice("--log-level", options.log_level, {"debug", "info", "warn", "error", "off"},
+                 "What to log");
+  command.choice("--log-format", options.log_format, {"text", "json"}, "How to write a line");
   add_access_flags(command, server);
   add_limit_flags(command, server);
   command.run([&options, command] {

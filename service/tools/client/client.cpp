@@ -1,6 +1,8 @@
 #include "service/tools/client/client.h"
 
 #include <chrono>
+#include <cstdio>
+#include <random>
 
 #include <grpcpp/channel.h>
 
@@ -178,6 +180,37 @@ void TickStream::tick(const v1::TickRequest& request, v1::TickResponse& response
   if (response.rejected().empty()) return;
   const v1::Rejection& first = response.rejected(0);
   throw ClientError("the server rejected a tick's " + first.field() + ": " + first.reason());
+}
+
+ScratchWorld::ScratchWorld(Client& client, const std::string& purpose, const LevelData& level,
+                           v1::CreateWorldRequest world)
+    : client_(client),
+      name_(purpose + "-" + std::to_string(std::random_device()())),
+      triangles_(client.upload_level(name_, level).triangles()) {
+  try {
+    add_world(std::move(world));
+  } catch (const ClientError&) {
+    remove();
+    throw;
+  }
+}
+
+ScratchWorld::~ScratchWorld() { remove(); }
+
+std::string ScratchWorld::add_world(v1::CreateWorldRequest world) {
+  world.set_name(worlds_.empty() ? name_ : name_ + "-" + std::to_string(worlds_.size() + 1));
+  world.set_level(name_);
+  client_.create_world(world);
+  return worlds_.emplace_back(world.name());
+}
+
+void ScratchWorld::remove() noexcept {
+  try {
+    for (const std::string& world : worlds_) client_.delete_world(world);
+    client_.delete_level(name_);
+  } catch (const ClientError&) {
+    std::fprintf(stderr, "Could not delete %s from the server.\n", name_.c_str());
+  }
 }
 
 }  // namespace wary

@@ -12,10 +12,10 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "service/net/dial.h"
 
 namespace wary {
 namespace {
@@ -53,15 +53,6 @@ std::vector<char*> server_environment() {
   return variables;
 }
 
-bool accepts_connections(const fs::path& path) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  path.string().copy(address.sun_path, sizeof(address.sun_path) - 1);
-  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const bool accepted = connect(probe, reinterpret_cast<sockaddr*>(&address), sizeof(address)) == 0;
-  close(probe);
-  return accepted;
-}
-
 }  // namespace
 
 double cpu_seconds(pid_t process) {
@@ -76,7 +67,7 @@ ServerProcess::ServerProcess(const std::vector<std::string>& flags, const fs::pa
     : folder_(make_private_folder()) {
   try {
     start(flags, program);
-    await_socket();
+    await_serving();
   } catch (...) {
     stop();
     throw;
@@ -114,11 +105,11 @@ void ServerProcess::start(const std::vector<std::string>& flags, const fs::path&
   _exit(127);
 }
 
-void ServerProcess::await_socket() {
-  const auto deadline = std::chrono::steady_clock::now() + kStartPatience;
-  while (!accepts_connections(socket())) {
+void ServerProcess::await_serving() {
+  const auto deadline = std::chrono::system_clock::now() + kStartPatience;
+  while (check_health({address()}, deadline).status != Health::Status::kServing) {
     check_alive();
-    if (std::chrono::steady_clock::now() > deadline) {
+    if (std::chrono::system_clock::now() > deadline) {
       throw std::runtime_error("the server did not start listening on " + address());
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -15,7 +15,7 @@ double cpu_seconds(pid_t process);
 // with the thread that made it, however that dies.
 class ServerProcess {
  public:
-  // Returns once the server accepts connections. `flags` go to `serve`; HTTP is off unless they say
+  // Returns once the server is serving. `flags` go to `serve`; HTTP is off unless they say
   // otherwise. Throws std::runtime_error.
   explicit ServerProcess(const std::vector<std::string>& flags = {},
                          const std::filesystem::path& program = "/proc/self/exe");
@@ -26,10 +26,8 @@ class ServerProcess {
   std::string address() const { return "unix:" + socket().string(); }
   pid_t pid() const { return pid_; }
 
-  // Throws, with its last words, if the server has ended.
-  void check_alive();
-  // The same after a failed call, with a moment's patience: a server that is dying closes its
-  // socket just before it can be waited for.
+  // After a failed call: throws, with its last words, if the server has ended. It gives it a
+  // moment, since one that is dying closes its socket just before it can be waited for.
   void check_not_dying();
 
  private:
@@ -37,7 +35,8 @@ class ServerProcess {
   std::filesystem::path log() const { return folder_ / "log"; }
 
   void start(const std::vector<std::string>& flags, const std::filesystem::path& program);
-  void await_socket();
+  void await_serving();
+  void check_alive();
   void stop() noexcept;
 
   std::filesystem::path folder_;

@@ -1,9 +1,9 @@
 # Levels made in code, and bodies that wander in one.
-add_library(wary_sim abbey.cpp copies.cpp shapes.cpp stroll.cpp)
+add_library(wary_sim abbey.cpp copies.cpp shapes.cpp scripted_path.cpp)
 target_link_libraries(wary_sim PUBLIC wary_floor)
 
 # The pretend games, which speak in the API's messages.
-add_library(wary_games prowl.cpp standard_mix.cpp)
+add_library(wary_games demo_game.cpp standard_mix.cpp)
 target_link_libraries(wary_games PUBLIC wary_sim wary_wire_level PRIVATE TBB::tbb)
 
 # Plays the standard mix against a server, and times it.
@@ -14,5 +14,5 @@ target_link_libraries(wary_load PUBLIC wary_client wary_games)
 add_library(wary_oracle oracle.cpp)
 target_link_libraries(wary_oracle PUBLIC wary_geometry)
 
-add_library(wary_arena arena.cpp bout.cpp)
+add_library(wary_arena arena.cpp arena_run.cpp)
 target_link_libraries(wary_arena PUBLIC wary_sim wary_jobs wary_oracle)

@@ -117,17 +117,17 @@ Score Arena::play(Planner planner) const {
   score.hunts.resize(starts_.size());
   score.watches.resize(starts_.size());
   tbb::parallel_for(std::size_t{0}, starts_.size(), [&](std::size_t i) {
-    // A tick's own parallel loops must not pick up another bout while they wait.
+    // A tick's own parallel loops must not pick up another run while they wait.
     tbb::this_task_arena::isolate([&] {
-      score.hunts[i] = play_bout(planner, i, Foe::kHunter);
-      score.watches[i] = play_bout(planner, i, Foe::kSentry);
+      score.hunts[i] = play_run(planner, i, Foe::kHunter);
+      score.watches[i] = play_run(planner, i, Foe::kSentry);
     });
   });
 
   double ticks = 0;
   for (std::size_t i = 0; i < starts_.size(); ++i) {
-    const Bout& hunt = score.hunts[i];
-    const Bout& watch = score.watches[i];
+    const ArenaRun& hunt = score.hunts[i];
+    const ArenaRun& watch = score.watches[i];
     score.caught += hunt.caught;
     score.exposed_seconds += watch.exposed_seconds;
     score.stuck += hunt.stuck || watch.stuck;

@@ -23,7 +23,7 @@ struct Start {
 };
 
 // One run against the hunter or the sentry.
-struct Bout {
+struct ArenaRun {
   static constexpr double kHuntSeconds = 30;
   static constexpr double kWatchSeconds = 10;
 
@@ -40,7 +40,7 @@ struct Bout {
   std::vector<Vec3> threat_trail;
 };
 
-// Shares are of starts, and a start counts if either of its bouts does.
+// Shares are of starts, and a start counts if either of its runs does.
 struct Score {
   double caught = 0;
   double exposed_seconds = 0;
@@ -49,9 +49,9 @@ struct Score {
   double cornered = 0;
   double gave_up = 0;
   double hunter_stalled = 0;
-  double fallback = 0;        // A share of ticks.
-  std::vector<Bout> hunts;    // By start.
-  std::vector<Bout> watches;  // Likewise.
+  double fallback = 0;            // A share of ticks.
+  std::vector<ArenaRun> hunts;    // By start.
+  std::vector<ArenaRun> watches;  // Likewise.
 };
 
 class Arena {
@@ -67,7 +67,7 @@ class Arena {
  private:
   enum class Foe { kHunter, kSentry };
 
-  Bout play_bout(Planner planner, std::size_t start, Foe foe) const;
+  ArenaRun play_run(Planner planner, std::size_t start, Foe foe) const;
 
   std::shared_ptr<const Level> level_;
   ArenaOptions options_;

@@ -6,13 +6,13 @@
 #include <mutex>
 #include <thread>
 
+#include "service/base/timers.h"
 #include "service/tools/client/client.h"
 #include "service/tools/games/standard_mix.h"
 
 namespace wary {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr double kGraceSeconds = 1;  // For ticks that are still owed when the time is up.
@@ -22,7 +22,7 @@ constexpr Seconds kBetweenLooks{0.1};
 
 // What the threads of one play() share.
 struct PacedPlay::Run {
-  double now() const { return Seconds(Clock::now() - start).count(); }
+  double now() const { return seconds_between(start, Clock::now()); }
 
   double period;
   double end;  // Seconds from the start.
@@ -71,11 +71,11 @@ void PacedPlay::add(StandardMix& mix, std::string world, const std::function<voi
 
 TickTally PacedPlay::play(double seconds, const Watch& watch) {
   // Time for the threads to start and make their first requests.
-  const Seconds head_start{1 / hz_ + 2e-4 * games_.size()};
+  const double head_start = 1 / hz_ + 2e-4 * games_.size();
   Run run{.period = 1 / hz_,
           .end = seconds + kGraceSeconds,
           .ticks_each = std::max<std::uint64_t>(1, std::llround(seconds * hz_)),
-          .start = Clock::now() + std::chrono::duration_cast<Clock::duration>(head_start)};
+          .start = Clock::now() + duration_of(head_start)};
   run.tally = {.hz = hz_, .unsent = run.ticks_each * games_.size()};
 
   std::vector<std::future<void>> threads;  // Each is joined before `run` goes.

@@ -9,16 +9,17 @@
 #include "geometry/walk/fly.h"
 #include "service/tools/games/copies.h"
 #include "service/tools/games/wire_rows.h"
+#include "service/wire/packed.h"
 
 namespace wary {
 namespace {
 
 constexpr float kStrollSpeed = 2;     // Metres a second.
-constexpr float kStrollLength = 24;   // Metres, one way.
+constexpr float kPathLength = 24;     // Metres, one way.
 constexpr float kTakeOff = 1;         // Metres that a flyer starts above the floor, given room.
 constexpr float kLeastMoving = 0.1F;  // Metres a second.
 constexpr std::size_t kSpawnsATick = 20'000;
-constexpr std::size_t kEnoughStrolls = 8000;  // More only make a large crowd slow to start.
+constexpr std::size_t kEnoughPaths = 8000;  // More only make a large crowd slow to start.
 constexpr int kPlacingTries = 100;
 constexpr int kNpcTeam = 1;
 constexpr int kPlayerTeam = 2;
@@ -55,51 +56,51 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
       offsets_(copy_offsets(scene.level().extent().bounds,
                             options.copies.value_or(copies_needed(floor, options.npcs)))),
       stances_(first_stroller()),
-      strolls_(strolls_needed()),
-      strides_(strolls_.size()) {
-  tbb::parallel_for(std::size_t{0}, fleers() + strolls_.size(), [&](std::size_t id) {
+      paths_(paths_needed()),
+      strides_(paths_.size()) {
+  tbb::parallel_for(std::size_t{0}, fleers() + paths_.size(), [&](std::size_t id) {
     Tracer tracer(scene);
-    Stroll stroll = find_stroll(id, tracer, floor);
+    ScriptedPath path = make_path(id, tracer, floor);
     if (!flees(id)) {
-      strolls_[id < players_ ? id : id - fleers()] = std::move(stroll);
+      paths_[id < players_ ? id : id - fleers()] = std::move(path);
       return;
     }
-    Stance stance = stroll.after(0);
+    Stance stance = path.after(0);
     if (flies(id)) stance.feet = fly(tracer, Walker{}.capsule, stance.feet, kUp * kTakeOff).feet;
     stances_[id] = {stance.feet + offsets_[id % copies()], stance.facing};
   });
   for (std::size_t id = 0; id < players_; ++id) players_by_x_.emplace_back(0, id);
 }
 
-// Strollers take the strolls and the copies each in rotation. While those two counts share no
-// factor, no two strollers get the same stroll in the same copy.
-std::size_t StandardMix::strolls_needed() const {
+// Strollers take the paths and the copies each in rotation. While those two counts share no
+// factor, no two strollers get the same path in the same copy.
+std::size_t StandardMix::paths_needed() const {
   const std::size_t strollers = entities() - first_stroller();
-  std::size_t shared = std::max(kEnoughStrolls, 2 * strollers / copies());
+  std::size_t shared = std::max(kEnoughPaths, 2 * strollers / copies());
   while (std::gcd(shared, copies()) != 1) ++shared;
   return players_ + std::min(strollers, shared);
 }
 
 // A fleer only starts on its own, so that one is short.
-Stroll StandardMix::find_stroll(std::size_t id, Tracer& tracer, const Floor& floor) const {
+ScriptedPath StandardMix::make_path(std::size_t id, Tracer& tracer, const Floor& floor) const {
   Dice dice(options_.seed, id);
-  const float metres = flees(id) ? 4 * Stroll::kStride : kStrollLength;
+  const float metres = flees(id) ? 4 * ScriptedPath::kStride : kPathLength;
   for (int i = 0; i < kPlacingTries; ++i) {
     const std::optional<Vec3> spot = floor.spot(tracer, dice);
     if (!spot) break;
-    if (std::optional<Stroll> stroll = Stroll::from(tracer, *spot, metres, dice)) {
-      return std::move(*stroll);
+    if (std::optional<ScriptedPath> path = ScriptedPath::from(tracer, *spot, metres, dice)) {
+      return std::move(*path);
     }
   }
   throw std::runtime_error("the level's floor has no room for an NPC to stroll");
 }
 
 void StandardMix::stroll_to(double metres) {
-  const double travelled = metres / Stroll::kStride;
+  const double travelled = metres / ScriptedPath::kStride;
   const auto whole = static_cast<std::size_t>(travelled);
   share_of_stride_ = travelled - whole;
   if (std::exchange(strides_done_, whole) != whole) {
-    for (std::size_t i = 0; i < strolls_.size(); ++i) strides_[i] = strolls_[i].stride(whole);
+    for (std::size_t i = 0; i < paths_.size(); ++i) strides_[i] = paths_[i].stride(whole);
   }
   for (std::size_t id = 0; id < players_; ++id) {
     stances_[id] = strides_[id].at(share_of_stride_);
@@ -115,11 +116,11 @@ void StandardMix::for_each_stance(std::size_t first, std::size_t end, Visit visi
   if (id == end) return;
   const auto strides = std::span(strides_).subspan(players_);
   const float share = share_of_stride_;
-  std::size_t stroll = (id - first_stroller()) % strides.size();
+  std::size_t path = (id - first_stroller()) % strides.size();
   for (std::size_t copy = id % copies(); id < end; ++id) {
-    const Stance stance = strides[stroll].at(share);
+    const Stance stance = strides[path].at(share);
     visit(id, Stance{stance.feet + offsets_[copy], stance.facing});
-    if (++stroll == strides.size()) stroll = 0;
+    if (++path == strides.size()) path = 0;
     if (++copy == copies()) copy = 0;
   }
 }
@@ -176,14 +177,9 @@ v1::TickRequest& StandardMix::next_request(const std::string& world) {
 }
 
 void StandardMix::add_poses(v1::Poses& poses) const {
-  if (spawned_ == 0) return;
-  const auto extend = [](auto& field, int count) {
-    field.Reserve(count);
-    return field.AddNAlreadyReserved(count);
-  };
-  std::uint64_t* ids = extend(*poses.mutable_ids(), spawned_);
-  float* positions = extend(*poses.mutable_positions(), 3 * spawned_);
-  float* facings = extend(*poses.mutable_facings(), 3 * spawned_);
+  std::uint64_t* ids = wire::extend(poses.mutable_ids(), spawned_);
+  float* positions = wire::extend(poses.mutable_positions(), 3 * spawned_);
+  float* facings = wire::extend(poses.mutable_facings(), 3 * spawned_);
   for_each_stance(0, spawned_, [=, frame = frame_](std::size_t id, const Stance& stance) {
     const Vec3 feet = frame.point_out(stance.feet);
     const Vec3 facing = frame.direction_out(stance.facing);

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "service/observe/floor/floor.h"
-#include "service/tools/games/stroll.h"
+#include "service/tools/games/scripted_path.h"
 #include "wary/v1/tick.pb.h"
 
 namespace wary {
@@ -64,8 +64,8 @@ class StandardMix {
   std::size_t entities() const { return players_ + options_.npcs; }
   std::size_t first_stroller() const { return players_ + fleers(); }
 
-  std::size_t strolls_needed() const;
-  Stroll find_stroll(std::size_t id, Tracer& tracer, const Floor& floor) const;
+  std::size_t paths_needed() const;
+  ScriptedPath make_path(std::size_t id, Tracer& tracer, const Floor& floor) const;
   void stroll_to(double metres);
   template <typename Visit>
   void for_each_stance(std::size_t first, std::size_t end, Visit visit) const;
@@ -79,10 +79,10 @@ class StandardMix {
   std::size_t walkers_;
   std::size_t flyers_;
   std::vector<Vec3> offsets_;
-  std::vector<Stance> stances_;  // By id, of the players and fleers.
-  std::vector<Stroll> strolls_;  // In the first copy: one for each player, then the strollers'.
-  // Where each stroll has got to, packed together since every tick reads them all.
-  std::vector<Stroll::Stride> strides_;
+  std::vector<Stance> stances_;      // By id, of the players and fleers.
+  std::vector<ScriptedPath> paths_;  // In the first copy: one for each player, then the strollers'.
+  // Where each path has got to, packed together since every tick reads them all.
+  std::vector<ScriptedPath::Stride> strides_;
   std::optional<std::size_t> strides_done_;
   float share_of_stride_ = 0;
   std::vector<std::pair<float, std::size_t>> players_by_x_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "wary/v1/tick.pb.h"
+#include "service/wire/phases.h"
 
 namespace wary {
 
@@ -22,12 +22,11 @@ void TickTally::add(const TickTimes& times, const v1::TickResponse& response, st
   late += latencies_ms.back() > period_ms();
   if (unsent > 0) --unsent;
 
-  const v1::PhaseSeconds& server = stats.phase_seconds();
-  const std::array<double, kPhases.size() - 1> timed{
-      times.sent - times.due, server.read(),    server.apply(), server.index(), server.perceive(),
-      server.merge(),         server.propose(), server.claim(), server.step(),  server.collect()};
-  for (std::size_t i = 0; i < timed.size(); ++i) phase_ms[i] += timed[i] * 1000;
-  phase_ms.back() += (latency - std::accumulate(timed.begin(), timed.end(), 0.0)) * 1000;
+  const wire::PhaseSeconds server = wire::phase_seconds(response);
+  phase_ms.front() += (times.sent - times.due) * 1000;
+  for (std::size_t i = 0; i < server.size(); ++i) phase_ms[i + 1] += server[i] * 1000;
+  phase_ms.back() +=
+      (times.parsed - std::accumulate(server.begin(), server.end(), times.sent)) * 1000;
 
   traces += stats.traces();
   for (const v1::Changes& group : response.changes()) changes += group.owners_size();

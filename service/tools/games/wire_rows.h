@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/frame.h"
-#include "service/tools/games/stroll.h"
+#include "service/tools/games/scripted_path.h"
 #include "service/wire/level_chunks.h"
 #include "wary/v1/tick.pb.h"
 

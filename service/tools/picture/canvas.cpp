@@ -10,8 +10,6 @@
 #include <glm/geometric.hpp>
 #include <stb/stb_image_write.h>
 
-#include "service/tools/picture/font.h"
-
 namespace wary {
 namespace {
 

@@ -13,6 +13,17 @@
 
 namespace wary {
 
+struct Glyph {
+  glm::ivec2 corner;  // Top left, from the middle of the text's left edge.
+  glm::ivec2 size;
+  std::vector<std::uint8_t> coverage;  // Row by row.
+};
+
+// In DejaVu Sans, which is built into the program. `words` are UTF-8; `size` and all results are in
+// pixels.
+std::vector<Glyph> set_type(std::string_view words, float size);
+float text_width(std::string_view words, float size);
+
 using Vec2 = glm::vec2;
 using Color = glm::vec4;  // Red, green, blue and opacity, each from 0 to 1.
 

@@ -6,7 +6,8 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
-#include "service/tools/picture/font.h"
+#include "service/base/text.h"
+#include "service/tools/picture/canvas.h"
 #include "service/tools/picture/palette.h"
 
 namespace wary {
@@ -48,9 +49,7 @@ double round_step(double most, int steps) {
 }
 
 std::string number(double value) {
-  if (value < 1000) return fmt::format("{:g}", value);
-  const long long whole = std::llround(value);
-  return fmt::format("{},{:03}", number(std::floor(whole / 1000.0)), whole % 1000);
+  return value < 1000 ? fmt::format("{:g}", value) : grouped(std::llround(value));
 }
 
 void dash(Canvas& page, Vec2 from, Vec2 to, Color color) {

@@ -1,10 +1,10 @@
-#include "service/tools/picture/font.h"
-
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include <stb/stb_truetype.h>
+
+#include "service/base/text.h"
+#include "service/tools/picture/canvas.h"
 
 asm(".pushsection .rodata\n"
     ".balign 4\n"
@@ -28,31 +28,14 @@ const stbtt_fontinfo* font() {
   return &parsed;
 }
 
-// Removes the first character of `words`, and returns it.
-int take_character(std::string_view& words) {
-  const auto take_byte = [&] {
-    const auto byte = static_cast<std::uint8_t>(words.front());
-    words.remove_prefix(1);
-    return byte;
-  };
-  const std::uint8_t lead = take_byte();
-  const int length = std::countl_one(lead);
-  if (length == 0) return lead;
-  if (length == 1 || length > 4) return kReplacementCharacter;
-  int character = lead & (0x7F >> length);
-  for (int i = 1; i < length; ++i) {
-    if (words.empty() || (words.front() & 0xC0) != 0x80) return kReplacementCharacter;
-    character = character << 6 | (take_byte() & 0x3F);
-  }
-  return character;
-}
-
 // Calls place(character, x) for each character, and returns the width of them all.
 template <typename Place>
 float lay_out(std::string_view words, float scale, const Place& place) {
   float x = 0;
   while (!words.empty()) {
-    const int character = take_character(words);
+    const Character next = first_character(words);
+    words.remove_prefix(std::max<std::size_t>(next.bytes, 1));
+    const int character = next.bytes == 0 ? kReplacementCharacter : static_cast<int>(next.code);
     place(character, x);
     int advance = 0;
     stbtt_GetCodepointHMetrics(font(), character, &advance, nullptr);

@@ -1,12 +1,12 @@
-#include "service/tools/picture/page.h"
-
+// The page round a Picture's map: its title above; its scale bar, heights and legend below.
 #include <algorithm>
 #include <functional>
 
 #include <fmt/core.h>
 
-#include "service/tools/picture/font.h"
+#include "service/tools/picture/canvas.h"
 #include "service/tools/picture/palette.h"
+#include "service/tools/picture/picture.h"
 
 namespace wary {
 namespace {
@@ -32,9 +32,9 @@ float round_length(float most) {
   return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
 }
 
-Item scale_bar(const Captions& captions) {
-  const float meters = round_length(200 / captions.pixels_per_meter);
-  const float width = meters * captions.pixels_per_meter;
+Item scale_bar(float pixels_per_meter, const Frame& game_frame) {
+  const float meters = round_length(200 / pixels_per_meter);
+  const float width = meters * pixels_per_meter;
   const auto draw = [width](Canvas& page, Vec2 left) {
     const Vec2 right = left + Vec2{width, 0};
     const Vec2 tick{0, 5};
@@ -42,15 +42,15 @@ Item scale_bar(const Captions& captions) {
     page.stroke(right - tick, right + tick, 2).paint(palette::kText);
   };
   std::string text = fmt::format("{:g} m", meters);
-  if (captions.game_frame.units_per_meter != 1) {
-    text += fmt::format(" ({:g} units)", captions.game_frame.length_out(meters));
+  if (game_frame.units_per_meter != 1) {
+    text += fmt::format(" ({:g} units)", game_frame.length_out(meters));
   }
   return {width, draw, text};
 }
 
-Item height_ramp(const Captions& captions) {
+Item height_ramp(const Relief& relief) {
   constexpr int kWidth = 96;
-  const bool flat = captions.highest == captions.lowest;
+  const bool flat = relief.highest() == relief.lowest();
   const auto draw = [flat](Canvas& page, Vec2 left) {
     for (int i = 0; i < kWidth * 14; ++i) {
       const int x = i % kWidth;
@@ -62,7 +62,7 @@ Item height_ramp(const Captions& captions) {
   if (flat) return {kWidth, draw, "floor"};
   return {
       kWidth, draw,
-      fmt::format("floor, {:g} to {:g} m high", tenths(captions.lowest), tenths(captions.highest))};
+      fmt::format("floor, {:g} to {:g} m high", tenths(relief.lowest()), tenths(relief.highest()))};
 }
 
 Item swatch(const Key& key) {
@@ -77,15 +77,16 @@ Item swatch(const Key& key) {
 
 }  // namespace
 
-Canvas lay_out_page(const Canvas& map, const Captions& captions) {
-  std::vector<Item> items{scale_bar(captions), height_ramp(captions)};
-  for (const Key& key : captions.keys) items.push_back(swatch(key));
+void Picture::save(const std::filesystem::path& file) const {
+  std::vector<Item> items{scale_bar(projection_.pixels_per_meter, game_frame_),
+                          height_ramp(relief_)};
+  for (const Key& key : keys_) items.push_back(swatch(key));
 
-  const int width = std::max(map.width() + 2 * kMargin, kNarrowestPage);
-  const bool titled = !captions.title.empty() || !captions.subtitle.empty();
+  const int width = std::max(map_.width() + 2 * kMargin, kNarrowestPage);
+  const bool titled = !options_.title.empty() || !options_.subtitle.empty();
   const int map_top = kMargin + (titled ? kTitleRow : 0);
   std::vector<Vec2> places;
-  Vec2 next{kMargin, map_top + map.height() + kLegendRow * 0.75F};
+  Vec2 next{kMargin, map_top + map_.height() + kLegendRow * 0.75F};
   for (const Item& item : items) {
     const float whole = item.width + kGap + text_width(item.text, kTextSize);
     if (next.x + whole > width - kMargin) next = {kMargin, next.y + kLegendRow};
@@ -94,17 +95,17 @@ Canvas lay_out_page(const Canvas& map, const Captions& captions) {
   }
 
   Canvas page(width, static_cast<int>(next.y) + kMargin + 4, palette::kBackground);
-  page.paste(map, (width - map.width()) / 2, map_top);
+  page.paste(map_, (width - map_.width()) / 2, map_top);
   const Vec2 title{kMargin, kMargin + 12};
-  page.text(title, captions.title, kTitleSize).paint(palette::kText);
-  const Vec2 subtitle = title + Vec2{text_width(captions.title, kTitleSize) + 2 * kGap, 3};
-  page.text(subtitle, captions.subtitle, kTextSize).paint(palette::kQuietText);
+  page.text(title, options_.title, kTitleSize).paint(palette::kText);
+  const Vec2 subtitle = title + Vec2{text_width(options_.title, kTitleSize) + 2 * kGap, 3};
+  page.text(subtitle, options_.subtitle, kTextSize).paint(palette::kQuietText);
   for (std::size_t i = 0; i < items.size(); ++i) {
     items[i].draw(page, places[i]);
     page.text(places[i] + Vec2{items[i].width + kGap, 0}, items[i].text, kTextSize)
         .paint(palette::kQuietText);
   }
-  return page;
+  page.save_png(file);
 }
 
 }  // namespace wary

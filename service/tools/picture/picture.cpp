@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "service/tools/picture/font.h"
-#include "service/tools/picture/page.h"
+#include "service/tools/picture/canvas.h"
 
 namespace wary {
 namespace {
@@ -80,16 +79,5 @@ void Picture::label(Vec3 point, std::string_view text) {
 }
 
 void Picture::key(std::string text, Color color) { keys_.push_back({std::move(text), color}); }
-
-void Picture::save(const std::filesystem::path& file) const {
-  lay_out_page(map_, {.title = options_.title,
-                      .subtitle = options_.subtitle,
-                      .pixels_per_meter = projection_.pixels_per_meter,
-                      .game_frame = game_frame_,
-                      .lowest = relief_.lowest(),
-                      .highest = relief_.highest(),
-                      .keys = keys_})
-      .save_png(file);
-}
 
 }  // namespace wary

@@ -209,10 +209,10 @@ TEST_F(Memory, RequestsInFlightCountAgainstTheirOwnWorld) {
   create("flooded");
   create("other");
   const wire::Weight large{.sent = 20 * kMiB, .world = "flooded"};
-  const Registry::Visit first(registry_, large);
-  EXPECT_THAT(outcome([&] { Registry::Visit(registry_, large).hold_only(0); }),
+  const Registry::Admission first(registry_, large);
+  EXPECT_THAT(outcome([&] { Registry::Admission(registry_, large).hold_only(0); }),
               HasSubstr("this world has"));
-  const Registry::Visit other(registry_, {.sent = 20 * kMiB, .world = "other"});
+  const Registry::Admission other(registry_, {.sent = 20 * kMiB, .world = "other"});
   EXPECT_GT(accounted(), 40 * kMiB);
 }
 

@@ -14,8 +14,8 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(Turns, ATickGetsInThoughQueriesNeverLeaveAGap) {
-  Turns turns;
+TEST(FairMutex, ATickGetsInThoughQueriesNeverLeaveAGap) {
+  FairMutex turns;
   std::atomic<bool> ticked = false;
   std::atomic<int> inside = 0;
   std::latch started(4);

@@ -6,8 +6,7 @@
 #include "geometry/walk/walk.h"
 #include "service/tools/games/abbey.h"
 #include "service/tools/games/copies.h"
-#include "service/tools/games/stroll.h"
-#include "service/tools/games/surveyed_level.h"
+#include "service/tools/games/scripted_path.h"
 #include "tests/support/level_builder.h"
 #include "tests/support/real_levels.h"
 
@@ -212,17 +211,17 @@ TEST(Copies, MultiplyTheFloorAndNeverTouch) {
   EXPECT_NEAR(area_of(five), 5 * area_of(one), 5);
 }
 
-TEST(Stroll, KeepsItsPaceAndNeverCrossesAWall) {
+TEST(ScriptedPath, KeepsItsPaceAndNeverCrossesAWall) {
   const SurveyedLevel surveyed(abbey());
   Tracer tracer(surveyed.scene);
   Dice dice(3);
   for (int i = 0; i < 100; ++i) {
-    const Stroll stroll =
-        Stroll::from(tracer, surveyed.floor.spot(tracer, dice).value(), 20, dice).value();
-    Vec3 last = stroll.after(0).feet;
+    const ScriptedPath path =
+        ScriptedPath::from(tracer, surveyed.floor.spot(tracer, dice).value(), 20, dice).value();
+    Vec3 last = path.after(0).feet;
     for (int step = 1; step < 300; ++step) {  // There, back, and out again.
-      const Stance now = stroll.after(step * Stroll::kStride / 4);
-      ASSERT_NEAR(glm::length(horizontal(now.feet - last)), Stroll::kStride / 4, 0.01);
+      const Stance now = path.after(step * ScriptedPath::kStride / 4);
+      ASSERT_NEAR(glm::length(horizontal(now.feet - last)), ScriptedPath::kStride / 4, 0.01);
       ASSERT_NEAR(glm::length(now.facing), 1, 0.02);
       ASSERT_FALSE(tracer.blocked({last + kUp, now.feet + kUp}, Channel::kMovement));
       ASSERT_TRUE(ground_near(tracer, Walker{}, now.feet, 0.55F, 0.55F));

@@ -168,7 +168,17 @@ TEST_F(Recording, TheCommandReportsTheFirstDifference) {
   EXPECT_THAT(run_replay(file_of(records), "file --json"),
               testing::Pair(3, HasSubstr(R"("tick":3,"sequence":3,"time":0.75,)"
                                          R"("field":"moves.positions[1]","recorded":"0.125",)"
-                                         R"("replayed":"0")")));
+                                         R"("replayed":"0"},"differing_ticks":2})")));
+  EXPECT_THAT(run_replay(file_of(records), "file"),
+              testing::Pair(3, HasSubstr("every tick, and 2 of the replies differed")));
+
+  v1::TickRequest last;
+  ASSERT_TRUE(last.ParseFromString(records[11].payload));
+  last.set_time(0);
+  records[11].payload = last.SerializeAsString();
+  EXPECT_THAT(run_replay(file_of(records), "file"),
+              testing::Pair(3, AllOf(HasSubstr("first differ at tick 3"),
+                                     HasSubstr("at tick 5: INVALID_ARGUMENT time"))));
 }
 
 TEST(Differences, NameTheFieldAndBothValues) {
@@ -180,6 +190,10 @@ TEST(Differences, NameTheFieldAndBothValues) {
   EXPECT_EQ(between("stats { compute_seconds: 1 phase_seconds { step: 1 } }", "stats {}"), "none");
   EXPECT_EQ(between("stats { traces: 1 }", "stats {}"), "stats.traces: 1, 0");
   EXPECT_EQ(between("moves { goals: 0 }", "moves { goals: -0.0 }"), "moves.goals[0]: 0, -0");
+  EXPECT_EQ(between("moves { goals: nan }", "moves { goals: nan }"), "none");
+  EXPECT_EQ(between("moves { ids: [1, 2] }", "moves { ids: 1 }"), "moves.ids[1]: 2, absent");
+  EXPECT_EQ(between("blackboards {}", R"(blackboards { entries { key: "a" value {} } })"),
+            R"(blackboards[0].entries["a"]: absent, { key: "a" value { } })");
   EXPECT_EQ(between("", "rejected { row: 2 }"), "rejected[0]: absent, { row: 2 }");
   EXPECT_EQ(
       between(
@@ -243,9 +257,7 @@ TEST(RecordingOfVersion1, OpensWhole) {
   EXPECT_EQ(played.world + played.level, "hunthunt yard");
   EXPECT_EQ(played.ticks, 12);
   EXPECT_EQ(played.end, "deleted");
-  if (played.difference) {
-    EXPECT_NE(played.difference->what.field, "status") << "a recorded request is now refused";
-  }
+  EXPECT_FALSE(played.refusal) << played.refusal->what.right;  // So every tick was played.
 }
 
 TEST_F(Recording, AnyNameGetsANewFileInTheFolder) {

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "geometry/import/import.h"
-#include "service/tools/cli/console.h"
 #include "service/tools/cli/load_report.h"
 #include "service/tools/games/abbey.h"
 #include "tests/support/level_builder.h"
@@ -111,11 +110,6 @@ TEST(Percentile, IsByNearestRank) {
   EXPECT_EQ(percentile(values, 99), 297);
   EXPECT_EQ(percentile(values, 100), 300);
   EXPECT_EQ(percentile({7}, 50), 7);
-}
-
-TEST(Console, KeepsNamesAsText) {
-  EXPECT_EQ(printable("café\n\x1b[2J\xC2\x9B"), "café\\x0a\\x1b[2J\\u009b");
-  EXPECT_EQ(counted(1'002'003, "ray"), "1,002,003 rays");
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <stb/stb_image.h>
 #include <unistd.h>
 
-#include "service/tools/games/surveyed_level.h"
+#include "service/observe/floor/floor.h"
+#include "service/tools/picture/canvas.h"
 #include "service/tools/picture/chart.h"
-#include "service/tools/picture/font.h"
 #include "tests/support/level_builder.h"
 
 namespace wary {

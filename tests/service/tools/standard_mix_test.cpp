@@ -6,8 +6,8 @@
 #include <gtest/gtest.h>
 
 #include "geometry/walk/walk.h"
+#include "service/observe/floor/floor.h"
 #include "service/tools/games/abbey.h"
-#include "service/tools/games/surveyed_level.h"
 #include "service/wire/level_chunks.h"
 #include "tests/support/level_builder.h"
 

@@ -1,4 +1,4 @@
-#include "service/tools/games/stroll.h"
+#include "service/tools/games/scripted_path.h"
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ std::optional<Vec3> next_stride(Tracer& tracer, Vec3 feet, Vec3& heading, float 
   constexpr Walker kWalker{.drop_height = Walker{}.step_height};
   for (const float turns : {0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6}) {
     const Vec3 way = turned_left(heading, side * turns * kTurn);
-    const Progress progress = walk(tracer, kWalker, feet, way * Stroll::kStride);
+    const Progress progress = walk(tracer, kWalker, feet, way * ScriptedPath::kStride);
     if (!progress.complete) continue;
     heading = way;
     return progress.feet;
@@ -27,22 +27,23 @@ std::optional<Vec3> next_stride(Tracer& tracer, Vec3 feet, Vec3& heading, float 
 
 }  // namespace
 
-std::optional<Stroll> Stroll::from(Tracer& tracer, Vec3 start, float metres, Dice& dice) {
-  Stroll stroll;
-  stroll.points_.push_back(start);
+std::optional<ScriptedPath> ScriptedPath::from(Tracer& tracer, Vec3 start, float metres,
+                                               Dice& dice) {
+  ScriptedPath path;
+  path.points_.push_back(start);
   Vec3 heading = dice.heading();
   const float side = dice.below(2) == 0 ? 1 : -1;
-  while (stroll.points_.size() * kStride <= metres) {
+  while (path.points_.size() * kStride <= metres) {
     heading = turned_left(heading, dice.between(-kWander, kWander));
-    const std::optional<Vec3> next = next_stride(tracer, stroll.points_.back(), heading, side);
+    const std::optional<Vec3> next = next_stride(tracer, path.points_.back(), heading, side);
     if (!next) break;
-    stroll.points_.push_back(*next);
+    path.points_.push_back(*next);
   }
-  if (stroll.points_.size() <= kFewestStrides) return std::nullopt;
-  return stroll;
+  if (path.points_.size() <= kFewestStrides) return std::nullopt;
+  return path;
 }
 
-Stroll::Stride Stroll::stride(std::size_t count) const {
+ScriptedPath::Stride ScriptedPath::stride(std::size_t count) const {
   const std::size_t strides = points_.size() - 1;
   const std::size_t in_lap = count % (2 * strides);
   const bool outward = in_lap < strides;
@@ -51,7 +52,7 @@ Stroll::Stride Stroll::stride(std::size_t count) const {
   return {points_[from], span, horizontal(span) / kStride};
 }
 
-Stance Stroll::after(double metres) const {
+Stance ScriptedPath::after(double metres) const {
   const double travelled = metres / kStride;
   const auto whole = static_cast<std::size_t>(travelled);
   return stride(whole).at(travelled - whole);

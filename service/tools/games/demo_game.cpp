@@ -1,4 +1,4 @@
-#include "service/tools/games/prowl.h"
+#include "service/tools/games/demo_game.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 namespace wary {
 namespace {
 
-constexpr float kProwlSpeed = 3;     // Metres a second.
+constexpr float kProwlerSpeed = 3;   // Metres a second.
 constexpr float kLongestRoute = 60;  // Metres.
 constexpr int kRoutesTried = 300;
 constexpr float kSightRange = 12;  // Metres.
@@ -25,7 +25,7 @@ bool under_a_storey(const Floor& floor, Vec3 point) {
 }
 
 // The best show is in wide spaces that a picture can see, with something to hide behind.
-float appeal(Tracer& tracer, const Floor& floor, const Stroll& route) {
+float appeal(Tracer& tracer, const Floor& floor, const ScriptedPath& route) {
   constexpr int kLooks = 12;
   const std::vector<Vec3>& points = route.points();
   float cover = 0;
@@ -47,17 +47,17 @@ std::vector<Vec3> points_where(const Floor& floor, const Test& test) {
   return points;
 }
 
-Stroll choose_route(Tracer& tracer, const Floor& floor, float metres, Dice& dice) {
+ScriptedPath choose_route(Tracer& tracer, const Floor& floor, float metres, Dice& dice) {
   const Box area = built_up_area(tracer.scene().level(), floor);
   const std::vector<Vec3> starts = points_where(floor, [&](Vec3 p) {
     return area.contains({p, p});
   });
-  Stroll best;
+  ScriptedPath best;
   float best_appeal = -1;
   for (int i = 0; i < kRoutesTried; ++i) {
     const std::optional<Vec3> start = floor.spot(tracer, dice, starts);
     if (!start) break;
-    const std::optional<Stroll> route = Stroll::from(tracer, *start, metres, dice);
+    const std::optional<ScriptedPath> route = ScriptedPath::from(tracer, *start, metres, dice);
     const float its_appeal = route ? appeal(tracer, floor, *route) : -1;
     if (its_appeal <= best_appeal) continue;
     best = *route;
@@ -84,17 +84,17 @@ v1::Profile& add_profile(v1::CreateWorldRequest& world, const char* name, const 
 
 }  // namespace
 
-Prowl::Prowl(const Scene& scene, const Floor& floor, const ProwlOptions& options)
+DemoGame::DemoGame(const Scene& scene, const Floor& floor, const DemoGameOptions& options)
     : options_(options), frame_(scene.level().game_frame()) {
   Tracer tracer(scene);
   Dice dice(options.seed);
-  const float metres = std::clamp<float>(options.seconds * kProwlSpeed + 1, 6, kLongestRoute);
+  const float metres = std::clamp<float>(options.seconds * kProwlerSpeed + 1, 6, kLongestRoute);
   route_ = choose_route(tracer, floor, metres, dice);
   gather_crowd(tracer, floor, dice);
   states_.resize(npcs_.size());
 }
 
-void Prowl::gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice) {
+void DemoGame::gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice) {
   const std::vector<Vec3>& route = route_.points();
   const std::vector<Vec3> along_route = points_where(floor, [&](Vec3 point) {
     return std::any_of(route.begin(), route.end(), [&](Vec3 stop) {
@@ -118,7 +118,7 @@ void Prowl::gather_crowd(Tracer& tracer, const Floor& floor, Dice& dice) {
   }
 }
 
-v1::CreateWorldRequest Prowl::world() const {
+v1::CreateWorldRequest DemoGame::world() const {
   v1::CreateWorldRequest world;
   world.set_seed(options_.seed);
   add_profile(world, "walker", frame_);
@@ -129,10 +129,10 @@ v1::CreateWorldRequest Prowl::world() const {
   return world;
 }
 
-v1::TickRequest Prowl::next_request(const std::string& world) {
+v1::TickRequest DemoGame::next_request(const std::string& world) {
   v1::TickRequest request = std::exchange(pending_, {});
   time_ = static_cast<double>(ticks_++) / kHz;
-  if (!dragged_) prowler_ = route_.after(time_ * kProwlSpeed);
+  if (!dragged_) prowler_ = route_.after(time_ * kProwlerSpeed);
   if (!lingering_) prowler_trail_.push_back(prowler_.feet);
   request.set_world(world);
   request.set_sequence(ticks_);
@@ -153,18 +153,18 @@ v1::TickRequest Prowl::next_request(const std::string& world) {
   return request;
 }
 
-std::vector<Prowl::Event> Prowl::take(const v1::TickResponse& response) {
+std::vector<DemoGame::Event> DemoGame::take(const v1::TickResponse& response) {
   std::vector<Event> events;
   take_moves(response.moves(), events);
   for (const v1::Changes& changes : response.changes()) take_changes(changes, events);
   return events;
 }
 
-Prowl::Event Prowl::event(Event::Kind kind, std::size_t npc) const {
+DemoGame::Event DemoGame::event(Event::Kind kind, std::size_t npc) const {
   return {kind, npc, glm::distance(npcs_[npc].stance.feet, prowler_.feet)};
 }
 
-void Prowl::drag_prowler(const Scene& scene, const Floor& floor, Vec3 place) {
+void DemoGame::drag_prowler(const Scene& scene, const Floor& floor, Vec3 place) {
   std::vector<Vec3> around;
   floor.points_around(place, around);
   const auto nearest = std::min_element(around.begin(), around.end(), [&](Vec3 a, Vec3 b) {
@@ -182,14 +182,14 @@ void Prowl::drag_prowler(const Scene& scene, const Floor& floor, Vec3 place) {
   dragged_ = true;
 }
 
-void Prowl::linger() {
+void DemoGame::linger() {
   lingering_ = true;
   for (std::size_t id = 0; id < npcs_.size(); ++id) {
     if (npcs_[id].mood == Npc::Mood::kCalm && npcs_[id].ever_saw) calm_down(id);
   }
 }
 
-void Prowl::calm_down(std::size_t id) {
+void DemoGame::calm_down(std::size_t id) {
   Npc& npc = npcs_[id];
   npc.mood = Npc::Mood::kCalm;
   states_[id] = v1::MOVE_STATE_UNSPECIFIED;
@@ -202,7 +202,7 @@ void Prowl::calm_down(std::size_t id) {
                   *order.mutable_move_to()->mutable_position());
 }
 
-void Prowl::stand_still(std::size_t id) {
+void DemoGame::stand_still(std::size_t id) {
   npcs_[id].going_home = false;
   v1::Order& order = *pending_.add_orders();
   order.set_npc(id);
@@ -210,7 +210,7 @@ void Prowl::stand_still(std::size_t id) {
 }
 
 // Sight is the only sense and the prowler the only enemy, so every change is about it.
-void Prowl::take_changes(const v1::Changes& changes, std::vector<Event>& events) {
+void DemoGame::take_changes(const v1::Changes& changes, std::vector<Event>& events) {
   for (int row = 0; row < changes.owners_size(); ++row) {
     const std::size_t id = changes.owners(row);
     Npc& npc = npcs_.at(id);
@@ -227,7 +227,7 @@ void Prowl::take_changes(const v1::Changes& changes, std::vector<Event>& events)
   }
 }
 
-void Prowl::take_moves(const v1::Moves& moves, std::vector<Event>& events) {
+void DemoGame::take_moves(const v1::Moves& moves, std::vector<Event>& events) {
   for (int row = 0; row < moves.ids_size(); ++row) {
     const std::size_t id = moves.ids(row);
     if (id >= npcs_.size()) continue;

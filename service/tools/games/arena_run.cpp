@@ -1,4 +1,4 @@
-// One bout of the arena: a game of two entities, which takes every move that it is advised.
+// One run of the arena: a game of two entities, which takes every move that it is advised.
 #include "geometry/walk/fly.h"
 #include "jobs/perception/visibility.h"
 #include "service/tools/games/arena.h"
@@ -69,22 +69,22 @@ void extend(std::vector<Vec3>& trail, Vec3 feet) {
   if (trail.empty() || glm::distance(trail.back(), feet) >= kCrumb) trail.push_back(feet);
 }
 
-void judge(const Oracle& oracle, const Body& body, Vec3 from, const Move& move, Bout& bout) {
+void judge(const Oracle& oracle, const Body& body, Vec3 from, const Move& move, ArenaRun& run) {
   const auto drop = body.flies ? std::nullopt : std::optional(body.drop_height);
   if (move.position != from &&
       oracle.fault_in_step(capsule_of(body), {from, move.position}, drop)) {
-    ++bout.violations;
+    ++run.violations;
   }
   const bool cornered = move.state == MoveState::kCornered;
-  bout.cornered = bout.cornered || cornered;
-  bout.gave_up = bout.gave_up || (cornered && move.route == RouteStatus::kObstructed);
-  bout.fallback_ticks += move.route > RouteStatus::kPartial;
-  ++bout.ticks;
+  run.cornered = run.cornered || cornered;
+  run.gave_up = run.gave_up || (cornered && move.route == RouteStatus::kObstructed);
+  run.fallback_ticks += move.route > RouteStatus::kPartial;
+  ++run.ticks;
 }
 
 }  // namespace
 
-Bout Arena::play_bout(Planner planner, std::size_t start, Foe foe) const {
+ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
   const bool hunt = foe == Foe::kHunter;
   const Body body{.flies = options_.flyers};
   Simulation world(
@@ -98,16 +98,16 @@ Bout Arena::play_bout(Planner planner, std::size_t start, Foe foe) const {
                   {1, {kThreat, "threat", 2, feet[kThreat], -toward}}};
   input.orders = {{0, {kNpc, Flee{{kThreat}}}}};
 
-  Bout bout;
+  ArenaRun run;
   std::array<Loitering, 2> loitering;
   std::size_t crumb = 0;
   int groping_until = 0;  // Where a path falls short, the hunter tries the rest without one.
-  const double ticks = (hunt ? Bout::kHuntSeconds : Bout::kWatchSeconds) * kHz;
-  for (int tick = 0; tick <= ticks && !bout.caught; ++tick) {
-    extend(bout.npc_trail, feet[kNpc]);
-    extend(bout.threat_trail, feet[kThreat]);
+  const double ticks = (hunt ? ArenaRun::kHuntSeconds : ArenaRun::kWatchSeconds) * kHz;
+  for (int tick = 0; tick <= ticks && !run.caught; ++tick) {
+    extend(run.npc_trail, feet[kNpc]);
+    extend(run.threat_trail, feet[kThreat]);
     if (hunt && body.flies) {
-      const Vec3 goal = pursue(tracer, feet[kThreat], feet[kNpc], bout.npc_trail, crumb);
+      const Vec3 goal = pursue(tracer, feet[kThreat], feet[kNpc], run.npc_trail, crumb);
       input.orders.push_back({1, {kThreat, MoveTo{goal}}});
     } else if (hunt) {
       input.orders.push_back(
@@ -118,23 +118,23 @@ Bout Arena::play_bout(Planner planner, std::size_t start, Foe foe) const {
     input = {};
     for (const Move& move : output.moves) {
       const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered;
-      (move.id == kNpc ? bout.stuck : bout.hunter_stalled) |=
+      (move.id == kNpc ? run.stuck : run.hunter_stalled) |=
           loitering[move.id].at(move.position, now, resting);
-      if (move.id == kNpc) judge(oracle_, body, feet[kNpc], move, bout);
+      if (move.id == kNpc) judge(oracle_, body, feet[kNpc], move, run);
       if (move.state == MoveState::kBlocked && move.route == RouteStatus::kPartial)
         groping_until = tick + 2 * kHz;
       feet[move.id] = move.position;
       input.poses.push_back({0, {move.id, move.position, move.facing}});
     }
-    bout.caught = hunt && touches(tracer, feet[kNpc], feet[kThreat]);
+    run.caught = hunt && touches(tracer, feet[kNpc], feet[kThreat]);
     if (!hunt && tick > 0 &&
         !is_hidden(tracer, feet[kThreat] + kUp * body.eye_height, body, feet[kNpc])) {
-      bout.exposed_seconds += 1 / kHz;
+      run.exposed_seconds += 1 / kHz;
     }
   }
-  bout.npc_trail.push_back(feet[kNpc]);
-  bout.threat_trail.push_back(feet[kThreat]);
-  return bout;
+  run.npc_trail.push_back(feet[kNpc]);
+  run.threat_trail.push_back(feet[kThreat]);
+  return run;
 }
 
 }  // namespace wary

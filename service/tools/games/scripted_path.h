@@ -14,13 +14,13 @@ struct Stance {
   Vec3 facing;
 };
 
-class Stroll {
+class ScriptedPath {
  public:
   static constexpr float kStride = 0.75F;  // Metres over the ground.
 
   // A default walker's meander of up to `metres` from `start`, every stride of it good both ways.
   // Nothing where there is no room for a few strides.
-  static std::optional<Stroll> from(Tracer& tracer, Vec3 start, float metres, Dice& dice);
+  static std::optional<ScriptedPath> from(Tracer& tracer, Vec3 start, float metres, Dice& dice);
 
   struct Stride {
     Stance at(float share) const { return {start + span * share, facing}; }

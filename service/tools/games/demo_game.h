@@ -8,19 +8,19 @@
 #include <vector>
 
 #include "service/observe/floor/floor.h"
-#include "service/tools/games/stroll.h"
+#include "service/tools/games/scripted_path.h"
 #include "wary/v1/tick.pb.h"
 
 namespace wary {
 
-struct ProwlOptions {
+struct DemoGameOptions {
   std::size_t npcs = 40;
   double seconds = 10;
   std::uint64_t seed = 1;
 };
 
 // In Wary's frame.
-class Prowl {
+class DemoGame {
  public:
   static constexpr double kHz = 30;
   static constexpr std::uint64_t kProwlerId = 1'000'000;
@@ -43,7 +43,7 @@ class Prowl {
   };
 
   // Throws std::runtime_error if the level has no room. Keeps no reference.
-  Prowl(const Scene& scene, const Floor& floor, const ProwlOptions& options);
+  DemoGame(const Scene& scene, const Floor& floor, const DemoGameOptions& options);
 
   // The profiles and the seed; the caller names the world and its level.
   v1::CreateWorldRequest world() const;
@@ -68,9 +68,9 @@ class Prowl {
   void stand_still(std::size_t id);
   Event event(Event::Kind kind, std::size_t npc) const;
 
-  ProwlOptions options_;
+  DemoGameOptions options_;
   Frame frame_;
-  Stroll route_;
+  ScriptedPath route_;
   Stance prowler_{};
   bool dragged_ = false;
   bool lingering_ = false;

@@ -56,7 +56,7 @@ Character take_character(std::string_view& text) {
   const std::size_t size = text.size();
   std::size_t end = 0;
   UChar32 code = 0;
-  U8_NEXT(text, end, size, code);
+  U8_NEXT(text, end, size, code);  // NOLINT(bugprone-inc-dec-in-conditions)
   const Character taken{code, text.substr(0, end)};
   text.remove_prefix(end);
   return taken;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <unicode/utf8.h>
 
 namespace wary {
 namespace {
@@ -29,6 +30,14 @@ std::string unicode_escape(Character character) {
 }
 
 }  // namespace
+
+Character first_character(std::string_view text) {
+  const std::size_t size = text.size();
+  std::size_t bytes = 0;
+  UChar32 code = 0;
+  U8_NEXT(text, bytes, size, code);  // NOLINT(bugprone-inc-dec-in-conditions)
+  return code < 0 ? Character{} : Character{static_cast<char32_t>(code), bytes};
+}
 
 std::string printable(std::string_view text, std::string_view special) {
   std::string out;

@@ -58,10 +58,10 @@ struct HttpPort {
     throw std::runtime_error(flag + std::string(": ") + error.what());
   }
 
-  void open(http::Site site) {
+  void open(http::Options served) {
     Listener::Sockets sockets = listener->open();
     address = sockets.address;
-    front_end.emplace(std::move(site), std::move(sockets.files));
+    front_end.emplace(std::move(served), std::move(sockets.files));
   }
 
   void start(const std::string& what) {
@@ -99,7 +99,7 @@ struct Server::State {
   }
 
   // What both HTTP addresses serve.
-  http::Site site_at(const Listener& listener) {
+  http::Options common_options(const Listener& listener) {
     const auto scrape = [this] {
       return http::Response{.content_type = Metrics::kContentType, .body = metrics.text(registry)};
     };
@@ -107,36 +107,36 @@ struct Server::State {
       return draining ? http::Response{.status = 503, .body = R"({"status":"NOT_SERVING"})"}
                       : http::Response{.body = R"({"status":"SERVING"})"};
     };
-    http::Site site;
-    site.routes = {http::page_route("/metrics", scrape, true),
-                   http::page_route("/health", health, false)};
-    site.hosts = {options.allowed_hosts, listener.is_remote()};
+    http::Options served;
+    served.routes = {http::page_route("/metrics", scrape, true),
+                     http::page_route("/health", health, false)};
+    served.hosts = {options.allowed_hosts, listener.is_remote()};
     // No browser reaches a Unix socket.
-    site.hosts.names.push_back(listener.is_unix() ? "*" : listener.address());
-    site.timeout = std::chrono::milliseconds(std::lround(1000 * options.http_timeout_seconds));
-    site.turned_away = [this](int status) { metrics.count_turned_away(status); };
-    return site;
+    served.hosts.names.push_back(listener.is_unix() ? "*" : listener.address());
+    served.timeout = std::chrono::milliseconds(std::lround(1000 * options.http_timeout_seconds));
+    served.turned_away = [this](int status) { metrics.count_turned_away(status); };
+    return served;
   }
 
-  http::Site api_site() {
-    http::Site site = site_at(*http.listener);
-    site.routes.push_back(http::api_route(registry));
-    for (http::Route& route : inspector.routes(registry)) site.routes.push_back(std::move(route));
-    site.token = access.token;
-    if (!http.listener->is_unix()) site.tls = access.tls_context;
-    site.max_connections = options.max_http_connections;
-    site.max_body_bytes = options.limits.max_request_bytes;
-    site.bodies = std::make_shared<http::BodyBudget>(
-        std::max((std::size_t{options.limits.max_memory_mib} << 20) / 8, site.max_body_bytes));
-    return site;
+  http::Options api_options() {
+    http::Options served = common_options(*http.listener);
+    served.routes.push_back(http::api_route(registry));
+    for (http::Route& route : inspector.routes(registry)) served.routes.push_back(std::move(route));
+    served.token = access.token;
+    if (!http.listener->is_unix()) served.tls = access.tls_context;
+    served.max_connections = options.max_http_connections;
+    served.max_body_bytes = options.limits.max_request_bytes;
+    served.body_budget_bytes =
+        std::max((std::size_t{options.limits.max_memory_mib} << 20) / 8, served.max_body_bytes);
+    return served;
   }
 
-  http::Site metrics_site() {
-    http::Site site = site_at(*scraped.listener);
-    if (scraped.listener->is_remote()) site.hosts.names.emplace_back("*");  // It is for anyone.
-    site.max_connections = kMetricsConnections;
-    site.max_body_bytes = 0;
-    return site;
+  http::Options metrics_options() {
+    http::Options served = common_options(*scraped.listener);
+    if (scraped.listener->is_remote()) served.hosts.names.emplace_back("*");  // It is for anyone.
+    served.max_connections = kMetricsConnections;
+    served.max_body_bytes = 0;
+    return served;
   }
 
   void warn_if_open(const Listener& listener) const {
@@ -186,8 +186,8 @@ void Server::add_world(const std::string& name, const LevelData& level) {
 // Every address is bound before any answers, so one good health check speaks for all.
 void Server::start() {
   State& state = *state_;
-  if (state.http.listener) state.http.open(state.api_site());
-  if (state.scraped.listener) state.scraped.open(state.metrics_site());
+  if (state.http.listener) state.http.open(state.api_options());
+  if (state.scraped.listener) state.scraped.open(state.metrics_options());
   state.grpc.emplace(state.registry, state.access, state.listeners);
   state.addresses = state.grpc->addresses();
   state.http.start("HTTP");
@@ -212,7 +212,7 @@ void Server::stop() {
   State& state = *state_;
   if (!state.grpc) return;
   drain();
-  if (auto& http = state.http.front_end) http->close(http::Socket::Clock::now() + kOpenCallTime);
+  if (auto& http = state.http.front_end) http->close(http::Clock::now() + kOpenCallTime);
   state.grpc->stop(std::chrono::system_clock::now() + kOpenCallTime);
   state.grpc.reset();
   state.listeners.clear();

@@ -4,16 +4,14 @@
 
 #include "service/base/suggestion.h"
 #include "service/host/calls.h"
-#include "service/http/errors.h"
 #include "service/http/json.h"
 
 namespace wary::http {
 namespace {
 
-Response unknown_call(const std::string& path) {
+Rejection unknown_call(const std::string& path) {
   if (path == kStreamTicks) {
-    return error_response(
-        {StatusCode::kUnimplemented, "", "streams need gRPC; use /wary.v1.Worlds/Tick"});
+    return {501, StatusCode::kUnimplemented, "streams need gRPC; use /wary.v1.Worlds/Tick"};
   }
   // The method may be right and its service wrong.
   const std::string method = path.substr(path.rfind('/'));
@@ -38,8 +36,8 @@ std::string binary_request(Registry& registry, const Call& call, const std::stri
 
 Response serve_call(Registry& registry, const Request& request) {
   const Call* call = find_call(request.path);
-  if (call == nullptr) return unknown_call(request.path);
-  if (request.method != "POST") return wrong_method("POST");
+  if (call == nullptr) throw unknown_call(request.path);
+  if (request.method != "POST") throw wrong_method("POST");
   const std::string bytes = binary_request(registry, *call, request.body);
   return {.body = write_json(*call->run(registry, bytes, request.caller_gone))};
 }
@@ -49,14 +47,6 @@ Response serve_call(Registry& registry, const Request& request) {
 Route api_route(Registry& registry) {
   return {"/wary.v1.",
           [&registry](const Request& request) { return serve_call(registry, request); }};
-}
-
-Route page_route(const std::string& path, std::function<Response()> page, bool needs_token) {
-  const auto handler = [path, page = std::move(page)](const Request& request) {
-    if (request.path != path) return unknown_path(request.path);
-    return request.method == "GET" ? page() : wrong_method("GET");
-  };
-  return {path, handler, needs_token};
 }
 
 }  // namespace wary::http

@@ -12,7 +12,4 @@ namespace wary::http {
 // `registry` outlives it.
 Route api_route(Registry& registry);
 
-// Answers GET of exactly `path`.
-Route page_route(const std::string& path, std::function<Response()> page, bool needs_token);
-
 }  // namespace wary::http

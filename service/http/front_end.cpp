@@ -8,112 +8,95 @@
 #include <unistd.h>
 
 #include "service/base/log.h"
-#include "service/http/conversation.h"
-#include "service/http/errors.h"
 
 namespace wary::http {
 
-FrontEnd::FrontEnd(Site site, std::vector<int> listening)
-    : site_(std::move(site)), acceptor_(std::move(listening)) {}
-
 FrontEnd::~FrontEnd() {
-  close(Socket::Clock::now());
+  close(Clock::now());
   std::unique_lock lock(mutex_);
-  changed_.wait_until(lock, deadline_, [&] {
-    return std::none_of(connections_.begin(), connections_.end(),
-                        [](const Connection& each) { return each.socket && each.busy; });
-  });
-  for (const Connection& each : connections_) {
-    if (each.socket) each.socket->cut();
+  changed_.wait_until(lock, *deadline_,
+                      [&] { return std::ranges::none_of(clients_, &Client::busy); });
+  for (const Client& client : clients_) {
+    if (client.file >= 0) shutdown(client.file, SHUT_RDWR);
   }
-  lock.unlock();
-  for (Connection& each : connections_) each.thread.join();
 }
 
 void FrontEnd::start() {
   acceptor_.start([this](int file) { admit(file); });
 }
 
-void FrontEnd::close(Socket::Clock::time_point deadline) {
-  {
-    const std::lock_guard guard(mutex_);
-    if (std::exchange(closed_, true)) return;
-  }
-  deadline_ = deadline;
+void FrontEnd::close(Clock::time_point deadline) {
   acceptor_.close();
+  const std::lock_guard guard(mutex_);
+  if (!deadline_) deadline_ = deadline;
 }
 
-void FrontEnd::admit(int file) {
+void FrontEnd::admit(int file) try {
   const std::lock_guard guard(mutex_);
-  if (!make_room()) return refuse(file);
-  Connection& connection = connections_.emplace_back();
-  try {
-    connection.socket.emplace(file, site_.tls.get());
-    connection.thread = std::thread([this, &connection] { serve(connection); });
-  } catch (const std::exception& error) {
-    log::warn(std::string("cannot take an HTTP connection: ") + error.what());
-    connections_.pop_back();
+  if (!make_room()) {
+    throw std::runtime_error("all " + std::to_string(options_.max_connections) +
+                             " connections are busy (--max-http-connections)");
   }
+  std::list<Client> one;  // Listed only once it has a thread.
+  Client& client = one.emplace_back(Client{file});
+  client.thread = std::jthread([this, &client] { serve(client); });
+  clients_.splice(clients_.end(), one);
+} catch (const std::exception& error) {
+  refuse(file, error.what());
+  ::close(file);
 }
 
 // When all places are taken, the connection that has waited longest for a whole request loses its
 // place. So idle and slow clients cannot keep out one that has something to ask.
 bool FrontEnd::make_room() {
-  connections_.remove_if([](Connection& each) {
-    if (!each.socket) each.thread.join();
-    return !each.socket;
-  });
+  clients_.remove_if([](const Client& client) { return client.file < 0; });
   std::size_t open = 0;
-  Connection* idlest = nullptr;
-  for (Connection& each : connections_) {
-    if (each.cut) continue;
+  Client* idlest = nullptr;
+  for (Client& client : clients_) {
+    if (client.cut) continue;
     ++open;
-    if (!each.busy && (idlest == nullptr || each.waiting_since < idlest->waiting_since)) {
-      idlest = &each;
-    }
+    if (client.busy) continue;
+    if (idlest == nullptr || client.waiting_since < idlest->waiting_since) idlest = &client;
   }
-  if (open < site_.max_connections) return true;
+  if (open < options_.max_connections) return true;
   // A thread whose connection was cut takes a moment to end; those are bounded too.
-  if (idlest == nullptr || connections_.size() >= 2 * site_.max_connections + 64) return false;
+  if (idlest == nullptr || clients_.size() >= 2 * options_.max_connections + 64) return false;
   idlest->cut = true;
-  idlest->socket->cut();
+  shutdown(idlest->file, SHUT_RDWR);
   return true;
 }
 
-// Without waiting for the client, so over TLS it only hangs up.
-void FrontEnd::refuse(int file) const {
-  const std::string body = error_response(503, StatusCode::kUnavailable,
-                                          "all " + std::to_string(site_.max_connections) +
-                                              " connections are busy (--max-http-connections)")
-                               .body;
-  site_.turned_away(503);
-  if (!site_.tls) {
-    const std::string reply =
-        "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"
-        "Content-Type: application/json\r\nContent-Length: " +
-        std::to_string(body.size()) + "\r\n\r\n" + body;
-    send(file, reply.data(), reply.size(), 0);
-    shutdown(file, SHUT_WR);
-    std::array<char, 16 << 10> unwanted;  // Left unread, it would reset the connection.
-    recv(file, unwanted.data(), unwanted.size(), 0);
-  }
-  ::close(file);
+// With no thread, no new file and no wait for the client. So over TLS it says nothing.
+void FrontEnd::refuse(int file, const std::string& why) const {
+  options_.turned_away(503);
+  log::warn("an HTTP connection was refused: " + why);
+  if (options_.tls) return;
+  const std::string body = error_response({StatusCode::kUnavailable, "", why}).body;
+  const std::string reply =
+      "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"
+      "Content-Type: application/json\r\nContent-Length: " +
+      std::to_string(body.size()) + "\r\n\r\n" + body;
+  send(file, reply.data(), reply.size(), MSG_NOSIGNAL);
+  shutdown(file, SHUT_WR);
+  std::array<char, 16 << 10> unwanted;  // Left unread, it would reset the connection.
+  recv(file, unwanted.data(), unwanted.size(), 0);
 }
 
-void FrontEnd::serve(Connection& connection) {
+void FrontEnd::serve(Client& client) {
   try {
-    converse(site_, *connection.socket, [&](bool busy) {
+    serve_connection(client.file, options_, budget_used_, [&](bool busy) {
       const std::lock_guard guard(mutex_);
-      connection.busy = busy;
-      connection.waiting_since = Socket::Clock::now();
-      if (closed_) changed_.notify_all();
-      return !closed_ && !connection.cut;
+      client.busy = busy;
+      client.waiting_since = Clock::now();
+      changed_.notify_all();
+      return !deadline_ && !client.cut;
     });
-  } catch (const std::exception& error) {
-    log::error("an HTTP connection failed: " + quote(error.what()));
+  } catch (const std::exception& error) {  // Out of files or memory.
+    refuse(client.file, error.what());
   }
   const std::lock_guard guard(mutex_);
-  connection.socket.reset();
+  ::close(std::exchange(client.file, -1));
+  client.busy = false;
   changed_.notify_all();
 }
 

@@ -1,15 +1,13 @@
-// Serves a Site on sockets that are already listening, with a thread for each connection.
+// Serves HTTP on sockets that are already listening. Each connection has a thread, so a request is
+// read, answered and replied to without changing threads, and a slow call holds up no other.
 #pragma once
 
 #include <condition_variable>
 #include <list>
 #include <mutex>
-#include <optional>
 #include <thread>
-#include <vector>
 
-#include "service/http/site.h"
-#include "service/http/socket.h"
+#include "service/http/connection.h"
 #include "service/net/acceptor.h"
 
 namespace wary::http {
@@ -17,36 +15,37 @@ namespace wary::http {
 class FrontEnd {
  public:
   // Owns `listening`, which are non-blocking. Connections wait in their backlog until start().
-  FrontEnd(Site site, std::vector<int> listening);
+  FrontEnd(Options options, std::vector<int> listening)
+      : options_(std::move(options)), acceptor_(std::move(listening)) {}
   // Gives replies until the deadline given to close(), if any, and waits for every handler.
   ~FrontEnd();
 
   void start();
   // Takes no more connections or requests.
-  void close(Socket::Clock::time_point deadline);
+  void close(Clock::time_point deadline);
 
  private:
-  struct Connection {
-    std::optional<Socket> socket;  // Until it is over.
-    std::thread thread;
-    Socket::Clock::time_point waiting_since = Socket::Clock::now();
+  struct Client {
+    int file;  // -1 once it is closed.
+    Clock::time_point waiting_since = Clock::now();
     bool busy = false;  // With a whole request, or its reply.
     bool cut = false;
+    std::jthread thread;
   };
 
   void admit(int file);
   bool make_room();
-  void refuse(int file) const;
-  void serve(Connection& connection);
+  void refuse(int file, const std::string& why) const;
+  void serve(Client& client);
 
-  const Site site_;
+  const Options options_;
   Acceptor acceptor_;
-  Socket::Clock::time_point deadline_;
+  std::atomic<std::size_t> budget_used_ = 0;
 
-  std::mutex mutex_;  // Guards what follows, but not the use of a socket.
+  std::mutex mutex_;  // Guards what follows.
   std::condition_variable changed_;
-  std::list<Connection> connections_;
-  bool closed_ = false;
+  std::optional<Clock::time_point> deadline_;  // Set by close().
+  std::list<Client> clients_;                  // Last, so that their threads end first.
 };
 
 }  // namespace wary::http

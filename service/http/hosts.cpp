@@ -11,6 +11,16 @@
 namespace wary::http {
 namespace {
 
+// "[::1]:7452" gives "::1", and "Wary:80" gives "wary".
+std::string host_name(const std::string& host_and_port) {
+  std::string name = absl::AsciiStrToLower(host_and_port);
+  const std::size_t last = name.find_last_not_of("0123456789");
+  if (last != std::string::npos && name[last] == ':') name.resize(last);
+  if (name.starts_with('[') && name.ends_with(']')) return name.substr(1, name.size() - 2);
+  if (name.ends_with('.')) name.pop_back();
+  return name;
+}
+
 bool is_allowed(const Hosts& hosts, const std::string& name) {
   if (in_addr v4{}; inet_pton(AF_INET, name.c_str(), &v4) == 1) {
     if (hosts.any_address || ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET) return true;
@@ -24,15 +34,6 @@ bool is_allowed(const Hosts& hosts, const std::string& name) {
 }
 
 }  // namespace
-
-std::string host_name(const std::string& host_and_port) {
-  std::string name = absl::AsciiStrToLower(host_and_port);
-  const std::size_t last = name.find_last_not_of("0123456789");
-  if (last != std::string::npos && name[last] == ':') name.resize(last);
-  if (name.starts_with('[') && name.ends_with(']')) return name.substr(1, name.size() - 2);
-  if (name.ends_with('.')) name.pop_back();
-  return name;
-}
 
 void Hosts::check(const std::optional<std::string>& host,
                   const std::optional<std::string>& origin) const {

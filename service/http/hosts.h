@@ -18,7 +18,4 @@ struct Hosts {
              const std::optional<std::string>& origin) const;
 };
 
-// "[::1]:7452" gives "::1", and "Wary:80" gives "wary".
-std::string host_name(const std::string& host_and_port);
-
 }  // namespace wary::http

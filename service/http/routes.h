@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "service/base/refusal.h"
+
 namespace wary::http {
 
 struct Request {
@@ -36,5 +38,25 @@ struct Route {
   Handler handler;
   bool needs_token = true;
 };
+
+// Answers GET of exactly `path`.
+Route page_route(const std::string& path, std::function<Response()> page, bool needs_token);
+
+// A refusal that HTTP has a more exact status for than its code would give.
+struct Rejection : Refusal {
+  Rejection(int exact_status, StatusCode code, const std::string& why)
+      : Refusal(code, "", why), status(exact_status) {}
+
+  int status;
+  const char* allowed_methods = nullptr;
+};
+
+// 404, with a code that tells it from an unknown world.
+Rejection unknown_path(const std::string& path, const std::string& hint = "");
+// 405. `allowed` is a literal.
+Rejection wrong_method(const char* allowed);
+
+// As the Connect protocol writes it: {"code": "not_found", "message": "..."}.
+Response error_response(const Refusal& refusal);
 
 }  // namespace wary::http

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -18,14 +17,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kPauseWhenShort{100};
 
-// For this thread, and those that it starts.
-void block_broken_pipes() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
 }  // namespace
 
 void Acceptor::start(Take take) {
@@ -39,7 +30,6 @@ void Acceptor::close() {
 }
 
 void Acceptor::serve(const Take& take) const {
-  block_broken_pipes();
   std::vector<pollfd> watched(listening_.size());
   for (std::size_t i = 0; i < watched.size(); ++i) watched[i] = {listening_[i], POLLIN, 0};
   for (bool is_short = false;;) {

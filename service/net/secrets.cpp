@@ -65,10 +65,10 @@ std::string read_token(const std::string& file, const std::string& given) {
   if (token.empty()) fail(source, "it holds no token");
   token.pop_back();
   if (token.find('\n') != std::string::npos) fail(source, "a token is one line, and this is more");
-  // It travels in a header, where cpp-httplib would read a % as an escape.
-  const auto fits = [](char c) { return c > ' ' && c <= '~' && c != '%'; };
+  // It travels in a header.
+  const auto fits = [](char c) { return c > ' ' && c <= '~'; };
   if (token.size() > kMostTokenBytes || !std::all_of(token.begin(), token.end(), fits)) {
-    fail(source, "a token is up to 4,096 characters of ASCII, with no space or %");
+    fail(source, "a token is up to 4,096 characters of ASCII, with no space");
   }
   return token;
 }

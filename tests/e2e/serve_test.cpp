@@ -22,7 +22,7 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kToken = "0123456789abcdef-token";
+constexpr const char* kToken = "0123456789abcdef%41-token";
 constexpr const char* kListWorlds = "/wary.v1.Worlds/ListWorlds";
 
 Words operator+(Words first, const Words& second) {

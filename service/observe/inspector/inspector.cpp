@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "service/host/registry.h"
-#include "service/http/errors.h"
 #include "service/observe/floor/floor.h"
 #include "service/observe/inspector/packets.h"
 #include "service/observe/inspector/page.h"
@@ -103,7 +102,7 @@ http::Response Inspector::data(Registry& registry, const http::Request& request)
   } else if (call == "POST drag") {
     drag(request);
   } else {
-    return http::unknown_path(request.path);
+    throw http::unknown_path(request.path);
   }
   const int status = packet.empty() ? 204 : 200;
   return {status, "application/octet-stream", inspector::security_headers(), std::move(packet)};

@@ -2,8 +2,6 @@
 
 #include <optional>
 
-#include "service/http/errors.h"
-
 // Made by CMakeLists.txt: a name and then its content, each ending in a zero, until an empty name.
 extern "C" const char wary_page_files[];
 
@@ -44,7 +42,7 @@ http::Response serve_page(const http::Request& request) {
       return {200, content_type(name), security_headers(), std::string(*content)};
     }
   }
-  return http::unknown_path(request.path);
+  throw http::unknown_path(request.path);
 }
 
 std::vector<std::pair<std::string, std::string>> security_headers() {

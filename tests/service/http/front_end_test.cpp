@@ -3,9 +3,12 @@
 
 #include <atomic>
 #include <list>
+#include <random>
+#include <sstream>
 
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <zlib.h>
 
 #include "service/base/refusal.h"
@@ -19,6 +22,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 constexpr std::size_t kMostBody = 100'000;
+const std::string kChunked = "POST /echo HTTP/1.1\r\nTransfer-Encoding: chunked\r\n";
 
 void await(const std::function<bool()>& condition) {
   for (int i = 0; i < 60'000; ++i, std::this_thread::sleep_for(1ms)) {
@@ -27,9 +31,10 @@ void await(const std::function<bool()>& condition) {
   FAIL() << "it never came true";
 }
 
-std::string gzipped(std::string text) {
+// In gzip's wrapper, or with MAX_WBITS in zlib's.
+std::string gzipped(std::string text, int window_bits = 16 + MAX_WBITS) {
   z_stream stream{};
-  deflateInit2(&stream, 6, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+  deflateInit2(&stream, 6, Z_DEFLATED, window_bits, 8, Z_DEFAULT_STRATEGY);
   std::string packed(deflateBound(&stream, text.size()), '\0');
   stream.next_in = reinterpret_cast<Bytef*>(text.data());
   stream.avail_in = text.size();
@@ -60,12 +65,12 @@ class Http : public testing::Test {
     const auto large = [](const http::Request&) {
       return http::Response{.body = std::string(64 << 20, 'x')};
     };
-    site_.routes = {{"/echo", echo},
-                    {"/echo/no", refuse},
-                    {"/hold", hold},
-                    {"/open", echo, false},
-                    {"/large", large}};
-    site_.max_body_bytes = kMostBody;
+    options_.routes = {{"/echo", echo},
+                       {"/echo/no", refuse},
+                       {"/hold", hold},
+                       {"/open", echo, false},
+                       {"/large", large}};
+    options_.max_body_bytes = kMostBody;
   }
 
   void start() {
@@ -76,7 +81,7 @@ class Http : public testing::Test {
     listen(file, SOMAXCONN);
     getsockname(file, reinterpret_cast<sockaddr*>(&bound), &size);
     address_ = "127.0.0.1:" + std::to_string(ntohs(bound.sin_port));
-    server_.emplace(site_, std::vector{file}).start();
+    server_.emplace(options_, std::vector{file}).start();
   }
 
   RawHttp client() const { return RawHttp(address_); }
@@ -86,7 +91,7 @@ class Http : public testing::Test {
 
   std::atomic<int> held_ = 0;
   std::atomic<bool> released_ = false;
-  http::Site site_;
+  http::Options options_;
   std::string address_;
   std::optional<http::FrontEnd> server_;
 };
@@ -120,8 +125,117 @@ TEST_F(Http, ABodyIsNeverAFormAndAReplyNeverCompressedOrCut) {
   }
 }
 
+TEST_F(Http, ARangeIsIgnoredEvenIfMalformed) {
+  start();
+  std::string many = "bytes=";
+  while (many.size() < 8000) many += "-,";
+  for (const std::string& range : std::vector<std::string>{"bytes=9-1", "pages=1", many + "x"}) {
+    EXPECT_EQ(client().get("/echo?q=whole", "Range: " + range + "\r\n").body, "whole");
+  }
+}
+
+TEST_F(Http, APathAndQueryAreUnescaped) {
+  start();
+  EXPECT_EQ(client().get("/%65cho?a&&%71=1+%2B=%e9%&q=2").body, "1 +=\xE9%");
+  EXPECT_EQ(client().get("/echo?q=%zz%-1%4").body, "%zz%-1%4");
+  EXPECT_THAT(client().get("/a+b%3Fc").body, HasSubstr("/a+b?c"));
+}
+
+TEST_F(Http, AWholeUrlIsTakenAndItsHostIsTheOneChecked) {
+  start();
+  EXPECT_EQ(client().get("http://localhost:1/echo?q=a/b").body, "a/b");
+  EXPECT_EQ(client().post("HTTPS://[::1]/echo", "x", "Host: site.example\r\n").body, "x");
+  EXPECT_THAT(client().get("http://localhost?q=/echo").body, HasSubstr(R"(is at \"/\")"));
+  for (const char* url : {"http://site.example/echo", "http://localhost@site.example/echo"}) {
+    EXPECT_EQ(client().get(url, "Host: localhost\r\n").status, 403) << url;
+  }
+  EXPECT_EQ(client().get("http://localhost/echo", "Origin: http://site.example\r\n").status, 403);
+}
+
+TEST_F(Http, HeadGetsTheLengthAndNoBody) {
+  start();
+  RawHttp one = client();
+  const std::string next = "GET /echo?q=next HTTP/1.1\r\n\r\n";
+  // This client reads the five bytes that were announced, and finds the next reply's there.
+  const HttpReply reply = one.ask("HEAD /echo?q=12345 HTTP/1.1\r\n\r\n" + next);
+  EXPECT_EQ(reply.status, 200);
+  EXPECT_EQ(reply.body, "HTTP/");
+}
+
+TEST_F(Http, AnOldClientKeepsItsConnectionOnlyIfItAsks) {
+  start();
+  RawHttp one = client();
+  EXPECT_EQ(one.ask("GET /echo HTTP/1.0\r\nConnection: Keep-Alive\r\n\r\n").status, 200);
+  EXPECT_EQ(one.ask("GET /echo HTTP/1.0\r\n\r\n").status, 200);
+  EXPECT_EQ(one.receive().status, 0);
+}
+
+TEST_F(Http, ABodyIsAskedForOnlyIfItWillBeRead) {
+  start();
+  const std::string rest = " HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: ";
+  RawHttp one = client();
+  EXPECT_EQ(one.ask("POST /echo" + rest + "2\r\n\r\n").status, 100);
+  EXPECT_EQ(one.ask("hi").body, "hi");
+  EXPECT_EQ(client().ask("POST /nowhere" + rest + "2\r\n\r\n").status, 404);
+  EXPECT_EQ(client().ask("POST /echo" + rest + "100001\r\n\r\n").status, 413);
+}
+
+TEST_F(Http, TrailersAreReadAndIgnored) {
+  options_.token = Token("sesame");
+  start();
+  const std::string token = "Authorization: Bearer sesame\r\n";
+  const std::string chunks = "\r\n2;a=b\r\nhi\r\n0\r\n";
+  RawHttp one = client();
+  EXPECT_EQ(one.ask(kChunked + token + chunks + "Content-Encoding: gzip\r\nA: b\r\n\r\n").body,
+            "hi");
+  EXPECT_EQ(one.ask(kChunked + chunks + token + "\r\n").status, 401);
+}
+
+TEST_F(Http, ACompressedBodyNeedsItsWholeChecksum) {
+  start();
+  const auto send = [&](const std::string& bytes) {
+    return client().post("/echo", bytes, "Content-Encoding: gzip\r\n");
+  };
+  for (std::string packed : {gzipped("hello"), gzipped("hello", MAX_WBITS)}) {
+    EXPECT_EQ(send(packed).body, "hello");
+    for (std::size_t size = 1; size < packed.size(); ++size) {
+      EXPECT_THAT(send(packed.substr(0, size)).body, HasSubstr("ends before its checksum")) << size;
+    }
+    packed.back() ^= 1;
+    EXPECT_EQ(send(packed).status, 400);
+  }
+  EXPECT_EQ(send(gzipped("hel") + gzipped("lo")).body, "hello");
+}
+
+TEST_F(Http, ABodyArrivesWholeHoweverItIsPackedChunkedAndSplit) {
+  start();
+  std::mt19937 dice(1);
+  const auto some = [&] { return 1 + dice() % (1 << dice() % 17); };
+  RawHttp one = client();
+  for (int round = 0; round < 40; ++round) {
+    std::string body;
+    while (dice() % 20 != 0) body.append(some(), static_cast<char>(dice()));
+    body.resize(std::min(body.size(), kMostBody));
+    const bool packed = round % 2 == 0;
+    std::ostringstream request;
+    request << kChunked << (packed ? "Content-Encoding: gzip\r\n\r\n" : "\r\n") << std::hex;
+    for (std::string left = packed ? gzipped(body) : body; !left.empty();) {
+      const std::string chunk = left.substr(0, some());
+      request << chunk.size() << "\r\n" << chunk << "\r\n";
+      left.erase(0, chunk.size());
+    }
+    request << "0\r\nA: b\r\n\r\n";
+    for (std::string left = request.str(); !left.empty(); std::this_thread::sleep_for(100us)) {
+      const std::size_t size = round < 8 && left.size() < 400 ? 1 : some();
+      one.send(left.substr(0, size));
+      left.erase(0, size);
+    }
+    ASSERT_TRUE(one.receive().body == body) << round;
+  }
+}
+
 TEST_F(Http, AForeignHostOrOriginIsForbidden) {
-  site_.hosts.names = {"Wary"};
+  options_.hosts.names = {"Wary"};
   start();
   for (const std::string host : {"localhost", "LOCALHOST:1", "127.0.0.1:7", "[::1]:7", "wary:80"}) {
     const std::string named = "Host: " + host + "\r\n";
@@ -141,7 +255,7 @@ TEST_F(Http, AForeignHostOrOriginIsForbidden) {
 }
 
 TEST_F(Http, TheTokenIsNeededExceptOnAnOpenRoute) {
-  site_.token = Token("sesame");
+  options_.token = Token("sesame");
   start();
   for (const std::string right : {"Bearer sesame", "bearer  sesame", "Basic bWU6c2VzYW1l"}) {
     EXPECT_EQ(status_with("Authorization: " + right + "\r\n"), 200) << right;
@@ -181,10 +295,10 @@ TEST_F(Http, ABodyIsBoundedHoweverItComes) {
 }
 
 TEST_F(Http, LargeBodiesShareABudgetThatSmallOnesDoNotNeed) {
-  site_.max_body_bytes = 1 << 20;
-  site_.bodies = std::make_shared<http::BodyBudget>(1000);
+  options_.max_body_bytes = 1 << 20;
+  options_.body_budget_bytes = 1000;
   start();
-  const std::string large(http::BodyBudget::kFreeBytes + 1000, 'x');
+  const std::string large(http::kFreeBodyBytes + 1000, 'x');
   RawHttp holder = client();
   std::thread holding([&] { holder.post("/hold", large); });
   await([&] { return held_ == 1; });
@@ -199,14 +313,16 @@ TEST_F(Http, AMalformedRequestGetsJsonAndEndsItsConnection) {
   start();
   std::string many_headers;
   while (many_headers.size() < 40'000) many_headers += "A: b\r\n";
-  std::string many_ranges = "Range: bytes=";
-  while (many_ranges.size() < 8000) many_ranges += "-,";
   const std::string smuggled = "GET /echo HTTP/1.1\r\n\r\n";
   const std::pair<std::string, int> cases[] = {
       {"hello\r\n\r\n", 400},
       {"GET /" + std::string(9000, 'a') + " HTTP/1.1\r\n\r\n", 400},
       {"GET /echo HTTP/1.1\r\n" + many_headers + "\r\n", 431},
-      {"GET /echo HTTP/1.1\r\n" + many_ranges + "x\r\n\r\n", 400},
+      {"GET /echo HTTP/1.1\r\nA: " + std::string(100'000, 'b') + "\r\n\r\n", 431},
+      {"GET /echo HTTP/1.1\r\nno colon\r\n\r\n", 400},
+      {"POST /echo HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n" + smuggled, 400},
+      {"POST /nowhere HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n" + smuggled, 400},
+      {kChunked + "\r\n0\r\nA: " + std::string(100'000, 'b') + "\r\n\r\n", 400},
       {"POST /echo HTTP/1.1\r\nContent-Length: -1\r\n\r\n", 400},
       {"POST /echo HTTP/1.1\r\nContent-Length: 0\r\nContent-Length: 22\r\n\r\n" + smuggled, 400},
       {"POST /echo HTTP/1.1\r\nContent-Length: 0\r\nTransfer-Encoding: chunked\r\n\r\n", 400},
@@ -228,8 +344,8 @@ TEST_F(Http, AMalformedRequestGetsJsonAndEndsItsConnection) {
 }
 
 TEST_F(Http, ATricklingOrSilentClientRunsOutOfTime) {
-  site_.timeout = 100ms;
-  site_.idle_time = 1s;
+  options_.timeout = 100ms;
+  options_.idle_time = 1s;
   start();
   RawHttp silent = client();
   RawHttp slow = client();
@@ -245,8 +361,8 @@ TEST_F(Http, ATricklingOrSilentClientRunsOutOfTime) {
 }
 
 TEST_F(Http, AClientThatDoesNotReadLosesItsPlace) {
-  site_.timeout = 100ms;
-  site_.max_connections = 1;
+  options_.timeout = 100ms;
+  options_.max_connections = 1;
   start();
   RawHttp deaf = client();
   deaf.send("GET /large HTTP/1.1\r\n\r\n");
@@ -255,7 +371,7 @@ TEST_F(Http, AClientThatDoesNotReadLosesItsPlace) {
 }
 
 TEST_F(Http, IdleConnectionsMakeWayAndBusyOnesDoNot) {
-  site_.max_connections = 2;
+  options_.max_connections = 2;
   start();
   std::list<RawHttp> idle;
   for (int i = 0; i < 10; ++i) idle.emplace_back(address_).send("GET /ec");
@@ -274,13 +390,31 @@ TEST_F(Http, IdleConnectionsMakeWayAndBusyOnesDoNot) {
   EXPECT_EQ(busy.front().receive().body, "released");
 }
 
+TEST_F(Http, AConnectionThatFindsTooFewFilesIsToldSo) {
+#ifdef WARY_SANITIZED
+  GTEST_SKIP() << "the sanitizers need files of their own, and report falsely without them";
+#endif
+  start();
+  const std::array spare{dup(STDERR_FILENO), dup(STDERR_FILENO)};  // For its two ends alone.
+  for (const int file : spare) close(file);
+  rlimit own{};
+  getrlimit(RLIMIT_NOFILE, &own);
+  const rlimit few{static_cast<rlim_t>(spare.back()) + 1, own.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &few);
+  const HttpReply reply = client().receive();
+  setrlimit(RLIMIT_NOFILE, &own);
+  EXPECT_EQ(reply.status, 503);
+  EXPECT_THAT(reply.body, HasSubstr("Too many open files"));
+  EXPECT_EQ(status_with(""), 200);
+}
+
 TEST_F(Http, StoppingFinishesARequestInHandAndTakesNoMore) {
   start();
   RawHttp idle = client();
   RawHttp busy = client();
   busy.send("GET /hold HTTP/1.1\r\n\r\n");
   await([&] { return held_ == 1; });
-  server_->close(http::Socket::Clock::now() + 1min);
+  server_->close(http::Clock::now() + 1min);
   EXPECT_EQ(idle.get("/echo").status, 503);
   released_ = true;
   server_.reset();

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include <arpa/inet.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -17,6 +18,8 @@ int connect_to(int family, const Address& address) {
   const int file = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const timeval patience{120, 0};
   setsockopt(file, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  const int yes = 1;
+  setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);  // Each send() travels at once.
   if (connect(file, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) return file;
   const int error = errno;
   close(file);

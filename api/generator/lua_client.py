@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 
 from . import words
+from .notes import Amount
 from .schema import Field, Message, Schema, SchemaError, messages_in
 from .settings import WIDE
 
@@ -22,9 +23,12 @@ def files(schema: Schema) -> dict[str, str]:
         if not field.repeated:
             inner.setdefault(field.name, []).append(field.message)
     perception = schema.messages["Perception"]
+    height = schema.messages["Body"].field("height")
+    assert height and isinstance(height.note.default, Amount)
     lines = [
         f"-- {words.NOTICE}",
         "return {",
+        f"  default_height = {float(height.note.default.value)}, -- Metres.",
         *_table("senses", [f'"{kind.name}"' for kind in perception.kinds]),
         *_table(
             "perception_fields", [f"{f.name} = true" for f in perception.fields if not f.oneof]

@@ -112,15 +112,12 @@ def test_the_cpp_client(root):
 
 def test_the_python_client(root):
     code = """if True:
-        from wary import enums
-        from wary._encode import encode
+        from wary import _rows, batch, enums
         from wary.v1.tick_pb2 import TickRequest
-        sent = encode(
-            TickRequest,
-            profiles=[{"perceptions": [{"smell": {"nose": enums.Nose.VERY_KEEN}}]}],
-            orders=[{"dance": {"steps": [[1, 2, 3]]}}],
-        )
-        tick = TickRequest.FromString(sent)
+        rows = batch.Batch()
+        rows.set_profile({"perceptions": [{"smell": {"nose": enums.Nose.VERY_KEEN}}]})
+        rows.order(1, dance={"steps": [[1, 2, 3]], "partner": 2})
+        tick = TickRequest.FromString(_rows.to_request(rows._pending.take(_rows.Room())))
         print(tick.profiles[0].perceptions[0].smell.nose, tick.orders[0].dance.steps[0].z)
     """
     assert run(sys.executable, "-Bc", code, cwd=root / "api/clients/python") == "1 3.0\n"

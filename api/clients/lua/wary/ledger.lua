@@ -1,12 +1,12 @@
 -- What the server has accepted of a world, so that a new server can be brought to the same state.
 local Batch = require("wary.batch")
+local schema = require("wary.schema")
 local values = require("wary.values")
 
 local Ledger = {}
 Ledger.__index = Ledger
 
 local ORDER = "profiles relations despawns spawns updates poses parts focus orders" -- The server's.
-local SENSES = { "surroundings", "sight", "tracking", "hearing", "damage_taken" }
 
 -- `level` is a LevelChunk, or the name of one whose parts are not known.
 function Ledger.new(level)
@@ -22,7 +22,7 @@ end
 
 local function key_of(perception)
   local identifier = perception.identifier or ""
-  for _, kind in ipairs(SENSES) do
+  for _, kind in ipairs(schema.senses) do
     if perception[kind] then
       return identifier == "" and kind or kind .. "_" .. identifier
     end

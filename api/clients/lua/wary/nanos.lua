@@ -9,16 +9,14 @@ local function load_client() -- The game loads a package's files by path.
     loaded[name] = loaded[name] or Package.Require(name:gsub("%.", "/") .. ".lua")
     return loaded[name]
   end
-  local client, values = require("wary"), require("wary.values")
+  local client, values, schema = require("wary"), require("wary.values"), require("wary.schema")
   require = standard
-  return client, values
+  return client, values, schema
 end
 
-local wary, values = load_client()
+local wary, values, schema = load_client()
 
-local PERCEPTION_FIELDS = values.set_of("identifier refresh_seconds notices quiet")
-
-local DEFAULT_HEIGHT = 175 -- Centimetres, of a profile that gives none.
+local DEFAULT_HEIGHT = 100 * schema.default_height -- Centimetres, of a profile that gives none.
 local SHARE_OF_HEIGHT = { [StanceMode.Crouching] = 0.6, [StanceMode.Proning] = 0.25 }
 
 -- MoveTo walks to a place, and does nothing for one within its acceptance radius, as a single step
@@ -235,7 +233,7 @@ function Adapter:add_perception(character, kind, config)
   for field, value in pairs(config or {}) do
     if field == "refresh_rate" then
       perception.refresh_seconds = value / 1000
-    elseif PERCEPTION_FIELDS[field] then
+    elseif schema.perception_fields[field] then
       perception[field] = value
     else
       perception[kind][field] = value

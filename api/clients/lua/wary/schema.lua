@@ -1,5 +1,6 @@
 -- Written by api/generate.py: edit the protos, and run that.
 return {
+  default_height = 1.75, -- Metres.
   senses = { "surroundings", "sight", "tracking", "hearing", "damage_taken" },
   perception_fields = { identifier = true, refresh_seconds = true, notices = true, quiet = true },
   -- The fields of requests, and of the rows of their lists, that hold points or ids.

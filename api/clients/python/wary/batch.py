@@ -183,18 +183,11 @@ class Batch:
         self._add("focus", 1, npc=npc, subject=subject)
 
     def order(
-        self,
-        npc: ArrayLike,
-        *,
-        flee: Settings | None = None,
-        move_to: Settings | None = None,
-        chase: Settings | None = None,
-        stop: Settings | None = None,
-        steering: Settings | None = None,
+        self, npc: ArrayLike, *, steering: Settings | None = None, **kind: Settings | None
     ) -> None:
-        """Gives one kind of order: `move_to={"position": goals}`, `stop={}`."""
-        kinds = {"flee": flee, "move_to": move_to, "chase": chase, "stop": stop}
-        self._add("orders", 1, npc=npc, steering=steering, **kinds)
+        """Gives one kind of order, under its name in Order: `move_to={"position": goals}`,
+        `flee={"known_enemies": True}`, `stop={}`."""
+        self._add("orders", 1, npc=npc, steering=steering, **kind)
 
     def discard(self) -> None:
         """Drops the rows that have not been sent."""

@@ -13,7 +13,8 @@ target_link_libraries(wary_inspection PUBLIC wary_geometry PRIVATE fmt::fmt)
 find_package(embree REQUIRED)
 
 add_library(wary_trace trace/blockers.cpp trace/burst.cpp trace/bvh.cpp trace/face_tree.cpp
-                       trace/level.cpp trace/scene.cpp trace/sweep.cpp trace/tracer.cpp)
+                       trace/level.cpp trace/scene.cpp trace/sound.cpp trace/sweep.cpp
+                       trace/tracer.cpp)
 target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(WARY_SANITIZE STREQUAL thread)

@@ -19,10 +19,6 @@ endfunction()
 
 forbid(geometry "${wire}|jobs/|service/")
 forbid(jobs "${wire}|${engines}|service/|geometry/import/")
-forbid(jobs/world "jobs/(perception|steering|flee|tick)/")
-forbid(jobs/perception "jobs/(steering|flee|tick)/")
-forbid(jobs/steering "jobs/(flee|tick)/")
-forbid(jobs/flee "jobs/tick/")
 forbid(api/clients/cpp "geometry/|jobs/|service/")
 
 # Each of `parts`, a folder or a file's stem, may include only those before it. Every source under
@@ -51,6 +47,7 @@ function(in_order top)
   endif()
 endfunction()
 
+in_order(jobs world senses steering flee orders tick queries)
 in_order(service base net wire host http grpc
          observe/floor observe/metrics observe/recording observe/inspector server
          tools/client tools/games tools/picture tools/cli)

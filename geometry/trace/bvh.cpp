@@ -71,6 +71,19 @@ RTCRay embree_ray(const Segment& ray, Channel channel, float from, float to) {
           0,           to,          mask_of(channel), 0,    0};
 }
 
+constexpr std::size_t kStream = 256;  // Rays.
+
+// Version 3 sorts a stream of rays by direction, which saves a fifth; version 4 has no streams.
+void trace_occlusion(RTCScene scene, std::span<RTCRay> rays) {
+#if WARY_EMBREE_MAJOR >= 4
+  for (RTCRay& ray : rays) rtcOccluded1(scene, &ray, nullptr);
+#else
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcOccluded1M(scene, &context, rays.data(), rays.size(), sizeof(RTCRay));
+#endif
+}
+
 using Occupied = std::array<int, Bvh::kPacket>;  // -1: the lane holds a ray.
 
 void set_lane(RTCRay16& packet, std::size_t lane, const Segment& ray, Channel channel, float to) {
@@ -174,14 +187,18 @@ bool Bvh::find_nearer(const Segment& ray, Channel channel, Nearest& nearest, flo
 
 void Bvh::block(std::span<const Segment> rays, Channel channel, std::span<bool> blocked) const {
   if (empty()) return;
-  alignas(64) Occupied lanes{};
-  RTCRay16 packet{};
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    lanes[i] = !blocked[i] && has_length(rays[i]) ? -1 : 0;
-    set_lane(packet, i, rays[i], channel, 1);
+  std::array<RTCRay, kStream> stream;
+  std::array<std::uint32_t, kStream> places;  // In `rays`.
+  for (std::size_t next = 0; next < rays.size();) {
+    std::size_t count = 0;
+    for (; next < rays.size() && count < kStream; ++next) {
+      stream[count] = embree_ray(rays[next], channel, 0, 1);
+      places[count] = next;
+      count += !blocked[next] && has_length(rays[next]) ? 1 : 0;
+    }
+    trace_occlusion(scene_, std::span(stream).first(count));
+    for (std::size_t i = 0; i < count; ++i) blocked[places[i]] = stream[i].tfar < 0;
   }
-  trace(rtcOccluded16, packet, lanes.data(), scene_);
-  for (std::size_t i = 0; i < rays.size(); ++i) blocked[i] = blocked[i] || packet.tfar[i] < 0;
 }
 
 unsigned Bvh::find_nearer(std::span<const Segment> rays, Channel channel,

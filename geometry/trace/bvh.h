@@ -44,9 +44,9 @@ class Bvh {
   // Returns whether it found a hit from `from` (a fraction) on that is nearer than `nearest`.
   bool find_nearer(const Segment& ray, Channel channel, Nearest& nearest, float from = 0) const;
 
-  // Up to kPacket rays. Those that are blocked already are not traced.
+  // Any number of rays. Those that are blocked already are not traced.
   void block(std::span<const Segment> rays, Channel channel, std::span<bool> blocked) const;
-  // Likewise. Bit i of the result says that it found a nearer hit for ray i.
+  // Up to kPacket rays. Bit i of the result says that it found a nearer hit for ray i.
   unsigned find_nearer(std::span<const Segment> rays, Channel channel,
                        std::span<Nearest> nearest) const;
 

@@ -138,11 +138,8 @@ Hit Scene::raycast_parts(const Segment& ray, Channel channel) const {
 
 void Scene::blocked(std::span<const Segment> rays, Channel channel, std::span<bool> answers) const {
   std::fill(answers.begin(), answers.end(), false);
-  for (std::size_t first = 0; first < rays.size(); first += Bvh::kPacket) {
-    const auto packet = rays.subspan(first, std::min(Bvh::kPacket, rays.size() - first));
-    level_->static_shape_->bvh.block(packet, channel, answers.subspan(first));
-    parts_bvh_.block(packet, channel, answers.subspan(first));
-  }
+  level_->static_shape_->bvh.block(rays, channel, answers);
+  parts_bvh_.block(rays, channel, answers);
 }
 
 void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hit> hits) const {

@@ -69,7 +69,7 @@ class Scene {
   Hit raycast(const Segment& ray, Channel channel, float from = 0) const;
   Hit raycast_parts(const Segment& ray, Channel channel) const;
 
-  // The same for many rays, which go in packets.
+  // The same for many rays, which are traced together.
   void blocked(std::span<const Segment> rays, Channel channel, std::span<bool> answers) const;
   void raycast(std::span<const Segment> rays, Channel channel, std::span<Hit> hits) const;
 

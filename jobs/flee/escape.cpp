@@ -14,7 +14,7 @@
 
 #include "jobs/flee/race.h"
 #include "jobs/flee/sightlines.h"
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 
 namespace wary {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "geometry/walk/fly.h"
 #include "jobs/flee/escape.h"
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 
 namespace wary {
 namespace {

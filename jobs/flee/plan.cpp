@@ -4,23 +4,23 @@
 #include "jobs/flee/cover.h"
 #include "jobs/flee/escape.h"
 #include "jobs/flee/planners.h"
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 
 namespace wary {
 namespace {
 
-std::optional<Vec3> run(const Situation& situation, Random& random, const Hindsight& hindsight) {
+std::optional<Vec3> run(const Situation& situation, Random& random, const LastPlanNotes& notes) {
   switch (situation.settings.planner) {
     case Planner::kSample:
     case Planner::kEscape:
-      return run_to_sample(situation, random, hindsight.goal);
+      return run_to_sample(situation, random, notes.goal);
     case Planner::kStraight:
       return run_straight(situation);
   }
   return std::nullopt;
 }
 
-FleePlan plan_one_move(const Situation& situation, Random& random, const Hindsight& hindsight) {
+FleePlan plan_one_move(const Situation& situation, Random& random, const LastPlanNotes& notes) {
   const FleeSettings& settings = situation.settings;
   const Vec3 feet = situation.feet;
   const bool hidden = settings.corners && situation.hidden_at(feet);
@@ -28,38 +28,38 @@ FleePlan plan_one_move(const Situation& situation, Random& random, const Hindsig
   // A dead end that no threat sees or is near is cover, to an NPC that looks for cover.
   const bool safe = hidden && situation.clearance(feet) >= settings.run_radius;
   FleePlan stay{safe ? MoveState::kHidden : MoveState::kCornered, feet};
-  if (hindsight.gives_up) return stay;
+  if (notes.gives_up) return stay;
 
-  if (settings.hide_plane_distance && situation.body().flies && !hindsight.shun_cover) {
+  if (settings.hide_plane_distance && situation.body().flies && !notes.shun_cover) {
     if (const auto spot = find_hide_plane(situation, *settings.hide_plane_distance)) {
       return {glm::distance(*spot, feet) <= kSkin ? MoveState::kHidden : MoveState::kToCover,
               *spot};
     }
   }
-  if (settings.corners && !hidden && !hindsight.shun_cover) {
+  if (settings.corners && !hidden && !notes.shun_cover) {
     if (const auto spot = find_corner(situation, *settings.corners))
       return {MoveState::kToCover, *spot};
   }
-  if (const auto spot = run(situation, random, hindsight)) return {MoveState::kMoving, *spot};
+  if (const auto spot = run(situation, random, notes)) return {MoveState::kMoving, *spot};
   return stay;
 }
 
 }  // namespace
 
-FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight) {
+FleePlan plan_flee(const Situation& situation, Random random, const LastPlanNotes& notes) {
   if (situation.settings.planner != Planner::kEscape)
-    return plan_one_move(situation, random, hindsight);
+    return plan_one_move(situation, random, notes);
 
   RouteStatus why_not = RouteStatus::kObstructed;
   if (!situation.body().flies && situation.mesh != RouteStatus::kWhole) {
     why_not = situation.mesh;
-  } else if (!hindsight.gives_up && !hindsight.shun_routes) {
+  } else if (!notes.gives_up && !notes.shun_routes) {
     auto plan =
         situation.body().flies ? escape_by_air(situation, random) : escape_on_foot(situation);
     if (plan) return std::move(*plan);
     if (!situation.body().flies) why_not = RouteStatus::kOffNavmesh;
   }
-  FleePlan plan = plan_one_move(situation, random, hindsight);
+  FleePlan plan = plan_one_move(situation, random, notes);
   plan.route = why_not;
   return plan;
 }

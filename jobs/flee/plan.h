@@ -15,14 +15,14 @@ struct FleePlan {
 };
 
 // What an NPC's last plan leaves to its next.
-struct Hindsight {
+struct LastPlanNotes {
   std::optional<Vec3> goal;  // Not reached yet, and still in the running.
   bool shun_cover = false;   // It could not get to the last.
   bool gives_up = false;     // Plan after plan has got it nowhere.
   bool shun_routes = false;  // It could not get along the last.
 };
 
-FleePlan plan_flee(const Situation& situation, Random random, const Hindsight& hindsight = {});
+FleePlan plan_flee(const Situation& situation, Random random, const LastPlanNotes& notes = {});
 
 // The most traces that a plan can take.
 std::uint32_t most_traces(const FleeSettings& settings, const Body& body, std::size_t threats);

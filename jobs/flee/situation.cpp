@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 
 namespace wary {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "jobs/flee/claims.h"
 #include "jobs/steering/locomotion.h"
-#include "jobs/world/orders.h"
+#include "jobs/world/moves.h"
 
 namespace wary {
 

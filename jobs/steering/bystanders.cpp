@@ -6,17 +6,16 @@ namespace wary {
 
 std::span<const Bystander> bystanders_of(const World& world, Slot slot, float reach) {
   constexpr std::size_t kMostBystanders = 16;
-  thread_local std::vector<Neighbour> near;
+  thread_local std::vector<Nearby> near;
   thread_local std::vector<Bystander> bystanders;
   bystanders.clear();
-  const Entity& npc = world[slot];
-  if (npc.body.intangible) return bystanders;
-  const float extent = std::max(npc.body.radius, npc.body.height / 2);
-  world.index().touching(world.entities(), npc.centre(), extent + reach, kMostBystanders, slot,
-                         near);
-  for (const Neighbour& neighbour : near) {
-    const Entity& other = world[neighbour.item];
-    bystanders.push_back({other.position, other.velocity, capsule_of(other.body)});
+  const Figure& npc = world.index.figure(slot);
+  if (npc.body->intangible) return bystanders;
+  const float extent = std::max(npc.body->radius, npc.body->height / 2);
+  world.index.touching({npc.centre(), extent + reach}, kMostBystanders, slot, near);
+  for (const Nearby& each : near) {
+    const Figure& other = *each.figure;
+    bystanders.push_back({other.feet, other.velocity, capsule_of(*other.body)});
   }
   return bystanders;
 }

@@ -82,7 +82,7 @@ Outcome EightWay::step(const Moment& moment, const Leg& leg, bool allow_reverse,
     const bool overhead = glm::length(horizontal(leg.goal - feet)) < 0.7F * leg.arrive_distance;
     const float most = overhead ? stride : stride / 2;
     const float rise = std::clamp(leg.goal.y - feet.y, -most, most);
-    const Advance floated = rise != 0 ? legs.move(feet, kUp * rise) : Advance{{feet}};
+    const Advance floated = rise != 0 ? moment.move(feet, kUp * rise) : Advance{{feet}};
     feet = floated.feet;
     if (overhead && floated.complete) return Outcome::kMoving;
     stride = std::sqrt(square(stride) - square(rise));
@@ -90,11 +90,11 @@ Outcome EightWay::step(const Moment& moment, const Leg& leg, bool allow_reverse,
 
   const bool holding = steps_left_ > 0 && !stumbled_;
   Advance advance;
-  if (holding) advance = legs.move(feet, heading() * stride);
+  if (holding) advance = moment.move(feet, heading() * stride);
   if (!advance.complete) {
     if (holding && moment.steering.stop_if_blocked) return Outcome::kBlocked;
     if (!choose(moment, feet, leg, allow_reverse)) return Outcome::kBlocked;
-    advance = legs.move(feet, heading() * stride);
+    advance = moment.move(feet, heading() * stride);
   }
   feet = advance.feet;
   steps_left_ -= moment.steps();

@@ -25,7 +25,7 @@ bool Knockback::drift(const Moment& moment, Vec3& feet) {
   const float keeps = moment.legs.body().flies ? kFlyerKeeps : kWalkerKeeps;
   const float kept = std::pow(keeps, moment.steps());
   const float seconds = moment.steering.step_seconds * (1 - kept) / (1 - keeps);
-  const Advance advance = moment.legs.move(feet, velocity_ * seconds);
+  const Advance advance = moment.move(feet, velocity_ * seconds);
   feet = advance.feet;
   velocity_ *= kept;
   if (advance.complete) return false;

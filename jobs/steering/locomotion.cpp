@@ -89,6 +89,26 @@ bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
                       : can_walk_to(*tracer_, walker_of(*body_), feet, spot);
 }
 
+Advance Moment::move(Vec3 feet, Vec3 offset) const {
+  offset = legs.steerable(offset);
+  const Vec3 size = glm::abs(legs.steerable(feet));
+  const float least = 2 * std::numeric_limits<float>::epsilon() * std::max({size.x, size.y, size.z});
+  constexpr float kUnnoticed = 0.001F;  // Of a move.
+  if (square(least) < square(kUnnoticed) * length_squared(offset)) return legs.move(feet, offset);
+
+  // A move that floats can hardly show has no true direction, so a longer one says what is ahead.
+  if (least > kGraze && length_squared(offset) < square(least)) {
+    Advance ahead = legs.move(feet, direction_or(offset, Vec3(0)) * least);
+    ahead.feet = feet;
+    if (!ahead.complete) return ahead;
+  }
+  const Vec3 wanted = offset + rounded_off;
+  const Vec3 shown = (feet + wanted) - feet;
+  const Advance advance = legs.move(feet, shown);
+  if (advance.complete) rounded_off = wanted - shown;
+  return advance;
+}
+
 Vec3 Locomotion::ease_out(Vec3 feet) const {
   return body_->flies ? wary::ease_out(*tracer_, capsule_of(*body_), feet)
                       : wary::ease_out(*tracer_, walker_of(*body_), feet);

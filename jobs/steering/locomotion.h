@@ -55,6 +55,12 @@ struct Moment {
   const Steering& steering;
   Decisions& decisions;
   float seconds;
+  // Where the body is, less where floats can say that its feet are. Far from the origin, a slow
+  // body's whole move may be less than one float's worth.
+  Vec3& rounded_off;
+
+  // As Locomotion::move(), for a move that the body makes if it is complete.
+  Advance move(Vec3 feet, Vec3 offset) const;
 
   float steps() const { return seconds / steering.step_seconds; }
   float stride() const { return seconds * legs.body().speed; }  // Metres at full speed.

@@ -164,7 +164,7 @@ Advance Pilot::slide(const Moment& moment, const Advance& stopped, Vec3 wanted, 
   if (normal == Vec3(0) || glm::length(along) < kLeastSlide || moment.steering.stop_if_blocked)
     return stopped;
   const Vec3 way = glm::normalize(glm::normalize(along) + normal * 0.05F);
-  const Advance slid = moment.legs.move(stopped.feet, way * length);
+  const Advance slid = moment.move(stopped.feet, way * length);
   return slid.complete ? slid : stopped;
 }
 
@@ -203,7 +203,7 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   }
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
-  Advance advance = legs.move(feet, forward * length);
+  Advance advance = moment.move(feet, forward * length);
   if (leg.on_route && !detouring && !advance.complete) {
     advance = slide(moment, advance, wanted, length - glm::distance(feet, advance.feet));
   }

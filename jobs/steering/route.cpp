@@ -52,7 +52,7 @@ bool Route::is_shut(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal) 
   return false;
 }
 
-bool Wayfinder::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal,
+bool PathFollower::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal,
                        RouteStatus mesh) {
   const bool shoved =
       glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
@@ -76,7 +76,7 @@ bool Wayfinder::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goa
   return false;
 }
 
-std::size_t Wayfinder::replan(const Scene& scene, const Terrain* terrain, RouteStatus mesh,
+std::size_t PathFollower::replan(const Scene& scene, const Terrain* terrain, RouteStatus mesh,
                               Vec3 feet, Vec3 goal) {
   most_search_ = std::exchange(*this, {}).most_search_;
   end_ = goal_then_ = goal;
@@ -93,13 +93,13 @@ std::size_t Wayfinder::replan(const Scene& scene, const Terrain* terrain, RouteS
   return searched_ = path->searched;
 }
 
-Leg Wayfinder::leg(const Moment& moment, Vec3 feet, const Leg& last) {
+Leg PathFollower::leg(const Moment& moment, Vec3 feet, const Leg& last) {
   if (!has_route()) return last;
   const bool falls_short = status_ == RouteStatus::kPartial;
   return route_.leg(moment, feet, falls_short ? Leg{end_, moment.legs.body().radius / 4} : last);
 }
 
-Outcome Wayfinder::went(Outcome outcome, float steps) {
+Outcome PathFollower::went(Outcome outcome, float steps) {
   steps_ += steps;
   hindered_ = hindered_ || outcome == Outcome::kDetouring || outcome == Outcome::kBlocked;
   if (outcome != Outcome::kArrived || !has_route()) return outcome;

@@ -5,7 +5,7 @@
 
 #include "geometry/walk/terrain.h"
 #include "jobs/steering/pilot.h"
-#include "jobs/world/orders.h"
+#include "jobs/world/moves.h"
 
 namespace wary {
 
@@ -20,6 +20,7 @@ class Route {
   // The leg to take from `feet`: to the next corner that it has not passed, or else `last`.
   Leg leg(const Moment& moment, Vec3 feet, Leg last);
 
+  std::size_t bytes() const { return corners_.capacity() * sizeof(Vec3); }
   float length_left(Vec3 feet, Vec3 goal) const;
   // Whether a part now stands in the rest of the way.
   bool is_shut(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal) const;
@@ -34,7 +35,7 @@ class Route {
 //
 // At the end of a route that the search's limit cut short, it searches again with a higher limit.
 // The same one could leave it for ever in the bay that comes nearest to its goal.
-class Wayfinder {
+class PathFollower {
  public:
   // Once a tick. `mesh` is what the world has for this body. Returns whether it needs a new route.
   bool review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal, RouteStatus mesh);

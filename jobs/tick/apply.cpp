@@ -1,6 +1,7 @@
 // The apply phase: the game's rows change the world.
-#include "jobs/perception/damage.h"
-#include "jobs/perception/reports.h"
+#include <typeinfo>
+
+#include "jobs/orders/kinds.h"
 #include "jobs/tick/rows.h"
 
 namespace wary {
@@ -9,180 +10,181 @@ namespace {
 using Code = Rejection::Code;
 
 // Games list their entities in much the same order on every tick, which spares looking them up.
-void apply_poses(TickState& state, const Rows<Pose>& poses) {
-  constexpr std::size_t kLead = 16;
-  const std::span<Entity> entities = state.world.entities();
-  std::vector<Slot>& slots = state.posed_slots;
-  slots.resize(poses.size(), kNoSlot);
+void apply_poses(TickState& state, const Poses& poses) {
+  Entities& entities = state.world.entities;
+  state.posed_slots.resize(poses.size(), kNoSlot);
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    if (i + kLead < poses.size() && slots[i + kLead] != kNoSlot) {
-      __builtin_prefetch(&entities[slots[i + kLead]].position);
-      __builtin_prefetch(&entities[slots[i + kLead]].facing);
-    }
-    const Pose& pose = poses[i].value;
-    Slot& slot = slots[i];
-    if (slot == kNoSlot || entities[slot].id != pose.id || !entities[slot].alive) {
-      slot = state.world.slot_of(pose.id);
+    Slot& slot = state.posed_slots[i];
+    if (slot == kNoSlot || entities.id[slot] != poses.ids[i] || !entities.is_alive(slot)) {
+      slot = entities.slot_of(poses.ids[i]);
     }
     if (slot == kNoSlot) {
-      reject(state, "poses", poses[i].index, unknown_entity(pose.id));
+      reject(state, "poses", poses.rows[i], unknown_entity(poses.ids[i]));
       continue;
     }
-    entities[slot].position = pose.position;
-    if (pose.facing != Vec3(0)) entities[slot].facing = pose.facing;
+    entities.position[slot] = poses.positions[i];
+    if (poses.facings[i] != Vec3(0)) entities.facing[slot] = poses.facings[i];
   }
 }
 
 void start_from_rest(Mover& mover, Vec3 facing) {
   mover.pilot.face(facing);
-  mover.eight_way.face(facing);
-  mover.flight = {};
-  if (mover.wayfinder) *mover.wayfinder = {};
+  mover.order->restart(facing);
   mover.waiting_since = 0;
 }
 
 Applied teleport(TickState& state, EntityId id) {
-  const Slot slot = state.world.slot_of(id);
+  Entities& entities = state.world.entities;
+  const Slot slot = entities.slot_of(id);
   if (slot == kNoSlot) return unknown_entity(id);
-  state.world[slot].jumped = true;
+  entities.jumped[slot] = 1;
   if (Mover* mover = state.movers[slot].get()) {
-    start_from_rest(*mover, state.world[slot].facing);
+    start_from_rest(*mover, entities.facing[slot]);
     mover->knockback = {};
   }
   return kApplied;
 }
 
+// Keeps the first thing that is wrong with an order's ids.
+class CheckedTargets final : public Targets {
+ public:
+  CheckedTargets(const Entities& entities, Slot npc) : entities_(entities), npc_(npc) {}
+
+  EntityRef bind(EntityId id, const char* field) override {
+    const Slot slot = entities_.slot_of(id);
+    if (slot != kNoSlot && slot != npc_) return entities_.ref_to(slot);
+    if (fault) return {};
+    fault = slot == kNoSlot
+                ? unknown_entity(id, field)
+                : RowFault{Code::kInvalidArgument, std::string(field) + ": that is the NPC itself"};
+    return {};
+  }
+
+  Applied fault;
+
+ private:
+  const Entities& entities_;
+  const Slot npc_;
+};
+
 Applied make_mover(TickState& state, Slot slot) {
   if (state.movers[slot]) return kApplied;
-  if (state.mover_count >= state.world.limits.max_movers) {
-    return over_limit(state.world.limits.max_movers,
+  const World& world = state.world;
+  if (state.mover_count >= world.limits.max_movers) {
+    return over_limit(world.limits.max_movers,
                       "moving NPCs, whose moves fill one reply (--max-reply-bytes)");
   }
-  state.movers[slot] = std::make_unique<Mover>(state.world.seed, state.world[slot].id);
+  CheckedTargets none(world.entities, slot);
+  state.movers[slot] = std::make_unique<Mover>(world.seed, world.entities.id[slot]);
+  state.movers[slot]->order = make_order(Stop(), none);
   ++state.mover_count;
   return kApplied;
 }
 
+RowFault needs_a_position(const char* role, std::optional<EntityId> id) {
+  const std::string why = id ? ", " + std::to_string(*id) + ", is no entity" : " is not given";
+  return {id ? Code::kNotFound : Code::kInvalidArgument,
+          std::string("position: is needed, as the ") + role + why};
+}
+
+Applied noise(TickState& state, const Noise& row) {
+  const auto position = row.position ? row.position : state.world.position_of(row.source);
+  if (!position) return needs_a_position("source", row.source);
+  state.stimuli.noises.emplace_back(row).position = position;
+  return kApplied;
+}
+
 Applied damage(TickState& state, const Damage& row) {
-  const Slot slot = state.world.slot_of(row.victim);
+  const Slot slot = state.world.entities.slot_of(row.victim);
   if (slot == kNoSlot) return unknown_entity(row.victim, "victim");
   if (row.impulse != Vec3(0)) {
     if (Applied refusal = make_mover(state, slot)) return refusal;
     state.movers[slot]->knockback.add(row.impulse, state.world.limits.max_speed);
   }
-  feel_damage(state.world, state.world[slot], row);
+  state.stimuli.damages.push_back(row);
   return kApplied;
 }
 
-Applied report(TickState& state, const Report& row) {
-  const Slot slot = state.world.slot_of(row.owner);
-  if (slot == kNoSlot) return unknown_entity(row.owner, "owner");
-  Entity& owner = state.world[slot];
-  Entry* entry = owner.find_entry(row.key);
-  if (entry != nullptr && entry->perception != nullptr) {
+Applied report(TickState& state, Report row) {
+  World& world = state.world;
+  Blackboards& blackboards = world.blackboards;
+  const Slot owner = world.entities.slot_of(row.owner);
+  if (owner == kNoSlot) return unknown_entity(row.owner, "owner");
+  auto entry = blackboards.find(owner, row.key);
+  if (entry && entry->table != Blackboards::kReports) {
     return RowFault{Code::kAlreadyExists,
                     "key: \"" + row.key + "\" is one of the owner's perceptions"};
   }
-  if (entry == nullptr) {
-    if (owner.entries.size() >= kMaxEntries) state.world.drop_lapsed_keys(owner);
-    if (owner.entries.size() >= kMaxEntries) return over_limit(kMaxEntries, "keys a blackboard");
-    entry = &owner.entries.emplace_back(row.key);
+  const Slot subject = world.entities.slot_of(row.subject);
+  const bool has_just_left = subject == kNoSlot && world.departed.contains(row.subject);
+  if (!row.position && subject != kNoSlot) row.position = world.entities.position[subject];
+  if (!row.position && !has_just_left) return needs_a_position("subject", row.subject);
+  if (!entry) {
+    if (blackboards.count_keys(owner) >= kMaxEntries) world.drop_lapsed_keys(owner);
+    if (blackboards.count_keys(owner) >= kMaxEntries) {
+      return over_limit(kMaxEntries, "keys a blackboard");
+    }
+    entry = blackboards.open(owner, Blackboards::kReports, std::make_shared<std::string>(row.key));
   }
-  file_report(state.world, *entry, row);
+  if (!has_just_left) state.reports.file(world, entry->row, row);
   return kApplied;
 }
 
 Applied focus(TickState& state, const Focus& row) {
-  const Slot slot = state.world.slot_of(row.npc);
+  Entities& entities = state.world.entities;
+  const Slot slot = entities.slot_of(row.npc);
   if (slot == kNoSlot) return unknown_entity(row.npc, "npc");
-  if (row.subject && state.world.slot_of(*row.subject) == kNoSlot)
-    return unknown_entity(*row.subject, "subject");
-  state.world[slot].focus = row.subject;
+  const Slot subject = row.subject ? entities.slot_of(*row.subject) : kNoSlot;
+  if (row.subject && subject == kNoSlot) return unknown_entity(*row.subject, "subject");
+  entities.focus[slot] = row.subject ? entities.ref_to(subject) : EntityRef();
   return kApplied;
-}
-
-Applied check_target(const World& world, const Order& order, EntityId target, const char* field) {
-  if (target == order.npc)
-    return RowFault{Code::kInvalidArgument, std::string(field) + ": that is the NPC itself"};
-  if (world.slot_of(target) == kNoSlot) return unknown_entity(target, field);
-  return kApplied;
-}
-
-Applied check_targets(const World& world, const Order& order) {
-  if (const auto* chase = std::get_if<Chase>(&order.kind)) {
-    return check_target(world, order, chase->entity, "chase.entity");
-  }
-  if (const auto* flee = std::get_if<Flee>(&order.kind)) {
-    for (const EntityId threat : flee->entities) {
-      if (Applied refusal = check_target(world, order, threat, "flee.entities")) return refusal;
-    }
-  }
-  return kApplied;
-}
-
-// Games repeat orders, some on every tick. One that carries on the last must not undo its detour.
-bool carries_on(const Order& last, const Order& next) {
-  if (last.kind.index() != next.kind.index()) return false;
-  if (const auto* move_to = std::get_if<MoveTo>(&next.kind)) {
-    return glm::distance(move_to->position, std::get<MoveTo>(last.kind).position) < 1;
-  }
-  const auto* chase = std::get_if<Chase>(&next.kind);
-  return chase == nullptr || (chase->entity == std::get<Chase>(last.kind).entity &&
-                              chase->eight_way == std::get<Chase>(last.kind).eight_way);
 }
 
 Applied order(TickState& state, const Order& row) {
-  const Slot slot = state.world.slot_of(row.npc);
+  const Entities& entities = state.world.entities;
+  const Slot slot = entities.slot_of(row.npc);
   if (slot == kNoSlot) return unknown_entity(row.npc, "npc");
-  if (Applied refusal = check_targets(state.world, row)) return refusal;
+  CheckedTargets targets(entities, slot);
+  auto made = std::visit([&](const auto& kind) { return make_order(kind, targets); }, row.kind);
+  if (targets.fault) return targets.fault;
   if (Applied refusal = make_mover(state, slot)) return refusal;
+
   Mover& mover = *state.movers[slot];
-  if (!carries_on(mover.order, row)) {
-    const bool under_way =
-        mover.move && !state.world[slot].jumped && !std::holds_alternative<Stop>(mover.order.kind);
-    const Vec3 facing = state.world[slot].facing;
-    start_from_rest(mover, under_way ? direction_or(mover.move->velocity, facing) : facing);
+  StandingOrder& next = *made;
+  const auto replaced = std::exchange(mover.order, std::move(made));
+  StandingOrder& last = *replaced;
+  if (typeid(next) != typeid(last) || !next.carry_on(last)) {
+    const bool under_way = mover.move_row != Mover::kNoMove && entities.jumped[slot] == 0 &&
+                           last.status().aim != OrderStatus::Aim::kNone;
+    const Vec3 facing = entities.facing[slot];
+    start_from_rest(mover, under_way ? direction_or(mover.velocity, facing) : facing);
   }
-  mover.order = row;
+  mover.steering = row.steering ? std::make_unique<Steering>(*row.steering) : nullptr;
   mover.ever_ordered = true;
-  if (!mover.finds_path()) {
-    if (mover.wayfinder) mover.waiting_since = 0;  // It no longer wants the route it asked for.
-    mover.wayfinder.reset();
-  } else if (!mover.wayfinder) {
-    mover.wayfinder = std::make_unique<Wayfinder>();
-  }
   return kApplied;
 }
 
 Applied watch(TickState& state, EntityId id) {
-  const Slot slot = state.world.slot_of(id);
+  const Slot slot = state.world.entities.slot_of(id);
   if (slot == kNoSlot) return unknown_entity(id);
-  state.watchlist.watch(slot, state.world[slot]);
+  state.watchlist.watch(state.world, slot);
   return kApplied;
 }
 
 }  // namespace
 
-void TickState::remove_mover(Slot slot) {
-  if (!movers[slot]) return;
-  if (movers[slot]->claim) claims.remove(*movers[slot]->claim);
-  movers[slot].reset();
-  --mover_count;
-}
-
 void apply(TickState& state, const TickInput& input) {
   apply_roster(state, input);
   for (const Row<Profile>& row : input.profiles) {
-    const auto profile = state.world.find_profile(row.value.name);
-    if (profile && needs_navmesh(*profile)) state.navigation.request(state.world, *profile);
+    const Profile* profile = state.world.find_profile(row.value.name);
+    if (profile != nullptr && needs_navmesh(*profile)) {
+      state.navigation.request(state.world, *profile);
+    }
   }
   apply_poses(state, input.poses);
   apply_rows(state, "poses.teleported", input.teleported, teleport);
-
-  state.soundscape.clear(input.noises_each);
-  for (const Row<Noise>& noise : input.noises) state.soundscape.add(state.world, noise.value);
-  state.soundscape.finish();
-
+  state.stimuli.noises_each = input.noises_each;
+  apply_rows(state, "noises", input.noises, noise);
   apply_rows(state, "damages", input.damages, damage);
   apply_rows(state, "reports", input.reports, report);
   apply_rows(state, "focus", input.focus, focus);
@@ -190,10 +192,11 @@ void apply(TickState& state, const TickInput& input) {
   // No row above depends on parts. They go last so that an NPC ordered just now gets its ride.
   apply_parts(state, input.parts);
   apply_rows(state, "debug_of", input.debug_of, watch);
+  for (const EntityId id : input.watched) watch(state, id);
 
+  if (input.resync) state.world.blackboards.retell();
   const std::uint32_t cap = state.world.limits.max_traces;
   state.budget = Budget(std::min(input.trace_budget.value_or(cap), cap));
-  state.resync = input.resync;
 }
 
 }  // namespace wary

@@ -1,8 +1,8 @@
 // Doors, lifts and crates change, and carry the walkers who stand on them.
 #include <absl/container/flat_hash_map.h>
 
-#include "jobs/tick/parallel.h"
 #include "jobs/tick/rows.h"
+#include "jobs/world/parallel.h"
 
 namespace wary {
 namespace {
@@ -14,8 +14,8 @@ void find_riders(TickState& state) {
   for_each_run(state.movers.size(), 1024, [&](Slot begin, Slot end) {
     for (Slot slot = begin; slot < end; ++slot) {
       Mover* mover = state.movers[slot].get();
-      if (mover == nullptr || state.world[slot].body.flies) continue;
-      const Vec3 feet = state.world[slot].position;
+      if (mover == nullptr || state.world.entities.body[slot]->flies) continue;
+      const Vec3 feet = state.world.entities.position[slot];
       const Segment probe{feet + kUp * kOnIt, feet - kUp * kOnIt};
       mover->ride.part = state.world.scene.raycast_parts(probe, Channel::kSolid).part;
     }
@@ -59,7 +59,7 @@ void apply_parts(TickState& state, const Rows<PartChange>& changes) {
       ride = {};
       continue;
     }
-    const Vec3 feet = world[slot].position;
+    const Vec3 feet = world.entities.position[slot];
     const Vec3 on_part = was->second->inverse()(feet);
     ride.offset = part.transform(on_part) - (*was->second)(on_part);
     // A part that jumps farther than anything may move in a second has been put somewhere else.

@@ -1,7 +1,6 @@
 // Who is in the world and what they are.
 #include <algorithm>
 
-#include "jobs/tick/parallel.h"
 #include "jobs/tick/rows.h"
 
 namespace wary {
@@ -14,31 +13,35 @@ RowFault unknown_profile(const std::string& name) {
 }
 
 // Whether the entity's blackboard has room for these perceptions, beside its reports.
-Applied check_keys(const Entity& entity, const Profile& profile, const Overrides* overrides) {
-  const auto perceptions = perceptions_of(profile, overrides);
+Applied check_keys(const World& world, Slot slot, const Profile& profile,
+                   const Overrides* overrides) {
+  const Perceptions perceptions = perceptions_of(profile, overrides);
   if (perceptions.size() > kMaxEntries) return over_limit(kMaxEntries, "perceptions an entity");
-  const auto stays = [&](const Entry& entry) {
-    return entry.perception == nullptr && !entry.lapsed() &&
+  const Blackboards& blackboards = world.blackboards;
+  const auto stays = [&](EntryRef ref) {
+    return ref.table == Blackboards::kReports && !blackboards.has_lapsed(ref) &&
            std::none_of(perceptions.begin(), perceptions.end(),
-                        [&](const auto& perception) { return perception->key == *entry.key; });
+                        [&](const auto& each) { return each->key == blackboards.key(ref); });
   };
-  const std::size_t reports = std::count_if(entity.entries.begin(), entity.entries.end(), stays);
-  if (perceptions.size() + reports > kMaxEntries)
+  const auto entries = blackboards.of(slot);
+  if (perceptions.size() + std::count_if(entries.begin(), entries.end(), stays) > kMaxEntries) {
     return over_limit(kMaxEntries, "keys a blackboard");
+  }
   return kApplied;
 }
 
 Applied check_wearers(const World& world, const Profile& profile) {
-  const auto replaced = world.find_profile(profile.name);
-  if (!replaced) return kApplied;
-  for (const Entity& entity : world.entities()) {
-    if (entity.profile != replaced ||
-        entity.entries.size() + profile.perceptions.size() <= kMaxEntries) {
+  const Profile* replaced = world.find_profile(profile.name);
+  if (replaced == nullptr) return kApplied;
+  const Entities& entities = world.entities;
+  for (Slot slot = 0; slot < entities.slots(); ++slot) {
+    if (entities.profile[slot] != replaced ||
+        world.blackboards.count_keys(slot) + profile.perceptions.size() <= kMaxEntries) {
       continue;
     }
-    if (Applied refusal = check_keys(entity, profile, entity.overrides.get())) {
+    if (Applied refusal = check_keys(world, slot, profile, entities.overrides[slot].get())) {
       refusal->reason = "perceptions: too many beside the keys that entity " +
-                        std::to_string(entity.id) + " has of its own; " + refusal->reason;
+                        std::to_string(entities.id[slot]) + " has of its own; " + refusal->reason;
       return refusal;
     }
   }
@@ -62,53 +65,18 @@ Applied set_relation(TickState& state, const Relation& relation) {
 }
 
 Applied despawn(TickState& state, EntityId id) {
-  const Slot slot = state.world.slot_of(id);
+  const Slot slot = state.world.entities.slot_of(id);
   if (slot == kNoSlot) return unknown_entity(id);
   state.remove_mover(slot);
   state.world.despawn(slot);
   return kApplied;
 }
 
-// An entity leads to its entries, and they to their contacts; each is asked for in good time.
-void prefetch_contacts_ahead(const World& world, Slot slot, Slot end) {
-  constexpr Slot kLead = 3;
-  if (slot + 3 * kLead >= end) return;  // The rest are another thread's.
-  prefetch(&world[slot + 3 * kLead]);
-  const std::vector<Entry>& entries = world[slot + 2 * kLead].entries;
-  prefetch(entries.data(), entries.size());
-  for (const Entry& entry : world[slot + kLead].entries) {
-    prefetch(entry.contacts.data(), std::min<std::size_t>(entry.contacts.size(), 16));
-  }
-}
-
-// Before anything spawns into their slots, the despawned leave every entry and focus.
-void forget_despawned(TickState& state) {
-  World& world = state.world;
-  std::vector<std::uint8_t> gone(world.entities().size());
-  for (const auto& departed : world.departed) gone[departed.second.slot] = 1;
-  const auto is_gone = [&](const Contact& contact) {
-    if (contact.slot != kNoSlot) return gone[contact.slot] != 0;
-    // It may have been heard or reported before it spawned.
-    return !contact.anonymous && world.departed.contains(contact.id);
-  };
-  for_each_run(gone.size(), 512, [&](Slot begin, Slot end) {
-    for (Slot slot = begin; slot < end; ++slot) {
-      prefetch_contacts_ahead(world, slot, end);
-      std::optional<EntityId>& focus = world[slot].focus;
-      if (focus && world.departed.contains(*focus)) focus.reset();
-      world[slot].for_each_entry([&](Entry& entry) {
-        entry.forget_if(is_gone);
-        for (Sound& sound : entry.sounds) sound.contact.departed |= is_gone(sound.contact);
-      });
-    }
-  });
-}
-
 Applied check_squad(const World& world, EntityId member, EntityId squad_id) {
-  const Slot squad = world.slot_of(squad_id);
+  const Slot squad = world.entities.slot_of(squad_id);
   if (squad == kNoSlot) return unknown_entity(squad_id, "squad");
-  if (squad_id == member || world[squad].squad != kNoSlot ||
-      world.has_members(world.slot_of(member))) {
+  if (squad_id == member || world.entities.squad[squad] != kNoSlot ||
+      world.has_members(world.entities.slot_of(member))) {
     return RowFault{Code::kFailedPrecondition, "squad: a squad cannot be a member of a squad"};
   }
   return kApplied;
@@ -116,21 +84,21 @@ Applied check_squad(const World& world, EntityId member, EntityId squad_id) {
 
 Applied spawn(TickState& state, const Spawn& row) {
   World& world = state.world;
-  if (world.slot_of(row.id) != kNoSlot) {
+  if (world.entities.slot_of(row.id) != kNoSlot) {
     return RowFault{Code::kAlreadyExists,
                     "an entity has id " + std::to_string(row.id) + " already"};
   }
-  auto profile = world.find_profile(row.profile);
-  if (!profile) return unknown_profile(row.profile);
+  const Profile* profile = world.find_profile(row.profile);
+  if (profile == nullptr) return unknown_profile(row.profile);
   if (Applied refusal = row.squad ? check_squad(world, row.id, *row.squad) : kApplied)
     return refusal;
-  if (world.population() >= world.limits.max_entities) {
+  if (world.entities.population() >= world.limits.max_entities) {
     return over_limit(world.limits.max_entities, "entities a world (--max-entities)");
   }
-  const Slot slot = world.spawn(row.id, std::move(profile), row.team);
-  world[slot].position = row.position;
-  world[slot].facing = row.facing;
-  if (row.squad) world.set_squad(slot, world.slot_of(*row.squad));
+  const Slot slot = world.spawn(row.id, *profile, row.team);
+  world.entities.position[slot] = row.position;
+  world.entities.facing[slot] = row.facing;
+  if (row.squad) world.set_squad(slot, world.entities.slot_of(*row.squad));
   return kApplied;
 }
 
@@ -145,10 +113,7 @@ void spawn_all(TickState& state, const Rows<Spawn>& spawns) {
   }
   std::sort(rejected.begin() + earlier, rejected.end(),
             [](const Rejection& a, const Rejection& b) { return a.row < b.row; });
-  const std::size_t slots = state.world.entities().size();
-  state.movers.resize(slots);
-  state.has_news.resize(slots);
-  state.queued.resize(slots);
+  state.movers.resize(state.world.entities.slots());
 }
 
 // Works the update's changes into `overrides`, which the caller throws away if it refuses.
@@ -175,29 +140,28 @@ Applied override_perceptions(const Update& row, const Profile& profile, Override
 
 Applied update(TickState& state, const Update& row) {
   World& world = state.world;
-  const Slot slot = world.slot_of(row.id);
+  const Slot slot = world.entities.slot_of(row.id);
   if (slot == kNoSlot) return unknown_entity(row.id);
-  Entity& entity = world[slot];
-  const auto profile = row.profile ? world.find_profile(*row.profile) : entity.profile;
-  if (!profile) return unknown_profile(*row.profile);
+  Entities& entities = world.entities;
+  const Profile* profile = row.profile ? world.find_profile(*row.profile) : entities.profile[slot];
+  if (profile == nullptr) return unknown_profile(*row.profile);
   if (Applied refusal = row.squad ? check_squad(world, row.id, *row.squad) : kApplied)
     return refusal;
 
   if (row.profile || row.height || row.speed || !row.perceptions.empty() ||
       !row.drop_perceptions.empty()) {
-    Overrides overrides = entity.overrides && !row.profile ? *entity.overrides : Overrides{};
-    if (Applied refusal = override_perceptions(row, *profile, overrides)) return refusal;
-    if (Applied refusal = check_keys(entity, *profile, &overrides)) return refusal;
-    if (row.height) overrides.height = row.height;
-    if (row.speed) overrides.speed = row.speed;
-    entity.overrides = std::make_unique<Overrides>(std::move(overrides));
-    entity.profile = profile;
-    world.outfit(entity);
+    const Overrides* before = row.profile ? nullptr : entities.overrides[slot].get();
+    auto overrides = std::make_unique<Overrides>(before != nullptr ? *before : Overrides());
+    if (Applied refusal = override_perceptions(row, *profile, *overrides)) return refusal;
+    if (Applied refusal = check_keys(world, slot, *profile, overrides.get())) return refusal;
+    if (row.height) overrides->height = row.height;
+    if (row.speed) overrides->speed = row.speed;
+    world.outfit(slot, *profile, std::move(overrides));
   }
-  if (row.team) world.set_team(entity, *row.team);
+  if (row.team) world.set_team(slot, *row.team);
   if (row.leave_squad) world.set_squad(slot, kNoSlot);
-  if (row.squad) world.set_squad(slot, world.slot_of(*row.squad));
-  entity.visibility = row.visibility.value_or(entity.visibility);
+  if (row.squad) world.set_squad(slot, entities.slot_of(*row.squad));
+  if (row.visibility) entities.visibility[slot] = *row.visibility;
   return kApplied;
 }
 
@@ -208,7 +172,7 @@ void apply_roster(TickState& state, const TickInput& input) {
   apply_rows(state, "relations", input.relations, set_relation);
   state.world.departed.clear();
   apply_rows(state, "despawns", input.despawns, despawn);
-  if (!state.world.departed.empty()) forget_despawned(state);
+  state.world.forget_departed();
   spawn_all(state, input.spawns);
   apply_rows(state, "updates", input.updates, update);
 }

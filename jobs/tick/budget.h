@@ -19,7 +19,8 @@ struct Request {
   static constexpr std::uint32_t kPlan = ~0U;
 
   Slot slot;
-  std::uint32_t entry;  // Or kPlan.
+  std::uint32_t sense;  // Or kPlan.
+  std::uint32_t row;    // In that sense's table.
   std::uint32_t most_traces;
   std::uint64_t since;  // The tick on which it was first made.
 };

@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "jobs/tick/mover.h"
-#include "jobs/world/world.h"
+#include "jobs/tick/phases.h"
 
 namespace wary {
 namespace {
@@ -12,60 +11,16 @@ constexpr std::size_t kWorldBytes = 64 << 10;  // Its tables and buffers while i
 constexpr std::size_t kRelationBytes = 64;
 constexpr std::size_t kPartBytes = 1536;  // With its names, and its instance in the parts' BVH.
 constexpr std::size_t kSettingsBytes = sizeof(Perception) + 320;  // With the longest key.
-constexpr std::size_t kCauseBytes = sizeof(Cause) + 64;
-// A slot outlasts its entity. Its table grows by doubling, and it has a row in each of a tick's.
-constexpr std::size_t kSlotBytes = 2 * sizeof(Entity) + 256;
-// An order cannot be refused for memory, so every entity has room for one, and for what it gathers.
-constexpr std::size_t kOrdersBytes = sizeof(Mover) + sizeof(Move) + 384;
-
-// The most contacts that a sense gathers with no rows but poses.
-std::size_t most_contacts(const Perception& perception) {
-  if (const auto* near = std::get_if<Surroundings>(&perception.sense)) {
-    std::size_t contacts = 0;
-    for (const Attitude attitude : {Attitude::kEnemy, Attitude::kAlly, Attitude::kNeutral}) {
-      contacts += perception.notices.has(attitude) ? near->max_contacts : 0;
-    }
-    return contacts;
-  }
-  const auto* sight = std::get_if<Sight>(&perception.sense);
-  return sight != nullptr ? sight->max_contacts : 1;
-}
-
-Footprint when_full(const Perception& perception) {
-  return {sizeof(Entry) + 32 + most_contacts(perception) * sizeof(Contact),
-          std::holds_alternative<Hearing>(perception.sense) ? 1U : 0U};
-}
-
-Footprint when_full(std::span<const std::shared_ptr<const Perception>> perceptions) {
-  Footprint sum;
-  for (const auto& perception : perceptions) sum += when_full(*perception);
-  return sum;
-}
-
-Footprint footprint_of(const Entry& entry) {
-  Footprint now{sizeof(Entry) + entry.contacts.capacity() * sizeof(Contact) +
-                entry.outbox.capacity() * sizeof(Notice) + entry.sounds.capacity() * sizeof(Sound)};
-  const Footprint full = entry.perception != nullptr ? when_full(*entry.perception) : Footprint();
-  if (entry.perception == nullptr || most_contacts(*entry.perception) == 1) {
-    now.bytes += entry.contacts.size() * kCauseBytes;
-  }
-  return {std::max(now.bytes, full.bytes), full.ears};
-}
-
-Footprint blackboard_of(const Entity& entity) {
-  Footprint sum;
-  for (const Entry& entry : entity.entries) sum += footprint_of(entry);
-  return sum;
-}
-
-// A squad keeps a copy of what its members know.
-Footprint with_squad(Footprint blackboard, bool is_member) {
-  return is_member ? blackboard += Footprint(blackboard) : blackboard;
-}
+constexpr std::size_t kPoseBytes = 48;                            // In the tick's input.
+constexpr std::size_t kMoveBytes = 128;  // In its output, with a claim and its places in lists.
+// What a newcomer may add to the columns and the index, which grow by doubling.
+constexpr std::size_t kSlotBytes = 640;
+constexpr std::size_t kMoverBytes = 1536;  // With any order, and what it gathers.
+constexpr std::size_t kEventBytes = 3 * sizeof(Contact) + sizeof(Cause) + 64;
 
 Footprint excess(const Footprint& after, const Footprint& before) {
   return {after.bytes - std::min(after.bytes, before.bytes),
-          after.ears - std::min(after.ears, before.ears)};
+          after.bytes_a_noise - std::min(after.bytes_a_noise, before.bytes_a_noise)};
 }
 
 std::size_t settings_bytes(const Profile& profile) {
@@ -75,71 +30,79 @@ std::size_t settings_bytes(const Profile& profile) {
 // What each row of one tick can add.
 class Prices {
  public:
-  explicit Prices(const World& world) : world_(world) {}
+  explicit Prices(const TickState& state) : state_(state), entities_(state.world.entities) {}
 
   Footprint of(const Profile& profile) const {
-    const auto replaced = world_.find_profile(profile.name);
-    if (!replaced) return {settings_bytes(profile)};
+    const Profile* replaced = state_.world.find_profile(profile.name);
+    if (replaced == nullptr) return {settings_bytes(profile)};
     Footprint sum = excess({settings_bytes(profile)}, {settings_bytes(*replaced)});
-    const Footprint each = excess(when_full(profile.perceptions), when_full(replaced->perceptions));
-    if (each.bytes == 0 && each.ears == 0) return sum;
-    for (const Entity& entity : world_.entities()) {
-      if (entity.profile == replaced) sum += with_squad(each, entity.squad != kNoSlot);
+    const Footprint each = of_new_keys(profile.perceptions, replaced->perceptions);
+    const std::size_t wearers =
+        each.bytes == 0 ? 0
+                        : std::count(entities_.profile.begin(), entities_.profile.end(), replaced);
+    return sum += {wearers * each.bytes, wearers * each.bytes_a_noise};
+  }
+
+  // The rows that follow are priced by the last profile of its name.
+  void add(const Profile& profile) { sent_[profile.name] = &profile; }
+
+  Footprint of(const Spawn& row) const {
+    Footprint sum = of_new_keys(perceptions_for(row.profile), {});
+    return sum += {kSlotBytes};
+  }
+
+  Footprint of(const Update& row) const {
+    const Slot slot = entities_.slot_of(row.id);
+    const bool is_new = slot == kNoSlot;  // Or unknown, and then the tick rejects the row.
+    const Overrides* overrides = is_new ? nullptr : entities_.overrides[slot].get();
+    Footprint sum{row.perceptions.size() * kSettingsBytes};
+    const bool overrides_any = row.profile || row.height || row.speed || !row.perceptions.empty() ||
+                               !row.drop_perceptions.empty();
+    if (overrides_any && overrides == nullptr) sum.bytes += sizeof(Overrides);
+    if (!row.profile && row.perceptions.empty()) return sum;
+    const Perceptions had = is_new ? Perceptions() : perceptions_of(*entities_.profile[slot], overrides);
+    if (row.profile) sum += of_new_keys(perceptions_for(*row.profile), had);
+    return sum += of_new_keys(row.perceptions, had);
+  }
+
+  Footprint of(const PartChange& row) const {
+    return {row.remove || state_.world.scene.find_part(row.name) ? 0 : kPartBytes};
+  }
+
+  std::size_t of_mover(EntityId id) const {
+    const Slot slot = entities_.slot_of(id);
+    const Mover* mover = slot == kNoSlot ? nullptr : state_.movers[slot].get();
+    return kMoverBytes - (mover == nullptr ? 0 : std::min(kMoverBytes, 2 * mover->bytes()));
+  }
+
+ private:
+  const Perceptions& perceptions_for(const std::string& name) const {
+    if (const auto sent = sent_.find(name); sent != sent_.end()) return sent->second->perceptions;
+    const Profile* profile = state_.world.find_profile(name);
+    return (profile != nullptr ? profile : state_.world.find_profile(""))->perceptions;
+  }
+
+  Footprint of_new_keys(const Perceptions& perceptions, const Perceptions& had) const {
+    Footprint sum;
+    for (const auto& perception : perceptions) {
+      const auto same_key = [&](const auto& each) { return each->key == perception->key; };
+      if (std::any_of(had.begin(), had.end(), same_key)) continue;
+      SenseKind& sense = *state_.senses[perception->sense.index()];
+      sum += {sense.table().bytes_a_row(), sense.bytes_a_noise()};
     }
     return sum;
   }
 
-  // The rows that follow are priced by the largest profile of its name.
-  void add(const Profile& profile) {
-    const Footprint before = blackboard_for(profile.name);
-    blackboards_[profile.name] += excess(when_full(profile.perceptions), before);
-  }
-
-  Footprint of(const Spawn& row) {
-    Footprint sum = with_squad(blackboard_for(row.profile), row.squad.has_value());
-    largest_newcomer_ += excess(sum, largest_newcomer_);
-    return sum += {kSlotBytes + kOrdersBytes};
-  }
-
-  Footprint of(const Update& row) {
-    if (!row.profile && !row.squad && row.perceptions.empty()) return {};
-    const Slot slot = world_.slot_of(row.id);
-    const bool is_new = slot == kNoSlot;  // Or unknown, and then the tick rejects the row.
-    const bool was_member = !is_new && world_[slot].squad != kNoSlot;
-    Footprint after = is_new ? largest_newcomer_ : blackboard_of(world_[slot]);
-    const Footprint before = is_new ? Footprint() : with_squad(after, was_member);
-    if (row.profile) {
-      after = blackboard_for(*row.profile);
-    } else if (!is_new) {  // Its profile may have grown on this tick.
-      after += excess(blackboard_for(world_[slot].profile->name), after);
-    }
-    after += when_full(row.perceptions);
-    after.bytes += row.perceptions.size() * kSettingsBytes;
-    return excess(with_squad(after, was_member || is_new || row.squad), before);
-  }
-
-  Footprint of(const PartChange& row) const {
-    return {row.remove || world_.scene.find_part(row.name) ? 0 : kPartBytes};
-  }
-
- private:
-  Footprint blackboard_for(const std::string& name) {
-    const auto [known, is_new] = blackboards_.try_emplace(name);
-    const auto profile = is_new ? world_.find_profile(name) : nullptr;
-    if (profile) known->second = when_full(profile->perceptions);
-    return known->second;
-  }
-
-  const World& world_;
-  std::map<std::string, Footprint> blackboards_;  // By profile.
-  Footprint largest_newcomer_;
+  const TickState& state_;
+  const Entities& entities_;
+  std::map<std::string, const Profile*> sent_;
 };
 
 template <class T, class Price>
 void admit_rows(const char* list, Rows<T>& rows, const AdmitRow& admit, Price price) {
   std::erase_if(rows, [&](const Row<T>& row) {
     const Footprint more = price(row.value);
-    return (more.bytes > 0 || more.ears > 0) && !admit(list, row.index, more);
+    return more.bytes > 0 && !admit(list, row.index, more);
   });
 }
 
@@ -153,25 +116,31 @@ Footprint footprint_of(const WorldSetup& setup) {
 }
 
 Footprint footprint_of(const Simulation& simulation) {
-  const World& world = simulation.world();
+  const TickState& state = simulation.state();
+  const World& world = state.world;
   Footprint sum{kWorldBytes + world.scene.part_count() * kPartBytes +
-                world.relations.size() * kRelationBytes + world.entities().size() * kSlotBytes +
-                world.population() * kOrdersBytes};
+                world.relations.size() * kRelationBytes + world.entities.bytes() +
+                world.entities.population() * kPoseBytes + world.index.bytes() +
+                world.blackboards.bytes() + bytes_of(state.movers, state.posed_slots, state.requests)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
-  for (const Entity& entity : world.entities()) {
-    sum += with_squad(blackboard_of(entity), entity.squad != kNoSlot);
-    for (const Entry& entry : entity.merged) sum.bytes += footprint_of(entry).bytes;
-    if (!entity.overrides) continue;
-    sum.bytes += sizeof(Overrides) + entity.overrides->added.size() * kSettingsBytes;
+  for (const auto& [slot, squad] : world.squads) {
+    constexpr std::size_t kNodeBytes = 48;
+    sum.bytes += (4 + squad.members.size()) * kNodeBytes + squad.merged.size() * kSettingsBytes;
   }
-  for (const World::Retired& retired : world.retired) {
-    sum.bytes += sizeof retired + retired.entry.outbox.capacity() * sizeof(Notice);
+  for (Slot slot = 0; slot < world.entities.slots(); ++slot) {
+    if (state.movers[slot]) sum.bytes += state.movers[slot]->bytes() + kMoveBytes;
+    if (const Overrides* overrides = world.entities.overrides[slot].get()) {
+      sum.bytes += sizeof(Overrides) + overrides->added.size() * kSettingsBytes;
+    }
+  }
+  for (const auto& sense : state.senses) {
+    sum.bytes_a_noise += sense->table().rows_in_use() * sense->bytes_a_noise();
   }
   return sum;
 }
 
 void admit_contents(const Simulation& simulation, TickInput& input, const AdmitRow& admit) {
-  Prices prices(simulation.world());
+  Prices prices(simulation.state());
   const auto price = [&](const auto& row) { return prices.of(row); };
   admit_rows("profiles", input.profiles, admit, price);
   for (const Row<Profile>& row : input.profiles) prices.add(row.value);
@@ -182,16 +151,17 @@ void admit_contents(const Simulation& simulation, TickInput& input, const AdmitR
   admit_rows("parts", input.parts, admit, price);
 }
 
-void admit_events(TickInput& input, const AdmitRow& admit) {
-  // Lists grow by doubling.
-  constexpr std::size_t kEventBytes = 2 * (sizeof(Contact) + sizeof(Notice)) + kCauseBytes;
-  admit_rows("damages", input.damages, admit,
-             [](const Damage& row) { return Footprint{kEventBytes + row.tag.size()}; });
-  admit_rows("reports", input.reports, admit, [](const Report& row) {
-    return Footprint{kEventBytes + 2 * sizeof(Entry) + row.key.size()};
+void admit_events(const Simulation& simulation, TickInput& input, const AdmitRow& admit) {
+  const Prices prices(simulation.state());
+  const std::size_t key_bytes = simulation.state().reports.bytes_a_row();
+  admit_rows("damages", input.damages, admit, [&](const Damage& row) {
+    return Footprint{kEventBytes + row.tag.size() +
+                     (row.impulse == Vec3(0) ? 0 : prices.of_mover(row.victim))};
   });
+  admit_rows("reports", input.reports, admit,
+             [&](const Report& row) { return Footprint{key_bytes + row.key.size()}; });
+  admit_rows("orders", input.orders, admit,
+             [&](const Order& row) { return Footprint{prices.of_mover(row.npc)}; });
 }
-
-std::size_t bytes_a_noise_heard() { return sizeof(Sound) + sizeof(Contact) + sizeof(Notice); }
 
 }  // namespace wary

@@ -1,9 +1,8 @@
-// How much memory a world may need, worked out from sizes and counts.
+// How much memory a world holds, and how much a tick's rows may add.
 //
-// Poses alone can fill every blackboard's surroundings and sight, and a pose cannot be refused, so
-// those are counted as full from the start. What only a row can add, such as a noise heard, is
-// counted as it stands. A tick's rows are priced before they apply, each at the most that it can
-// add; measuring again takes back what they did not use.
+// Rows are priced before they apply, each at about the most that it can add; measuring again takes
+// back what they did not use. Poses alone can multiply contacts, and a pose cannot be refused, so
+// the pools of contacts ask for their own memory as they grow (WorldSetup::grant).
 #pragma once
 
 #include <cstddef>
@@ -15,11 +14,11 @@ namespace wary {
 
 struct Footprint {
   std::size_t bytes = 0;
-  std::size_t ears = 0;  // Blackboard entries that one noise can reach.
+  std::size_t bytes_a_noise = 0;  // What one noise can add, if every listener hears it.
 
   Footprint& operator+=(const Footprint& more) {
     bytes += more.bytes;
-    ears += more.ears;
+    bytes_a_noise += more.bytes_a_noise;
     return *this;
   }
 };
@@ -35,10 +34,7 @@ using AdmitRow = std::function<bool(const char* list, std::uint32_t row, const F
 // These ask about each row that can make the world grow, and drop those that are refused.
 // Profiles, relations, spawns, updates and parts.
 void admit_contents(const Simulation& simulation, TickInput& input, const AdmitRow& admit);
-// Damage and reports.
-void admit_events(TickInput& input, const AdmitRow& admit);
-
-// What one noise can add to one entry.
-std::size_t bytes_a_noise_heard();
+// Damage, reports and orders.
+void admit_events(const Simulation& simulation, TickInput& input, const AdmitRow& admit);
 
 }  // namespace wary

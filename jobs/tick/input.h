@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "geometry/trace/scene.h"
+#include "jobs/world/changes.h"
 #include "jobs/world/limits.h"
-#include "jobs/world/orders.h"
 #include "jobs/world/settings.h"
 #include "jobs/world/stimuli.h"
 
@@ -49,15 +49,44 @@ struct Update {
   std::vector<std::string> drop_perceptions;                   // Keys; dropped before adding.
 };
 
-struct Pose {
-  EntityId id = 0;
-  Vec3 position{0};
-  Vec3 facing{0};  // Unit length, or zero to leave it as it is.
+// As the columns that came over the wire, less the rows that were refused there.
+struct Poses {
+  std::vector<std::uint32_t> rows;  // In the request.
+  std::vector<EntityId> ids;
+  std::vector<Vec3> positions;
+  std::vector<Vec3> facings;  // Unit length, or zero to leave one as it is.
+
+  std::size_t size() const { return ids.size(); }
+
+  void resize(std::size_t count) {
+    const auto each = [count](auto&... columns) { (columns.resize(count), ...); };
+    each(rows, ids, positions, facings);
+  }
+
+  void add(EntityId id, Vec3 position, Vec3 facing) {
+    rows.push_back(size());
+    ids.push_back(id);
+    positions.push_back(position);
+    facings.push_back(facing);
+  }
 };
 
 struct Focus {
   EntityId npc = 0;
   std::optional<EntityId> subject;
+};
+
+// How large a reply may be, and the most that each thing takes of it, in bytes. Names, keys and tags
+// count their own lengths too. Moves always fit, as a world refuses more movers than that.
+struct ReplyRoom {
+  std::size_t total = std::numeric_limits<std::size_t>::max();
+  std::size_t kept_for_changes = 0;  // Blackboards and debug logs leave this much of it.
+  std::size_t move = 0;
+  std::size_t heading = 0;  // Of a blackboard, an entry or a debug log.
+  std::size_t contact = 0;
+  std::size_t trace = 0;
+  std::size_t candidate = 0;
+  ChangeCosts changes;
 };
 
 // Applied in this order.
@@ -68,7 +97,7 @@ struct TickInput {
   Rows<EntityId> despawns;
   Rows<Spawn> spawns;
   Rows<Update> updates;
-  Rows<Pose> poses;
+  Poses poses;
   Rows<EntityId> teleported;
   Rows<PartChange> parts;
   Rows<Noise> noises;
@@ -79,7 +108,10 @@ struct TickInput {
   Rows<Order> orders;
   bool resync = false;
   std::optional<std::uint32_t> trace_budget;
+  Rows<EntityId> blackboards_of;
   Rows<EntityId> debug_of;
+  std::vector<EntityId> watched;  // More NPCs to log, which the reply says nothing of.
+  ReplyRoom room;
 };
 
 }  // namespace wary

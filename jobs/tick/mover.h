@@ -1,13 +1,12 @@
-// What the tick keeps for an NPC that has been given an order or knocked back. In a parallel phase
-// only that NPC's job touches it.
+// What the tick keeps for an NPC that has been given an order or knocked back, whatever the order.
+// In a parallel phase only that NPC's job touches it.
 #pragma once
 
-#include "jobs/flee/flight.h"
-#include "jobs/steering/eight_way.h"
+#include <memory>
+
+#include "jobs/orders/order.h"
+#include "jobs/steering/face_cache.h"
 #include "jobs/steering/knockback.h"
-#include "jobs/steering/locale.h"
-#include "jobs/steering/pilot.h"
-#include "jobs/world/entity.h"
 
 namespace wary {
 
@@ -18,43 +17,41 @@ struct Ride {
 };
 
 struct Mover {
+  static constexpr std::uint32_t kNoMove = ~0U;
+
   Mover(std::uint64_t seed, EntityId id) : decisions(seed, id) {}
 
-  const Steering& steering(const Entity& entity) const {
-    return order.steering ? *order.steering : entity.profile->steering;
-  }
-  const FleeSettings& flee_settings(const Entity& entity) const {
-    const auto& settings = std::get<Flee>(order.kind).settings;
-    return settings ? *settings : entity.profile->flee;
-  }
-
-  bool finds_path() const {
-    const auto* move_to = std::get_if<MoveTo>(&order.kind);
-    const auto* chase = std::get_if<Chase>(&order.kind);
-    return (move_to != nullptr && move_to->find_path) || (chase != nullptr && chase->find_path);
+  Npc npc(const World& world, Slot slot) const {
+    const Entities& all = world.entities;
+    const Profile& profile = *all.profile[slot];
+    return {world,           slot,    all.position[slot],
+            *all.body[slot], profile, steering ? *steering : profile.steering};
   }
 
-  Order order;
-  bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
+  std::size_t bytes() const {
+    return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0);
+  }
+
+  std::unique_ptr<StandingOrder> order;  // Never null: Stop, until it is given one.
+  std::unique_ptr<Steering> steering;    // The order's own, if it has one.
   Decisions decisions;
   Pilot pilot;
-  EightWay eight_way;
   Knockback knockback;
   Ride ride;
+  bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   bool falling = false;
-  std::unique_ptr<Wayfinder> wayfinder;  // While its order has find_path.
 
-  Flight flight;
-  std::vector<Threat> threats;      // This tick's.
   std::optional<Claim> claim;       // As it stands in the world's Claims.
+  std::uint32_t granted = 0;        // Traces set aside for its plan this tick.
   std::uint64_t waiting_since = 0;  // The tick on which it asked for a plan it has not had, or 0.
-  std::uint32_t granted = 0;        // Traces set aside for that plan this tick.
 
-  // Shortcuts, which a plain world leaves empty.
-  Locale locale;
-  Blockers blockers;  // What hides it, while it has cover.
+  // Its last move.
+  std::uint32_t move_row = kNoMove;  // In the tick's output.
+  Vec3 advised{0};
+  Vec3 velocity{0};
+  Vec3 rounded_off{0};  // Of `advised`; see Moment.
 
-  std::optional<Move> move;  // This tick's.
+  FaceCache faces;  // A shortcut, which a plain world leaves empty.
 };
 
 }  // namespace wary

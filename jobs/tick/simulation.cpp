@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "jobs/senses/kinds.h"
 #include "jobs/tick/phases.h"
 
 namespace wary {
@@ -16,17 +17,46 @@ void timed(double& seconds, Phase phase) {
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::vector<EntryTable*> tables_of(TickState& state) {
+  std::vector<EntryTable*> tables;
+  tables.reserve(Blackboards::kMerged + 1);
+  for (const auto& sense : state.senses) tables.push_back(&sense->table());
+  tables.insert(tables.end(), {&state.reports, &state.squads});
+  return tables;
+}
+
 }  // namespace
+
+TickState::TickState(const WorldSetup& setup)
+    : senses(make_senses(std::type_identity<Sense>())),
+      world(setup, tables_of(*this)),
+      navigation(setup.navmeshes) {}
+
+void TickState::remove_mover(Slot slot) {
+  if (!movers[slot]) return;
+  if (movers[slot]->claim) claims.remove(*movers[slot]->claim);
+  movers[slot].reset();
+  --mover_count;
+}
+
+// A crowd and its level are far larger than a core's cache, and a mover leads to its order.
+void TickState::prefetch_movers(std::size_t i, std::size_t end) const {
+  constexpr std::size_t kOrderBytes = 512;
+  if (i + 3 >= end) return;
+  const Slot later = movers_by_slot[movers_by_place[i + 3]];
+  prefetch(movers[later].get());
+  __builtin_prefetch(&world.entities.position[later]);
+  const Mover& soon = *movers[movers_by_slot[movers_by_place[i + 2]]];
+  prefetch(reinterpret_cast<const char*>(soon.order.get()), kOrderBytes);
+}
 
 Simulation::Simulation(WorldSetup setup) {
   if (!setup.navmeshes) setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
   state_ = std::make_unique<TickState>(setup);
   for (const Profile& profile : setup.profiles) {
-    state_->world.set_profile(profile);
     if (needs_navmesh(profile)) state_->navigation.request(state_->world, profile);
   }
   state_->navigation.finish_builds();
-  for (const Relation& relation : setup.relations) state_->world.relations.set(relation);
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -43,57 +73,44 @@ const TickOutput& Simulation::tick(const TickInput& input) {
 
   TickOutput& output = state.output;
   state.backlog = output.deferred > 0;
-  output.moves.clear();
-  output = {.moves = std::move(output.moves)};
+  output = {.moves = std::move(output.moves), .changes = std::move(output.changes)};
   PhaseSeconds& seconds = output.seconds;
   timed(seconds.apply, [&] { apply(state, input); });
-  timed(seconds.index, [&] { world.update_index(elapsed); });
+  timed(seconds.index, [&] {
+    world.entities.infer_velocities(elapsed);
+    world.index.update(world.entities);
+  });
   timed(seconds.perceive, [&] { perceive(state); });
-  timed(seconds.merge, [&] { merge_squads(state); });
+  timed(seconds.merge, [&] { state.squads.merge(world); });
   timed(seconds.propose, [&] { propose_goals(state); });
-  timed(seconds.claim, [&] { claim_cover(state); });
+  timed(seconds.claim, [&] { claim_spots(state); });
   timed(seconds.step, [&] { step(state); });
-  output.debug = state.watchlist.take();
+  timed(seconds.collect, [&] { collect(state, input); });
   return output;
 }
 
-const ChangeReport& Simulation::collect_changes(const ChangeRoom& room) {
-  collect(*state_, room);
-  return state_->report;
-}
-
 std::optional<std::vector<EntryView>> Simulation::blackboard(EntityId owner) const {
-  const Slot slot = world().slot_of(owner);
+  const Slot slot = world().entities.slot_of(owner);
   if (slot == kNoSlot) return std::nullopt;
-  std::vector<EntryView> views;
-  for (const auto* entries : {&world()[slot].entries, &world()[slot].merged}) {
-    for (const Entry& entry : *entries) {
-      if (!entry.merged_over) views.push_back({*entry.key, entry.refreshed_at, entry.contacts});
-    }
-  }
-  std::sort(views.begin(), views.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
-  return views;
+  return world().blackboards.read(slot);
 }
 
-Errand Simulation::errand(Slot slot) const {
+MoverView Simulation::mover(Slot slot) const {
   const Mover* mover = state_->movers[slot].get();
-  if (mover == nullptr) return {};
-  return {mover->ever_ordered ? &mover->order : nullptr, mover->move ? &*mover->move : nullptr};
-}
-
-std::span<const Vec3> Simulation::corners_left(Slot slot) const {
-  const Mover* mover = state_->movers[slot].get();
-  if (mover == nullptr) return {};
-  return (mover->wayfinder ? mover->wayfinder->route() : mover->flight.route()).corners_left();
+  if (mover == nullptr) return {.steering = &world().entities.profile[slot]->steering};
+  MoverView view{mover->ever_ordered ? mover->order.get() : nullptr,
+                 &mover->npc(world(), slot).steering};
+  if (mover->move_row != Mover::kNoMove) view.move = state_->output.moves[mover->move_row];
+  return view;
 }
 
 const World& Simulation::world() const { return state_->world; }
 const Scene& Simulation::scene() const { return world().scene; }
 Navmeshes& Simulation::navmeshes() const { return state_->navigation.navmeshes(); }
-std::size_t Simulation::entity_count() const { return world().population(); }
+std::size_t Simulation::entity_count() const { return world().entities.population(); }
 
 const Profile* Simulation::find_profile(std::string_view name) const {
-  return world().find_profile(name).get();
+  return world().find_profile(name);
 }
 
 std::optional<double> Simulation::time() const {

@@ -1,7 +1,7 @@
 // One world and its tick: the way into jobs/ for everything above it.
 //
 // The const methods and the queries (queries.h) may run on any number of threads at once, but not
-// beside tick() or collect_changes(). Work is spread over the caller's oneTBB arena, and the
+// beside tick(). Work is spread over the caller's oneTBB arena, and the
 // answers do not depend on its size.
 #pragma once
 
@@ -12,28 +12,18 @@
 
 #include "jobs/tick/input.h"
 #include "jobs/tick/output.h"
-#include "jobs/world/limits.h"
+#include "jobs/world/world.h"
 
 namespace wary {
 
-class Navmeshes;
-class World;
+class StandingOrder;
 struct TickState;
 
-struct WorldSetup {
-  std::shared_ptr<const Level> level;
-  std::vector<Profile> profiles;    // Names differ, and are within the limit.
-  std::vector<Relation> relations;  // At most Relations::kMost.
-  std::uint64_t seed = 0;
-  WorldLimits limits;
-  std::shared_ptr<Navmeshes> navmeshes;  // To share with other worlds on the level. May be null.
-  bool plain = false;  // Takes no shortcuts. The answers are the same, and slower to come.
-};
-
-// What an entity was told to do, and what came of it on the last tick. Either may be null.
-struct Errand {
-  const Order* order = nullptr;
-  const Move* move = nullptr;
+// What an entity was told to do, and what came of it on the last tick.
+struct MoverView {
+  const StandingOrder* order = nullptr;  // Null if it has never had one.
+  const Steering* steering = nullptr;    // The order's, or else its profile's.
+  std::optional<Move> move;
 };
 
 class Simulation {
@@ -43,20 +33,15 @@ class Simulation {
   Simulation(Simulation&&) noexcept;
   ~Simulation();
 
-  // Runs every phase but the last. The result is valid until the next call.
+  // The result is valid until the next call.
   const TickOutput& tick(const TickInput& input);
-
-  // The last phase, apart so that a reply can take its moves first: what changed since it was last
-  // reported, longest waiting first. The result is valid until the next call.
-  const ChangeReport& collect_changes(const ChangeRoom& room = {});
 
   // In order of key. Absent for an unknown id.
   std::optional<std::vector<EntryView>> blackboard(EntityId owner) const;
-
   // For watchers. Valid until the next tick.
-  Errand errand(Slot slot) const;
-  std::span<const Vec3> corners_left(Slot slot) const;  // Of the route that it is on.
+  MoverView mover(Slot slot) const;
 
+  const TickState& state() const { return *state_; }
   const World& world() const;
   const Scene& scene() const;
   Navmeshes& navmeshes() const;

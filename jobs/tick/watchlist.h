@@ -2,31 +2,40 @@
 // jobs only ever append to their own.
 #pragma once
 
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
 #include "jobs/tick/output.h"
-#include "jobs/world/entity.h"
+#include "jobs/world/world.h"
 
 namespace wary {
 
 class Watchlist {
  public:
-  enum Purpose : std::uint32_t { kFlee, kStep, kFirstEntry };
+  static constexpr std::string_view kFlee = "flee";
+  static constexpr std::string_view kStep = "step";
 
-  void watch(Slot slot, const Entity& entity) {
+  void watch(const World& world, Slot slot) {
     if (!places_.emplace(slot, logs_.size()).second) return;
-    DebugLog& log = logs_.emplace_back(DebugLog{entity.id, {{"flee"}, {"step"}}});
-    for (const Entry& entry : entity.entries) log.groups.push_back({*entry.key});
+    DebugLog& log = logs_.emplace_back(
+        DebugLog{world.entities.id[slot], {{std::string(kFlee)}, {std::string(kStep)}}});
+    for (const EntryRef ref : world.blackboards.of(slot)) {
+      if (ref.table < Blackboards::kReports) log.groups.push_back({world.blackboards.key(ref)});
+    }
   }
 
-  // Null when that NPC is not watched. `purpose` is a Purpose, or kFirstEntry plus an entry's
-  // index.
-  std::vector<TraceRecord>* traces(Slot slot, std::uint32_t purpose) {
+  bool empty() const { return places_.empty(); }
+
+  // Null when that NPC is not watched. `purpose` is one of the two above, or a perception's key.
+  std::vector<TraceRecord>* traces(Slot slot, std::string_view purpose) {
     DebugLog* log = log_of(slot);
-    return log != nullptr ? &log->groups[purpose].traces : nullptr;
+    if (log == nullptr) return nullptr;
+    return &std::find_if(log->groups.begin(), log->groups.end(), [&](const auto& group) {
+              return group.purpose == purpose;
+            })->traces;
   }
   std::vector<Candidate>* candidates(Slot slot) {
     DebugLog* log = log_of(slot);

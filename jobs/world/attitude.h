@@ -3,8 +3,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <map>
-#include <utility>
 
 namespace wary {
 
@@ -36,31 +34,6 @@ struct Relation {
   Team team = 0;
   Team toward = 0;
   Attitude attitude = Attitude::kEnemy;
-};
-
-// Different teams are enemies and one team is allies, unless a relation says otherwise.
-class Relations {
- public:
-  static constexpr std::size_t kMost = 65'536;
-
-  // False when that would make more than kMost.
-  bool set(const Relation& relation) {
-    const std::pair pair{relation.team, relation.toward};
-    if (exceptions_.size() == kMost && !exceptions_.contains(pair)) return false;
-    exceptions_[pair] = relation.attitude;
-    return true;
-  }
-
-  std::size_t size() const { return exceptions_.size(); }
-
-  Attitude of(Team team, Team toward) const {
-    const auto exception = exceptions_.find({team, toward});
-    if (exception != exceptions_.end()) return exception->second;
-    return team == toward ? Attitude::kAlly : Attitude::kEnemy;
-  }
-
- private:
-  std::map<std::pair<Team, Team>, Attitude> exceptions_;
 };
 
 }  // namespace wary

@@ -1,9 +1,12 @@
-// What an entity knows about one subject, and how that knowledge changes.
+// What an entity knows about one subject. Contacts are most of an NPC's memory, so they come in
+// three sizes, and a sense keeps the smallest that holds what it knows.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "geometry/vec.h"
 #include "jobs/world/attitude.h"
@@ -13,22 +16,11 @@ namespace wary {
 
 inline constexpr double kBeforeTime = -std::numeric_limits<double>::infinity();
 
-// What only noises, damage and reports have. Shared by everyone who sensed the same one.
-struct Cause {
-  std::optional<EntityId> instigator;
-  std::string tag;
-  float memory_seconds = 0;  // Of a report.
-};
-
-// One shape for every sense.
-struct Contact {
-  EntityId id = 0;  // Meaningless when anonymous.
-  double sensed_at = 0;
-  std::shared_ptr<const Cause> cause;  // May be null.
-  Vec3 position{0};                    // Where it was last sensed, never where it is now.
+// For a sense with no memory: sensed in full, at its entry's last refresh.
+struct BareContact {
+  EntityId id = 0;   // Meaningless when anonymous.
+  Vec3 position{0};  // Where it was last sensed, never where it is now.
   Vec3 velocity{0};
-  float strength = 1;  // Visible share of the body, loudness, or damage.
-  float awareness = 1;
   Slot slot = kNoSlot;  // kNoSlot: the subject is not an entity of this world.
   Attitude attitude = Attitude::kNeutral;
   bool anonymous : 1 = false;  // A fall, or a noise from nobody.
@@ -46,15 +38,41 @@ struct Contact {
   } told;
 };
 
-enum class ChangeKind : std::uint8_t { kGained, kLost, kForgotten, kAttitude, kEvent };
-
-struct Change {
-  EntityId owner = 0;
-  EntityId subject = 0;
-  Vec3 position{0};
-  float strength = 0;
-  ChangeKind kind = ChangeKind::kEvent;
-  std::optional<Attitude> attitude;  // Absent: there is no subject.
+// For a sense that remembers.
+struct TimedContact : BareContact {
+  double sensed_at = 0;
+  float strength = 1;  // Visible share of the body, loudness, or damage.
+  float awareness = 1;
 };
+
+// What only noises, damage and reports have. Shared by everyone who sensed the same one.
+struct Cause {
+  std::optional<EntityId> instigator;
+  std::string tag;
+  float memory_seconds = 0;  // Of a report.
+};
+
+// The whole of it, and the shape in which any contact is read.
+struct Contact : TimedContact {
+  std::shared_ptr<const Cause> cause;  // May be null.
+};
+
+inline Contact in_full(const BareContact& bare, double refreshed_at) {
+  return {{bare, refreshed_at}};
+}
+inline Contact in_full(const TimedContact& timed, double /*refreshed_at*/) { return {timed}; }
+inline const Contact& in_full(const Contact& contact, double /*refreshed_at*/) {
+  return contact;  // NOLINT(bugprone-return-const-ref-from-parameter): it lies in a pool.
+}
+
+// Which of a full list, best first, makes way: the last that is no enemy, or else the last. So no
+// number of neutrals or allies pushes out an enemy. The list is not empty.
+template <class Item>
+auto least_wanted(std::vector<Item>& items) {
+  const auto other = std::find_if(items.rbegin(), items.rend(), [](const Item& item) {
+    return item.attitude != Attitude::kEnemy;
+  });
+  return other == items.rend() ? items.end() - 1 : other.base() - 1;
+}
 
 }  // namespace wary

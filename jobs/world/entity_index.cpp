@@ -2,16 +2,20 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "jobs/world/bytes.h"
+
 namespace wary {
 namespace {
 
+constexpr std::size_t kLastMark = std::numeric_limits<PointTree::Marks>::digits - 1;
+
 // The teams with at least an eighth of the entities, in order.
-std::vector<Team> large_teams(std::span<const Entity> entities) {
+std::vector<Team> large_teams(const Entities& entities) {
   absl::flat_hash_map<Team, std::size_t> sizes;
   std::size_t total = 0;
-  for (const Entity& entity : entities) {
-    if (!entity.alive || entity.body.intangible) continue;
-    ++sizes[entity.team];
+  for (Slot slot = 0; slot < entities.slots(); ++slot) {
+    if (!entities.is_alive(slot) || entities.body[slot]->intangible) continue;
+    ++sizes[entities.team[slot]];
     ++total;
   }
   std::vector<Team> large;
@@ -22,38 +26,60 @@ std::vector<Team> large_teams(std::span<const Entity> entities) {
   return large;
 }
 
-// Moves the layer's points to where their entities are now.
-void follow(EntityIndex::Layer& layer, std::span<const Entity> entities) {
+void measure_bodies(EntityIndex::Layer& layer) {
   float extent = 0;
   float visibility = 0;
-  Team lowest = std::numeric_limits<Team>::max();
-  Team highest = std::numeric_limits<Team>::min();
-  for (PointTree::Point& point : layer.tree.points()) {
-    if (point.removed()) continue;
-    const Entity& entity = entities[point.item];
-    point.position = entity.centre();
-    extent = std::max({extent, entity.body.radius, entity.body.height / 2});
-    visibility = std::max(visibility, entity.visibility);
-    lowest = std::min(lowest, entity.team);
-    highest = std::max(highest, entity.team);
+  for (const Figure& figure : layer.figures) {
+    if (figure.slot == kNoSlot) continue;
+    extent = std::max({extent, figure.body->radius, figure.body->height / 2});
+    visibility = std::max(visibility, figure.visibility);
   }
-  layer.team = lowest == highest ? std::optional(lowest) : std::nullopt;
   layer.most_extent = extent;
   layer.most_visibility = visibility;
-  layer.tree.refit();
+}
+
+void mark_teams(EntityIndex::Layer& layer) {
+  layer.teams.clear();
+  absl::flat_hash_map<Team, std::size_t> marks;
+  std::vector<PointTree::Marks> leaves((layer.figures.size() + PointTree::kFan - 1) /
+                                       PointTree::kFan);
+  for (std::size_t place = 0; place < layer.figures.size(); ++place) {
+    const Figure& figure = layer.figures[place];
+    if (figure.slot == kNoSlot) continue;
+    std::size_t mark = kLastMark;
+    if (const auto known = marks.find(figure.team); known != marks.end()) {
+      mark = known->second;
+    } else if (layer.teams.size() <= kLastMark) {
+      mark = marks[figure.team] = layer.teams.size();
+      layer.teams.push_back(figure.team);
+    }
+    leaves[place / PointTree::kFan] |= PointTree::Marks{1} << mark;
+  }
+  layer.tree.mark(std::move(leaves));
 }
 
 }  // namespace
 
-void EntityIndex::file(const Entity& entity, Slot slot) {
-  if (!entity.alive) return;
-  if (entity.body.intangible) return intangibles_.push_back(slot);
-  const auto own = std::find(large_teams_.begin(), large_teams_.end(), entity.team);
-  layers_[own - large_teams_.begin()].tree.points().push_back({entity.centre(), slot, entity.id});
+PointTree::Marks EntityIndex::Layer::marks_of(const Viewpoint& view, Attitude attitude) const {
+  PointTree::Marks marks = 0;
+  for (std::size_t mark = 0; mark < teams.size(); ++mark) {
+    if (mark == kLastMark || view.toward(teams[mark]) == attitude) {
+      marks |= PointTree::Marks{1} << mark;
+    }
+  }
+  return marks;
 }
 
-void EntityIndex::refile_changed(std::span<const Entity> entities) {
-  std::vector<bool> changed(entities.size());
+void EntityIndex::file(const Entities& entities, Slot slot) {
+  if (!entities.is_alive(slot)) return;
+  if (entities.body[slot]->intangible) return intangibles_.push_back(slot);
+  const auto own = std::find(large_teams_.begin(), large_teams_.end(), entities.team[slot]);
+  layers_[own - large_teams_.begin()].tree.points().push_back(
+      {entities.centre(slot), slot, entities.id[slot]});
+}
+
+void EntityIndex::refile_changed(const Entities& entities) {
+  std::vector<bool> changed(entities.slots());
   std::erase_if(to_refile_, [&](Slot slot) {
     const bool repeat = changed[slot];
     changed[slot] = true;
@@ -65,14 +91,15 @@ void EntityIndex::refile_changed(std::span<const Entity> entities) {
       if (!point.removed() && changed[point.item]) point.remove();
     }
   }
-  for (const Slot slot : to_refile_) file(entities[slot], slot);
+  for (const Slot slot : to_refile_) file(entities, slot);
   to_refile_.clear();
+  release_if_large(to_refile_);
 }
 
 // A team keeps its tree down to a sixteenth, or one near an eighth would regroup on every tick.
-bool EntityIndex::well_grouped(std::span<const Entity> entities) const {
+bool EntityIndex::well_grouped(const Entities& entities) const {
   std::size_t total = 0;
-  std::size_t smallest_large = entities.size();
+  std::size_t smallest_large = entities.slots();
   for (const Layer& layer : std::span(layers_).first(large_teams_.size())) {
     const auto& points = layer.tree.points();
     const std::size_t size = std::count_if(points.begin(), points.end(),
@@ -84,75 +111,76 @@ bool EntityIndex::well_grouped(std::span<const Entity> entities) const {
   std::size_t largest_small = 0;
   for (const PointTree::Point& point : layers_.back().tree.points()) {
     if (point.removed()) continue;
-    largest_small = std::max(largest_small, ++sizes[entities[point.item].team]);
+    largest_small = std::max(largest_small, ++sizes[entities.team[point.item]]);
     ++total;
   }
   return smallest_large * 16 >= total && largest_small * 8 < total;
 }
 
-void EntityIndex::group(std::span<const Entity> entities) {
+void EntityIndex::group(const Entities& entities) {
   large_teams_ = large_teams(entities);
-  layers_.assign(large_teams_.size() + 1, {});
+  layers_ = std::vector<Layer>(large_teams_.size() + 1);
+  for (std::size_t i = 0; i < large_teams_.size(); ++i) layers_[i].teams = {large_teams_[i]};
   intangibles_.clear();
-  for (Slot slot = 0; slot < entities.size(); ++slot) file(entities[slot], slot);
+  for (Slot slot = 0; slot < entities.slots(); ++slot) file(entities, slot);
 }
 
-void EntityIndex::update(std::span<const Entity> entities) {
+void EntityIndex::copy_figure(const Entities& entities, Slot slot, std::size_t place) {
+  figures_[place] = {entities.id[slot], entities.body[slot], entities.position[slot],
+                     entities.velocity[slot], slot, entities.team[slot], entities.visibility[slot]};
+  place_by_slot_[slot] = place;
+}
+
+void EntityIndex::update(const Entities& entities) {
   if (!to_refile_.empty()) {
     refile_changed(entities);
     if (!well_grouped(entities)) group(entities);
   }
-  by_place_ = intangibles_;
+  std::size_t count = intangibles_.size();
   for (Layer& layer : layers_) {
-    follow(layer, entities);
-    for (const PointTree::Point& point : layer.tree.points()) {
-      if (!point.removed()) by_place_.push_back(point.item);
+    for (PointTree::Point& point : layer.tree.points()) {
+      if (!point.removed()) point.position = entities.centre(point.item);
     }
+    layer.tree.refit();
+    count += layer.tree.points().size();
   }
-}
 
-void EntityIndex::update_grid() {
-  most_extent_ = 0;
-  for (const Layer& layer : layers_) most_extent_ = std::max(most_extent_, layer.most_extent);
-  grid_.fill(by_place_.size(), [&](auto visit) {
-    for (const Layer& layer : layers_) {
-      for (const PointTree::Point& point : layer.tree.points()) {
-        if (!point.removed()) visit(point.position, point.item);
+  figures_.resize(count);
+  place_by_slot_.resize(entities.slots());
+  std::size_t place = 0;
+  for (Layer& layer : layers_) {
+    layer.figures = std::span(figures_).subspan(place, layer.tree.points().size());
+    for (const PointTree::Point& point : layer.tree.points()) {
+      if (point.removed()) {
+        figures_[place++] = {};
+      } else {
+        copy_figure(entities, point.item, place++);
       }
     }
-  });
-}
-
-bool EntityIndex::all_touching(std::span<const Entity> entities, Vec3 centre, float radius,
-                               Slot except, std::vector<Neighbour>& found) const {
-  PointGrid::Buffer buffer;
-  const auto slots = grid_.within(centre, radius + most_extent_ + kRounding, buffer);
-  found.clear();
-  if (!slots) return false;
-  for (const Slot slot : *slots) __builtin_prefetch(&entities[slot]);
-  found.resize(slots->size());
-  std::size_t count = 0;
-  for (const Slot slot : *slots) {
-    const Entity& other = entities[slot];
-    const float distance_squared = length_squared(other.centre() - centre);
-    found[count] = {distance_squared, slot, other.id};
-    count += static_cast<int>(slot != except) &
-             static_cast<int>(is_touching(other, centre, radius, distance_squared));
+    measure_bodies(layer);
   }
-  found.resize(count);
-  return true;
+  mark_teams(layers_.back());
+  for (const Slot slot : intangibles_) copy_figure(entities, slot, place++);
 }
 
-void EntityIndex::touching(std::span<const Entity> entities, Vec3 centre, float radius,
-                           std::size_t most, Slot except, std::vector<Neighbour>& found) const {
-  if (!all_touching(entities, centre, radius, except, found)) {
-    for (const Layer& layer : layers_) {
-      touching(
-          layer, entities, centre, radius, most, [&](Slot slot) { return slot != except; }, found);
-    }
+void EntityIndex::touching(const Sphere& sphere, std::size_t most, Slot except,
+                           std::vector<Nearby>& found) const {
+  const Relations none;
+  const auto accept = [&](const Figure& other, float distance_squared) {
+    return other.slot != except && other.touches(sphere.centre, sphere.radius, distance_squared);
+  };
+  found.clear();
+  for (const Layer& layer : layers()) {
+    layer.find(layer.centres_touching(sphere), most, {none, 0}, accept, found);
   }
   std::sort(found.begin(), found.end());
   if (found.size() > most) found.resize(most);
+}
+
+std::size_t EntityIndex::bytes() const {
+  std::size_t sum = bytes_of(to_refile_, intangibles_, figures_, place_by_slot_);
+  for (const Layer& layer : layers_) sum += layer.tree.bytes();
+  return sum;
 }
 
 }  // namespace wary

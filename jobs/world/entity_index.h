@@ -1,81 +1,187 @@
-// Where the tangible entities are, by their centres, as of the tick's index phase.
+// Where the entities are, as of the tick's index phase: the one way to ask who is near a place.
 //
-// Each large team has a tree to itself, so that an NPC looking for enemies never wades through its
-// own army. The small teams share the last. A grid of them all is a shortcut for short reaches.
+// It holds a copy of what others can sense of each body, in order of place, so a search reads
+// neighbours from neighbouring memory. Each large team is a layer with a tree to itself, so that an
+// NPC looking for enemies never wades through its own army. The small teams share the last.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "jobs/world/entity.h"
-#include "jobs/world/point_grid.h"
+#include "jobs/world/entities.h"
 #include "jobs/world/point_tree.h"
+#include "jobs/world/relations.h"
 
 namespace wary {
 
+// An entity as others sense it.
+struct Figure {
+  EntityId id = 0;
+  const Body* body = nullptr;
+  Vec3 feet{0};
+  Vec3 velocity{0};
+  Slot slot = kNoSlot;  // kNoSlot: a gap.
+  Team team = 0;
+  float visibility = 1;
+
+  Vec3 centre() const { return feet + kUp * (body->height / 2); }
+  Vec3 eyes() const { return feet + kUp * body->eye_height; }
+
+  // Whether its body is within `radius` of `point`, whose distance from its centre is given. A body
+  // that is lower than it is wide is a disc with a round rim.
+  bool touches(Vec3 point, float radius, float distance_squared) const {
+    const float rim = std::min(body->radius, body->height / 2);
+    const Vec3 offset = point - feet;
+    const float across = std::max(glm::length(horizontal(offset)) - (body->radius - rim), 0.0F);
+    const float up = offset.y - std::clamp(offset.y, rim, body->height - rim);
+    return std::min(distance_squared - square(radius),
+                    square(across) + square(up) - square(radius + rim)) <= 0;
+  }
+};
+
+struct Nearby {
+  float distance_squared;  // To its centre.
+  Attitude attitude;
+  const Figure* figure;
+
+  bool operator<(const Nearby& other) const {
+    return distance_squared != other.distance_squared ? distance_squared < other.distance_squared
+                                                      : figure->id < other.figure->id;
+  }
+};
+
 class EntityIndex {
  public:
+  using Sphere = PointTree::Sphere;
+
+  // Tangible bodies, by their centres.
   struct Layer {
-    std::optional<Team> team;  // Absent: several.
-    PointTree tree;            // Items are slots, and ranks are ids.
-    float most_extent = 0;     // Of any body, from its centre.
+    PointTree tree;                   // Items are slots, and ranks are ids.
+    std::span<const Figure> figures;  // By place in the tree.
+    std::vector<Team> teams;          // By their marks in the tree. Any more share the last mark.
+    float most_extent = 0;            // Of any body, from its centre.
     float most_visibility = 0;
+
+    bool is_one_team() const { return teams.size() == 1; }
+    bool may_hold_any(const Viewpoint& view) const {
+      return !is_one_team() || view.notices.has(view.toward(teams.front()));
+    }
+    // Holds the centre of every body that touches `sphere`. The margin is for rounding.
+    Sphere centres_touching(const Sphere& sphere) const {
+      return {sphere.centre, sphere.radius + most_extent + 0.1F};
+    }
+
+    // Appends the bodies of those leaves that are in `sphere`, that `view` notices, and for which
+    // `accept(figure, distance_squared)` holds.
+    template <class Accept, class Sieve = NoSieve>
+    void find_in(BoxTree::Places leaves, const Sphere& sphere, const Viewpoint& view,
+                 const Accept& accept, std::vector<Nearby>& found, const Sieve& sieve = {}) const;
+    // The same for the whole layer, in no order. In a crowd it finds only the nearest `most` of each
+    // attitude, and returns false.
+    template <class Accept, class Sieve = NoSieve>
+    bool find(const Sphere& sphere, std::size_t most, const Viewpoint& view, const Accept& accept,
+              std::vector<Nearby>& found, const Sieve& sieve = {}) const;
+
+    PointTree::Marks marks_of(const Viewpoint& view, Attitude attitude) const;
   };
 
   // Says that the slot's entity spawned, despawned, changed team, or became tangible or not.
   void refile(Slot slot) { to_refile_.push_back(slot); }
-  void update(std::span<const Entity> entities);
-  // After every update(), or never.
-  void update_grid();
+  void update(const Entities& entities);
 
   std::span<const Layer> layers() const {
-    return std::span(layers_).first(layers_.size() -
-                                    (layers_.back().tree.points().empty() ? 1 : 0));
+    return std::span(layers_).first(layers_.size() - (layers_.back().teams.empty() ? 1 : 0));
   }
 
-  const PointGrid& grid() const { return grid_; }
+  // Every living entity has a place, and neighbours have places near one another: the order that is
+  // kindest to caches.
+  std::size_t places() const { return figures_.size(); }
+  std::uint32_t place_of(Slot slot) const { return place_by_slot_[slot]; }
+  const Figure& figure(Slot slot) const { return figures_[place_by_slot_[slot]]; }
 
-  // Every living entity, with neighbours near one another: the order that is kindest to caches.
-  std::span<const Slot> by_place() const { return by_place_; }
+  // Sorts `items` by the place of `slot_of(item)`, roughly, and in linear time.
+  template <class Item, class SlotOf>
+  void sort_by_place(std::vector<Item>& items, const SlotOf& slot_of) const;
 
-  // The nearest `most` bodies that touch a sphere, nearest centre first, but for `except`.
-  void touching(std::span<const Entity> entities, Vec3 centre, float radius, std::size_t most,
-                Slot except, std::vector<Neighbour>& found) const;
-  // All of them, in no order. False if the grid cannot say, as in a crowd.
-  bool all_touching(std::span<const Entity> entities, Vec3 centre, float radius, Slot except,
-                    std::vector<Neighbour>& found) const;
-  // The nearest `most` in one layer: appended, in no order.
-  template <class Accept>
-  static void touching(const Layer& layer, std::span<const Entity> entities, Vec3 centre,
-                       float radius, std::size_t most, Accept accept,
-                       std::vector<Neighbour>& found) {
-    const auto touches = [&](Slot slot, float distance_squared) {
-      return is_touching(entities[slot], centre, radius, distance_squared) && accept(slot);
-    };
-    layer.tree.nearest(centre, radius + layer.most_extent + kRounding, most, touches, found);
-  }
+  // The nearest `most` bodies that touch `sphere`, nearest centre first, but for `except`.
+  void touching(const Sphere& sphere, std::size_t most, Slot except,
+                std::vector<Nearby>& found) const;
+
+  std::size_t bytes() const;
 
  private:
-  static constexpr float kRounding = 0.1F;  // Of a body's centre, far from the origin. Metres.
-
-  static bool is_touching(const Entity& other, Vec3 centre, float radius, float distance_squared) {
-    const float to_body = distance_to_body(centre, other.body, other.position);
-    return std::min(distance_squared - square(radius), to_body - radius) <= 0;
-  }
-
-  void file(const Entity& entity, Slot slot);
-  void refile_changed(std::span<const Entity> entities);
-  bool well_grouped(std::span<const Entity> entities) const;
-  void group(std::span<const Entity> entities);
+  void file(const Entities& entities, Slot slot);
+  void refile_changed(const Entities& entities);
+  bool well_grouped(const Entities& entities) const;
+  void group(const Entities& entities);
+  void copy_figure(const Entities& entities, Slot slot, std::size_t place);
 
   std::vector<Team> large_teams_;
   std::vector<Layer> layers_{1};  // One for each of those, and the shared one.
   std::vector<Slot> to_refile_;
   std::vector<Slot> intangibles_;
-  std::vector<Slot> by_place_;
-  PointGrid grid_;
-  float most_extent_ = 0;  // In the grid.
+  std::vector<Figure> figures_;  // Each layer's, and then the intangibles'.
+  std::vector<std::uint32_t> place_by_slot_;
 };
+
+template <class Accept, class Sieve>
+void EntityIndex::Layer::find_in(BoxTree::Places leaves, const Sphere& sphere,
+                                 const Viewpoint& view, const Accept& accept,
+                                 std::vector<Nearby>& found, const Sieve& sieve) const {
+  const Attitude toward_first = view.toward(teams.front());
+  const auto take = [&](std::uint32_t place, float distance_squared) {
+    const Figure& figure = figures[place];
+    const Attitude attitude = is_one_team() ? toward_first : view.toward(figure.team);
+    if (view.notices.has(attitude) && accept(figure, distance_squared)) {
+      found.push_back({distance_squared, attitude, &figure});
+    }
+  };
+  const float radius_squared = sphere.radius_squared();
+  for (const std::uint32_t leaf : leaves) {
+    tree.visit_leaf(leaf, sphere.centre, radius_squared, take, sieve);
+  }
+}
+
+template <class Accept, class Sieve>
+bool EntityIndex::Layer::find(const Sphere& sphere, std::size_t most, const Viewpoint& view,
+                              const Accept& accept, std::vector<Nearby>& found,
+                              const Sieve& sieve) const {
+  if (!may_hold_any(view)) return true;
+  if (const auto leaves = tree.leaves_in(sphere.bounds(), 32 + most / 2)) {
+    find_in(*leaves, sphere, view, accept, found, sieve);
+    return true;
+  }
+  bool all = true;
+  thread_local std::vector<Neighbour> nearest;
+  for (const Attitude attitude : {Attitude::kEnemy, Attitude::kAlly, Attitude::kNeutral}) {
+    const PointTree::Marks marks = view.notices.has(attitude) ? marks_of(view, attitude) : 0;
+    if (marks == 0) continue;
+    const auto is_wanted = [&](std::uint32_t place, float distance_squared) {
+      return (is_one_team() || view.toward(figures[place].team) == attitude) &&
+             accept(figures[place], distance_squared);
+    };
+    nearest.clear();
+    all = tree.nearest(sphere, most, is_wanted, nearest, marks, sieve) && all;
+    for (const Neighbour& each : nearest) {
+      found.push_back({each.distance_squared, attitude, &figures[each.place]});
+    }
+  }
+  return all;
+}
+
+template <class Item, class SlotOf>
+void EntityIndex::sort_by_place(std::vector<Item>& items, const SlotOf& slot_of) const {
+  if (items.size() < 2) return;
+  // About one bucket an item, and none smaller than a leaf.
+  const int shift = std::max<int>(3, std::bit_width(places() / items.size()));
+  const auto bucket_of = [&](const Item& item) { return place_of(slot_of(item)) >> shift; };
+  std::vector<std::uint32_t> starts((places() >> shift) + 2);
+  for (const Item& item : items) ++starts[bucket_of(item) + 1];
+  for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
+  std::vector<Item> sorted(items.size());
+  for (const Item& item : items) sorted[starts[bucket_of(item)]++] = item;
+  items = std::move(sorted);
+}
 
 }  // namespace wary

@@ -12,4 +12,12 @@ using EntityId = std::uint64_t;
 using Slot = std::uint32_t;
 inline constexpr Slot kNoSlot = std::numeric_limits<Slot>::max();
 
+// One entity, and never another that is given its id or its slot later.
+struct EntityRef {
+  Slot slot = kNoSlot;
+  std::uint32_t generation = 0;
+
+  bool operator==(const EntityRef&) const = default;
+};
+
 }  // namespace wary

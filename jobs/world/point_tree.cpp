@@ -4,6 +4,8 @@
 
 #include <tbb/parallel_invoke.h>
 
+#include "jobs/world/bytes.h"
+
 namespace wary {
 namespace {
 
@@ -53,6 +55,24 @@ void PointTree::refit() {
   if (fit_boxes() > 1.5F * size_when_built_ || gaps_ > points_.size() / 16) rebuild();
 }
 
+void PointTree::mark(std::vector<Marks> leaves) {
+  marks_.clear();
+  marks_.push_back(std::move(leaves));
+  while (marks_.size() < tree_.levels().size()) {
+    const std::vector<Marks>& below = marks_.back();
+    std::vector<Marks> above((below.size() + kFan - 1) / kFan);
+    for (std::size_t i = 0; i < below.size(); ++i) above[i / kFan] |= below[i];
+    marks_.push_back(std::move(above));
+  }
+}
+
+std::size_t PointTree::bytes() const {
+  std::size_t sum = bytes_of(points_, leaves_, leaf_boxes_);
+  for (const auto& level : tree_.levels()) sum += bytes_of(level);
+  for (const auto& level : marks_) sum += bytes_of(level);
+  return sum;
+}
+
 // Returns the sum of the leaves' sides.
 float PointTree::fit_boxes() {
   leaves_.resize((points_.size() + kFan - 1) / kFan);
@@ -60,6 +80,7 @@ float PointTree::fit_boxes() {
   if (!leaves_.empty()) leaves_.back() = {kInfinity, kInfinity, kInfinity};
   count_when_fitted_ = points_.size();
   gaps_ = 0;
+  marks_.clear();
   float total_size = 0;
   for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
     Box box;

@@ -1,8 +1,11 @@
-// Finds the points nearest to a place, at a bounded cost however they crowd.
+// Finds the points near a place, at a bounded cost however they crowd.
 //
 // Points are put in k-d order and packed eight to a leaf, under a BoxTree; so moving them only
 // changes the boxes. A removed point leaves a gap and newcomers get leaves of their own at the end,
 // so that neither stretches a box. Any number of threads may search at once.
+//
+// A search names a point by its place in points(). Its `sieve(eight points)` may rule out some
+// before they are visited. No callback may search a tree itself.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +22,7 @@ namespace wary {
 
 struct Neighbour {
   float distance_squared;
-  std::uint32_t item;
+  std::uint32_t place;
   std::uint64_t rank;  // Breaks ties: the lower is nearer.
 
   bool operator<(const Neighbour& other) const {
@@ -28,8 +31,14 @@ struct Neighbour {
   }
 };
 
+struct NoSieve {
+  unsigned operator()(const PointLanes& /*points*/) const { return ~0U; }
+};
+
 class PointTree {
  public:
+  static constexpr std::size_t kFan = Lanes::kCount;
+
   struct Point {
     static constexpr std::uint32_t kRemoved = ~0U;
 
@@ -41,111 +50,141 @@ class PointTree {
     bool removed() const { return item == kRemoved; }
   };
 
-  struct NoSieve {
-    unsigned operator()(const PointLanes& /*points*/) const { return ~0U; }
+  struct Sphere {
+    Vec3 centre;
+    float radius;
+
+    // Finite, to leave out the unused lanes.
+    float radius_squared() const {
+      return std::min(square(radius), std::numeric_limits<float>::max());
+    }
+    Box bounds() const {
+      return Box{centre, centre}.grown(Vec3(std::min(radius, 1e18F) * 1.001F + 0.02F));
+    }
   };
+
+  // A set of kinds of point, so that a search for some passes over any number of the others.
+  using Marks = std::uint64_t;
+  static constexpr Marks kEveryMark = ~Marks{0};
 
   // Move, remove() or append points, and call refit(); after any other change, call rebuild().
   std::vector<Point>& points() { return points_; }
   const std::vector<Point>& points() const { return points_; }
   void rebuild();
   void refit();
+  // After either: the marks in each leaf. Until then, every leaf has them all.
+  void mark(std::vector<Marks> leaves);
 
-  // Appends, in no order, the nearest `most` points within `radius` for which
-  // `accept(item, distance_squared)` holds. In a pile of thousands it gives up, having looked in
-  // the nearest 96 + 2 * `most` leaves. `accept` must not search a tree itself.
-  // `sieve(points)` may rule out, eight at a time, some that `accept` would.
-  template <class Accept, class Sieve = NoSieve>
-  void nearest(Vec3 centre, float radius, std::size_t most, Accept accept,
-               std::vector<Neighbour>& found, Sieve sieve = {}) const {
-    if (points_.empty() || most == 0) return;
-    // Finite, to leave out the unused lanes.
-    const float reach_squared = std::min(square(radius), std::numeric_limits<float>::max());
-    Search<Accept, Sieve> search{*this,  centre, reach_squared, most,
-                                 accept, sieve,  found,         found.size()};
-    // Most searches touch few leaves, and are quickest taking them as they come.
-    const Box around = Box{centre, centre}.grown(Vec3(std::sqrt(reach_squared) * 1.001F + 0.02F));
-    if (const auto leaves = tree_.overlapping_at_most(around, 32 + most / 2)) {
-      for (const std::uint32_t leaf : *leaves) search.visit_leaf(leaf);
-    } else {
-      search.visit_nearest_first();
-    }
-    search.keep_nearest();
+  // The leaves that may hold points in `box`, in order; or nothing, if there are over `most`. Valid
+  // until this thread's next search.
+  std::optional<BoxTree::Places> leaves_in(const Box& box, std::size_t most) const {
+    return tree_.overlapping_at_most(box, most);
   }
 
+  // Calls `visit(place, distance_squared)` for the leaf's points that are in `sphere`.
+  template <class Visit, class Sieve>
+  void visit_leaf(std::size_t leaf, Vec3 centre, float radius_squared, const Visit& visit,
+                  const Sieve& sieve) const {
+    const Lanes distances = leaves_[leaf].distance_squared(centre);
+    unsigned lanes = (distances <= radius_squared).bits();
+    if (lanes != 0) lanes &= sieve(leaves_[leaf]);
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      visit(static_cast<std::uint32_t>(leaf * kFan + lane), distances[lane]);
+    }
+  }
+
+  // Appends, in no order, the nearest `most` points in `sphere` for which
+  // `accept(place, distance_squared)` holds; it holds for none without one of `wanted`. In a pile of
+  // thousands it gives up, having looked in the nearest 96 + 2 * `most` leaves with such a mark.
+  // Returns whether those are all the points that it would accept.
+  template <class Accept, class Sieve = NoSieve>
+  bool nearest(const Sphere& sphere, std::size_t most, const Accept& accept,
+               std::vector<Neighbour>& found, Marks wanted = kEveryMark,
+               const Sieve& sieve = {}) const;
+
+  std::size_t bytes() const;
+
  private:
-  static constexpr std::size_t kFan = Lanes::kCount;
-
-  template <class Accept, class Sieve>
-  struct Search;
-
+  // Calls `visit(leaf)` while `radius_squared` reaches more. Returns whether it came to their end.
+  template <class Visit>
+  bool for_nearest_leaves(Vec3 centre, const float& radius_squared, Marks wanted, std::size_t most,
+                          const Visit& visit) const;
   float fit_boxes();
 
   std::vector<Point> points_;
   std::vector<PointLanes> leaves_;  // Unused lanes are infinitely far away.
   std::vector<BoxTree::Item> leaf_boxes_;
   BoxTree tree_;
+  std::vector<std::vector<Marks>> marks_;  // By height above the leaves. May be empty.
   float size_when_built_ = 0;
   std::size_t count_when_built_ = 0;
   std::size_t count_when_fitted_ = 0;
   std::size_t gaps_ = 0;
 };
 
-template <class Accept, class Sieve>
-struct PointTree::Search {
-  const PointTree& owner;
-  const Vec3 centre;
-  float reach_squared;
-  const std::size_t most;
-  Accept& accept;
-  Sieve& sieve;
-  std::vector<Neighbour>& found;
-  const std::size_t first;  // Where this search's part of `found` starts.
-
-  void visit_nearest_first() {
-    // Its distance squared, its height above the leaves, and its index.
-    using Branch = std::tuple<float, std::uint32_t, std::uint32_t>;
-    const auto levels = owner.tree_.levels();
-    std::priority_queue<Branch, std::vector<Branch>, std::greater<>> branches;
-    branches.emplace(0, levels.size(), 0);
-    for (std::size_t leaves_left = 96 + 2 * most; leaves_left > 0 && !branches.empty();) {
-      const auto [distance_squared, height, index] = branches.top();
-      if (distance_squared > reach_squared) return;
-      branches.pop();
-      if (height == 0) {
-        visit_leaf(index);
-        --leaves_left;
-        continue;
-      }
-      const Lanes distances = levels[height - 1][index].distance_squared(centre);
-      for (unsigned lanes = (distances <= reach_squared).bits(); lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        branches.emplace(distances[lane], height - 1, index * kFan + lane);
-      }
+template <class Visit>
+bool PointTree::for_nearest_leaves(Vec3 centre, const float& radius_squared, Marks wanted,
+                                   std::size_t most, const Visit& visit) const {
+  // Its distance squared, its height above the leaves, and its index.
+  using Branch = std::tuple<float, std::uint32_t, std::uint32_t>;
+  const auto levels = tree_.levels();
+  std::priority_queue<Branch, std::vector<Branch>, std::greater<>> branches;
+  branches.emplace(0, levels.size(), 0);
+  while (!branches.empty()) {
+    const auto [distance_squared, height, index] = branches.top();
+    if (distance_squared > radius_squared) break;
+    branches.pop();
+    if (height == 0) {
+      if (most-- == 0) return false;
+      visit(index);
+      continue;
     }
-  }
-
-  void visit_leaf(std::size_t index) {
-    const PointLanes& leaf = owner.leaves_[index];
-    const Lanes distances = leaf.distance_squared(centre);
-    for (unsigned lanes = (distances <= reach_squared).bits() & sieve(leaf); lanes != 0;
-         lanes &= lanes - 1) {
+    const Lanes distances = levels[height - 1][index].distance_squared(centre);
+    for (unsigned lanes = (distances <= radius_squared).bits(); lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const Point& point = owner.points_[index * kFan + lane];
-      if (accept(point.item, distances[lane])) {
-        found.push_back({distances[lane], point.item, point.rank});
+      const std::uint32_t child = index * kFan + lane;
+      if (marks_.empty() || (marks_[height - 1][child] & wanted) != 0) {
+        branches.emplace(distances[lane], height - 1, child);
       }
     }
-    if (found.size() - first >= 2 * most) keep_nearest();
   }
+  return true;
+}
 
-  void keep_nearest() {
-    if (found.size() - first <= most) return;
-    const auto last = found.begin() + static_cast<std::ptrdiff_t>(first + most - 1);
-    std::nth_element(found.begin() + static_cast<std::ptrdiff_t>(first), last, found.end());
-    reach_squared = last->distance_squared;
+template <class Accept, class Sieve>
+bool PointTree::nearest(const Sphere& sphere, std::size_t most, const Accept& accept,
+                        std::vector<Neighbour>& found, Marks wanted, const Sieve& sieve) const {
+  if (points_.empty() || most == 0) return points_.empty();
+  const std::size_t first = found.size();
+  float radius_squared = sphere.radius_squared();
+  bool all = true;
+  const auto keep_nearest = [&] {
+    const auto begin = found.begin() + static_cast<std::ptrdiff_t>(first);
+    const auto last = begin + static_cast<std::ptrdiff_t>(most - 1);
+    std::nth_element(begin, last, found.end());
+    radius_squared = last->distance_squared;
     found.resize(first + most);
+    all = false;
+  };
+  const auto take = [&](std::uint32_t place, float distance_squared) {
+    if (accept(place, distance_squared)) {
+      found.push_back({distance_squared, place, points_[place].rank});
+    }
+  };
+  const auto search_leaf = [&](std::uint32_t leaf) {
+    visit_leaf(leaf, sphere.centre, radius_squared, take, sieve);
+    if (found.size() - first > 2 * most) keep_nearest();
+  };
+  // Most searches touch few leaves, and are quickest taking them as they come.
+  if (const auto leaves = leaves_in(sphere.bounds(), 32 + most / 2)) {
+    std::for_each(leaves->begin(), leaves->end(), search_leaf);
+  } else if (!for_nearest_leaves(sphere.centre, radius_squared, wanted, 96 + 2 * most,
+                                 search_leaf)) {
+    all = false;
   }
-};
+  if (found.size() - first > most) keep_nearest();
+  return all;
+}
 
 }  // namespace wary

@@ -12,7 +12,7 @@ namespace wary {
 
 struct Noise {
   std::optional<EntityId> source;
-  std::optional<Vec3> position;  // Absent: where the source is, or else the origin.
+  std::optional<Vec3> position;  // Absent: where the source is, which must be an entity.
   float range = 0;               // Metres.
   std::string tag;
 };
@@ -33,7 +33,7 @@ struct Report {
   EntityId owner = 0;
   std::string key;
   EntityId subject = 0;
-  std::optional<Vec3> position;  // Absent: where the subject is, or else the origin.
+  std::optional<Vec3> position;  // Absent: where the subject is, which must be an entity.
   float strength = 0;
   float memory_seconds = 10;
 };

@@ -2,30 +2,44 @@
 // time; within a parallel phase, a job writes only its own entity's entries.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
 #include "geometry/trace/scene.h"
-#include "jobs/world/entity.h"
+#include "jobs/world/blackboards.h"
+#include "jobs/world/entities.h"
 #include "jobs/world/entity_index.h"
 #include "jobs/world/limits.h"
+#include "jobs/world/relations.h"
 
 namespace wary {
 
+class Navmeshes;
+
+struct WorldSetup {
+  std::shared_ptr<const Level> level;
+  std::vector<Profile> profiles;    // Names differ, and are within the limit.
+  std::vector<Relation> relations;  // At most Relations::kMost.
+  std::uint64_t seed = 0;
+  WorldLimits limits;
+  std::shared_ptr<Navmeshes> navmeshes;  // To share with other worlds on the level. May be null.
+  bool plain = false;  // Takes no shortcuts. The answers are the same, and slower to come.
+  MemoryGrant grant;   // For contacts, which poses alone can multiply. Null: no limit.
+};
+
+// It stays listed after its last member leaves. Squads do not nest.
+struct Squad {
+  std::set<Slot> members;
+  std::map<std::string, EntryRow, std::less<>> merged;  // By key.
+  Vec3 sorted_from{0};                                  // Where it stood at the last merge.
+};
+
 class World {
  public:
-  // An entry that is gone from its blackboard, and still has changes to report.
-  struct Retired {
-    EntityId owner;
-    Entry entry;
-  };
-
   // What is left of an entity for the rest of the tick on which it despawns.
   struct Departed {
     Slot slot;
@@ -33,75 +47,57 @@ class World {
     Vec3 position;
   };
 
-  World(std::shared_ptr<const Level> level, std::uint64_t world_seed, const WorldLimits& bounds,
-        bool no_shortcuts);
+  // `tables` are as Blackboards takes them.
+  World(const WorldSetup& setup, std::vector<EntryTable*> tables);
 
   Scene scene;
   Relations relations;
+  Entities entities;
+  EntityIndex index;  // As of the tick's index phase.
+  Blackboards blackboards;
+  std::map<Slot, Squad> squads;
+  absl::flat_hash_map<EntityId, Departed> departed;  // Even if a newcomer has taken the id.
   const std::uint64_t seed;
   const WorldLimits limits;
-  const bool plain;  // See WorldSetup.
+  const bool plain;
   double time = 0;
   std::uint64_t tick = 0;  // The first is 1.
-  std::deque<Retired> retired;
-  absl::flat_hash_map<EntityId, Departed> departed;  // Even if a newcomer has taken the id.
-  std::uint64_t events_dropped = 0;  // By entries as they retired, and not yet reported.
-
-  // ---- Entities. Spawning invalidates references to them.
-  Entity& operator[](Slot slot) { return entities_[slot]; }
-  const Entity& operator[](Slot slot) const { return entities_[slot]; }
-  std::span<Entity> entities() { return entities_; }  // By slot; some are not alive.
-  std::span<const Entity> entities() const { return entities_; }
-  std::size_t population() const { return slots_.size(); }
-  Slot slot_of(EntityId id) const {
-    const auto found = slots_.find(id);
-    return found == slots_.end() ? kNoSlot : found->second;
-  }
 
   // Of the entity that had the id until this tick, or else the one that has it.
   std::optional<Vec3> position_of(std::optional<EntityId> id) const;
+  Attitude attitude(Slot owner, Slot subject) const {
+    return relations.of(entities.team[owner], entities.team[subject]);
+  }
 
-  Slot spawn(EntityId id, std::shared_ptr<const Profile> profile, Team team);
-  // Others' contacts with it are the caller's to clear.
+  // ---- Entities
+  Slot spawn(EntityId id, const Profile& profile, Team team);
+  // Others' contacts with it stay until forget_departed().
   void despawn(Slot slot);
-  void set_team(Entity& entity, Team team);
-  // Brings its body and entries in line with its profile and overrides. Memories stay.
-  void outfit(Entity& entity);
-  void retire(EntityId owner, Entry entry);
+  // Before anything spawns into their slots.
+  void forget_departed();
+  void set_team(Slot slot, Team team);
+  // Brings its body and entries in line with these. Memories stay.
+  void outfit(Slot slot, const Profile& profile, std::unique_ptr<Overrides> overrides);
   // Makes room on a blackboard: keys whose reports have all lapsed go.
-  void drop_lapsed_keys(Entity& entity);
+  void drop_lapsed_keys(Slot slot);
 
   // ---- Profiles
   std::size_t profile_count() const { return profiles_.size() - 1; }  // But for the default.
   const auto& profiles() const { return profiles_; }                  // By name.
-  std::shared_ptr<const Profile> find_profile(std::string_view name) const;
+  // Valid until it is replaced.
+  const Profile* find_profile(std::string_view name) const;
   // Entities that have a profile of that name take the new one.
   void set_profile(const Profile& profile);
 
-  // ---- Squads, which do not nest.
-  const std::map<Slot, std::set<Slot>>& squads() const { return squads_; }
+  // ---- Squads
   bool has_members(Slot slot) const;
   void set_squad(Slot member, Slot squad);  // kNoSlot: none.
 
-  // ---- The index phase: infers velocities over `seconds`, and files everyone by place.
-  void update_index(double seconds);
-  const EntityIndex& index() const { return index_; }
-
  private:
   // Call when the entity's entries may have left a merge: its squad's, or its own as a squad.
-  void merge_again(Entity& entity);
+  void merge_again(Slot slot);
 
-  std::vector<Entity> entities_;
-  std::vector<Slot> free_slots_;
-  absl::flat_hash_map<EntityId, Slot> slots_;
-  std::map<std::string, std::shared_ptr<const Profile>, std::less<>> profiles_;
-  std::map<Slot, std::set<Slot>> squads_;  // A squad stays listed after its last member leaves.
-  EntityIndex index_;
-  std::uint64_t entries_made_ = 0;
+  std::map<std::string, std::unique_ptr<const Profile>, std::less<>> profiles_;
 };
-
-// The perceptions that an entity with these would have.
-std::vector<std::shared_ptr<const Perception>> perceptions_of(const Profile& profile,
-                                                              const Overrides* overrides);
 
 }  // namespace wary

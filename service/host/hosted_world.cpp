@@ -6,7 +6,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
-#include "jobs/tick/navigation.h"
+#include "jobs/orders/navigation.h"
 #include "service/host/admission.h"
 #include "service/host/ticker.h"
 #include "service/wire/tick_request.h"

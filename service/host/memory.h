@@ -12,9 +12,9 @@
 
 namespace wary {
 
-// What memory is wanted for. Each may fill so many sixteenths of an account, so a world that can
-// take no more entities still hears noises, and can always be sent the tick that despawns some.
-enum class Use : std::uint8_t { kContents = 14, kEvents = 15, kRequests = 16 };
+// What memory is wanted for. Each may fill so many 32nds of an account, so a world that can
+// take no more entities still senses and takes orders, and can always be sent the tick that despawns some.
+enum class Use : std::uint8_t { kContents = 28, kContacts = 29, kEvents = 30, kRequests = 32 };
 
 class Account {
  public:
@@ -35,7 +35,7 @@ class Account {
   Refusal shortage(std::size_t bytes, Use use) const;
 
  private:
-  std::size_t ceiling(Use use) const { return limit_ / 16 * static_cast<std::size_t>(use); }
+  std::size_t ceiling(Use use) const { return limit_ / 32 * static_cast<std::size_t>(use); }
 
   const std::size_t limit_;
   const std::string owner_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <limits>
 
 #include "service/base/timers.h"
 #include "service/wire/tick_reply.h"
@@ -18,9 +17,6 @@ constexpr double kLightTick = 0.001;
 // So that a reply's arrays do not stay for ever at the size of its busiest tick.
 constexpr std::uint64_t kTicksAReplyLasts = 256;
 
-// Marks the rows of `debug_of` that observers added.
-constexpr std::uint32_t kObserversRow = std::numeric_limits<std::uint32_t>::max();
-
 // Not the wall clock's: on a busy machine a light tick would look heavy, and then wait for workers.
 double thread_seconds() {
   timespec time{};
@@ -28,26 +24,14 @@ double thread_seconds() {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-// What the tick would have given without those rows.
-TickOutput without_observers_rows(TickOutput output, const TickInput& input) {
-  const auto is_unknown = [&](const Row<EntityId>& row) {
-    return row.index == kObserversRow &&
-           std::ranges::count(output.debug, row.value, &DebugLog::owner) == 0;
-  };
-  const auto is_theirs = [](const Rejection& each) { return each.row == kObserversRow; };
-  output.more_rejected -=
-      std::ranges::count_if(input.debug_of, is_unknown) - std::erase_if(output.rejected, is_theirs);
-  std::erase_if(output.debug, [&](const DebugLog& log) {
-    return std::ranges::none_of(input.debug_of, [&](const Row<EntityId>& row) {
-      return row.value == log.owner && row.index != kObserversRow;
-    });
-  });
-  return output;
-}
-
 google::protobuf::RepeatedPtrField<std::string> warnings_about(const Rows<Profile>& profiles,
                                                                const TickOutput& output) {
   google::protobuf::RepeatedPtrField<std::string> warnings;
+  if (output.contacts_left_out > 0) {
+    warnings.Add(std::to_string(output.contacts_left_out) +
+                 " new contacts were left out for want of memory (--max-memory-mib, "
+                 "--max-world-share)");
+  }
   auto rejected = output.rejected.begin();  // Profiles apply first, so theirs come first.
   for (const Row<Profile>& row : profiles) {
     if (rejected != output.rejected.end() && rejected->field == "profiles" &&
@@ -62,9 +46,9 @@ google::protobuf::RepeatedPtrField<std::string> warnings_about(const Rows<Profil
 
 // Keeps only what a steady tick fills again.
 void release_rows(TickInput& input, std::size_t entities) {
-  Rows<Pose> poses = std::move(input.poses);
+  Poses poses = std::move(input.poses);
   input = {};
-  if (poses.capacity() <= 2 * entities) input.poses = std::move(poses);
+  if (poses.ids.capacity() <= 2 * entities) input.poses = std::move(poses);
 }
 
 }  // namespace
@@ -72,6 +56,7 @@ void release_rows(TickInput& input, std::size_t entities) {
 Ticker::Ticker(WorldSetup setup, const wire::Reader& reader, Workers& workers,
                const std::shared_ptr<Account>& account)
     : reader_(reader), workers_(workers), memory_(account, setup) {
+  setup.grant = [this](std::size_t bytes) { return memory_.grant(bytes); };
   workers_.run([&] { simulation_ = std::make_unique<Simulation>(std::move(setup)); });
 }
 
@@ -80,9 +65,7 @@ void Ticker::read(const v1::TickRequest& request) {
   rejections_ = {};
   wire::read_tick(reader_, request, rejections_, input_);
   memory_.admit(*simulation_, input_, rejections_);
-  debugged_.clear();
-  for (const auto& observer : observers_) observer->choose_debugged(debugged_);
-  for (const EntityId npc : debugged_) input_.debug_of.push_back({kObserversRow, npc});
+  for (const auto& observer : observers_) observer->choose_debugged(input_.watched);
   read_seconds_ = seconds_between(start, Clock::now());
 }
 
@@ -90,14 +73,15 @@ std::shared_ptr<const v1::TickResponse> Ticker::run(const v1::TickRequest& reque
                                                     std::size_t retry_bytes) {
   const Clock::time_point start = Clock::now();
   const std::shared_ptr<v1::TickResponse> reply = empty_reply(request);
-  Clock::time_point stepped;
+  Clock::time_point ticked;
+  double collect_seconds = 0;
   std::span<const DebugLog> logs;
   const auto compute = [&] {
     const TickOutput& output = simulation_->tick(input_);
-    stepped = Clock::now();
+    ticked = Clock::now();
+    collect_seconds = output.seconds.collect;
     logs = output.debug;
-    if (debugged_.empty()) return write_reply(request, output, *reply);
-    write_reply(request, without_observers_rows(output, input_), *reply);
+    write_reply(output, *reply);
   };
   // The clock decides only which threads work, and no answer depends on that.
   const bool alone = is_light_ && input_.spawns.size() + input_.profiles.size() < 64;
@@ -116,7 +100,7 @@ std::shared_ptr<const v1::TickResponse> Ticker::run(const v1::TickRequest& reque
   v1::TickStats& stats = *reply->mutable_stats();
   stats.set_compute_seconds(read_seconds_ + seconds_between(start, end));
   stats.mutable_phase_seconds()->set_read(read_seconds_);
-  stats.mutable_phase_seconds()->set_collect(seconds_between(stepped, end));
+  stats.mutable_phase_seconds()->set_collect(collect_seconds + seconds_between(ticked, end));
   for (const auto& observer : observers_)
     observer->tick_applied({request, *reply, *simulation_, logs});
   return reply;
@@ -130,21 +114,22 @@ std::shared_ptr<v1::TickResponse> Ticker::empty_reply(const v1::TickRequest& req
   reply->Clear();
   if (moves) moves->Clear();
   reply->set_allocated_moves(moves.release());
+  reply->set_sequence(request.sequence());
   return reply;
 }
 
-void Ticker::write_reply(const v1::TickRequest& request, const TickOutput& output,
-                         v1::TickResponse& reply) {
+void Ticker::write_reply(const TickOutput& output, v1::TickResponse& reply) {
   constexpr std::size_t kFraming = 3;   // A warning's tag and length.
   constexpr std::size_t kTimings = 64;  // Those that run() has yet to fill in.
   const std::size_t most = reader_.limits().max_reply_bytes;
+  wire::write_tick(output, simulation_->scene(), rejections_, most, reply);
+  // They have what the rejections leave of their share.
   auto warnings = warnings_about(input_.profiles, output);
-  std::size_t bytes = 0;
-  for (const std::string& warning : warnings) bytes += warning.size() + kFraming;
-  wire::write_tick(request, *simulation_, output, rejections_, most - bytes, reply);
-  // Only moves can have taken their room.
-  if (bytes > 0 && reply.ByteSizeLong() + bytes + kTimings <= most)
-    reply.mutable_warnings()->Swap(&warnings);
+  std::size_t bytes = warnings.empty() ? 0 : reply.ByteSizeLong() + kTimings;
+  for (std::string& warning : warnings) {
+    bytes += warning.size() + kFraming;
+    if (bytes <= most) reply.add_warnings(std::move(warning));
+  }
 }
 
 void add_warnings(const Profile& profile,

@@ -32,8 +32,7 @@ class Ticker {
 
  private:
   std::shared_ptr<v1::TickResponse> empty_reply(const v1::TickRequest& request);
-  void write_reply(const v1::TickRequest& request, const TickOutput& output,
-                   v1::TickResponse& reply);
+  void write_reply(const TickOutput& output, v1::TickResponse& reply);
 
   const wire::Reader& reader_;
   Workers& workers_;
@@ -44,7 +43,6 @@ class Ticker {
   // The tick in hand.
   TickInput input_;
   wire::Rejections rejections_;
-  std::vector<EntityId> debugged_;  // For observers.
   double read_seconds_ = 0;
 
   MessageCache<v1::TickResponse> spare_reply_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "jobs/tick/navigation.h"
+#include "jobs/orders/navigation.h"
 #include "service/host/hosted_level.h"
 
 namespace wary {
@@ -30,15 +30,27 @@ void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejecti
   };
   admit_navmeshes(world, input, rejections);
   admit_contents(world, input, admit_for(Use::kContents));
-  admit_events(input, admit_for(Use::kEvents));
+  admit_events(world, input, admit_for(Use::kEvents));
   admit_noises(world, input, rejections);
+}
+
+bool WorldMemory::grant(std::size_t bytes) {
+  const std::lock_guard lock(granting_);
+  if (holding_.try_grow(bytes, Use::kContacts) != nullptr) {
+    was_short_ = true;
+    return false;
+  }
+  coming_.bytes += bytes;
+  return true;
 }
 
 void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
   since_ += std::exchange(coming_, {});
   // The buffers that it was collected in stay at the size of the largest.
   reply_bytes_ = std::max(reply_bytes_, 2 * reply_bytes);
+  const bool may_have_room = std::exchange(was_short_, false) && since_.bytes > 0;
   if (++ticks_unmeasured_ >= kTicksBetweenMeasures || since_.bytes > measured_.bytes / 8 ||
+      may_have_room ||
       world.entity_count() < population_ - population_ / 8) {
     measure(world);
   }
@@ -72,7 +84,7 @@ void WorldMemory::admit_navmeshes(const Simulation& world, TickInput& input,
 // Every listener might hear every noise. With no room for that, each hears only its loudest few.
 void WorldMemory::admit_noises(const Simulation& world, TickInput& input,
                                wire::Rejections& rejections) {
-  const std::size_t each = (measured_.ears + since_.ears + coming_.ears) * bytes_a_noise_heard();
+  const std::size_t each = measured_.bytes_a_noise + since_.bytes_a_noise + coming_.bytes_a_noise;
   input.noises_each = kMaxCandidates;
   if (input.noises.empty() || each == 0) return;
   const std::size_t wanted = std::min<std::size_t>(input.noises.size(), kMaxCandidates);

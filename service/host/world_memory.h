@@ -1,6 +1,8 @@
 // One world's entry in the account of memory, kept in step with its ticks. For use inside its turn.
 #pragma once
 
+#include <mutex>
+
 #include "jobs/tick/footprint.h"
 #include "service/host/memory.h"
 #include "service/wire/rejections.h"
@@ -16,6 +18,8 @@ class WorldMemory {
 
   // Before a tick: takes what its rows can add, and rejects those that there is no room for.
   void admit(const Simulation& world, TickInput& input, wire::Rejections& rejections);
+  // During it, from any thread: takes what its pools of contacts ask for, if there is room.
+  bool grant(std::size_t bytes);
   // After it: now and then gives back what ticks have not used. `reply_bytes` are kept for a retry.
   void settle(const Simulation& world, std::size_t reply_bytes);
 
@@ -31,6 +35,8 @@ class WorldMemory {
   Footprint since_;   // Admitted on the ticks since.
   Footprint coming_;  // Admitted for this tick.
   std::size_t reply_bytes_ = 0;
+  std::mutex granting_;
+  bool was_short_ = false;  // A grant was refused on this tick.
 
   std::uint32_t ticks_unmeasured_ = 0;
   std::size_t population_ = 0;  // When it was measured.

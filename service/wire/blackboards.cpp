@@ -29,7 +29,7 @@ void write_blackboard(EntityId owner, std::span<const EntryView> entries, const 
                       v1::Blackboard& out) {
   out.set_owner(owner);
   for (const EntryView& view : entries) {
-    v1::Entry& entry = (*out.mutable_entries())[std::string(view.key)];
+    v1::Entry& entry = (*out.mutable_entries())[view.key];
     if (view.refreshed_at != kBeforeTime) entry.set_refreshed_at(view.refreshed_at);
     for (const Contact& contact : view.contacts) {
       write_contact(contact, frame, add_contact(contact, entry));

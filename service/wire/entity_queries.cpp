@@ -1,5 +1,5 @@
 // Overlap and GetBlackboards.
-#include "jobs/tick/queries.h"
+#include "jobs/queries/queries.h"
 #include "service/wire/blackboards.h"
 #include "service/wire/queries.h"
 #include "service/wire/query_rows.h"

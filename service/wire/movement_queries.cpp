@@ -1,5 +1,5 @@
 // AvoidObstacles, FindClearHeading, FindCover, PlanFlee and FindPath.
-#include "jobs/tick/queries.h"
+#include "jobs/queries/queries.h"
 #include "service/wire/enums.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/packed.h"

@@ -37,7 +37,7 @@ void Rejections::add(std::span<const Rejection> rejections) {
   }
 }
 
-std::size_t Rejections::write(std::size_t room, v1::TickResponse& reply) {
+void Rejections::write(std::size_t room, v1::TickResponse& reply) {
   std::stable_sort(kept_.begin(), kept_.end(), [](const auto& a, const auto& b) {
     return place_in_request(a) < place_in_request(b);
   });
@@ -50,7 +50,6 @@ std::size_t Rejections::write(std::size_t room, v1::TickResponse& reply) {
     *reply.add_rejected() = std::move(rejection);
   }
   reply.set_more_rejected(count_ - reply.rejected_size());
-  return used;
 }
 
 void Rejections::keep(const std::string& list, std::uint32_t row, StatusCode code,

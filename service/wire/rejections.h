@@ -25,8 +25,8 @@ class Rejections {
   // Those that the world made.
   void add(std::span<const Rejection> rejections);
 
-  // In the request's order, as many as fit `room` bytes. Returns the bytes used.
-  std::size_t write(std::size_t room, v1::TickResponse& reply);
+  // In the request's order, as many as fit `room` bytes.
+  void write(std::size_t room, v1::TickResponse& reply);
 
  private:
   void keep(const std::string& list, std::uint32_t row, StatusCode code, const std::string& reason);

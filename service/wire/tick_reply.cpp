@@ -6,43 +6,40 @@
 #include "service/wire/debug_logs.h"
 #include "service/wire/enums.h"
 #include "service/wire/packed.h"
+#include "service/wire/reader.h"
 
 namespace wary::wire {
 namespace {
 
 constexpr std::size_t kFixedBytes = 256;  // The sequence, the stats and the moves' headings.
-constexpr std::size_t kMoveBytes = 8 + 4 * 12 + 1 + 1;
-constexpr std::size_t kChangeBytes = 8 + 8 + 1 + 1 + 12 + 4;
-constexpr std::size_t kChangeGroupBytes = 60;  // Tags and lengths.
-constexpr std::size_t kCauseBytes = 3 + 8 + 1;
 
 std::size_t rejections_share(std::size_t reply_bytes) { return reply_bytes / 16; }
-std::size_t changes_share(std::size_t reply_bytes) { return reply_bytes / 16; }
 
-// For moves, blackboards and debug logs.
-std::size_t open_share(std::size_t reply_bytes) {
-  return reply_bytes - kFixedBytes - rejections_share(reply_bytes) - changes_share(reply_bytes);
+template <class Convert>
+void write_xyz(const std::vector<Vec3>& column, Convert convert, Floats* out) {
+  float* next = extend(out, 3 * column.size());
+  for (const Vec3 each : column) put(convert(each), next);
 }
 
-void write_moves(std::span<const Move> moves, const Frame frame, v1::Moves& out) {
-  std::uint64_t* ids = extend(out.mutable_ids(), moves.size());
-  float* positions = extend(out.mutable_positions(), 3 * moves.size());
-  float* velocities = extend(out.mutable_velocities(), 3 * moves.size());
-  float* facings = extend(out.mutable_facings(), 3 * moves.size());
-  float* goals = extend(out.mutable_goals(), 3 * moves.size());
-  int* states = extend(out.mutable_states(), moves.size());
-  for (const Move& move : moves) {
-    *ids++ = move.id;
-    put(frame.point_out(move.position), positions);
-    put(frame.point_out(move.velocity), velocities);
-    put(frame.direction_out(move.facing), facings);
-    put(frame.point_out(move.goal), goals);
-    *states++ = to_wire(move.state);
+template <class Enum>
+void write_enums(const std::vector<Enum>& column, google::protobuf::RepeatedField<int>* out) {
+  std::transform(column.begin(), column.end(), extend(out, column.size()),
+                 [](Enum each) { return to_wire(each); });
+}
+
+void write_moves(const Moves& moves, const Frame frame, v1::Moves& out) {
+  const auto point = [frame](Vec3 v) { return frame.point_out(v); };
+  const auto direction = [frame](Vec3 v) { return frame.direction_out(v); };
+  out.mutable_ids()->Add(moves.ids.begin(), moves.ids.end());
+  write_xyz(moves.positions, point, out.mutable_positions());
+  write_xyz(moves.velocities, point, out.mutable_velocities());
+  write_xyz(moves.facings, direction, out.mutable_facings());
+  write_xyz(moves.goals, point, out.mutable_goals());
+  write_enums(moves.states, out.mutable_states());
+  const auto is_route = [](RouteStatus status) { return status != RouteStatus::kNone; };
+  if (std::any_of(moves.routes.begin(), moves.routes.end(), is_route)) {
+    write_enums(moves.routes, out.mutable_routes());
   }
-  const auto has_route = [](const Move& move) { return move.route != RouteStatus::kNone; };
-  if (std::none_of(moves.begin(), moves.end(), has_route)) return;
-  int* routes = extend(out.mutable_routes(), moves.size());
-  for (const Move& move : moves) *routes++ = to_wire(move.route);
 }
 
 void write_causes(const ChangeReport::Group& group, v1::Changes& out) {
@@ -75,68 +72,10 @@ void write_changes(const ChangeReport::Group& group, const Frame frame, v1::Chan
   write_causes(group, out);
 }
 
-// Admits messages while they fit. After the first that does not it admits none, so that no more
-// are built for nothing.
-class Room {
- public:
-  explicit Room(std::size_t bytes) : left_(bytes) {}
-
-  std::size_t left() const { return left_; }
-
-  template <class Message, class Fill>
-  bool add(google::protobuf::RepeatedPtrField<Message>& list, Fill fill) {
-    if (full_) return false;
-    Message& message = *list.Add();
-    fill(message);
-    const std::size_t bytes = nested_bytes(message);
-    full_ = bytes > left_;
-    if (full_) {
-      list.DeleteSubrange(list.size() - 1, 1);
-    } else {
-      left_ -= bytes;
-    }
-    return !full_;
-  }
-
- private:
-  std::size_t left_;
-  bool full_ = false;
-};
-
-Refusal no_room() {
-  return {StatusCode::kResourceExhausted, "", "left out: the reply is full (--max-reply-bytes)"};
-}
-
-void add_blackboards(const v1::TickRequest& request, const Simulation& world, Room& room,
-                     Rejections& rejections, v1::TickResponse& reply) {
-  const Frame& frame = world.scene().level().game_frame();
-  for (int row = 0; row < request.blackboards_of_size(); ++row) {
-    const EntityId owner = request.blackboards_of(row);
-    const auto entries = world.blackboard(owner);
-    const auto fill = [&](v1::Blackboard& out) { write_blackboard(owner, *entries, frame, out); };
-    if (!entries) {
-      rejections.add("blackboards_of", row, [&] { return unknown_entity("", owner); });
-    } else if (!room.add(*reply.mutable_blackboards(), fill)) {
-      rejections.add("blackboards_of", row, no_room);
-    }
-  }
-}
-
-void add_debug_logs(const v1::TickRequest& request, std::span<const DebugLog> logs,
-                    const Scene& scene, Room& room, Rejections& rejections,
-                    v1::TickResponse& reply) {
-  const auto& asked = request.debug_of();
-  for (const DebugLog& log : logs) {
-    const auto fill = [&](v1::DebugLog& out) { write_debug_log(log, scene, out); };
-    if (room.add(*reply.mutable_debug(), fill)) continue;
-    const auto row = std::find(asked.begin(), asked.end(), log.owner) - asked.begin();
-    rejections.add("debug_of", row, no_room);
-  }
-}
-
 void write_stats(const TickOutput& output, v1::TickStats& out) {
   out.set_traces(output.traces);
   out.set_deferred(output.deferred);
+  out.set_changes_pending(output.changes.pending);
   out.set_events_dropped(output.events_dropped);
   v1::PhaseSeconds& seconds = *out.mutable_phase_seconds();
   seconds.set_apply(output.seconds.apply);
@@ -150,33 +89,41 @@ void write_stats(const TickOutput& output, v1::TickStats& out) {
 
 }  // namespace
 
-std::uint32_t max_movers(std::uint32_t max_reply_bytes) {
-  return open_share(max_reply_bytes) / kMoveBytes;
+ReplyRoom reply_room(std::size_t max_reply_bytes) {
+  constexpr std::size_t kVec = 2 + 3 * 5;
+  constexpr std::size_t kId = 11;
+  return {.total = max_reply_bytes - kFixedBytes - rejections_share(max_reply_bytes),
+          .kept_for_changes = max_reply_bytes / 16,
+          .move = 8 + 4 * 12 + 1 + 1,
+          .heading = 24,
+          .contact = 3 + 2 * kId + 2 * kVec + 2 + 2 * 5 + 9 + 3,
+          .trace = 3 + 3 * 3 + 2 * kVec + 2 * 2 + 5,
+          .candidate = 2 + kVec + 2 * 2,
+          .changes = {.change = 8 + 8 + 1 + 1 + 12 + 4, .key = 60, .cause = 3 + 8 + 1}};
 }
 
-void write_tick(const v1::TickRequest& request, Simulation& world, const TickOutput& output,
-                Rejections& rejections, std::size_t max_reply_bytes, v1::TickResponse& reply) {
-  const Frame& frame = world.scene().level().game_frame();
-  reply.set_sequence(request.sequence());
+std::uint32_t max_movers(std::uint32_t max_reply_bytes) {
+  const ReplyRoom room = reply_room(max_reply_bytes);
+  return (room.total - room.kept_for_changes) / room.move;
+}
+
+void write_tick(const TickOutput& output, const Scene& scene, Rejections& rejections,
+                std::size_t max_reply_bytes, v1::TickResponse& reply) {
+  const Frame& frame = scene.level().game_frame();
   write_stats(output, *reply.mutable_stats());
   write_moves(output.moves, frame, *reply.mutable_moves());
-
-  const std::size_t open = open_share(max_reply_bytes);
-  Room room(open - std::min(open, output.moves.size() * kMoveBytes));
-  rejections.add(output.rejected);
-  add_blackboards(request, world, room, rejections, reply);
-  add_debug_logs(request, output.debug, world.scene(), room, rejections, reply);
-  const std::size_t for_rejections = rejections_share(max_reply_bytes);
-  const std::size_t unused = for_rejections - rejections.write(for_rejections, reply);
-  reply.set_more_rejected(reply.more_rejected() + output.more_rejected);
-
-  const ChangeReport& report =
-      world.collect_changes({changes_share(max_reply_bytes) + room.left() + unused, kChangeBytes,
-                             kChangeGroupBytes, kCauseBytes});
-  for (const ChangeReport::Group& group : report.groups) {
-    if (!group.changes.empty()) write_changes(group, frame, *reply.add_changes());
+  for (const ChangeReport::Group& group : output.changes.groups) {
+    write_changes(group, frame, *reply.add_changes());
   }
-  reply.mutable_stats()->set_changes_pending(report.pending);
+  for (const Blackboard& each : output.blackboards) {
+    write_blackboard(each.owner, each.entries, frame, *reply.add_blackboards());
+  }
+  for (const DebugLog& log : output.debug) {
+    if (log.in_reply) write_debug_log(log, scene, *reply.add_debug());
+  }
+  rejections.add(output.rejected);
+  rejections.write(rejections_share(max_reply_bytes), reply);
+  reply.set_more_rejected(reply.more_rejected() + output.more_rejected);
 }
 
 }  // namespace wary::wire

@@ -1,8 +1,7 @@
-// A tick's reply, in the game's frame and within the reply limit.
+// A tick's reply, in the game's frame.
 //
-// Moves always fit, because a world refuses more movers than max_movers(). Rejections have a share
-// of their own. Blackboards and debug logs take what they need of the rest, short of a share that
-// is kept for changes. Changes then fill the reply; those left over go first next tick.
+// The tick keeps it within the reply limit, by the sizes given here. Rejections have a share of
+// their own, and another is kept for changes.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +12,12 @@
 
 namespace wary::wire {
 
+ReplyRoom reply_room(std::size_t max_reply_bytes);
+// As many as always fit.
 std::uint32_t max_movers(std::uint32_t max_reply_bytes);
 
-// Collects the changes of `world`, whose tick for `request` has just given `output`. Fills all of
-// `reply` but the timings that only the caller knows.
-void write_tick(const v1::TickRequest& request, Simulation& world, const TickOutput& output,
-                Rejections& rejections, std::size_t max_reply_bytes, v1::TickResponse& reply);
+// Fills all of `reply` but its sequence, its warnings, and the timings that only the caller knows.
+void write_tick(const TickOutput& output, const Scene& scene, Rejections& rejections,
+                std::size_t max_reply_bytes, v1::TickResponse& reply);
 
 }  // namespace wary::wire

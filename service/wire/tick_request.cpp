@@ -71,25 +71,27 @@ Refusal pose_problem(const Reader& reader, Vec3 position, Vec3 facing, int row) 
   return {StatusCode::kInternal, "poses", "was skipped for no reason"};
 }
 
-void read_poses(const Reader& reader, const v1::Poses& in, Rows<Pose>& out,
-                Rejections& rejections) {
+void read_poses(const Reader& reader, const v1::Poses& in, Poses& out, Rejections& rejections) {
   const Frame frame = reader.frame();
   const std::uint64_t* ids = in.ids().data();
   const float* positions = in.positions().data();
   const float* facings = in.facings().empty() ? nullptr : in.facings().data();
   const auto count = static_cast<std::uint32_t>(in.ids_size());
-  out.clear();
-  out.reserve(count);
+  out.resize(count);
+  std::size_t kept = 0;
   for (std::uint32_t row = 0; row < count; ++row) {
     const Vec3 position = xyz_row(positions, row);
     const Vec3 facing = facings == nullptr ? Vec3(0) : xyz_row(facings, row);
     if (reader.in_reach(position) && is_finite(facing)) [[likely]] {
-      out.push_back(
-          {row, {ids[row], frame.point_in(position), normalised(frame.direction_in(facing))}});
+      out.rows[kept] = row;
+      out.ids[kept] = ids[row];
+      out.positions[kept] = frame.point_in(position);
+      out.facings[kept++] = normalised(frame.direction_in(facing));
     } else {
       rejections.add("poses", row, [&] { return pose_problem(reader, position, facing, row); });
     }
   }
+  out.resize(kept);
 }
 
 Rows<EntityId> read_debug_of(const v1::TickRequest& request, Rejections& rejections) {
@@ -132,7 +134,9 @@ void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections&
   read_rows(reader, request.orders(), "orders", input.orders, rejections);
   input.resync = request.resync();
   input.trace_budget = WARY_GIVEN(request, trace_budget);
+  input.blackboards_of = read_ids(request.blackboards_of());
   input.debug_of = read_debug_of(request, rejections);
+  input.room = reply_room(reader.limits().max_reply_bytes);
 }
 
 WorldSetup read_world_setup(const Reader& reader, const v1::CreateWorldRequest& request) {

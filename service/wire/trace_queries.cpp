@@ -1,7 +1,7 @@
 // Raycast, Sweep and FindGround.
 #include <absl/container/flat_hash_map.h>
 
-#include "jobs/tick/queries.h"
+#include "jobs/queries/queries.h"
 #include "service/wire/packed.h"
 #include "service/wire/queries.h"
 #include "service/wire/query_rows.h"

@@ -67,7 +67,6 @@ class Recorder {
     }
     const TickOutput& output = simulation_.tick(input);
     if (wanted) ticks_.push_back(traces_of(output));
-    simulation_.collect_changes();
   }
 
   const LevelData& level() const { return simulation_.scene().level().data(); }

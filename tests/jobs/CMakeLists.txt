@@ -1,10 +1,10 @@
 add_library(wary_test_game game.cpp)
 target_link_libraries(wary_test_game PUBLIC wary_jobs wary_test_support)
 
-wary_test(movement_test flee/flee_test.cpp steering/doom_test.cpp steering/pilot_test.cpp
-          steering/sphere_average_test.cpp LINKS wary_test_game)
+wary_test(movement_test flee/flee_test.cpp orders/targets_test.cpp steering/doom_test.cpp
+          steering/far_test.cpp steering/pilot_test.cpp steering/sphere_average_test.cpp LINKS wary_test_game)
 wary_test(soak_test soak.cpp soak_test.cpp LINKS wary_test_game wary_import wary_sim)
-add_subdirectory(perception)
+add_subdirectory(senses)
 
 add_executable(draw_doc_pictures draw_doc_pictures.cpp)
 target_link_libraries(draw_doc_pictures PRIVATE wary_test_game wary_picture)

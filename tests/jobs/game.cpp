@@ -2,13 +2,19 @@
 
 namespace wary::test {
 
+std::vector<Move> rows_of(const Moves& moves) {
+  std::vector<Move> rows(moves.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = moves[row];
+  return rows;
+}
+
 void Game::spawn(EntityId id, const std::string& profile, Team team, Vec3 position, Vec3 facing) {
   add(&TickInput::spawns, {id, profile, team, position, glm::normalize(facing)});
   positions_[id] = position;
 }
 
 void Game::pose(EntityId id, Vec3 position, Vec3 facing) {
-  add(&TickInput::poses, {id, position, direction_or(facing, Vec3(0))});
+  next.poses.add(id, position, direction_or(facing, Vec3(0)));
   positions_[id] = position;
 }
 
@@ -16,7 +22,7 @@ const TickOutput& Game::tick() {
   next.time = simulation.time() ? *simulation.time() + tick_seconds : 0;
   const TickOutput& output = simulation.tick(next);
   next = {};
-  for (const Move& move : output.moves) {
+  for (const Move& move : rows_of(output.moves)) {
     pose(move.id, move.position, move.facing);
     trails_[move.id].push_back(move);
   }

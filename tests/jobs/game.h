@@ -10,6 +10,8 @@
 
 namespace wary::test {
 
+std::vector<Move> rows_of(const Moves& moves);
+
 class Game {
  public:
   explicit Game(const LevelData& level, std::vector<Profile> profiles = {}, std::uint64_t seed = 1)
@@ -29,7 +31,7 @@ class Game {
     add(&TickInput::orders, {npc, std::move(kind), steering});
   }
 
-  // The first is at time 0. Changes are left for simulation.collect_changes().
+  // The first is at time 0.
   const TickOutput& tick();
   void run(double seconds);
   // Returns how long it took, or infinity if `most` seconds were not enough.

@@ -114,7 +114,7 @@ void Soak::run(double seconds) {
     std::vector<Vec3> before;
     before.reserve(bodies_.size());
     for (EntityId id = 0; id < bodies_.size(); ++id) before.push_back(game.position(id));
-    for (const Move& move : game.tick().moves) {
+    for (const Move& move : rows_of(game.tick().moves)) {
       judge(move, before[move.id]);
       if (move.id < kFleers) watch_progress(move);
     }

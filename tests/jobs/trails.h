@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "jobs/world/orders.h"
+#include "jobs/world/moves.h"
 
 namespace wary::test {
 

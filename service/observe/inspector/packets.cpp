@@ -124,7 +124,7 @@ Json plan(const PlanView& view, double now) {
           {"traces", each(view.traces, trace)}};
 }
 
-Json entry(const EntryCopy& copy, double now) {
+Json entry(const EntryView& copy, double now) {
   const auto contact = [now](const Contact& known) -> Json {
     const char* otherwise = known.suspected ? "suspected" : "remembered";
     return {{"id", known.anonymous ? Json() : Json(std::to_string(known.id))},

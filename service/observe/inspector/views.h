@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "geometry/trace/tracer.h"
-#include "jobs/world/contact.h"
-#include "jobs/world/orders.h"
+#include "jobs/world/blackboards.h"
+#include "jobs/world/moves.h"
 
 namespace wary::inspector {
 
@@ -77,12 +77,6 @@ struct SphereView {
   std::vector<TraceRecord> rays;
 };
 
-struct EntryCopy {
-  std::string key;
-  double refreshed_at = kBeforeTime;
-  std::vector<Contact> contacts;
-};
-
 struct NpcView {
   EntityId id = 0;
   std::string profile;
@@ -101,7 +95,7 @@ struct NpcView {
   std::vector<TraceRecord> sense_traces;
   std::vector<TraceRecord> step_traces;
   std::optional<PlanView> plan;
-  std::vector<EntryCopy> blackboard;
+  std::vector<EntryView> blackboard;
 };
 
 struct Instant {

@@ -1,6 +1,6 @@
 // One run of the arena: a game of two entities, which takes every move that it is advised.
 #include "geometry/walk/fly.h"
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 #include "service/tools/games/arena.h"
 
 namespace wary {
@@ -116,7 +116,8 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
     const double now = input.time = tick / kHz;
     const TickOutput& output = world.tick(input);
     input = {};
-    for (const Move& move : output.moves) {
+    for (std::size_t row = 0; row < output.moves.size(); ++row) {
+      const Move move = output.moves[row];
       const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered;
       (move.id == kNpc ? run.stuck : run.hunter_stalled) |=
           loitering[move.id].at(move.position, now, resting);
@@ -124,7 +125,7 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
       if (move.state == MoveState::kBlocked && move.route == RouteStatus::kPartial)
         groping_until = tick + 2 * kHz;
       feet[move.id] = move.position;
-      input.poses.push_back({0, {move.id, move.position, move.facing}});
+      input.poses.add(move.id, move.position, move.facing);
     }
     run.caught = hunt && touches(tracer, feet[kNpc], feet[kThreat]);
     if (!hunt && tick > 0 &&

@@ -5,7 +5,7 @@
 
 #include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/threat_map.h"
-#include "jobs/perception/visibility.h"
+#include "jobs/senses/eye.h"
 #include "service/tools/games/arena.h"
 #include "tests/jobs/flee/scenes.h"
 #include "tests/jobs/trails.h"
@@ -294,7 +294,7 @@ std::vector<float> play_crowd(const WorldSetup& setup, int threads) {
       const TickOutput& output = game.tick();
       told.insert(told.end(),
                   {static_cast<float>(output.traces), static_cast<float>(output.deferred)});
-      for (const Move& move : output.moves) {
+      for (const Move& move : rows_of(output.moves)) {
         told.insert(told.end(),
                     {move.position.x, move.position.y, move.position.z, move.goal.x, move.goal.z,
                      static_cast<float>(move.state), static_cast<float>(move.route)});

@@ -1,7 +1,7 @@
 // Fleeing: each setting, and the faults that players report in other games.
 #include <gtest/gtest.h>
 
-#include "jobs/tick/queries.h"
+#include "jobs/queries/queries.h"
 #include "service/tools/games/oracle.h"
 #include "tests/jobs/game.h"
 #include "tests/jobs/trails.h"

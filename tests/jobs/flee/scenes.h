@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/walk/navmesh.h"
-#include "jobs/tick/queries.h"
+#include "jobs/queries/queries.h"
 #include "tests/jobs/game.h"
 
 namespace wary::test {

@@ -1,7 +1,7 @@
 // When refreshes run: their spread over ticks, and the trace budget.
 #include <gtest/gtest.h>
 
-#include "tests/jobs/perception/stage.h"
+#include "tests/jobs/senses/stage.h"
 
 namespace wary::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "jobs/world/world.h"
-#include "tests/jobs/perception/stage.h"
+#include "tests/jobs/senses/stage.h"
 
 namespace wary::test {
 namespace {
@@ -50,10 +50,10 @@ TEST(Rejections, ARefusedUpdateChangesNothing) {
                                       "updates[1] profile: no profile is named \"nobody\"",
                                       "updates[2] drop_perceptions: it has no perception \"smell\"",
                                       "updates[3] the limit is 32 perceptions an entity"}));
-  const Entity& entity = stage.simulation.world()[0];
-  EXPECT_EQ(entity.team, 1);
-  EXPECT_EQ(entity.body.height, 1.75F);
-  EXPECT_EQ(entity.visibility, 1);
+  const Entities& entities = stage.simulation.world().entities;
+  EXPECT_EQ(entities.team[0], 1);
+  EXPECT_EQ(entities.body[0]->height, 1.75F);
+  EXPECT_EQ(entities.visibility[0], 1);
   EXPECT_EQ(stage.keys(1), Lines{"sight"});
 }
 
@@ -82,12 +82,12 @@ TEST(Rejections, ReportsTakeNoPerceptionsKeyAndLapsedOnesMakeRoom) {
   stage.spawn(1, "npc", 1, Vec3(0));
   stage.add(&TickInput::reports, {1, "sight"});
   for (std::uint32_t i = 0; i < kMaxEntries; ++i) {
-    stage.add(&TickInput::reports, {.owner = 1, .key = std::to_string(i), .memory_seconds = 0});
+    stage.add(&TickInput::reports, {1, std::to_string(i), 0, Vec3(0), 0, 0});
   }
   EXPECT_EQ(rejections(stage), (Lines{"reports[0] key: \"sight\" is one of the owner's perceptions",
                                       "reports[32] the limit is 32 keys a blackboard"}));
   stage.changes();
-  stage.add(&TickInput::reports, {1, "scent"});
+  stage.add(&TickInput::reports, {1, "scent", 0, Vec3(0)});
   EXPECT_EQ(rejections(stage), Lines{});
   EXPECT_EQ(stage.keys(1), (Lines{"scent", "sight"}));
 }

@@ -131,11 +131,11 @@ TEST(TickRows, FacingsOfAnySizeAreNormalisedAndRowsKeepTheirNumbers) {
              facings: [1, 0, 0,  3e38, 0, 3e38,  0, 1e-44, 0,  0, 0, 0]})"),
                   rejections, input);
   ASSERT_EQ(input.poses.size(), 3);
-  EXPECT_EQ(input.poses[0].index, 1);
-  EXPECT_EQ(input.poses[0].value.position, Vec3(1, 3, 2));
-  EXPECT_CLOSE(input.poses[0].value.facing, Vec3(1, 1, 0) * std::sqrt(0.5F), 1e-6);
-  EXPECT_EQ(input.poses[1].value.facing, Vec3(0, 0, 1));
-  EXPECT_EQ(input.poses[2].value.facing, Vec3(0));
+  EXPECT_EQ(input.poses.rows[0], 1);
+  EXPECT_EQ(input.poses.positions[0], Vec3(1, 3, 2));
+  EXPECT_CLOSE(input.poses.facings[0], Vec3(1, 1, 0) * std::sqrt(0.5F), 1e-6);
+  EXPECT_EQ(input.poses.facings[1], Vec3(0, 0, 1));
+  EXPECT_EQ(input.poses.facings[2], Vec3(0));
 }
 
 TEST(TickRows, ASpawnFacesTheGamesXByDefault) {

@@ -1,0 +1,218 @@
+#include "geometry/trace/sound.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace wary {
+namespace {
+
+using Corner = CornerField::Corner;
+
+constexpr float kBerth = 0.05F;  // Of a bend from its corner. Metres.
+// A leg is checked this far past its bend, or a bend that lay in a wall would join its two sides.
+constexpr float kOvershoot = 0.02F;
+constexpr float kLeastOffset = 0.3F;  // Of a single bend from the line.
+constexpr float kMostOffset = 5;
+constexpr float kCloseEnough = 0.2F;  // To the shortest such way.
+constexpr float kSamePoint = 0.002F;
+constexpr float kWidestField = 64;
+constexpr std::size_t kMostFaces = 2048;
+constexpr std::size_t kMostLastLegs = 32;
+// The slice is this far above the floor: over steps and clutter, and under lintels.
+constexpr float kLowestSlice = 0.9F;
+constexpr float kHighestSlice = 1.6F;
+
+bool is_open(const Scene& scene, Vec3 from, Vec3 bend) {
+  return !scene.blocked({from, bend + direction_or(bend - from, kUp) * kOvershoot},
+                        Channel::kSolid);
+}
+
+Vec3 at_slice_height(const Scene& scene, Vec3 point) {
+  point += kUp * kOffItsSurface;
+  const Hit floor = scene.raycast({point, point - kUp * 3.0F}, Channel::kSolid);
+  if (!floor) return point;
+  const float lift = std::clamp(floor.distance, kLowestSlice, kHighestSlice) - floor.distance;
+  return lift <= 0 || is_open(scene, point, point + kUp * lift) ? point + kUp * lift : point;
+}
+
+// One end of a wall in the slice, relative to the origin.
+struct WallEnd {
+  glm::vec2 at;
+  glm::vec2 along;  // Unit length, toward the other end.
+};
+
+void add_wall(const Face& face, Vec3 origin, std::vector<WallEnd>& ends) {
+  std::array<glm::vec2, 2> cuts{};
+  std::size_t count = 0;
+  for (int i = 0; i < 3; ++i) {
+    Vec3 low = face.corners[i] - origin;
+    Vec3 high = face.corners[(i + 1) % 3] - origin;
+    if (low.y > high.y) std::swap(low, high);  // So that faces cut an edge that they share alike.
+    if (!(low.y < 0 && high.y >= 0)) continue;
+    const Vec3 cut = low + (high - low) * (low.y / (low.y - high.y));
+    cuts[count++] = {cut.x, cut.z};
+  }
+  const float length = glm::distance(cuts[0], cuts[1]);
+  if (count < 2 || length < kSamePoint) return;
+  ends.push_back({cuts[0], (cuts[1] - cuts[0]) / length});
+  ends.push_back({cuts[1], (cuts[0] - cuts[1]) / length});
+}
+
+float cross(glm::vec2 a, glm::vec2 b) { return a.x * b.y - a.y * b.x; }
+
+// Walls that meet make a corner if they all lie within less than half a turn.
+std::optional<Corner> corner_of(std::span<const WallEnd> meeting, Vec3 origin) {
+  glm::vec2 first = meeting.front().along;
+  glm::vec2 last = first;
+  for (const WallEnd& wall : meeting) {
+    if (cross(first, wall.along) < 0) first = wall.along;
+    if (cross(last, wall.along) > 0) last = wall.along;
+  }
+  const glm::vec2 inward = first + last;
+  const bool is_corner = glm::length(inward) > 0.05F &&
+                         std::all_of(meeting.begin(), meeting.end(), [&](const WallEnd& wall) {
+                           return glm::dot(wall.along, inward) > 0;
+                         });
+  if (!is_corner) return std::nullopt;
+  const glm::vec2 at = meeting.front().at - glm::normalize(inward) * kBerth;
+  return Corner{origin + Vec3(at.x, 0, at.y), {first, last}};
+}
+
+// Shrinks `radius` if the slice has too many faces.
+std::vector<Corner> corners_round(const Scene& scene, Vec3 origin, float& radius) {
+  const auto slice = [&] { return Box{origin, origin}.grown({radius, 0, radius}); };
+  while (!scene.static_faces().tree().overlapping_at_most(slice(), kMostFaces)) {
+    radius *= 0.7F;
+    if (radius < 1) return {};
+  }
+  std::vector<Face> faces;
+  scene.gather(slice(), faces);
+  std::vector<WallEnd> ends;
+  for (const Face& face : faces) {
+    if (!face.sky) add_wall(face, origin, ends);
+  }
+  std::erase_if(ends, [&](const WallEnd& end) { return glm::length(end.at) > radius; });
+
+  // An end that rounds away from its fellows makes a needless corner, and no way through.
+  const auto cell = [](const WallEnd& end) {
+    return std::pair(std::floor(end.at.x / kSamePoint + 0.5F),
+                     std::floor(end.at.y / kSamePoint + 0.5F));
+  };
+  std::stable_sort(ends.begin(), ends.end(),
+                   [&](const WallEnd& a, const WallEnd& b) { return cell(a) < cell(b); });
+  std::vector<Corner> corners;
+  for (auto first = ends.begin(); first != ends.end();) {
+    const auto last = std::find_if(first, ends.end(),
+                                   [&](const WallEnd& end) { return cell(end) != cell(*first); });
+    if (const auto corner = corner_of({first, last}, origin)) corners.push_back(*corner);
+    first = last;
+  }
+  return corners;
+}
+
+}  // namespace
+
+std::optional<SoundWay> way_past(const Scene& scene, const Segment& line, float longest) {
+  const auto [start, end] = line;
+  const float length = glm::distance(start, end);
+  const Vec3 along = direction_or(end - start, kUp);
+  const float enters = scene.raycast(line, Channel::kSolid).distance;
+  const float leaves = length - scene.raycast({end, start}, Channel::kSolid).distance;
+  const Vec3 middle = start + along * ((enters + leaves) / 2);
+  const Vec3 left = left_of(along);
+  const Vec3 over = glm::cross(along, left);
+
+  const auto way_by = [&](Vec3 offset) {
+    const Vec3 bend = middle + offset;
+    return SoundWay{glm::distance(start, bend) + glm::distance(bend, end) - length, bend};
+  };
+  const auto is_clear = [&](Vec3 offset) {
+    return is_open(scene, start, middle + offset) && is_open(scene, end, middle + offset);
+  };
+
+  // Each try is twice as far out as the last. One that is clear is then drawn in.
+  for (float far = kLeastOffset; far <= kMostOffset; far *= 2) {
+    float near = far > kLeastOffset ? far / 2 : 0;
+    if (way_by(left * near).detour >= longest) break;
+    for (const Vec3 side : {left, -left, over}) {
+      if (!is_clear(side * far)) continue;
+      while (way_by(side * far).detour - way_by(side * near).detour > kCloseEnough) {
+        const float between = (near + far) / 2;
+        (is_clear(side * between) ? far : near) = between;
+      }
+      const SoundWay way = way_by(side * far);
+      return way.detour < longest ? std::optional(way) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Corner::is_grazed_by(Vec3 direction) const {
+  const glm::vec2 flat(direction.x, direction.z);
+  // The slack is for bends, which stand a little off their corners.
+  const float slack = 2 * kBerth + 0.01F * glm::length(flat);
+  const auto [least, most] = std::minmax({cross(flat, walls[0]), cross(flat, walls[1])});
+  return least > -slack || most < slack;
+}
+
+CornerField::CornerField(const Scene& scene, Vec3 origin, float reach, std::size_t most_corners)
+    : origin_(at_slice_height(scene, origin)), radius_(std::min(reach, kWidestField)) {
+  corners_ = corners_round(scene, origin_, radius_);
+  std::stable_sort(corners_.begin(), corners_.end(), [&](const Corner& a, const Corner& b) {
+    return length_squared(a.point - origin_) < length_squared(b.point - origin_);
+  });
+  if (corners_.size() > most_corners) {
+    radius_ = glm::distance(corners_[most_corners].point, origin_);
+    corners_.resize(most_corners);
+  }
+  find_ways(scene, reach);
+  corners_.shrink_to_fit();
+}
+
+// Dijkstra's search. Corners that it has settled gather at the front, and only those stay.
+void CornerField::find_ways(const Scene& scene, float reach) {
+  for (Corner& corner : corners_) {
+    const Vec3 leg = corner.point - origin_;
+    if (corner.is_grazed_by(leg) &&
+        is_open(scene, origin_ + direction_or(leg, kUp) * kOffItsSurface, corner.point)) {
+      corner.way = glm::length(leg);
+    }
+  }
+  auto from = corners_.begin();
+  for (; from != corners_.end(); ++from) {
+    std::iter_swap(from, std::min_element(from, corners_.end(), [](const auto& a, const auto& b) {
+                     return a.way < b.way;
+                   }));
+    if (from->way > reach) break;
+    for (Corner& to : std::span(from + 1, corners_.end())) {
+      const Vec3 leg = to.point - from->point;
+      const float way = from->way + glm::length(leg);
+      if (way < std::min(to.way, reach) && from->is_grazed_by(leg) && to.is_grazed_by(leg) &&
+          is_open(scene, from->point, to.point)) {
+        to.way = way;
+      }
+    }
+  }
+  corners_.erase(from, corners_.end());
+}
+
+std::optional<SoundWay> CornerField::way_to(const Scene& scene, Vec3 target, float longest) const {
+  const float line = glm::distance(origin_, target);
+  thread_local std::vector<std::pair<float, std::size_t>> tries;  // Detours, and their corners.
+  tries.clear();
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    const Vec3 leg = target - corners_[i].point;
+    const float detour = corners_[i].way + glm::length(leg) - line;
+    if (detour < longest && corners_[i].is_grazed_by(leg)) tries.emplace_back(detour, i);
+  }
+  std::sort(tries.begin(), tries.end());
+  tries.resize(std::min(tries.size(), kMostLastLegs));
+  for (const auto& [detour, i] : tries) {
+    const Vec3 bend = corners_[i].point;
+    if (is_open(scene, target, bend)) return SoundWay{std::max(detour, 0.0F), bend};
+  }
+  return std::nullopt;
+}
+
+}  // namespace wary

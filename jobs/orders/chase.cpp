@@ -1,0 +1,84 @@
+// Goes to an entity: where it is, or where it was last sensed.
+#include "geometry/trace/sweep.h"
+#include "jobs/orders/kinds.h"
+#include "jobs/orders/travel.h"
+#include "jobs/senses/recall.h"
+#include "jobs/steering/eight_way.h"
+
+namespace wary {
+namespace {
+
+class ChaseOrder final : public TravelOrder {
+ public:
+  ChaseOrder(const Chase& order, Targets& targets)
+      : TravelOrder(order.find_path),
+        order_(order),
+        quarry_(targets.bind(order.entity, "chase.entity")) {}
+
+  bool carry_on(StandingOrder& last) override {
+    auto& same = static_cast<ChaseOrder&>(last);
+    if (quarry_ != same.quarry_ || order_.eight_way != same.order_.eight_way) return false;
+    take_over_route(same);
+    eight_way_ = same.eight_way_;
+    return true;
+  }
+
+  void restart(Vec3 facing) override {
+    TravelOrder::restart(facing);
+    eight_way_.face(facing);
+  }
+
+  Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override {
+    if (!order_.eight_way) return TravelOrder::steer(moment, leg, pilot, feet);
+    return eight_way_.step(moment, leg, order_.allow_reverse, feet);
+  }
+
+  void jolted(Vec3 /*offset*/, bool slammed) override {
+    if (slammed) eight_way_.stumble();
+  }
+
+  OrderStatus status() const override {
+    OrderStatus status = status_toward(OrderStatus::Aim::kEntity);
+    if (order_.eight_way) status.facing = eight_way_.heading();
+    return status;
+  }
+
+  std::string in_words() const override {
+    return "chase " + std::to_string(order_.entity) + (order_.last_known ? ", as last known" : "");
+  }
+  std::size_t bytes() const override { return sizeof(*this) + route_bytes(); }
+
+ private:
+  std::optional<Leg> destination(const Npc& npc) const override {
+    const Entities& entities = npc.world.entities;
+    const Slot quarry = entities.slot_of(quarry_);
+    if (quarry == kNoSlot) return std::nullopt;
+    Vec3 feet = entities.position[quarry];
+    if (order_.last_known) {
+      const auto contact = recall(npc.world, npc.slot, quarry);
+      if (!contact) return std::nullopt;
+      feet = contact->position;
+    }
+    // A flyer makes for the nearest height at which it would be beside the quarry.
+    const Body& body = *entities.body[quarry];
+    if (npc.body.flies) {
+      const float top = feet.y + std::max(0.0F, body.height - body.radius);
+      feet.y = std::clamp(npc.feet.y, std::min(top, feet.y + body.radius - npc.body.height), top);
+    }
+    // Nobody can get nearer than touching.
+    const float gap = std::max(npc.steering.arrive_distance, npc.body.radius + 2 * kSkin);
+    return Leg{.goal = feet, .arrive_distance = body.radius + gap, .to_a_body = true};
+  }
+
+  const Chase order_;
+  const EntityRef quarry_;
+  EightWay eight_way_;
+};
+
+}  // namespace
+
+std::unique_ptr<StandingOrder> make_order(const Chase& chase, Targets& targets) {
+  return std::make_unique<ChaseOrder>(chase, targets);
+}
+
+}  // namespace wary

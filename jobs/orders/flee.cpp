@@ -1,0 +1,185 @@
+// Gets away from threats, and hides. jobs/flee/ has the planners.
+#include <absl/container/inlined_vector.h>
+
+#include "geometry/trace/blockers.h"
+#include "jobs/flee/flee_state.h"
+#include "jobs/orders/kinds.h"
+#include "jobs/senses/recall.h"
+
+namespace wary {
+namespace {
+
+constexpr std::uint32_t kMostEasingTraces = 3;
+constexpr float kFreshNews = 1;  // Seconds.
+
+class FleeOrder final : public StandingOrder {
+ public:
+  FleeOrder(const Flee& order, Targets& targets)
+      : positions_(order.positions),
+        settings_(order.settings ? std::make_unique<FleeSettings>(*order.settings) : nullptr),
+        leash_(order.leash),
+        known_enemies_(order.known_enemies) {
+    for (const EntityId id : order.entities) {
+      entities_.push_back({id, targets.bind(id, "flee.entities")});
+    }
+  }
+
+  // Its next review sees to whatever differs.
+  bool carry_on(StandingOrder& last) override {
+    auto& same = static_cast<FleeOrder&>(last);
+    state_ = std::move(same.state_);
+    threats_ = std::move(same.threats_);
+    blockers_ = same.blockers_;
+    return true;
+  }
+
+  void restart(Vec3 /*facing*/) override { state_ = {}; }
+
+  bool review(const Planning& planning) override {
+    const Npc& npc = planning.npc;
+    if (state_.has_cover()) blockers_.prefetch(npc.world.scene.static_faces());
+    find_threats(npc);
+    if (threats_.empty()) {
+      if (state_.plan()) state_ = {};
+      return false;
+    }
+    Situation situation = situation_of(planning, state_.is_hemmed_in());
+    if (state_.has_cover() && !npc.world.plain) situation.blockers = &blockers_;
+    return state_.review(situation, npc.steering);
+  }
+
+  PlanNeeds needs(const Npc& npc) const override {
+    return {kMostEasingTraces + most_traces(settings_for(npc), npc.body, threats_.size()),
+            wants_navmesh(npc)};
+  }
+
+  void plan(const Planning& planning) override {
+    const Npc& npc = planning.npc;
+    Situation situation = situation_of(planning, true);
+    situation.maps = planning.navigation.maps(npc.profile);
+    if (state_.plan() && !state_.is_resting()) {
+      situation.heading = planning.pilot.heading(npc.body.flies);
+    }
+    situation.feet = situation.legs.ease_out(situation.feet);
+    state_.replan(situation, planning.decisions);
+    planning.pilot.change_goal();
+  }
+
+  std::optional<Stake> stake(const Npc& npc) const override {
+    if (!state_.holds_goal()) return std::nullopt;
+    return Stake{{npc.slot, state_.plan()->goal, npc.body.radius, npc.body.height},
+                 state_.plan()->state == MoveState::kHidden};
+  }
+
+  Intent set_out(const Npc& npc) const override {
+    if (threats_.empty()) return {MoveState::kNoTarget};
+    const auto& plan = state_.plan();
+    if (!plan) return {MoveState::kMoving};
+    if (!state_.is_resting()) return {plan->state, Leg{plan->goal, 0, Leg::GivesUp::kAtTheLevel}};
+    return {plan->state, std::nullopt, plan->state == MoveState::kHidden || !npc.body.flies};
+  }
+
+  Outcome steer(const Moment& moment, const Leg& /*leg*/, Pilot& pilot, Vec3& feet) override {
+    return pilot.step(moment, state_.leg(moment, feet), feet);
+  }
+  void went(Outcome outcome, Vec3 moved, float steps) override {
+    state_.went(outcome, moved, steps);
+  }
+  void jolted(Vec3 offset, bool /*slammed*/) override { state_.eased(offset); }
+
+  OrderStatus status() const override {
+    return {OrderStatus::Aim::kAway, state_.plan() ? state_.plan()->route : RouteStatus::kNone,
+            state_.route().corners_left()};
+  }
+
+  std::string in_words() const override {
+    std::string words;
+    const auto add = [&](const std::string& threat) {
+      words += (words.empty() ? "flee from " : ", ") + threat;
+    };
+    for (const Named& threat : entities_) add(std::to_string(threat.id));
+    if (const std::size_t count = positions_.size(); count > 0) {
+      add(count == 1 ? "a position" : std::to_string(count) + " positions");
+    }
+    if (known_enemies_) add("known enemies");
+    return words + (leash_ ? "; on a leash" : "");
+  }
+
+  std::size_t bytes() const override {
+    return sizeof(*this) + state_.bytes() + bytes_of(entities_, positions_, threats_) +
+           (settings_ ? sizeof(FleeSettings) : 0);
+  }
+
+ private:
+  struct Named {
+    EntityId id;
+    EntityRef entity;
+  };
+
+  const FleeSettings& settings_for(const Npc& npc) const {
+    return settings_ ? *settings_ : npc.profile.flee;
+  }
+  bool wants_navmesh(const Npc& npc) const {
+    return !npc.body.flies && settings_for(npc).planner == Planner::kEscape;
+  }
+
+  void find_threats(const Npc& npc) {
+    const Entities& entities = npc.world.entities;
+    threats_.clear();
+    for (const Named& named : entities_) {
+      if (const Slot slot = entities.slot_of(named.entity); slot != kNoSlot) {
+        threats_.push_back({entities.position[slot], *entities.body[slot], entities.velocity[slot]});
+      }
+    }
+    for (const Vec3 position : positions_) threats_.push_back({position, npc.body});
+    if (!known_enemies_) return;
+    for (const TimedContact& enemy :
+         recall_enemies(npc.world, npc.slot, kMaxThreats - threats_.size())) {
+      Threat& threat = threats_.emplace_back(Threat{enemy.position, npc.body});
+      if (enemy.slot == kNoSlot) continue;
+      threat.body = *entities.body[enemy.slot];
+      // It knows how an enemy moves only while its news of that enemy is fresh.
+      const Vec3 velocity = entities.velocity[enemy.slot];
+      if (glm::distance(entities.position[enemy.slot], enemy.position) <=
+          kFreshNews * glm::length(velocity)) {
+        threat.velocity = velocity;
+      }
+    }
+  }
+
+  Situation situation_of(const Planning& planning, bool among_bodies) const {
+    const Npc& npc = planning.npc;
+    const FleeSettings& settings = settings_for(npc);
+    const auto bystanders = among_bodies ? bystanders_of(npc.world, npc.slot, settings.run_radius)
+                                         : std::span<const Bystander>();
+    return {.legs = {planning.tracer, npc.body, bystanders},
+            .feet = npc.feet + planning.ride,
+            .threats = threats_,
+            .settings = settings,
+            .arrive_distance = npc.steering.arrive_distance,
+            .claims = &planning.claims,
+            .slot = npc.slot,
+            .log = planning.log,
+            .leash = leash_ ? &*leash_ : nullptr,
+            .mesh = wants_navmesh(npc) ? planning.navigation.status(npc.profile)
+                                       : RouteStatus::kNone};
+  }
+
+  absl::InlinedVector<Named, 1> entities_;
+  const std::vector<Vec3> positions_;
+  const std::unique_ptr<FleeSettings> settings_;  // Null: the profile's.
+  const std::optional<Leash> leash_;
+  const bool known_enemies_;
+
+  absl::InlinedVector<Threat, 1> threats_;  // This tick's.
+  FleeState state_;
+  Blockers blockers_;  // What hides it, while it has cover. A shortcut.
+};
+
+}  // namespace
+
+std::unique_ptr<StandingOrder> make_order(const Flee& flee, Targets& targets) {
+  return std::make_unique<FleeOrder>(flee, targets);
+}
+
+}  // namespace wary

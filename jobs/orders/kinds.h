@@ -1,0 +1,15 @@
+// The orders: a line for each alternative of OrderKind. Each is defined in the file of its name.
+#pragma once
+
+#include <memory>
+
+#include "jobs/orders/order.h"
+
+namespace wary {
+
+std::unique_ptr<StandingOrder> make_order(const Flee& flee, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const MoveTo& move_to, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Chase& chase, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Stop& stop, Targets& targets);
+
+}  // namespace wary

@@ -1,0 +1,39 @@
+// For orders that lead to a destination, straight or by a navmesh route. Such an order says only
+// where that is.
+#pragma once
+
+#include <memory>
+
+#include "jobs/orders/order.h"
+#include "jobs/steering/route.h"
+
+namespace wary {
+
+class TravelOrder : public StandingOrder {
+ public:
+  void restart(Vec3 facing) override;
+  bool review(const Planning& planning) final;
+  PlanNeeds needs(const Npc& npc) const final;
+  void plan(const Planning& planning) final;
+  std::optional<Stake> stake(const Npc& /*npc*/) const final { return std::nullopt; }
+  Intent set_out(const Npc& npc) const final;
+  Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override;
+  void went(Outcome /*outcome*/, Vec3 /*moved*/, float /*steps*/) final {}
+  void jolted(Vec3 /*offset*/, bool /*slammed*/) override {}
+
+ protected:
+  explicit TravelOrder(bool find_path);
+
+  // Nothing, if that is not known.
+  virtual std::optional<Leg> destination(const Npc& npc) const = 0;
+
+  void take_over_route(TravelOrder& last);
+  OrderStatus status_toward(OrderStatus::Aim aim) const;
+  std::size_t route_bytes() const;
+
+ private:
+  std::unique_ptr<PathFollower> path_;  // Null without find_path.
+  bool wants_route_ = false;
+};
+
+}  // namespace wary

@@ -1,4 +1,0 @@
-wary_test(perception_test
-  stage.cpp changes_test.cpp model_test.cpp sight_test.cpp stimuli_test.cpp teams_test.cpp
-  ../tick/budget_test.cpp ../tick/rejections_test.cpp ../world/point_tree_test.cpp
-  LINKS wary_test_game)

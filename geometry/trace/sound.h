@@ -38,9 +38,9 @@ class CornerField {
   std::optional<SoundWay> way_to(const Scene& scene, Vec3 target, float longest) const;
 
   struct Corner {
-    Vec3 point;            // Just clear of the walls.
-    std::array<glm::vec2, 2> walls;    // Their directions from it, as x and z.
-    float way = kInfinity;  // Metres from the origin.
+    Vec3 point;                      // Just clear of the walls.
+    std::array<glm::vec2, 2> walls;  // Their directions from it, as x and z.
+    float way = kInfinity;           // Metres from the origin.
 
     // Whether a leg along `direction` grazes it, as every leg of a shortest way does.
     bool is_grazed_by(Vec3 direction) const;

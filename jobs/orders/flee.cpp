@@ -128,7 +128,8 @@ class FleeOrder final : public StandingOrder {
     threats_.clear();
     for (const Named& named : entities_) {
       if (const Slot slot = entities.slot_of(named.entity); slot != kNoSlot) {
-        threats_.push_back({entities.position[slot], *entities.body[slot], entities.velocity[slot]});
+        threats_.push_back(
+            {entities.position[slot], *entities.body[slot], entities.velocity[slot]});
       }
     }
     for (const Vec3 position : positions_) threats_.push_back({position, npc.body});
@@ -152,17 +153,17 @@ class FleeOrder final : public StandingOrder {
     const FleeSettings& settings = settings_for(npc);
     const auto bystanders = among_bodies ? bystanders_of(npc.world, npc.slot, settings.run_radius)
                                          : std::span<const Bystander>();
-    return {.legs = {planning.tracer, npc.body, bystanders},
-            .feet = npc.feet + planning.ride,
-            .threats = threats_,
-            .settings = settings,
-            .arrive_distance = npc.steering.arrive_distance,
-            .claims = &planning.claims,
-            .slot = npc.slot,
-            .log = planning.log,
-            .leash = leash_ ? &*leash_ : nullptr,
-            .mesh = wants_navmesh(npc) ? planning.navigation.status(npc.profile)
-                                       : RouteStatus::kNone};
+    return {
+        .legs = {planning.tracer, npc.body, bystanders},
+        .feet = npc.feet + planning.ride,
+        .threats = threats_,
+        .settings = settings,
+        .arrive_distance = npc.steering.arrive_distance,
+        .claims = &planning.claims,
+        .slot = npc.slot,
+        .log = planning.log,
+        .leash = leash_ ? &*leash_ : nullptr,
+        .mesh = wants_navmesh(npc) ? planning.navigation.status(npc.profile) : RouteStatus::kNone};
   }
 
   absl::InlinedVector<Named, 1> entities_;

@@ -17,7 +17,8 @@ namespace wary {
 // Turns the ids in an order into entities, so that whoever reuses an id is a stranger to it.
 class Targets {
  public:
-  // `field` is the order's, such as "chase.entity". An unknown id, or the NPC's own, rejects the row.
+  // `field` is the order's, such as "chase.entity". An unknown id, or the NPC's own, rejects the
+  // row.
   virtual EntityRef bind(EntityId id, const char* field) = 0;
 
  protected:
@@ -59,8 +60,8 @@ struct Stake {
 
 // What it sets out to do on one tick.
 struct Intent {
-  MoveState state;         // While nothing is in its way. kDrifting: it has nothing to do.
-  std::optional<Leg> leg;  // Absent: it stays where it is.
+  MoveState state;          // While nothing is in its way. kDrifting: it has nothing to do.
+  std::optional<Leg> leg;   // Absent: it stays where it is.
   bool lies_still = false;  // So no other body can matter.
 };
 

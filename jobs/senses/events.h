@@ -30,8 +30,8 @@ class EventTable : public ContactTable<Contact> {
 // earlier one with the same subject. The row keeps kMaxCandidates.
 void put_first(ContactTable<Contact>& table, EntryRow row, std::span<const Contact> newest);
 
-// What `owner` makes of the subject `id` now. It may or may not be an entity; with none, the contact
-// is anonymous. An id that despawned on this tick means the one that left.
+// What `owner` makes of the subject `id` now. It may or may not be an entity; with none, the
+// contact is anonymous. An id that despawned on this tick means the one that left.
 Contact contact_with(const World& world, Slot owner, std::optional<EntityId> id);
 
 // For the account of memory: what the causes of the table's contacts hold, were none shared.

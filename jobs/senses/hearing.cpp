@@ -97,8 +97,11 @@ std::optional<SoundWay> way_round(const Sound& sound, Vec3 start, float longest,
                  .way_to(scene, start, longest));
   }
   const Segment last_leg{sound.ears, best ? best->bend : sound.ears};
-  tracer.count({TraceRecord::Kind::kRay, Channel::kSolid, last_leg,
-                {.distance = glm::distance(last_leg.start, last_leg.end)}, !best});
+  tracer.count({TraceRecord::Kind::kRay,
+                Channel::kSolid,
+                last_leg,
+                {.distance = glm::distance(last_leg.start, last_leg.end)},
+                !best});
   return best;
 }
 

@@ -16,8 +16,8 @@ namespace {
 
 // Awareness fills this much more slowly at the edge of the range than close up.
 constexpr float kClarityAtRange = 0.5F;
-// With over kMaxCandidates in its cone, a refresh tests those that it already sees, this many of the
-// first in line, and this many of the rest, taken in rotation.
+// With over kMaxCandidates in its cone, a refresh tests those that it already sees, this many of
+// the first in line, and this many of the rest, taken in rotation.
 constexpr std::size_t kShareOfACrowd = kMaxCandidates / 2;
 constexpr std::size_t kMostLeavesInRotation = 256;
 
@@ -279,7 +279,8 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     const Sight& settings = settings_of(viewer.row);
     std::vector<Glimpse>& glimpses = work.glimpses;
     glimpses.clear();
-    for (const Pair& pair : std::span(work.pairs).subspan(viewer.first, viewer.next - viewer.first)) {
+    for (const Pair& pair :
+         std::span(work.pairs).subspan(viewer.first, viewer.next - viewer.first)) {
       if (pair.clear_rays == 0) continue;
       const float share =
           static_cast<float>(pair.clear_rays) / static_cast<float>(settings.body_points);

@@ -114,7 +114,8 @@ void SquadTable::note_revisions(const World& world, Job& job) {
   });
 }
 
-// Each takes over from the squad's own entry, if it has one, so that the client hears nothing twice.
+// Each takes over from the squad's own entry, if it has one, so that the client hears nothing
+// twice.
 void SquadTable::start_merging(World& world, Job& job) {
   Blackboards& blackboards = world.blackboards;
   for (const EntryRef source : job.new_keys) {

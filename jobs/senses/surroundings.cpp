@@ -22,7 +22,8 @@ class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
       find_near(batch.world, row, near);
       revision.begin(batch.world, contacts(row));
       for (const Nearby& each : near) revision.sensed(each).current = true;
-      revision.for_each_missed([&](const BareContact& gone) { revision.forgotten.push_back(gone); });
+      revision.for_each_missed(
+          [&](const BareContact& gone) { revision.forgotten.push_back(gone); });
       replace(row, revision.kept, revision.forgotten);
     }
   }

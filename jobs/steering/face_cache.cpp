@@ -38,7 +38,7 @@ bool is_near_a_part(const Scene& scene, const Body& body, Vec3 feet) {
 }  // namespace
 
 void FaceCache::look_around(Tracer& tracer, const Body& body, const Steering& steering, Vec3 feet,
-                         Vec3 velocity, float seconds) {
+                            Vec3 velocity, float seconds) {
   const Segment path{feet, feet + velocity * seconds};
   const Box needed =
       (body.flies ? needs_of_flyer(body, steering, path) : needs_of_walker(body, steering, path))

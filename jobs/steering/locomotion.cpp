@@ -92,7 +92,8 @@ bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
 Advance Moment::move(Vec3 feet, Vec3 offset) const {
   offset = legs.steerable(offset);
   const Vec3 size = glm::abs(legs.steerable(feet));
-  const float least = 2 * std::numeric_limits<float>::epsilon() * std::max({size.x, size.y, size.z});
+  const float least =
+      2 * std::numeric_limits<float>::epsilon() * std::max({size.x, size.y, size.z});
   constexpr float kUnnoticed = 0.001F;  // Of a move.
   if (square(least) < square(kUnnoticed) * length_squared(offset)) return legs.move(feet, offset);
 

@@ -53,7 +53,7 @@ bool Route::is_shut(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal) 
 }
 
 bool PathFollower::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 goal,
-                       RouteStatus mesh) {
+                          RouteStatus mesh) {
   const bool shoved =
       glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
   if (mesh != RouteStatus::kWhole) return status_ != mesh;
@@ -77,7 +77,7 @@ bool PathFollower::review(const Scene& scene, const Body& body, Vec3 feet, Vec3 
 }
 
 std::size_t PathFollower::replan(const Scene& scene, const Terrain* terrain, RouteStatus mesh,
-                              Vec3 feet, Vec3 goal) {
+                                 Vec3 feet, Vec3 goal) {
   most_search_ = std::exchange(*this, {}).most_search_;
   end_ = goal_then_ = goal;
   feet_then_ = feet;

@@ -51,15 +51,16 @@ std::size_t cost_of(const DebugLog& log, const Scene& scene, const ReplyRoom& co
 }
 
 void add_blackboards(TickState& state, const TickInput& input, Room& room) {
-  apply_rows(state, "blackboards_of", input.blackboards_of, [&](TickState&, EntityId id) -> Applied {
-    const Slot slot = state.world.entities.slot_of(id);
-    if (slot == kNoSlot) return unknown_entity(id);
-    if (room.is_full()) return no_room();
-    Blackboard blackboard{id, state.world.blackboards.read(slot)};
-    if (!room.take(cost_of(blackboard, input.room))) return no_room();
-    state.output.blackboards.push_back(std::move(blackboard));
-    return kApplied;
-  });
+  apply_rows(state, "blackboards_of", input.blackboards_of,
+             [&](TickState&, EntityId id) -> Applied {
+               const Slot slot = state.world.entities.slot_of(id);
+               if (slot == kNoSlot) return unknown_entity(id);
+               if (room.is_full()) return no_room();
+               Blackboard blackboard{id, state.world.blackboards.read(slot)};
+               if (!room.take(cost_of(blackboard, input.room))) return no_room();
+               state.output.blackboards.push_back(std::move(blackboard));
+               return kApplied;
+             });
 }
 
 // The logs are in the order in which the request first named their NPCs.

@@ -60,7 +60,8 @@ class Prices {
                                !row.drop_perceptions.empty();
     if (overrides_any && overrides == nullptr) sum.bytes += sizeof(Overrides);
     if (!row.profile && row.perceptions.empty()) return sum;
-    const Perceptions had = is_new ? Perceptions() : perceptions_of(*entities_.profile[slot], overrides);
+    const Perceptions had =
+        is_new ? Perceptions() : perceptions_of(*entities_.profile[slot], overrides);
     if (row.profile) sum += of_new_keys(perceptions_for(*row.profile), had);
     return sum += of_new_keys(row.perceptions, had);
   }
@@ -121,7 +122,8 @@ Footprint footprint_of(const Simulation& simulation) {
   Footprint sum{kWorldBytes + world.scene.part_count() * kPartBytes +
                 world.relations.size() * kRelationBytes + world.entities.bytes() +
                 world.entities.population() * kPoseBytes + world.index.bytes() +
-                world.blackboards.bytes() + bytes_of(state.movers, state.posed_slots, state.requests)};
+                world.blackboards.bytes() +
+                bytes_of(state.movers, state.posed_slots, state.requests)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
   for (const auto& [slot, squad] : world.squads) {
     constexpr std::size_t kNodeBytes = 48;

@@ -76,8 +76,8 @@ struct Focus {
   std::optional<EntityId> subject;
 };
 
-// How large a reply may be, and the most that each thing takes of it, in bytes. Names, keys and tags
-// count their own lengths too. Moves always fit, as a world refuses more movers than that.
+// How large a reply may be, and the most that each thing takes of it, in bytes. Names, keys and
+// tags count their own lengths too. Moves always fit, as a world refuses more movers than that.
 struct ReplyRoom {
   std::size_t total = std::numeric_limits<std::size_t>::max();
   std::size_t kept_for_changes = 0;  // Blackboards and debug logs leave this much of it.

@@ -54,7 +54,8 @@ struct TickState {
   TickOutput output;
 
   void remove_mover(Slot slot);
-  // Asks for the memory of the movers after the `i`th by place, up to the `end` of this thread's run.
+  // Asks for the memory of the movers after the `i`th by place, up to the `end` of this thread's
+  // run.
   void prefetch_movers(std::size_t i, std::size_t end) const;
 };
 

@@ -59,7 +59,9 @@ bool review(TickState& state, Slot slot, Tracer& tracer) {
 }
 
 void review_all(TickState& state) {
-  const auto slot_at = [&](std::size_t i) { return state.movers_by_slot[state.movers_by_place[i]]; };
+  const auto slot_at = [&](std::size_t i) {
+    return state.movers_by_slot[state.movers_by_place[i]];
+  };
   std::vector<std::uint8_t> unsettled(state.movers_by_place.size());
   state.output.traces += trace_in_runs(state.world.scene, unsettled.size(), 64,
                                        [&](std::size_t i, std::size_t end, Tracer& tracer) {

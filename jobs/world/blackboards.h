@@ -83,8 +83,8 @@ class Blackboards {
   std::vector<absl::InlinedVector<EntryRef, 2>> entries_;  // By slot.
   std::uint64_t perceptions_opened_ = 0;
 
-  std::deque<Retired> retired_;       // Off their blackboards, with changes still to tell.
-  std::deque<Slot> line_;             // Owners with news.
+  std::deque<Retired> retired_;        // Off their blackboards, with changes still to tell.
+  std::deque<Slot> line_;              // Owners with news.
   std::vector<std::uint8_t> in_line_;  // By slot.
 };
 

@@ -126,8 +126,13 @@ void EntityIndex::group(const Entities& entities) {
 }
 
 void EntityIndex::copy_figure(const Entities& entities, Slot slot, std::size_t place) {
-  figures_[place] = {entities.id[slot], entities.body[slot], entities.position[slot],
-                     entities.velocity[slot], slot, entities.team[slot], entities.visibility[slot]};
+  figures_[place] = {entities.id[slot],
+                     entities.body[slot],
+                     entities.position[slot],
+                     entities.velocity[slot],
+                     slot,
+                     entities.team[slot],
+                     entities.visibility[slot]};
   place_by_slot_[slot] = place;
 }
 

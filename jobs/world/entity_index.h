@@ -77,8 +77,8 @@ class EntityIndex {
     template <class Accept, class Sieve = NoSieve>
     void find_in(BoxTree::Places leaves, const Sphere& sphere, const Viewpoint& view,
                  const Accept& accept, std::vector<Nearby>& found, const Sieve& sieve = {}) const;
-    // The same for the whole layer, in no order. In a crowd it finds only the nearest `most` of each
-    // attitude, and returns false.
+    // The same for the whole layer, in no order. In a crowd it finds only the nearest `most` of
+    // each attitude, and returns false.
     template <class Accept, class Sieve = NoSieve>
     bool find(const Sphere& sphere, std::size_t most, const Viewpoint& view, const Accept& accept,
               std::vector<Nearby>& found, const Sieve& sieve = {}) const;

@@ -22,7 +22,7 @@ struct Entry {
   const Perception* perception = nullptr;  // Null for reports, and for what a squad merges.
   double refreshed_at = kBeforeTime;
   std::uint64_t waiting_since = 0;  // The tick on which a held-up refresh fell due, or 0.
-  float phase = 0;  // Where in each refresh period its turn comes, from 0 to 1.
+  float phase = 0;                  // Where in each refresh period its turn comes, from 0 to 1.
   // Separate bytes, as a squad's job may write one while the owner's writes another.
   bool quiet = false;        // It reports no changes.
   bool merged_over = false;  // A squad's merged entry of this key speaks for its contacts.

@@ -95,8 +95,8 @@ class PointTree {
   }
 
   // Appends, in no order, the nearest `most` points in `sphere` for which
-  // `accept(place, distance_squared)` holds; it holds for none without one of `wanted`. In a pile of
-  // thousands it gives up, having looked in the nearest 96 + 2 * `most` leaves with such a mark.
+  // `accept(place, distance_squared)` holds; it holds for none without one of `wanted`. In a pile
+  // of thousands it gives up, having looked in the nearest 96 + 2 * `most` leaves with such a mark.
   // Returns whether those are all the points that it would accept.
   template <class Accept, class Sieve = NoSieve>
   bool nearest(const Sphere& sphere, std::size_t most, const Accept& accept,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "generated/bounds.h"
 #include "geometry/vec.h"
 #include "jobs/world/ids.h"
 
@@ -35,7 +36,7 @@ struct Report {
   EntityId subject = 0;
   std::optional<Vec3> position;  // Absent: where the subject is, which must be an entity.
   float strength = 0;
-  float memory_seconds = 10;
+  float memory_seconds = defaults::kReportMemorySeconds;
 };
 
 }  // namespace wary

@@ -91,7 +91,8 @@ void World::outfit(Slot slot, const Profile& profile, std::unique_ptr<Overrides>
     const auto heir = std::find_if(perceptions.begin(), perceptions.end(), [&](const auto& each) {
       return each->key == blackboards.key(ref);
     });
-    return ref.table != (heir == perceptions.end() ? Blackboards::kReports : (*heir)->sense.index());
+    return ref.table !=
+           (heir == perceptions.end() ? Blackboards::kReports : (*heir)->sense.index());
   });
   if (any_went) merge_again(slot);
   for (const auto& perception : perceptions) {

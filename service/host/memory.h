@@ -13,7 +13,8 @@
 namespace wary {
 
 // What memory is wanted for. Each may fill so many 32nds of an account, so a world that can
-// take no more entities still senses and takes orders, and can always be sent the tick that despawns some.
+// take no more entities still senses and takes orders, and can always be sent the tick that
+// despawns some.
 enum class Use : std::uint8_t { kContents = 28, kContacts = 29, kEvents = 30, kRequests = 32 };
 
 class Account {

@@ -50,8 +50,7 @@ void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
   reply_bytes_ = std::max(reply_bytes_, 2 * reply_bytes);
   const bool may_have_room = std::exchange(was_short_, false) && since_.bytes > 0;
   if (++ticks_unmeasured_ >= kTicksBetweenMeasures || since_.bytes > measured_.bytes / 8 ||
-      may_have_room ||
-      world.entity_count() < population_ - population_ / 8) {
+      may_have_room || world.entity_count() < population_ - population_ / 8) {
     measure(world);
   }
   holding_.set(measured_.bytes + since_.bytes + reply_bytes_);

@@ -74,7 +74,9 @@ auto crowd_of(int count, float width, const char* profile, int noises) {
     stream.tick(crowd.arrival(), reply);
     for (int tick = 1; tick <= 4; ++tick) {
       v1::TickRequest request = crowd.poses(tick);
-      for (int noise = 0; noise < noises; ++noise) request.add_noises()->set_range(100);
+      for (int noise = 0; noise < noises; ++noise) {
+        *request.add_noises() = Text("position {} range: 100").as<v1::Noise>();
+      }
       stream.tick(request, reply);
     }
   };
@@ -96,6 +98,7 @@ void memory() {
   compare("A level 250 m square and its navmesh",
           level_of(1, 250, false, "profiles {name: 'p' navmesh: true}"));
   compare("100,000 entities with no senses", crowd_of(100'000, 95, "", 0));
+  compare("150,000 NPCs with 25 square metres each", crowd_of(150'000, 1936, "npc", 0));
   compare("10,000 NPCs with a square metre each", crowd_of(10'000, 98, "npc", 0));
   compare("10,000 NPCs on one point", crowd_of(10'000, 0, "npc", 0));
   compare("2,000 NPCs with every sense, and 256 noises a tick", crowd_of(2000, 50, "keen", 256));

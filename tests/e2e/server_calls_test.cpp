@@ -215,7 +215,7 @@ TEST(ServerCalls, RoutesComeBackFromQueriesAndOrders) {
   EXPECT_GE(plan.path_size(), 9);
 
   const auto reply = server.tick(R"(orders [
-      {npc: 1 move_to {find_path: true}}, {npc: 2 move_to {}},
+      {npc: 1 move_to {position {} find_path: true}}, {npc: 2 move_to {position {}}},
       {npc: 2 chase {entity: 1 find_path: true eight_way: true}},
       {npc: 2 flee {entities: 1 leash {radius: 5}}},
       {npc: 2 flee {entities: 1 settings {escape_range: 201}}}])");

@@ -173,7 +173,7 @@ TEST(ServerTicks, AFullReplyStaysUnderTheLimitAndLosesNothing) {
     spawn.set_id(id);
     const int huddle = id / kHuddle;
     spawn.mutable_position()->set_x(10 * huddle);
-    (*tick.add_orders() = Text("move_to {}")).set_npc(id);
+    (*tick.add_orders() = Text("move_to {position {}}")).set_npc(id);
     tick.add_blackboards_of(id);
   }
 

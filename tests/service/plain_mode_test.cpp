@@ -33,7 +33,7 @@ class Twin {
     TickInput input;
     wire::read_tick(reader_, request, rejections, input);
     const TickOutput& output = simulation_.tick(input);
-    wire::write_tick(request, simulation_, output, rejections, 1 << 26, reply);
+    wire::write_tick(output, simulation_.scene(), rejections, 1 << 26, reply);
     reply.mutable_stats()->clear_phase_seconds();
     return reply;
   }

@@ -114,7 +114,8 @@ void expect_merged(const World& world, Slot squad, EntryRef ref,
   std::vector<float> distances;
   for (const Contact& contact : contacts_of(world, ref)) {
     actual[contact.id] = worth(contact);
-    if (contact.current) distances.push_back(length_squared(contact.position - world.entities.position[squad]));
+    if (contact.current)
+      distances.push_back(length_squared(contact.position - world.entities.position[squad]));
   }
   EXPECT_FALSE(sources.empty());
   EXPECT_EQ(actual, expected);
@@ -170,8 +171,8 @@ class Turmoil : public Stage {
  public:
   explicit Turmoil(unsigned seed, MemoryGrant grant = {})
       : Stage({sense(Sight{}), sense(Surroundings{}), sense(Hearing{}), sense(DamageTaken{})},
-              LevelBuilder().ground().wall({0, -4}, {0, 4}).part("door").wall({-4, 0}, {4, 0}),
-              {}, std::move(grant)),
+              LevelBuilder().ground().wall({0, -4}, {0, 4}).part("door").wall({-4, 0}, {4, 0}), {},
+              std::move(grant)),
         dice(seed) {}
 
   // Many of these rows name absent entities or impossible squads, and are rejected.

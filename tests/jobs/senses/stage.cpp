@@ -12,7 +12,8 @@ std::shared_ptr<const Perception> sense(const Sense& kind, const Options& option
   return perception;
 }
 
-Stage::Stage(const Perceptions& perceptions, const LevelData& level, const WorldLimits& limits, MemoryGrant grant)
+Stage::Stage(const Perceptions& perceptions, const LevelData& level, const WorldLimits& limits,
+             MemoryGrant grant)
     : Game(WorldSetup{
           .level = std::make_shared<Level>(level),
           .profiles = {{"npc", {}, perceptions}, {"ghost", {.intangible = true}, perceptions}},

@@ -12,10 +12,14 @@ namespace wary::test {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
 using testing::HasSubstr;
 using testing::StartsWith;
 
 constexpr std::size_t kMiB = 1 << 20;
+
+// 0 unless the allocator is glibc's.
+std::size_t heap() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 // A small server, whose worlds have the profiles "near", which is costly, and "ear".
 class Memory : public testing::Test {
@@ -66,6 +70,7 @@ TEST_F(Memory, AGreedyWorldStopsAtItsShareAndGoesOnTicking) {
   const std::size_t refused = tick(spawning("greedy", 20'000, "near"));
   EXPECT_THAT(first_rejection(), AllOf(StartsWith("spawns RESOURCE_EXHAUSTED needs"),
                                        HasSubstr("of its 32 MiB"), HasSubstr("--max-world-share")));
+  EXPECT_THAT(last_.warnings(), Contains(HasSubstr("contacts were left out for want of memory")));
   const v1::World greedy = registry_.list_worlds({}).worlds(0);
   EXPECT_EQ(greedy.entities(), 20'000 - refused);
   EXPECT_GT(greedy.entities(), 1000);
@@ -87,7 +92,7 @@ TEST_F(Memory, AGreedyWorldStopsAtItsShareAndGoesOnTicking) {
 
 TEST_F(Memory, AFullServerSaysSoAndStillAnswers) {
   for (const char* world : {"a", "b", "c"}) create(world);
-  const auto fill = [&](const char* world) { return tick(spawning(world, 20'000, "")); };
+  const auto fill = [&](const char* world) { return tick(spawning(world, 20'000, "near")); };
   for (const char* world : {"a", "b", "c"}) fill(world);
   EXPECT_THAT(first_rejection(), HasSubstr("the server has"));
   EXPECT_LE(accounted(), 64 * kMiB);
@@ -98,12 +103,17 @@ TEST_F(Memory, AFullServerSaysSoAndStillAnswers) {
 }
 
 TEST_F(Memory, EveryWayOfGivingEntitiesSensesIsCharged) {
+  constexpr int kCrowd = 20'000;
+  std::string senses;
+  for (const char* name : {"a", "b", "c", "d", "e", "f"}) {
+    senses += "perceptions {surroundings {} identifier: '" + std::string(name) + "'} ";
+  }
   const auto refusal_of = [&](const std::string& world,
                               const std::function<void(v1::TickRequest&)>& add) {
-    registry_.create_world(
-        Text("name: 'w' level: 'yard' replace: true profiles {name: 'blind'} profiles {name: "
-             "'near' perceptions {surroundings {max_contacts: 256}}}"));
-    EXPECT_EQ(tick(spawning("w", 5000, "blind")), 0) << world;
+    registry_.create_world(Text(
+        "name: 'w' level: 'yard' replace: true profiles {name: 'blind'} profiles {name: 'near' " +
+        senses + "}"));
+    EXPECT_EQ(tick(spawning("w", kCrowd, "blind")), 0) << world;
     v1::TickRequest request = Text("world: 'w' trace_budget: 0");
     add(request);
     tick(request);
@@ -112,19 +122,18 @@ TEST_F(Memory, EveryWayOfGivingEntitiesSensesIsCharged) {
   };
   const auto for_all = [](const v1::Update& update) {
     return [update](v1::TickRequest& request) {
-      for (int id = 0; id < 5000; ++id) (*request.add_updates() = update).set_id(id);
+      for (int id = 0; id < kCrowd; ++id) (*request.add_updates() = update).set_id(id);
     };
   };
   EXPECT_THAT(
       refusal_of("a profile replaced",
-                 [](v1::TickRequest& request) {
-                   *request.add_profiles() =
-                       Text("name: 'blind' perceptions {surroundings {}}").as<v1::Profile>();
+                 [&](v1::TickRequest& request) {
+                   *request.add_profiles() = Text("name: 'blind' " + senses).as<v1::Profile>();
                  }),
       StartsWith("profiles RESOURCE_EXHAUSTED"));
   EXPECT_THAT(refusal_of("another profile", for_all(Text("profile: 'near'"))),
               StartsWith("updates RESOURCE_EXHAUSTED"));
-  EXPECT_THAT(refusal_of("their own", for_all(Text("perceptions {surroundings {}}"))),
+  EXPECT_THAT(refusal_of("their own", for_all(Text(senses))),
               StartsWith("updates RESOURCE_EXHAUSTED"));
 }
 
@@ -146,7 +155,6 @@ TEST_F(Memory, ADinThatWouldNotFitIsHeardInPart) {
 }
 
 TEST_F(Memory, TheAccountCoversWhatAPileHolds) {
-  const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   if (heap() == 0) GTEST_SKIP() << "the allocator is not glibc's";
   create("warm");  // Threads' own buffers belong to no world.
   tick(spawning("warm", 300, "near"));
@@ -158,7 +166,47 @@ TEST_F(Memory, TheAccountCoversWhatAPileHolds) {
   last_ = {};
   const std::size_t held = heap() - heap_before;
   EXPECT_LE(held, accounted() - accounted_before);
-  EXPECT_GE(4 * held, accounted() - accounted_before);
+  EXPECT_GE(2 * held, accounted() - accounted_before);
+}
+
+TEST_F(Memory, APileStaysWithinItsShareAndSaysSo) {
+  create("w");
+  const std::size_t heap_before = heap();
+  ASSERT_EQ(tick(spawning("w", 10'000, "near")), 0);
+  for (int again = 0; again < 3; ++again) {
+    tick(Text("world: 'w' trace_budget: 0"));
+    EXPECT_LE(registry_.list_worlds({}).worlds(0).accounted_bytes(), 32 * kMiB);
+    EXPECT_LE(heap(), heap_before + 36 * kMiB);  // With the threads' scratch.
+    EXPECT_THAT(last_.warnings(), Contains(HasSubstr("for want of memory")));
+  }
+}
+
+TEST(DefaultLimits, HoldALargeCrowdThatIsSpreadOut) {
+  constexpr int kCrowd = 150'000;
+  constexpr int kAcross = 400;
+  Registry registry({}, 2);
+  registry.add_level("yard", yard());
+  registry.create_world(Text(R"(name: 'w' level: 'yard'
+      profiles {name: 'npc' perceptions [{surroundings {}}, {sight {}}]})"));
+  const std::size_t heap_before = heap();
+  v1::TickRequest request = Text("world: 'w'");
+  for (int id = 0; id < kCrowd; ++id) {
+    v1::Spawn& spawn = *request.add_spawns();
+    spawn.set_id(id);
+    spawn.set_team(id % 2);
+    spawn.set_profile("npc");
+    const int row = id / kAcross;
+    spawn.mutable_position()->set_x(10 * (id % kAcross));
+    spawn.mutable_position()->set_z(10 * row);
+  }
+  const auto reply = registry.tick(std::exchange(request, {}));
+  EXPECT_EQ(reply->rejected_size(), 0);
+  EXPECT_EQ(reply->warnings_size(), 0);
+  const v1::World world = registry.list_worlds({}).worlds(0);
+  EXPECT_EQ(world.entities(), kCrowd);
+  if (heap() == 0) return;
+  EXPECT_LE(heap() - heap_before, world.accounted_bytes());
+  EXPECT_GE(2 * (heap() - heap_before), world.accounted_bytes());
 }
 
 TEST_F(Memory, AnUploadIsRefusedAsItComesOrBeforeItsBuildAndLeavesNothing) {

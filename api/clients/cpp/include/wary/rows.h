@@ -99,7 +99,7 @@ struct Flee {
 };
 
 struct MoveTo {
-  Vec3 position{};         // Where its feet should be.
+  Vec3 position{};         // Where its feet should be. Needed.
   bool find_path = false;  // A walker goes by a navmesh route.
 };
 

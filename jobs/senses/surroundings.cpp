@@ -23,7 +23,7 @@ class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
       revision.begin(batch.world, contacts(row));
       for (const Nearby& each : near) revision.sensed(each).current = true;
       revision.for_each_missed(
-          [&](const BareContact& gone) { revision.forgotten.push_back(gone); });
+          [&](const BareContact& gone) { revision.forgotten.emplace_back(gone).in_view = false; });
       replace(row, revision.kept, revision.forgotten);
     }
   }

@@ -16,7 +16,7 @@ namespace wary {
 
 inline constexpr double kBeforeTime = -std::numeric_limits<double>::infinity();
 
-// For a sense with no memory: sensed in full, at its entry's last refresh.
+// For a sense with no memory: sensed in full or not at all, at its entry's last refresh.
 struct BareContact {
   EntityId id = 0;   // Meaningless when anonymous.
   Vec3 position{0};  // Where it was last sensed, never where it is now.
@@ -58,7 +58,7 @@ struct Contact : TimedContact {
 };
 
 inline Contact in_full(const BareContact& bare, double refreshed_at) {
-  return {{bare, refreshed_at}};
+  return {{bare, refreshed_at, bare.in_view ? 1.0F : 0.0F}};
 }
 inline Contact in_full(const TimedContact& timed, double /*refreshed_at*/) { return {timed}; }
 inline const Contact& in_full(const Contact& contact, double /*refreshed_at*/) {

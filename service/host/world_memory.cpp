@@ -46,8 +46,8 @@ bool WorldMemory::grant(std::size_t bytes) {
 
 void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
   since_ += std::exchange(coming_, {});
-  // The buffers that it was collected in stay at the size of the largest.
-  reply_bytes_ = std::max(reply_bytes_, 2 * reply_bytes);
+  // A spare, and the buffers that it was collected in, stay at the size of the largest.
+  reply_bytes_ = std::max(reply_bytes_, 3 * reply_bytes);
   const bool may_have_room = std::exchange(was_short_, false) && since_.bytes > 0;
   if (++ticks_unmeasured_ >= kTicksBetweenMeasures || since_.bytes > measured_.bytes / 8 ||
       may_have_room || world.entity_count() < population_ - population_ / 8) {

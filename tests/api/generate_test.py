@@ -73,8 +73,8 @@ def test_a_bad_note_is_named_with_its_line(checkout, field, complaint):
 @pytest.mark.parametrize(
     "topic, old, new, complaint",
     [
-        ("orders", "[point; needed]", "[point]", 'Leash.home: its note needs "needed", "default'),
-        ("orders", "[point; needed]", "[needed]", "one of point, direction or velocity"),
+        ("orders", "// [point; needed]", "// [point]", 'Leash.home: its note needs "needed", "'),
+        ("orders", "// [point; needed]", "// [needed]", "one of point, direction or velocity"),
         ("orders", "entities and positions]", "entities and leash]", "must be two lists"),
         ("orders", "Needs a threat. [", "[notices ATTITUDE_ALLY; ", "Flee: only a sense notices"),
         ("orders", "message Stop {}", "message Stop { Order then = 1; }", "Order: holds itself"),

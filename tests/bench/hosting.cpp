@@ -122,7 +122,7 @@ void npc_memory() {
   const Footprint few = measure_footprint(npcs_on_one_copy());
   const Footprint many = measure_footprint(10 * npcs_on_one_copy());
   report("Memory for each NPC, the level aside", many.crowd / (10 * npcs_on_one_copy()) / 1000,
-         Aim::kAtMost, 2, " KB");
+         Aim::kAtMost, 1.5, " KB");
   report("Ten times the NPCs, the level aside", many.crowd / few.crowd, Aim::kAtMost, 11);
   report("Ten times the NPCs, with their level",
          (many.crowd + many.level) / (few.crowd + few.level), Aim::kAtMost, 11);

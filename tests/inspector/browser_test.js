@@ -115,7 +115,8 @@ describe("the inspector", () => {
     const name = `</option><img src=x onerror="document.title='no'"><script>&amp; #%`;
     await buildHall(server, name, { profile: name });
     await spawnPair(server, name, name);
-    await server.call("Tick", { world: name, reports: [{ owner: BIG_ID, key: name, subject: 9 }] });
+    const report = { owner: BIG_ID, key: name, subject: 9, position: {} };
+    await server.call("Tick", { world: name, reports: [report] });
     await visit(server.url, async (page) => {
       await page.selectOption("#worlds", name);
       await find(page, BIG_ID);

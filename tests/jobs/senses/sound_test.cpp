@@ -83,11 +83,12 @@ TEST(Sound, IsAsLoudAsTheShortestWayMakesIt) {
           walls, {line.first, line.first + 0.06 * glm::normalize(line.second - line.first)});
       EXPECT_TRUE(got <= loudest + 0.005 || on_a_wall) << seed << " " << id;
       round_walls += loudest > strength_by(1e9);
-      too_faint += got < strength_by(shortest_way(walls, line.first, line.second, 0.05)) - 0.005;
+      // A way needs a gap of 7 cm.
+      too_faint += got < strength_by(shortest_way(walls, line.first, line.second, 0.07)) - 0.005;
     }
   }
   EXPECT_GT(round_walls, 400);
-  EXPECT_LE(too_faint, round_walls / 100);
+  EXPECT_LE(too_faint, 0);
 }
 
 TEST(Sound, FindsNoWayOutOfASealedRoom) {

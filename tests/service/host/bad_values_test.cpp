@@ -149,7 +149,7 @@ TEST_F(BadValues, InATick) {
       updates {id: 1 perceptions {hearing {}}}
       poses {ids: 1 positions: [0, 0, 0] facings: [1, 0, 0]}
       parts {name: 'door' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
-      noises {} damages {victim: 1} reports {owner: 1 key: 'scent'}
+      noises {position {}} damages {victim: 1} reports {owner: 1 key: 'scent' position {}}
       orders {npc: 1 flee {known_enemies: true leash {home {}}}})");
   const auto tick = [&](const pb::Message& request) {
     registry_.create_world(Text("name: 'w' level: 'yard' replace: true"));

@@ -14,7 +14,7 @@ find_package(embree REQUIRED)
 
 add_library(wary_trace trace/blockers.cpp trace/burst.cpp trace/bvh.cpp trace/face_tree.cpp
                        trace/level.cpp trace/scene.cpp trace/sound.cpp trace/sweep.cpp
-                       trace/tracer.cpp)
+                       trace/tracer.cpp trace/wall_map.cpp)
 target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(WARY_SANITIZE STREQUAL thread)

@@ -94,6 +94,13 @@ class Lanes {
   Four high_;
 };
 
+inline constexpr std::uint64_t kLanesInNibble = 0x4332'3221'3221'2110;  // Four bits for each.
+
+// std::popcount() is a call, where the processor may lack the instruction.
+inline unsigned count_lanes(unsigned bits) {
+  return (kLanesInNibble >> 4 * (bits & 15) & 7) + (kLanesInNibble >> 4 * (bits >> 4) & 7);
+}
+
 // Writes `first` + i for each lane i in `bits`, and returns the list's new end. It does not branch,
 // as which lanes pass is what a processor guesses worst; so there must be room for all eight.
 inline std::uint32_t* list_lanes(unsigned bits, std::uint32_t first, std::uint32_t* list) {
@@ -107,13 +114,12 @@ inline std::uint32_t* list_lanes(unsigned bits, std::uint32_t first, std::uint32
     }
     return table;
   }();
-  constexpr std::uint64_t kCountOf = 0x4332'3221'3221'2110;  // Four bits for each nibble.
   const auto list_four = [&](unsigned nibble, std::uint32_t base) {
     Four lanes;
     std::memcpy(&lanes, kLanesOf[nibble].data(), sizeof(lanes));
     lanes += base;
     std::memcpy(list, &lanes, sizeof(lanes));
-    list += kCountOf >> 4 * nibble & 7;
+    list += kLanesInNibble >> 4 * nibble & 7;
   };
   list_four(bits & 15, first);
   list_four(bits >> 4, first + 4);

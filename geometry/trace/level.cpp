@@ -8,9 +8,12 @@
 #include <unistd.h>
 
 #include "geometry/godot_names.h"
+#include "geometry/trace/wall_map.h"
 
 namespace wary {
 namespace {
+
+constexpr std::size_t kLargeShape = 20'000;  // Triangles.
 
 // False for NaN too.
 bool within(Vec3 v, float limit) {
@@ -116,12 +119,15 @@ Level::Level(LevelData data, const std::optional<Extent>& measured)
     }
   }
   static_shape_ = std::make_unique<Shape>(meshes(), static_ids);
+  run(extent_.triangles > kLargeShape, [&] {
+    walls_ = std::make_unique<WallMap>(meshes(), static_ids);
+  }).get();
 }
 
 Level::Shape::Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   std::size_t triangles = 0;
   for (const MeshId id : ids) triangles += meshes[id].triangle_count();
-  const bool large = triangles > 20'000;
+  const bool large = triangles > kLargeShape;
   auto for_sweeps = run(large, [&] { faces = FaceTree(meshes, ids); });
   auto for_rays = run(large, [&] {
     // Embree keeps a table as long as the largest id, and a part knows its own mesh anyway.

@@ -17,6 +17,8 @@
 
 namespace wary {
 
+class WallMap;
+
 // Nothing in a level lies farther from the origin on any axis, in metres.
 inline constexpr float kFarthestCoordinate = 1e6F;
 
@@ -44,6 +46,7 @@ class Level {
   const LevelData& data() const { return data_; }
   std::span<const Mesh> meshes() const { return data_.meshes; }
   const Extent& extent() const { return extent_; }
+  const WallMap& walls() const { return *walls_; }
 
   std::optional<MeshId> find_prefab(std::string_view name) const;
   // The name that the level has for the part that Godot calls `name`, or null.
@@ -66,6 +69,7 @@ class Level {
   std::unordered_map<std::string_view, MeshId> prefab_ids_;
   std::unordered_map<std::string, const std::string*> renamed_parts_;
   std::unique_ptr<Shape> static_shape_;
+  std::unique_ptr<const WallMap> walls_;
   std::vector<std::unique_ptr<Shape>> prefab_shapes_;  // By MeshId; null for a static mesh.
 };
 

@@ -1,22 +1,28 @@
 #include "jobs/senses/eye.h"
 
+#include "geometry/trace/wall_map.h"
+
 namespace wary {
 
-std::optional<bool> Screen::hides(Vec3 point) {
-  if (blockers_ == nullptr) return std::nullopt;
-  const FaceTree& faces = scene_.static_faces();
-  if (!shadows_) shadows_.emplace(faces, *blockers_, eye_);
-  if (shadows_->hide(point)) return true;
-  const Scene::Obstruction found = scene_.obstruction({eye_, point});
-  if (blockers_->add(faces, found.mesh, found.triangle)) shadows_.reset();
-  return found.blocked;
+unsigned points_behind_walls(const WallMap& walls, Vec3 eye, const Body& body, Vec3 feet,
+                             std::uint32_t points) {
+  const auto heights = point_heights(body);
+  unsigned hidden = walls.hide(eye, feet, std::span(heights).first(std::min(points, 3U)));
+  for (std::uint32_t i = heights.size(); i < points; ++i) {
+    hidden |= walls.hide(eye, body_point(i, body, feet, eye), std::array{0.0F}) << i;
+  }
+  return hidden;
 }
 
 bool Eye::sees(Vec3 point) {
-  const std::optional<bool> hidden = screen_.hides(point);
-  if (!hidden) return !tracer_.blocked({position_, point}, Channel::kSight);
+  if (blockers_ == nullptr) return !tracer_.blocked({position_, point}, Channel::kSight);
   tracer_.count_rays(1, Channel::kSight, [&](std::size_t) { return Segment{position_, point}; });
-  return !*hidden;
+  const FaceTree& faces = tracer_.scene().static_faces();
+  if (!shadows_) shadows_.emplace(faces, *blockers_, position_);
+  if (shadows_->hide(point)) return false;
+  const Scene::Obstruction found = tracer_.scene().obstruction({position_, point});
+  if (blockers_->add(faces, found.mesh, found.triangle)) shadows_.reset();
+  return !found.blocked;
 }
 
 float Eye::visible_share(const Body& body, Vec3 feet, std::uint32_t points) {

@@ -11,35 +11,28 @@ namespace wary {
 
 inline constexpr std::uint32_t kAllBodyPoints = 5;
 
-// Eyes, centre, knees, and the two shoulders as they stand out for someone at `eye`.
+// Of the eyes, centre and knees, above the feet.
+inline std::array<float, 3> point_heights(const Body& body) {
+  return {body.eye_height, body.height * 0.5F, body.height * 0.25F};
+}
+
+// Those three, and the two shoulders as they stand out for someone at `eye`.
 inline Vec3 body_point(std::uint32_t index, const Body& body, Vec3 feet, Vec3 eye) {
-  feet.y += index == 0 ? body.eye_height : body.height * (index == 2 ? 0.25F : 0.5F);
+  feet.y += point_heights(body)[index < 3 ? index : 1];
   if (index < 3) return feet;
   return feet + left_of(feet - eye) * (body.radius * (index == 3 ? 0.9F : -0.9F));
 }
 
-// Answers sight rays from one point that are likely to be blocked. It keeps `blockers` up to date,
-// so that most of them never reach the BVH. It counts no traces.
-class Screen {
- public:
-  Screen(const Scene& scene, Vec3 eye, Blockers* blockers)
-      : scene_(scene), eye_(eye), blockers_(blockers) {}
+// A bit for each of the body's first `points` points that a wall is sure to hide.
+unsigned points_behind_walls(const WallMap& walls, Vec3 eye, const Body& body, Vec3 feet,
+                             std::uint32_t points);
 
-  // Nothing, if it was given no blockers.
-  std::optional<bool> hides(Vec3 point);
-
- private:
-  const Scene& scene_;
-  const Vec3 eye_;
-  Blockers* const blockers_;
-  std::optional<Shadows> shadows_;  // Made when first needed.
-};
-
-// Sight rays from one point, one at a time.
+// Sight rays from one point, one at a time. It keeps `blockers` up to date, so that most of those
+// that are blocked never reach the BVH.
 class Eye {
  public:
   Eye(Tracer& tracer, Vec3 position, Blockers* blockers = nullptr)
-      : tracer_(tracer), position_(position), screen_(tracer.scene(), position, blockers) {}
+      : tracer_(tracer), position_(position), blockers_(blockers) {}
 
   // The share of the body's first `points` points that it sees.
   float visible_share(const Body& body, Vec3 feet, std::uint32_t points);
@@ -50,7 +43,8 @@ class Eye {
 
   Tracer& tracer_;
   const Vec3 position_;
-  Screen screen_;
+  Blockers* const blockers_;
+  std::optional<Shadows> shadows_;  // Made when first needed.
 };
 
 inline bool is_hidden(Tracer& tracer, Vec3 eye, const Body& body, Vec3 feet) {

@@ -61,7 +61,7 @@ class SenseOf : public SenseKind, public Base {
     return std::get<Settings>(this->entries[row].perception->sense);
   }
   Viewpoint viewpoint_of(const World& world, EntryRow row) const {
-    return {world.relations, world.entities.team[this->owners[row]],
+    return {world.relations, world.index.figure(this->owners[row]).team,
             this->entries[row].perception->notices};
   }
 };

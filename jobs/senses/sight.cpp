@@ -1,29 +1,30 @@
 // Entities within range and the cone, with a clear ray from the eyes to some point of their body.
 // Range is from the eyes to the subject's centre.
 //
-// A batch first lists each owner's candidates, enemies first and then by distance. Then it gathers
-// the rays to as many of them as could still be kept, casts them all together, and scatters the
-// answers; and again, until every owner has its fill or no candidates left. A ray that a remembered
-// wall is sure to stop is never cast.
+// A batch first lists each owner's candidates of each attitude. Then it gathers the rays to the
+// nearest of them that could still be kept, casts them all together, and scatters the answers; and
+// again, until every list has its fill or no candidates left. A ray that the level's map of walls
+// is sure to stop is never cast.
 #include <memory>
 
+#include "geometry/trace/wall_map.h"
 #include "jobs/senses/cone.h"
 #include "jobs/senses/kinds.h"
 #include "jobs/senses/watching.h"
+#include "jobs/world/neighbourhood.h"
 
 namespace wary {
 namespace {
 
 // Awareness fills this much more slowly at the edge of the range than close up.
 constexpr float kClarityAtRange = 0.5F;
-// With over kMaxCandidates in its cone, a refresh tests those that it already sees, this many of
-// the first in line, and this many of the rest, taken in rotation.
+// With over kMaxCandidates of one attitude in its cone, a refresh tests those that it already sees,
+// this many of the nearest, and as many of the rest, taken in rotation.
 constexpr std::size_t kShareOfACrowd = kMaxCandidates / 2;
 constexpr std::size_t kMostLeavesInRotation = 256;
 
-bool is_wanted_before(const Nearby& a, const Nearby& b) {
-  const bool a_is_enemy = a.attitude == Attitude::kEnemy;
-  return a_is_enemy != (b.attitude == Attitude::kEnemy) ? a_is_enemy : a < b;
+bool is_tested_before(const Nearby& a, const Nearby& b) {
+  return a.attitude != b.attitude ? a.attitude < b.attitude : a < b;
 }
 
 // Where in the index the rotation goes on.
@@ -31,6 +32,8 @@ struct Cursor {
   std::uint32_t layer : 4 = 0;
   std::uint32_t leaf : 28 = 0;
 };
+
+using Cursors = std::array<Cursor, kAttitudes.size()>;
 
 // Finds those that only the level could hide from one owner.
 class Lookout {
@@ -46,24 +49,35 @@ class Lookout {
         cone_(eyes_, world.entities.facing[owner], settings.field_of_view) {}
 
   Vec3 eyes() const { return eyes_; }
+  EntityIndex::Search search() const {
+    return {EntityIndex::Search::For::kSight, eyes_, settings_.lose_range, kMaxCandidates, view_};
+  }
 
-  // In the order in which to test them.
-  void list(Cursor& cursor, std::vector<Nearby>& found) const {
-    found.clear();
-    bool all = true;
-    for (const EntityIndex::Layer& layer : world_.index.layers()) {
-      all = layer.find(reach_in(layer), kMaxCandidates, view_, *this, found, Sieve{*this, layer}) &&
-            all;
+  // Rules out most of those that are not in the cone.
+  unsigned operator()(const PointLanes& centres) const {
+    return world_.plain ? ~0U : cone_.may_hold(centres, world_.index.most_extent() + 0.1F);
+  }
+
+  // Makes what its search `found` the list to test. Unless all could be kept, that is in order.
+  void choose(bool found_all, Cursors& cursors, std::vector<Nearby>& found) const {
+    if (found_all && found.size() <= settings_.max_contacts) return;
+    std::sort(found.begin(), found.end(), is_tested_before);
+    if (found_all && found.size() <= kMaxCandidates) return;
+
+    std::vector<Nearby> chosen;
+    for (const Attitude attitude : kAttitudes) {
+      if (!view_.notices.has(attitude)) continue;
+      const auto alike = std::ranges::equal_range(found, attitude, {}, &Nearby::attitude);
+      const std::size_t nearest = alike.size() < kMaxCandidates ? alike.size() : kShareOfACrowd;
+      chosen.insert(chosen.end(), alike.begin(), alike.begin() + static_cast<int>(nearest));
+      if (found_all && nearest == alike.size()) continue;
+      add_in_rotation({view_.relations, view_.team, {attitude}}, kMaxCandidates - nearest,
+                      cursors[static_cast<int>(attitude)], chosen);
     }
-    std::sort(found.begin(), found.end(), is_wanted_before);
-    if (all && found.size() <= kMaxCandidates) return;
-
-    found.resize(std::min(found.size(), kShareOfACrowd));
-    add_in_rotation(cursor, found);
-    add_watched(found);
-    std::sort(found.begin(), found.end(), is_wanted_before);
+    add_watched(chosen);
+    std::sort(chosen.begin(), chosen.end(), is_tested_before);
     const auto same = [](const Nearby& a, const Nearby& b) { return a.figure == b.figure; };
-    found.erase(std::unique(found.begin(), found.end(), same), found.end());
+    found.assign(chosen.begin(), std::unique(chosen.begin(), chosen.end(), same));
   }
 
   // Whether it is in range and in the cone.
@@ -77,19 +91,6 @@ class Lookout {
   }
 
  private:
-  struct Sieve {
-    const Lookout& lookout;
-    const EntityIndex::Layer& layer;
-
-    unsigned operator()(const PointLanes& centres) const {
-      return lookout.world_.plain ? ~0U : lookout.cone_.may_hold(centres, layer.most_extent + 0.1F);
-    }
-  };
-
-  EntityIndex::Sphere reach_in(const EntityIndex::Layer& layer) const {
-    return {eyes_, settings_.lose_range * layer.most_visibility};
-  }
-
   bool is_current(const Figure& subject) const {
     return std::any_of(contacts_.begin(), contacts_.end(), [&](const TimedContact& contact) {
       return contact.slot == subject.slot && contact.current;
@@ -109,23 +110,25 @@ class Lookout {
     }
   }
 
-  void add_in_rotation(Cursor& cursor, std::vector<Nearby>& found) const {
+  void add_in_rotation(const Viewpoint& view, std::size_t most, Cursor& cursor,
+                       std::vector<Nearby>& found) const {
     const auto layers = world_.index.layers();
-    const std::size_t full = found.size() + kShareOfACrowd - PointTree::kFan;
+    const std::size_t full = found.size() + most;
     std::size_t leaves_left = kMostLeavesInRotation;
     // The first layer comes twice, as the cursor may start in its middle.
     for (std::size_t turn = 0; turn <= layers.size(); ++turn) {
       if (cursor.layer >= layers.size()) cursor = {};
       const EntityIndex::Layer& layer = layers[cursor.layer];
-      const auto leaves = layer.may_hold_any(view_)
-                              ? *layer.tree.leaves_in(reach_in(layer).bounds(), ~std::size_t{0})
+      const EntityIndex::Sphere reach = search().sphere_in(layer);
+      const auto leaves = layer.may_hold_any(view)
+                              ? *layer.tree.leaves_in(reach.bounds(), ~std::size_t{0})
                               : BoxTree::Places();
       const std::uint32_t first = cursor.leaf;
       for (auto leaf = std::lower_bound(leaves.begin(), leaves.end(), first); leaf != leaves.end();
            ++leaf) {
         cursor.leaf = *leaf;
-        if (found.size() > full || leaves_left-- == 0) return;
-        layer.find_in({leaf, 1}, reach_in(layer), view_, *this, found, Sieve{*this, layer});
+        if (found.size() + PointTree::kFan > full || leaves_left-- == 0) return;
+        layer.find_in({leaf, 1}, reach, view, *this, found, *this);
       }
       cursor = {cursor.layer + 1U, 0};
     }
@@ -145,16 +148,18 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
   void take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override {}
   std::size_t bytes_a_noise() const override { return 0; }
   bool remembers(EntryRow row) const override { return settings_of(row).memory_seconds > 0; }
-  std::size_t bytes() const override { return SenseOf::bytes() + bytes_of(gazes_); }
+  std::size_t bytes() const override { return SenseOf::bytes() + bytes_of(cursors_); }
 
   std::uint32_t most_traces(const World& world, EntryRow row, Estimate estimate) const override {
     const Sight& settings = settings_of(row);
     if (estimate == Estimate::kQuick) {
-      return settings.body_points * (kMaxCandidates + settings.max_contacts);
+      const std::uint32_t attitudes = entries[row].perception->notices.size();
+      return settings.body_points * attitudes * (kMaxCandidates + settings.max_contacts);
     }
     thread_local std::vector<Nearby> found;
-    Cursor cursor = gazes_[row].cursor;
-    lookout_of(world, row).list(cursor, found);
+    Cursors cursors = cursors_[row];
+    const Lookout lookout = lookout_of(world, row);
+    lookout.choose(world.index.find(lookout.search(), lookout, found, lookout), cursors, found);
     return settings.body_points * found.size();
   }
 
@@ -163,16 +168,17 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     Work& work = scratch;
     list_candidates(batch, work);
     while (gather_rays(batch, work)) cast_and_scatter(batch.world.scene, work);
-    for (const Viewer& viewer : work.viewers) remember(batch.world, viewer, work);
+    auto viewer = work.viewers.begin();
+    for (const EntryRow row : batch.rows) {
+      work.glimpses.clear();
+      for (; viewer != work.viewers.end() && viewer->row == row; ++viewer)
+        add_glimpses(*viewer, work);
+      remember(batch.world, row, work.glimpses);
+    }
   }
 
  private:
-  // What an entry keeps from one refresh to the next, beside its contacts.
-  struct Gaze {
-    Blockers blockers;
-    Cursor cursor;
-  };
-
+  // An owner, and its candidates of one attitude; or all of them, if they are few.
   struct Viewer {
     EntryRow row;
     Vec3 eyes;
@@ -185,19 +191,20 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     std::uint32_t clear_rays = 0;
   };
   struct Work {
+    std::vector<Lookout> lookouts;
+    std::vector<EntityIndex::Search> searches;
+    Neighbourhood neighbourhood;
     std::vector<Nearby> found;
     std::vector<Viewer> viewers;
     std::vector<Pair> pairs;
     std::vector<Segment> rays;
     std::vector<std::uint32_t> pair_of_ray;
     std::vector<Glimpse> glimpses;
-
-    void count_clear_ray(Pair& pair) { viewers[pair.viewer].seen += pair.clear_rays++ == 0; }
   };
 
   void clear(EntryRow row) override {
     SenseOf::clear(row);
-    clear_cell(gazes_, row);
+    clear_cell(cursors_, row);
   }
 
   Lookout lookout_of(const World& world, EntryRow row) const {
@@ -205,18 +212,32 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
   }
 
   void list_candidates(const Batch& batch, Work& work) {
+    for (const EntryRow row : batch.rows) wary::prefetch(&batch.world.entities.facing[owners[row]]);
+    work.lookouts.clear();
+    work.searches.clear();
+    for (const EntryRow row : batch.rows) {
+      work.searches.push_back(work.lookouts.emplace_back(lookout_of(batch.world, row)).search());
+    }
+    work.neighbourhood.begin(batch.world.index, work.searches);
     work.viewers.clear();
     work.pairs.clear();
-    for (const EntryRow row : batch.rows) wary::prefetch(&gazes_[row]);
-    for (const EntryRow row : batch.rows) {
-      const Lookout lookout = lookout_of(batch.world, row);
-      lookout.list(gazes_[row].cursor, work.found);
-      const auto first = static_cast<std::uint32_t>(work.pairs.size());
-      const auto viewer = static_cast<std::uint32_t>(work.viewers.size());
-      for (const Nearby& subject : work.found) work.pairs.push_back({subject, viewer});
-      work.viewers.push_back(
-          {row, lookout.eyes(), first, first, static_cast<std::uint32_t>(work.pairs.size())});
-      if (!work.found.empty()) gazes_[row].blockers.prefetch(batch.world.scene.static_faces());
+    for (std::uint32_t turn = 0; turn < batch.rows.size(); ++turn) {
+      const EntryRow row = batch.rows[turn];
+      const Lookout& lookout = work.lookouts[turn];
+      const bool found_all = work.neighbourhood.find(turn, lookout, work.found, lookout);
+      lookout.choose(found_all, cursors_[row], work.found);
+      if (!work.found.empty()) batch.world.scene.level().walls().prefetch_round(lookout.eyes());
+      const bool are_many = work.found.size() > settings_of(row).max_contacts;
+      const Nearby* last = nullptr;
+      for (const Nearby& subject : work.found) {
+        if (last == nullptr || (are_many && last->attitude != subject.attitude)) {
+          const auto first = static_cast<std::uint32_t>(work.pairs.size());
+          work.viewers.push_back({row, lookout.eyes(), first, first, first});
+        }
+        work.pairs.push_back({subject, static_cast<std::uint32_t>(work.viewers.size() - 1)});
+        ++work.viewers.back().end;
+        last = &subject;
+      }
     }
   }
 
@@ -232,38 +253,36 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
       if (viewer.next == until) continue;
       any = true;
       Tracer& tracer = batch.tracer_for(viewer.row);
-      Screen screen(batch.world.scene, viewer.eyes,
-                    batch.world.plain ? nullptr : &gazes_[viewer.row].blockers);
+      // Who was in view most likely still is, and the map of walls would not help.
+      const std::uint64_t in_view =
+          batch.world.plain ? ~std::uint64_t{0} : hint_in_view(viewer.row);
       for (; viewer.next < until; ++viewer.next) {
-        Pair& pair = work.pairs[viewer.next];
-        const Figure& subject = *pair.subject.figure;
+        const Figure& subject = *work.pairs[viewer.next].subject.figure;
         const auto ray_to = [&](std::size_t point) {
           return Segment{viewer.eyes, body_point(point, *subject.body, subject.feet, viewer.eyes)};
         };
         tracer.count_rays(settings.body_points, Channel::kSight, ray_to);
-        // Who was in view most likely still is, and no wall will help.
-        bool likely_hidden = !is_in_view(viewer.row, subject);
-        for (std::uint32_t point = 0; point < settings.body_points; ++point) {
-          const Segment ray = ray_to(point);
-          const auto hidden = likely_hidden ? screen.hides(ray.end) : std::nullopt;
-          if (!hidden) {
-            work.rays.push_back(ray);
-            work.pair_of_ray.push_back(viewer.next);
-          } else if (!*hidden) {
-            work.count_clear_ray(pair);
-            likely_hidden = false;
-          }
+        unsigned open = (1U << settings.body_points) - 1;
+        if ((in_view >> subject.slot % 64 & 1) == 0) {
+          open &= ~points_behind_walls(batch.world.scene.level().walls(), viewer.eyes,
+                                       *subject.body, subject.feet, settings.body_points);
+        }
+        for (; open != 0; open &= open - 1) {
+          work.rays.push_back(ray_to(std::countr_zero(open)));
+          work.pair_of_ray.push_back(viewer.next);
         }
       }
     }
     return any;
   }
 
-  bool is_in_view(EntryRow row, const Figure& subject) const {
-    const auto known = contacts(row);
-    return std::any_of(known.begin(), known.end(), [&](const TimedContact& contact) {
-      return contact.slot == subject.slot && contact.in_view;
-    });
+  // A bit for the slot of each, modulo 64.
+  std::uint64_t hint_in_view(EntryRow row) const {
+    std::uint64_t bits = 0;
+    for (const TimedContact& contact : contacts(row)) {
+      bits |= std::uint64_t{contact.in_view} << contact.slot % 64;
+    }
+    return bits;
   }
 
   static void cast_and_scatter(const Scene& scene, Work& work) {
@@ -271,14 +290,14 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     const auto blocked = std::make_unique<bool[]>(count);
     scene.blocked(work.rays, Channel::kSight, {blocked.get(), count});
     for (std::size_t i = 0; i < count; ++i) {
-      if (!blocked[i]) work.count_clear_ray(work.pairs[work.pair_of_ray[i]]);
+      if (blocked[i]) continue;
+      Pair& pair = work.pairs[work.pair_of_ray[i]];
+      work.viewers[pair.viewer].seen += pair.clear_rays++ == 0 ? 1 : 0;
     }
   }
 
-  void remember(const World& world, const Viewer& viewer, Work& work) {
+  void add_glimpses(const Viewer& viewer, Work& work) const {
     const Sight& settings = settings_of(viewer.row);
-    std::vector<Glimpse>& glimpses = work.glimpses;
-    glimpses.clear();
     for (const Pair& pair :
          std::span(work.pairs).subspan(viewer.first, viewer.next - viewer.first)) {
       if (pair.clear_rays == 0) continue;
@@ -287,16 +306,21 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
       const float distance = std::sqrt(pair.subject.distance_squared);
       const float range = settings.range * pair.subject.figure->visibility;
       const float farness = distance < range ? distance / range : 1;
-      glimpses.push_back({pair.subject, share, share * glm::mix(1.0F, kClarityAtRange, farness)});
+      work.glimpses.push_back(
+          {pair.subject, share, share * glm::mix(1.0F, kClarityAtRange, farness)});
     }
+  }
+
+  void remember(const World& world, EntryRow row, std::vector<Glimpse>& glimpses) {
+    const Sight& settings = settings_of(row);
     std::sort(glimpses.begin(), glimpses.end(),
               [](const Glimpse& a, const Glimpse& b) { return a.subject < b.subject; });
-    revise(world, *this, viewer.row, glimpses,
+    revise(world, *this, row, glimpses,
            {settings.grace_seconds, settings.memory_seconds, settings.notice_seconds,
             settings.max_contacts});
   }
 
-  std::vector<Gaze> gazes_;  // By row.
+  std::vector<Cursors> cursors_;  // By row.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Bodies that touch a sphere about the owner's centre, through walls.
 #include "jobs/senses/kinds.h"
 #include "jobs/senses/watching.h"
+#include "jobs/world/neighbourhood.h"
 
 namespace wary {
 namespace {
@@ -16,38 +17,63 @@ class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
   bool remembers(EntryRow /*row*/) const override { return false; }
 
   void refresh(const Batch& batch) override {
-    thread_local std::vector<Nearby> near;
-    thread_local Revision<BareContact> revision;
+    thread_local Work scratch;
+    Work& work = scratch;
+    const EntityIndex& index = batch.world.index;
+    work.searches.clear();
     for (const EntryRow row : batch.rows) {
-      find_near(batch.world, row, near);
-      revision.begin(batch.world, contacts(row));
-      for (const Nearby& each : near) revision.sensed(each).current = true;
-      revision.for_each_missed(
-          [&](const BareContact& gone) { revision.forgotten.emplace_back(gone).in_view = false; });
-      replace(row, revision.kept, revision.forgotten);
+      const Surroundings& settings = settings_of(row);
+      work.searches.push_back({Search::For::kTouch, index.figure(owners[row]).centre(),
+                               settings.radius, settings.max_contacts,
+                               viewpoint_of(batch.world, row)});
+    }
+    work.neighbourhood.begin(index, work.searches);
+    for (std::size_t turn = 0; turn < batch.rows.size(); ++turn) {
+      find_near(owners[batch.rows[turn]], turn, work);
+      remember(batch.world, batch.rows[turn], work.near, work.revision);
     }
   }
 
  private:
+  using Search = EntityIndex::Search;
+
+  struct Work {
+    std::vector<Search> searches;
+    Neighbourhood neighbourhood;
+    std::vector<Nearby> near;
+    Revision<BareContact> revision;
+  };
+
   // The nearest `max_contacts` of each attitude, nearest first.
-  void find_near(const World& world, EntryRow row, std::vector<Nearby>& near) const {
-    const Surroundings& settings = settings_of(row);
-    const Figure& owner = world.index.figure(owners[row]);
-    const EntityIndex::Sphere sphere{owner.centre(), settings.radius};
+  static void find_near(Slot owner, std::size_t turn, Work& work) {
+    const Search& search = work.searches[turn];
     const auto touches = [&](const Figure& other, float distance_squared) {
-      return &other != &owner && other.touches(sphere.centre, sphere.radius, distance_squared);
+      return (other.slot != owner) & other.touches(search.centre, search.radius, distance_squared);
     };
-    near.clear();
-    for (const EntityIndex::Layer& layer : world.index.layers()) {
-      layer.find(layer.centres_touching(sphere), settings.max_contacts, viewpoint_of(world, row),
-                 touches, near);
-    }
-    std::sort(near.begin(), near.end());
-    if (near.size() <= settings.max_contacts) return;
-    std::array<std::uint32_t, 3> counts{};  // By attitude.
-    std::erase_if(near, [&](const Nearby& each) {
-      return ++counts[static_cast<int>(each.attitude)] > settings.max_contacts;
+    work.neighbourhood.find(turn, touches, work.near);
+    sort_nearest_first(work.near);
+    if (work.near.size() <= search.most) return;
+    std::array<std::uint32_t, kAttitudes.size()> counts{};
+    std::erase_if(work.near, [&](const Nearby& each) {
+      return ++counts[static_cast<int>(each.attitude)] > search.most;
     });
+  }
+
+  void remember(const World& world, EntryRow row, std::span<const Nearby> near,
+                Revision<BareContact>& revision) {
+    // Most refreshes find the same bodies in the same order, and there is nothing to tell.
+    const std::span<BareContact> known = contacts(row);
+    bool same = known.size() == near.size();
+    for (std::size_t i = 0; same && i < near.size(); ++i) {
+      same = known[i].slot == near[i].figure->slot && known[i].attitude == near[i].attitude;
+      if (same) follow(*near[i].figure, known[i]);
+    }
+    if (same) return;
+    revision.begin(world, known);
+    for (const Nearby& each : near) revision.sensed(each).current = true;
+    revision.for_each_missed(
+        [&](const BareContact& gone) { revision.forgotten.emplace_back(gone).in_view = false; });
+    replace(row, revision.kept, revision.forgotten);
   }
 };
 

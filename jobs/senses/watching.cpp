@@ -57,10 +57,13 @@ void revise(const World& world, ContactTable<TimedContact>& table, EntryRow row,
   const auto unseen = kept.begin() + std::ssize(glimpses);
   const auto newer = [](const auto& a, const auto& b) { return a.sensed_at > b.sensed_at; };
   if (!std::is_sorted(unseen, kept.end(), newer)) std::stable_sort(unseen, kept.end(), newer);
-  while (kept.size() > retention.max_contacts) {
-    const auto last = least_wanted(kept);
-    revision.forgotten.push_back(*last);
-    kept.erase(last);
+  if (kept.size() > retention.max_contacts) {
+    std::array<std::size_t, kAttitudes.size()> counts{};
+    std::erase_if(kept, [&](const TimedContact& contact) {
+      const bool is_extra = ++counts[static_cast<int>(contact.attitude)] > retention.max_contacts;
+      if (is_extra) revision.forgotten.push_back(contact);
+      return is_extra;
+    });
   }
   if (retention.notice_seconds > 0) {  // Only then can one be in view and not current.
     std::stable_partition(kept.begin(), kept.end(), [](const auto& each) { return each.current; });

@@ -8,6 +8,11 @@
 
 namespace wary {
 
+inline void follow(const Figure& subject, BareContact& contact) {
+  contact.position = subject.feet;
+  contact.velocity = subject.velocity;
+}
+
 // One entry's next list of contacts, in the making. Keep one for each thread.
 template <class Record>
 class Revision {
@@ -41,8 +46,7 @@ class Revision {
     Record& contact = known != nullptr ? kept.emplace_back(*known) : kept.emplace_back();
     contact.id = figure.id;
     contact.slot = figure.slot;
-    contact.position = figure.feet;
-    contact.velocity = figure.velocity;
+    follow(figure, contact);
     contact.attitude = subject.attitude;
     contact.in_view = true;
     return contact;
@@ -72,7 +76,7 @@ struct Retention {
   float grace_seconds = 0;
   float memory_seconds = 0;
   float notice_seconds = 0;
-  std::size_t max_contacts = 1;
+  std::size_t max_contacts = 1;  // Of each attitude.
 };
 
 // For a sense with a memory. `glimpses` are nearest first.

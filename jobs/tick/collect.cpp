@@ -86,7 +86,8 @@ void collect(TickState& state, const TickInput& input) {
   add_debug_logs(state, input, room);
 
   Blackboards& blackboards = state.world.blackboards;
-  ChangeWriter writer(output.changes, costs.kept_for_changes + room.left(), costs.changes);
+  const std::size_t bytes = std::min(costs.kept_for_changes + room.left(), costs.most_for_changes);
+  ChangeWriter writer(output.changes, bytes, costs.changes);
   output.changes.pending = blackboards.tell(state.world.entities, writer);
   output.events_dropped = blackboards.commons().events_dropped.exchange(0);
   output.contacts_left_out = blackboards.commons().contacts_left_out.exchange(0);

@@ -81,6 +81,7 @@ struct Focus {
 struct ReplyRoom {
   std::size_t total = std::numeric_limits<std::size_t>::max();
   std::size_t kept_for_changes = 0;  // Blackboards and debug logs leave this much of it.
+  std::size_t most_for_changes = total;
   std::size_t move = 0;
   std::size_t heading = 0;  // Of a blackboard, an entry or a debug log.
   std::size_t contact = 0;

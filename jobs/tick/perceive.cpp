@@ -32,6 +32,7 @@ std::vector<EntryRow> list_due(const World& world, const EntryTable& table) {
 
 void run_batch(TickState& state, SenseKind& sense, std::span<const EntryRow> rows, Tracer& tracer) {
   EntryTable& table = sense.table();
+  for (const EntryRow row : rows) prefetch(&state.world.index.figure(table.owners[row]));
   table.prefetch(rows);
   const auto tracer_for = [&](EntryRow row) -> Tracer& {
     if (!state.watchlist.empty()) {
@@ -65,6 +66,7 @@ void refresh_or_line_up(TickState& state, std::uint32_t kind) {
   SenseKind& sense = *state.senses[kind];
   EntryTable& table = sense.table();
   std::vector<EntryRow> due = list_due(state.world, table);
+  for (const EntryRow row : due) __builtin_prefetch(&table.entries[row]);
   std::erase_if(due, [&](EntryRow row) {
     const std::uint32_t most = sense.most_traces(state.world, row, Estimate::kQuick);
     if (most == 0) return false;

@@ -1,6 +1,8 @@
 // Who is an enemy of whom.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 
@@ -9,6 +11,7 @@ namespace wary {
 using Team = std::int32_t;
 
 enum class Attitude : std::uint8_t { kEnemy, kAlly, kNeutral };
+inline constexpr std::array kAttitudes{Attitude::kEnemy, Attitude::kAlly, Attitude::kNeutral};
 
 // A set of attitudes.
 class Attitudes {
@@ -19,6 +22,7 @@ class Attitudes {
   }
   constexpr void add(Attitude attitude) { bits_ |= bit(attitude); }
   constexpr bool has(Attitude attitude) const { return (bits_ & bit(attitude)) != 0; }
+  constexpr unsigned size() const { return std::popcount(bits_); }
   bool operator==(const Attitudes&) const = default;
 
  private:

@@ -7,7 +7,13 @@
 namespace wary {
 namespace {
 
+constexpr std::size_t kMostTeamsMarked = 1024;  // A search in a crowd considers each.
 constexpr std::size_t kLastMark = std::numeric_limits<PointTree::Marks>::digits - 1;
+
+// For a layer's nth team. The last mark is for those that it does not list.
+PointTree::Marks mark_of(std::size_t nth) {
+  return PointTree::Marks{1} << (nth < kMostTeamsMarked ? nth % kLastMark : kLastMark);
+}
 
 // The teams with at least an eighth of the entities, in order.
 std::vector<Team> large_teams(const Entities& entities) {
@@ -46,14 +52,14 @@ void mark_teams(EntityIndex::Layer& layer) {
   for (std::size_t place = 0; place < layer.figures.size(); ++place) {
     const Figure& figure = layer.figures[place];
     if (figure.slot == kNoSlot) continue;
-    std::size_t mark = kLastMark;
+    std::size_t mark = kMostTeamsMarked;
     if (const auto known = marks.find(figure.team); known != marks.end()) {
       mark = known->second;
-    } else if (layer.teams.size() <= kLastMark) {
+    } else if (layer.teams.size() < kMostTeamsMarked) {
       mark = marks[figure.team] = layer.teams.size();
       layer.teams.push_back(figure.team);
     }
-    leaves[place / PointTree::kFan] |= PointTree::Marks{1} << mark;
+    leaves[place / PointTree::kFan] |= mark_of(mark);
   }
   layer.tree.mark(std::move(leaves));
 }
@@ -61,11 +67,9 @@ void mark_teams(EntityIndex::Layer& layer) {
 }  // namespace
 
 PointTree::Marks EntityIndex::Layer::marks_of(const Viewpoint& view, Attitude attitude) const {
-  PointTree::Marks marks = 0;
-  for (std::size_t mark = 0; mark < teams.size(); ++mark) {
-    if (mark == kLastMark || view.toward(teams[mark]) == attitude) {
-      marks |= PointTree::Marks{1} << mark;
-    }
+  PointTree::Marks marks = teams.size() < kMostTeamsMarked ? 0 : mark_of(kMostTeamsMarked);
+  for (std::size_t nth = 0; nth < teams.size(); ++nth) {
+    if (view.toward(teams[nth]) == attitude) marks |= mark_of(nth);
   }
   return marks;
 }
@@ -152,6 +156,7 @@ void EntityIndex::update(const Entities& entities) {
 
   figures_.resize(count);
   place_by_slot_.resize(entities.slots());
+  most_extent_ = 0;
   std::size_t place = 0;
   for (Layer& layer : layers_) {
     layer.figures = std::span(figures_).subspan(place, layer.tree.points().size());
@@ -163,6 +168,7 @@ void EntityIndex::update(const Entities& entities) {
       }
     }
     measure_bodies(layer);
+    most_extent_ = std::max(most_extent_, layer.most_extent);
   }
   mark_teams(layers_.back());
   for (const Slot slot : intangibles_) copy_figure(entities, slot, place++);
@@ -174,10 +180,12 @@ void EntityIndex::touching(const Sphere& sphere, std::size_t most, Slot except,
   const auto accept = [&](const Figure& other, float distance_squared) {
     return other.slot != except && other.touches(sphere.centre, sphere.radius, distance_squared);
   };
-  found.clear();
-  for (const Layer& layer : layers()) {
-    layer.find(layer.centres_touching(sphere), most, {none, 0}, accept, found);
-  }
+  find({Search::For::kTouch,
+        sphere.centre,
+        sphere.radius,
+        static_cast<std::uint32_t>(most),
+        {none, 0}},
+       accept, found);
   std::sort(found.begin(), found.end());
   if (found.size() > most) found.resize(most);
 }

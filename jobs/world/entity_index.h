@@ -59,17 +59,13 @@ class EntityIndex {
   struct Layer {
     PointTree tree;                   // Items are slots, and ranks are ids.
     std::span<const Figure> figures;  // By place in the tree.
-    std::vector<Team> teams;          // By their marks in the tree. Any more share the last mark.
+    std::vector<Team> teams;          // They take the tree's marks in turn. There may be more.
     float most_extent = 0;            // Of any body, from its centre.
     float most_visibility = 0;
 
     bool is_one_team() const { return teams.size() == 1; }
     bool may_hold_any(const Viewpoint& view) const {
       return !is_one_team() || view.notices.has(view.toward(teams.front()));
-    }
-    // Holds the centre of every body that touches `sphere`. The margin is for rounding.
-    Sphere centres_touching(const Sphere& sphere) const {
-      return {sphere.centre, sphere.radius + most_extent + 0.1F};
     }
 
     // Appends the bodies of those leaves that are in `sphere`, that `view` notices, and for which
@@ -84,6 +80,26 @@ class EntityIndex {
               std::vector<Nearby>& found, const Sieve& sieve = {}) const;
 
     PointTree::Marks marks_of(const Viewpoint& view, Attitude attitude) const;
+  };
+
+  struct Search {
+    // Bodies that may touch its sphere; or be seen from its centre, by their visibility.
+    enum class For : std::uint8_t { kTouch, kSight } purpose;
+    Vec3 centre;
+    float radius;
+    std::uint32_t most;  // Of each attitude, in a crowd.
+    Viewpoint view;
+
+    // Holds their centres. The margin is for rounding.
+    Sphere sphere_in(const Layer& layer) const {
+      return {centre, purpose == For::kSight ? radius * layer.most_visibility
+                                             : radius + layer.most_extent + 0.1F};
+    }
+    // More make a crowd.
+    std::size_t most_leaves() const { return PointTree::few_leaves(most); }
+    bool is_like(const Search& other) const {
+      return purpose == other.purpose && radius == other.radius && most == other.most;
+    }
   };
 
   // Says that the slot's entity spawned, despawned, changed team, or became tangible or not.
@@ -104,6 +120,20 @@ class EntityIndex {
   template <class Item, class SlotOf>
   void sort_by_place(std::vector<Item>& items, const SlotOf& slot_of) const;
 
+  // Layer::find() in every layer. It empties `found` first.
+  template <class Accept, class Sieve = NoSieve>
+  bool find(const Search& search, const Accept& accept, std::vector<Nearby>& found,
+            const Sieve& sieve = {}) const {
+    found.clear();
+    bool all = true;
+    for (const Layer& layer : layers()) {
+      all &= layer.find(search.sphere_in(layer), search.most, search.view, accept, found, sieve);
+    }
+    return all;
+  }
+  // Of any body, from its centre.
+  float most_extent() const { return most_extent_; }
+
   // The nearest `most` bodies that touch `sphere`, nearest centre first, but for `except`.
   void touching(const Sphere& sphere, std::size_t most, Slot except,
                 std::vector<Nearby>& found) const;
@@ -123,6 +153,7 @@ class EntityIndex {
   std::vector<Slot> intangibles_;
   std::vector<Figure> figures_;  // Each layer's, and then the intangibles'.
   std::vector<std::uint32_t> place_by_slot_;
+  float most_extent_ = 0;
 };
 
 template <class Accept, class Sieve>
@@ -148,13 +179,13 @@ bool EntityIndex::Layer::find(const Sphere& sphere, std::size_t most, const View
                               const Accept& accept, std::vector<Nearby>& found,
                               const Sieve& sieve) const {
   if (!may_hold_any(view)) return true;
-  if (const auto leaves = tree.leaves_in(sphere.bounds(), 32 + most / 2)) {
+  if (const auto leaves = tree.leaves_in(sphere.bounds(), PointTree::few_leaves(most))) {
     find_in(*leaves, sphere, view, accept, found, sieve);
     return true;
   }
   bool all = true;
   thread_local std::vector<Neighbour> nearest;
-  for (const Attitude attitude : {Attitude::kEnemy, Attitude::kAlly, Attitude::kNeutral}) {
+  for (const Attitude attitude : kAttitudes) {
     const PointTree::Marks marks = view.notices.has(attitude) ? marks_of(view, attitude) : 0;
     if (marks == 0) continue;
     const auto is_wanted = [&](std::uint32_t place, float distance_squared) {

@@ -81,6 +81,10 @@ class PointTree {
     return tree_.overlapping_at_most(box, most);
   }
 
+  // A search for `most` points takes up to this many as they come. Past that, it takes the nearest.
+  static std::size_t few_leaves(std::size_t most) { return 32 + most / 2; }
+  const PointLanes& leaf(std::size_t index) const { return leaves_[index]; }
+
   // Calls `visit(place, distance_squared)` for the leaf's points that are in `sphere`.
   template <class Visit, class Sieve>
   void visit_leaf(std::size_t leaf, Vec3 centre, float radius_squared, const Visit& visit,
@@ -177,7 +181,7 @@ bool PointTree::nearest(const Sphere& sphere, std::size_t most, const Accept& ac
     if (found.size() - first > 2 * most) keep_nearest();
   };
   // Most searches touch few leaves, and are quickest taking them as they come.
-  if (const auto leaves = leaves_in(sphere.bounds(), 32 + most / 2)) {
+  if (const auto leaves = leaves_in(sphere.bounds(), few_leaves(most))) {
     std::for_each(leaves->begin(), leaves->end(), search_leaf);
   } else if (!for_nearest_leaves(sphere.centre, radius_squared, wanted, 96 + 2 * most,
                                  search_leaf)) {

@@ -1,6 +1,7 @@
 #include "service/host/hosted_level.h"
 
 #include "geometry/inspection.h"
+#include "geometry/trace/wall_map.h"
 #include "geometry/walk/navmesh_build.h"
 #include "service/base/log.h"
 #include "service/wire/level_chunks.h"
@@ -98,7 +99,7 @@ HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
   // Only now are the level's indices and transforms known to be sound.
   const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
   for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
-  hosted.memory->set(bytes.data + built);
+  hosted.memory->set(bytes.data + built + hosted.level->walls().bytes());
   hosted.navmeshes = std::make_shared<Navmeshes>(
       hosted.level, navmesh_account(upload.name, share_of(server, limits, "its set of navmeshes")));
   return hosted;

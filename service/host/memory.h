@@ -24,6 +24,7 @@ class Account {
   Account(std::size_t limit, std::string owner, const char* flags,
           std::shared_ptr<Account> parent = nullptr);
 
+  std::size_t limit() const { return limit_; }
   std::size_t used() const { return used_; }
   // What could be taken now.
   std::size_t room(Use use) const;

@@ -14,8 +14,6 @@ constexpr int kMostWarnings = 8;
 // A woken worker spins for a quarter of a millisecond after its last task, so it would cost a
 // shorter tick than this more than it saved. Seconds of one thread.
 constexpr double kLightTick = 0.001;
-// So that a reply's arrays do not stay for ever at the size of its busiest tick.
-constexpr std::uint64_t kTicksAReplyLasts = 256;
 
 // Not the wall clock's: on a busy machine a light tick would look heavy, and then wait for workers.
 double thread_seconds() {
@@ -94,7 +92,14 @@ std::shared_ptr<const v1::TickResponse> Ticker::run(const v1::TickRequest& reque
   const double seconds = thread_seconds() - before;
   is_light_ = seconds * (alone ? 1 : std::min(workers_.threads(), 2U)) < kLightTick;
   release_rows(input_, simulation_->entity_count());
-  memory_.settle(*simulation_, held_bytes(*reply) + retry_bytes);
+  const std::size_t held = held_bytes(*reply);
+  memory_.settle(*simulation_, held + retry_bytes);
+  // So that arrays do not stay at the size of a crowd's arrival. Two replies take turns.
+  largest_reply_ = std::max(largest_reply_, held);
+  if (largest_reply_ > 4 * held) {
+    largest_reply_ = 0;
+    replies_to_drop_ = 2;
+  }
 
   const Clock::time_point end = Clock::now();
   v1::TickStats& stats = *reply->mutable_stats();
@@ -108,7 +113,8 @@ std::shared_ptr<const v1::TickResponse> Ticker::run(const v1::TickRequest& reque
 
 std::shared_ptr<v1::TickResponse> Ticker::empty_reply(const v1::TickRequest& request) {
   const bool is_usual = request.blackboards_of().empty() && request.debug_of().empty();
-  auto reply = spare_reply_.take(is_usual && ++ticks_ % kTicksAReplyLasts != 0);
+  auto reply = spare_reply_.take(is_usual && replies_to_drop_ == 0);
+  replies_to_drop_ = std::max(replies_to_drop_ - 1, 0);
   // Clear() keeps what lists have allocated, but deletes a lone message.
   std::unique_ptr<v1::Moves> moves(reply->release_moves());
   reply->Clear();

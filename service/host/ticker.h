@@ -46,7 +46,8 @@ class Ticker {
   double read_seconds_ = 0;
 
   MessageCache<v1::TickResponse> spare_reply_;
-  std::uint64_t ticks_ = 0;
+  std::size_t largest_reply_ = 0;  // In bytes, since spares were last dropped.
+  int replies_to_drop_ = 0;
   bool is_light_ = false;  // The last tick was not worth waking a worker for.
 };
 

@@ -11,6 +11,12 @@ namespace {
 
 // Measuring visits every entity, so a steady world does it on well under one tick in a hundred.
 constexpr std::uint32_t kTicksBetweenMeasures = 256;
+// The one kept for a retry, a spare, and the buffers that they are collected in.
+constexpr std::size_t kCopiesOfAReply = 3;
+// A reply's changes take at most one part in so many of a world's share, but may take the least.
+// Those are bytes on the wire; in memory they are half as much again.
+constexpr std::size_t kShareForChanges = 32;
+constexpr std::size_t kLeastChanges = 64 << 10;
 
 }  // namespace
 
@@ -20,6 +26,10 @@ WorldMemory::WorldMemory(const std::shared_ptr<Account>& account, const WorldSet
 }
 
 void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejections& rejections) {
+  std::size_t& changes = input.room.most_for_changes;
+  changes = std::min(changes, std::max(kLeastChanges, account_->limit() / kShareForChanges));
+  most_reply_bytes_ = kCopiesOfAReply * (changes + changes / 2);
+
   const auto admit_for = [&](Use use) {
     return [&, use](const char* list, std::uint32_t row, const Footprint& more) {
       const Account* short_one = take(world, more, use);
@@ -36,7 +46,7 @@ void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejecti
 
 bool WorldMemory::grant(std::size_t bytes) {
   const std::lock_guard lock(granting_);
-  if (holding_.try_grow(bytes, Use::kContacts) != nullptr) {
+  if (grow(bytes, Use::kContacts) != nullptr) {
     was_short_ = true;
     return false;
   }
@@ -46,8 +56,7 @@ bool WorldMemory::grant(std::size_t bytes) {
 
 void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
   since_ += std::exchange(coming_, {});
-  // A spare, and the buffers that it was collected in, stay at the size of the largest.
-  reply_bytes_ = std::max(reply_bytes_, 3 * reply_bytes);
+  reply_bytes_ = std::max(reply_bytes_, kCopiesOfAReply * reply_bytes);
   const bool may_have_room = std::exchange(was_short_, false) && since_.bytes > 0;
   if (++ticks_unmeasured_ >= kTicksBetweenMeasures || since_.bytes > measured_.bytes / 8 ||
       may_have_room || world.entity_count() < population_ - population_ / 8) {
@@ -56,11 +65,20 @@ void WorldMemory::settle(const Simulation& world, std::size_t reply_bytes) {
   holding_.set(measured_.bytes + since_.bytes + reply_bytes_);
 }
 
+// A reply cannot be refused, so whatever can make changes leaves room for a full one.
+const Account* WorldMemory::grow(std::size_t bytes, Use use) {
+  const std::size_t spare =
+      use < Use::kEvents ? most_reply_bytes_ - std::min(most_reply_bytes_, reply_bytes_) : 0;
+  const Account* short_one = holding_.try_grow(bytes + spare, use);
+  if (short_one == nullptr) holding_.set(holding_.bytes() - spare);
+  return short_one;
+}
+
 const Account* WorldMemory::take(const Simulation& world, const Footprint& more, Use use) {
-  const Account* short_one = holding_.try_grow(more.bytes, use);
+  const Account* short_one = grow(more.bytes, use);
   if (short_one != nullptr && ticks_unmeasured_ > 0) {
     measure(world);
-    short_one = holding_.try_grow(more.bytes, use);
+    short_one = grow(more.bytes, use);
   }
   if (short_one == nullptr) coming_ += more;
   return short_one;

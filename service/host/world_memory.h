@@ -24,6 +24,7 @@ class WorldMemory {
   void settle(const Simulation& world, std::size_t reply_bytes);
 
  private:
+  const Account* grow(std::size_t bytes, Use use);
   const Account* take(const Simulation& world, const Footprint& more, Use use);
   void admit_navmeshes(const Simulation& world, TickInput& input, wire::Rejections& rejections);
   void admit_noises(const Simulation& world, TickInput& input, wire::Rejections& rejections);
@@ -35,6 +36,7 @@ class WorldMemory {
   Footprint since_;   // Admitted on the ticks since.
   Footprint coming_;  // Admitted for this tick.
   std::size_t reply_bytes_ = 0;
+  std::size_t most_reply_bytes_ = 0;  // What that would be after a reply full of changes.
   std::mutex granting_;
   bool was_short_ = false;  // A grant was refused on this tick.
 

@@ -94,6 +94,7 @@ ReplyRoom reply_room(std::size_t max_reply_bytes) {
   constexpr std::size_t kId = 11;
   return {.total = max_reply_bytes - kFixedBytes - rejections_share(max_reply_bytes),
           .kept_for_changes = max_reply_bytes / 16,
+          .most_for_changes = max_reply_bytes,
           .move = 8 + 4 * 12 + 1 + 1,
           .heading = 24,
           .contact = 3 + 2 * kId + 2 * kVec + 2 + 2 * 5 + 9 + 3,

@@ -3,6 +3,7 @@
 
 #include "geometry/trace/blockers.h"
 #include "geometry/trace/burst.h"
+#include "geometry/trace/wall_map.h"
 #include "geometry/walk/gait.h"
 #include "tests/support/dice.h"
 #include "tests/support/real_level_cases.h"
@@ -59,6 +60,33 @@ TEST_P(QuickPaths, ABlockerNeverHidesWhatTheBvhShows) {
       ASSERT_TRUE(scene_->blocked(ray, Channel::kSight)) << ray.start << " to " << ray.end;
     }
     EXPECT_GT(hidden, 4000);
+  }
+}
+
+TEST_P(QuickPaths, TheMapOfWallsNeverHidesWhatTheBvhShows) {
+  for (const Vec3 offset : {Vec3(0), Vec3(60'000.3F, -900, -7000.7F)}) {
+    load(offset);
+    int hidden = 0;
+    for (int i = 0; i < 60'000; ++i) {
+      const Triangle corners = any_triangle();
+      const Vec3 rim = glm::mix(corners[0], corners[1], dice_.one_in(4) ? 0 : dice_.between(0, 1));
+      const Vec3 through = (dice_.one_in(2) ? rim : dice_.on(corners)) +
+                           dice_.direction() * std::pow(10.0F, dice_.between(-6, 0));
+      const Vec3 way = dice_.direction() * std::pow(10.0F, dice_.between(-3, 1.5F));
+      const Vec3 base = dice_.one_in(3) ? through : through + way * 0.1F;
+      const std::array heights{0.0F, 0.4F, -1.0F};
+      const unsigned bits = scene_->level().walls().hide(through - way, base, heights);
+      for (std::size_t point = 0; point < heights.size(); ++point) {
+        if ((bits >> point & 1) == 0) continue;
+        ++hidden;
+        const Segment ray{through - way, base + kUp * heights[point]};
+        ASSERT_TRUE(scene_->blocked(ray, Channel::kSight)) << ray.start << " to " << ray.end;
+        ASSERT_TRUE(scene_->blocked(ray, Channel::kSolid)) << ray.start << " to " << ray.end;
+      }
+    }
+    if (!GetParam().map.empty()) {  // A mesh need have no upright walls.
+      EXPECT_GT(hidden, 10'000);
+    }
   }
 }
 

@@ -43,7 +43,7 @@ TEST(Crowding, NeutralsAndAlliesNeverPushAnEnemyOutOfSight) {
         stage.order(1, Flee{.known_enemies = true}, Steering{.keep_facing = true});
         EXPECT_THAT(stage.changes_over(2), Not(Contains("1 sight lost 2")));
         EXPECT_THAT(stage.current(1, "sight"), Contains(kEnemy));
-        EXPECT_EQ(stage.known(1, "sight").size(), 16);
+        EXPECT_EQ(stage.known(1, "sight").size(), 17);
         EXPECT_NE(stage.move(1).state, MoveState::kNoTarget);
       }
     }
@@ -58,7 +58,37 @@ TEST(Crowding, NorOutOfMemory) {
   stage.spawn_many(40, 3, {{3, 0, 2}, {6, 0, 4}});
   stage.changes_over(5);
   EXPECT_EQ(stage.known(1, "sight").back(), kEnemy);
-  EXPECT_EQ(stage.current(1, "sight").size(), 15);
+  EXPECT_EQ(stage.current(1, "sight").size(), 16);
+}
+
+TEST(Crowding, NorDoEnemiesPushOutANeutral) {
+  Guard stage({sense(Sight{})});
+  stage.spawn(2, "", 3, {20, 0, 0});
+  stage.spawn_many(400, 2, {{3, 0, 2}, {6, 0, 4}});
+  EXPECT_THAT(stage.changes(), Contains("1 sight gained 2"));
+  for (EntityId id = kFirstOther; id < stage.next_id; ++id) stage.pose(id, {-9, 0, 0});
+  stage.changes_over(2);
+  EXPECT_EQ(stage.current(1, "sight"), Ids{2});
+  EXPECT_EQ(stage.known(1, "sight").size(), 17);
+}
+
+TEST(Crowding, NeutralsDoNotDelayTheSightOfAnEnemyBehindHiddenOnes) {
+  Guard stage({sense(Sight{})});
+  stage.spawn_army();
+  stage.spawn_many(200, 2, {{8, -3, -4}, {16, -3, 4}});
+  stage.spawn_many(5000, 3, {{3, 0, 2}, {6, 0, 4}});
+  stage.spawn(kEnemy, "", 2, {25, 0, 0});
+  EXPECT_THAT(stage.changes(), Contains("1 sight gained 2"));
+}
+
+TEST(Crowding, ManyNeutralTeamsHideNoEnemyFromTheSurroundings) {
+  Guard stage({sense(Surroundings{})});
+  for (Team team = 100; team < 300; ++team) {
+    stage.add(&TickInput::relations, {1, team, Attitude::kNeutral});
+    stage.spawn_many(15, team, {{-1, 0, -1}, {1, 0, 1}});
+  }
+  stage.spawn(kEnemy, "", 2, {2.9F, 0, 0});
+  EXPECT_THAT(stage.changes(), Contains("1 surroundings gained 2"));
 }
 
 TEST(Crowding, NorOutOfItsSurroundings) {

@@ -125,12 +125,12 @@ TEST_F(Memory, EveryWayOfGivingEntitiesSensesIsCharged) {
       for (int id = 0; id < kCrowd; ++id) (*request.add_updates() = update).set_id(id);
     };
   };
-  EXPECT_THAT(
-      refusal_of("a profile replaced",
-                 [&](v1::TickRequest& request) {
-                   *request.add_profiles() = Text("name: 'blind' " + senses).as<v1::Profile>();
-                 }),
-      StartsWith("profiles RESOURCE_EXHAUSTED"));
+  EXPECT_THAT(refusal_of("a profile replaced",
+                         [&](v1::TickRequest& request) {
+                           *request.add_profiles() =
+                               Text("name: 'blind' " + senses).as<v1::Profile>();
+                         }),
+              StartsWith("profiles RESOURCE_EXHAUSTED"));
   EXPECT_THAT(refusal_of("another profile", for_all(Text("profile: 'near'"))),
               StartsWith("updates RESOURCE_EXHAUSTED"));
   EXPECT_THAT(refusal_of("their own", for_all(Text(senses))),
@@ -179,6 +179,34 @@ TEST_F(Memory, APileStaysWithinItsShareAndSaysSo) {
     EXPECT_LE(heap(), heap_before + 36 * kMiB);  // With the threads' scratch.
     EXPECT_THAT(last_.warnings(), Contains(HasSubstr("for want of memory")));
   }
+}
+
+TEST(AWorldFilledByPoses, StaysWithinItsShareAndCanBeEmptied) {
+  constexpr int kCrowd = 6000;
+  Registry registry({.max_memory_mib = 64}, 2);
+  registry.add_level("yard", yard());
+  registry.create_world(
+      Text("name: 'w' level: 'yard' profiles {name: 'npc' perceptions {surroundings {}}}"));
+  v1::TickRequest arrive = Text("world: 'w'");
+  v1::TickRequest pile_up = arrive;
+  v1::TickRequest leave = arrive;
+  for (int id = 0; id < kCrowd; ++id) {
+    v1::Spawn& spawn = *arrive.add_spawns() = Text("profile: 'npc'");
+    spawn.set_id(id);
+    spawn.set_team(id % 2);
+    spawn.mutable_position()->set_x(10 * id);
+    pile_up.mutable_poses()->add_ids(id);
+    add_xyz(pile_up.mutable_poses()->mutable_positions(), Vec3(0));
+    leave.add_despawns(id);
+  }
+  const v1::TickRequest stop = Text("world: 'w' orders {npc: 1 stop {}}");
+  for (const v1::TickRequest& request : {arrive, pile_up, pile_up, stop, leave}) {
+    const std::string bytes = request.SerializeAsString();
+    const Call::Reply reply = find_call("/wary.v1.Worlds/Tick")->run(registry, bytes);
+    EXPECT_EQ(static_cast<const v1::TickResponse&>(*reply).rejected_size(), 0);
+    EXPECT_LE(registry.list_worlds({}).worlds(0).accounted_bytes(), 32 * kMiB);
+  }
+  EXPECT_EQ(registry.list_worlds({}).worlds(0).entities(), 0);
 }
 
 TEST(DefaultLimits, HoldALargeCrowdThatIsSpreadOut) {

@@ -65,7 +65,7 @@ struct Sight {
   std::optional<float> field_of_view{};
   // The first so many of eyes, centre, knees and two shoulders. From 1 to 5; default 3.
   std::optional<std::uint32_t> body_points{};
-  // Seen and remembered together; enemies have first claim. From 1 to --max-contacts; default 16.
+  // Of each attitude, seen and remembered together. From 1 to --max-contacts; default 16.
   std::optional<std::uint32_t> max_contacts{};
   // From the last sighting until it is lost. From 0 to 86,400 s; default 0.
   std::optional<float> grace_seconds{};

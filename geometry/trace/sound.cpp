@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "geometry/trace/wall_map.h"
+
 namespace wary {
 namespace {
 
@@ -18,31 +20,44 @@ constexpr float kCloseEnough = 0.2F;  // To the shortest such way.
 constexpr float kSamePoint = 0.002F;
 constexpr float kWidestField = 64;
 constexpr std::size_t kMostFaces = 2048;
+constexpr std::size_t kFacesACorner = 8;  // Usually enough.
 constexpr std::size_t kMostLastLegs = 32;
-// The slice is this far above the floor: over steps and clutter, and under lintels.
-constexpr float kLowestSlice = 0.9F;
+// The slice is this far above the floor: over steps, sills and fences, and under lintels.
+constexpr float kLowestSlice = 1.3F;
 constexpr float kHighestSlice = 1.6F;
+constexpr float kDeepestFloor = 12;
 
 bool is_open(const Scene& scene, Vec3 from, Vec3 bend) {
-  return !scene.blocked({from, bend + direction_or(bend - from, kUp) * kOvershoot},
-                        Channel::kSolid);
+  const Vec3 end = bend + direction_or(bend - from, kUp) * kOvershoot;
+  return scene.level().walls().hide(from, end, std::array{0.0F}) == 0 &&
+         !scene.blocked({from, end}, Channel::kSolid);
 }
 
 Vec3 at_slice_height(const Scene& scene, Vec3 point) {
   point += kUp * kOffItsSurface;
-  const Hit floor = scene.raycast({point, point - kUp * 3.0F}, Channel::kSolid);
+  const Hit floor = scene.raycast({point, point - kUp * kDeepestFloor}, Channel::kSolid);
   if (!floor) return point;
   const float lift = std::clamp(floor.distance, kLowestSlice, kHighestSlice) - floor.distance;
   return lift <= 0 || is_open(scene, point, point + kUp * lift) ? point + kUp * lift : point;
+}
+
+// Ends that round to the same point meet. One that rounds away from its fellows makes a needless
+// corner, and no way through.
+std::uint32_t spot_of(glm::vec2 at) {
+  constexpr float kMiddle = 1 << 15;
+  static_assert(kWidestField / kSamePoint < kMiddle);
+  const glm::uvec2 cell(at / kSamePoint + (kMiddle + 0.5F));
+  return cell.x << 16 | cell.y;
 }
 
 // One end of a wall in the slice, relative to the origin.
 struct WallEnd {
   glm::vec2 at;
   glm::vec2 along;  // Unit length, toward the other end.
+  std::uint32_t spot = spot_of(at);
 };
 
-void add_wall(const Face& face, Vec3 origin, std::vector<WallEnd>& ends) {
+void add_wall(const Face& face, Vec3 origin, float radius, std::vector<WallEnd>& ends) {
   std::array<glm::vec2, 2> cuts{};
   std::size_t count = 0;
   for (int i = 0; i < 3; ++i) {
@@ -55,8 +70,10 @@ void add_wall(const Face& face, Vec3 origin, std::vector<WallEnd>& ends) {
   }
   const float length = glm::distance(cuts[0], cuts[1]);
   if (count < 2 || length < kSamePoint) return;
-  ends.push_back({cuts[0], (cuts[1] - cuts[0]) / length});
-  ends.push_back({cuts[1], (cuts[0] - cuts[1]) / length});
+  for (const int end : {0, 1}) {
+    if (glm::dot(cuts[end], cuts[end]) > square(radius)) continue;
+    ends.push_back({cuts[end], (cuts[1 - end] - cuts[end]) / length});
+  }
 }
 
 float cross(glm::vec2 a, glm::vec2 b) { return a.x * b.y - a.y * b.x; }
@@ -79,32 +96,35 @@ std::optional<Corner> corner_of(std::span<const WallEnd> meeting, Vec3 origin) {
   return Corner{origin + Vec3(at.x, 0, at.y), {first, last}};
 }
 
-// Shrinks `radius` if the slice has too many faces.
-std::vector<Corner> corners_round(const Scene& scene, Vec3 origin, float& radius) {
-  const auto slice = [&] { return Box{origin, origin}.grown({radius, 0, radius}); };
-  while (!scene.static_faces().tree().overlapping_at_most(slice(), kMostFaces)) {
-    radius *= 0.7F;
-    if (radius < 1) return {};
-  }
-  std::vector<Face> faces;
-  scene.gather(slice(), faces);
-  std::vector<WallEnd> ends;
-  for (const Face& face : faces) {
-    if (!face.sky) add_wall(face, origin, ends);
-  }
-  std::erase_if(ends, [&](const WallEnd& end) { return glm::length(end.at) > radius; });
+Box slice_round(Vec3 origin, float radius) {
+  return Box{origin, origin}.grown({radius, 0, radius});
+}
 
-  // An end that rounds away from its fellows makes a needless corner, and no way through.
-  const auto cell = [](const WallEnd& end) {
-    return std::pair(std::floor(end.at.x / kSamePoint + 0.5F),
-                     std::floor(end.at.y / kSamePoint + 0.5F));
-  };
-  std::stable_sort(ends.begin(), ends.end(),
-                   [&](const WallEnd& a, const WallEnd& b) { return cell(a) < cell(b); });
+// No more than `radius`, nor than holds `most_faces`.
+float radius_holding(const Scene& scene, Vec3 origin, float radius, std::size_t most_faces) {
+  const BoxTree& tree = scene.static_faces().tree();
+  while (!tree.overlapping_at_most(slice_round(origin, radius), most_faces)) {
+    radius *= 0.75F;
+    if (radius < 1) return 0;
+  }
+  return radius;
+}
+
+std::vector<Corner> corners_round(const Scene& scene, Vec3 origin, float radius) {
+  if (radius == 0) return {};
+  thread_local std::vector<Face> faces;
+  faces.clear();
+  scene.gather(slice_round(origin, radius), faces);
+  std::vector<WallEnd> ends;
+  ends.reserve(2 * faces.size());
+  for (const Face& face : faces) {
+    if (!face.sky) add_wall(face, origin, radius, ends);
+  }
+  std::ranges::sort(ends, {}, &WallEnd::spot);
   std::vector<Corner> corners;
   for (auto first = ends.begin(); first != ends.end();) {
     const auto last = std::find_if(first, ends.end(),
-                                   [&](const WallEnd& end) { return cell(end) != cell(*first); });
+                                   [&](const WallEnd& end) { return end.spot != first->spot; });
     if (const auto corner = corner_of({first, last}, origin)) corners.push_back(*corner);
     first = last;
   }
@@ -151,31 +171,37 @@ std::optional<SoundWay> way_past(const Scene& scene, const Segment& line, float 
 bool Corner::is_grazed_by(Vec3 direction) const {
   const glm::vec2 flat(direction.x, direction.z);
   // The slack is for bends, which stand a little off their corners.
-  const float slack = 2 * kBerth + 0.01F * glm::length(flat);
-  const auto [least, most] = std::minmax({cross(flat, walls[0]), cross(flat, walls[1])});
-  return least > -slack || most < slack;
+  const float slack = 2 * kBerth + 0.01F * (std::abs(flat.x) + std::abs(flat.y));
+  const float one = cross(flat, walls[0]);
+  const float other = cross(flat, walls[1]);
+  return std::min(-std::min(one, other), std::max(one, other)) < slack;
 }
 
-CornerField::CornerField(const Scene& scene, Vec3 origin, float reach, std::size_t most_corners)
-    : origin_(at_slice_height(scene, origin)), radius_(std::min(reach, kWidestField)) {
-  corners_ = corners_round(scene, origin_, radius_);
-  std::stable_sort(corners_.begin(), corners_.end(), [&](const Corner& a, const Corner& b) {
-    return length_squared(a.point - origin_) < length_squared(b.point - origin_);
-  });
+CornerField::CornerField(const Scene& scene, Vec3 origin, float off_surface, float reach,
+                         std::size_t most_corners)
+    : origin_(at_slice_height(scene, origin)) {
+  const float widest = std::min(reach, kWidestField);
+  const float near = radius_holding(scene, origin_, widest, kFacesACorner * most_corners);
+  corners_ = corners_round(scene, origin_, near);
+  if (corners_.size() < most_corners / 2 && near < widest) {
+    corners_ = corners_round(scene, origin_, radius_holding(scene, origin_, widest, kMostFaces));
+  }
   if (corners_.size() > most_corners) {
-    radius_ = glm::distance(corners_[most_corners].point, origin_);
+    std::ranges::nth_element(
+        corners_, corners_.begin() + static_cast<int>(most_corners), {},
+        [&](const Corner& each) { return length_squared(each.point - origin_); });
     corners_.resize(most_corners);
   }
-  find_ways(scene, reach);
+  find_ways(scene, off_surface, reach);
   corners_.shrink_to_fit();
 }
 
 // Dijkstra's search. Corners that it has settled gather at the front, and only those stay.
-void CornerField::find_ways(const Scene& scene, float reach) {
+void CornerField::find_ways(const Scene& scene, float off_surface, float reach) {
   for (Corner& corner : corners_) {
     const Vec3 leg = corner.point - origin_;
     if (corner.is_grazed_by(leg) &&
-        is_open(scene, origin_ + direction_or(leg, kUp) * kOffItsSurface, corner.point)) {
+        is_open(scene, origin_ + direction_or(leg, kUp) * off_surface, corner.point)) {
       corner.way = glm::length(leg);
     }
   }

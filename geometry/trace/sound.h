@@ -28,11 +28,10 @@ std::optional<SoundWay> way_past(const Scene& scene, const Segment& line, float 
 // The corners are those of a level slice through the scene, at about the height of a chest.
 class CornerField {
  public:
-  // Takes the nearest `most_corners` within `reach`.
-  CornerField(const Scene& scene, Vec3 origin, float reach, std::size_t most_corners);
-
-  // It knows every corner this near its origin.
-  float radius() const { return radius_; }
+  // Takes up to `most_corners` of the nearest within `reach`. Ways start `off_surface` from
+  // `origin`.
+  CornerField(const Scene& scene, Vec3 origin, float off_surface, float reach,
+              std::size_t most_corners);
 
   // The shortest way by its corners, if that has a detour under `longest`. Any thread may call it.
   std::optional<SoundWay> way_to(const Scene& scene, Vec3 target, float longest) const;
@@ -47,10 +46,9 @@ class CornerField {
   };
 
  private:
-  void find_ways(const Scene& scene, float reach);
+  void find_ways(const Scene& scene, float off_surface, float reach);
 
   Vec3 origin_;  // At the slice's height.
-  float radius_;
   std::vector<Corner> corners_;
 };
 

@@ -66,6 +66,8 @@ class Tracer {
     ++traces_;
     if (log_ != nullptr) log_->push_back(trace);
   }
+  // For work that is worth so many, and leaves no record.
+  void charge(std::uint32_t traces) { traces_ += traces; }
   // For rays that were answered some other way.
   template <class RayAt>
   void count_rays(std::size_t rays, Channel channel, RayAt ray_at) {

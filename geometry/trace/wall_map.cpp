@@ -154,11 +154,12 @@ unsigned WallMap::Block::hide(Vec3 eye, Vec3 base, std::span<const float> height
   const Lanes short_of_other = times_sign(bz * span.x - bx * span.z, area);
   const Lanes depth = abs(area);
   const Lanes whole = past_post + short_of_other;
+  const Lanes inside = min(min(past_post, short_of_other), min(depth, whole - depth));
+  if ((0 < inside).bits() == 0) return 0;
+
   const Lanes size = abs(ax) + abs(az) + abs(bx) + abs(bz) + (std::abs(span.x) + std::abs(span.z));
   const Lanes doubt = size * size * kDoubt;
-  const LaneFlags crossed = doubt < min(min(past_post, short_of_other), min(depth, whole - depth));
-  if (crossed.bits() == 0) return 0;
-
+  const LaneFlags crossed = doubt < inside;
   const Lanes floor = low - eye.y;
   const Lanes ceiling = high - eye.y;
   unsigned hidden = 0;

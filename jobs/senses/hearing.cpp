@@ -19,9 +19,10 @@ constexpr int kMostSurfaces = 24;
 // With more waiting, the refresh comes early, so that there is room for the next tick's noises.
 constexpr std::size_t kDin = kMaxEvents - kMaxCandidates;
 constexpr std::size_t kCornersRoundANoise = 128;
-// For a listener beyond those: the door of its own hut.
+// For when those lead nowhere: the door of its own hut, or one at another height.
 constexpr std::size_t kCornersRoundAListener = 16;
-constexpr float kRoundAListener = 8;  // Metres.
+constexpr float kRoundAListener = 8;       // Metres.
+constexpr std::uint32_t kTracesAWay = 32;  // About what the search for one costs.
 
 // One noise, shared by all who hear it.
 class Source {
@@ -40,8 +41,9 @@ class Source {
 
   // Made for the first listener that needs it, from whichever thread.
   const CornerField& field(const Scene& scene) {
-    std::call_once(made_,
-                   [&] { field_.emplace(scene, position, most_reach_, kCornersRoundANoise); });
+    std::call_once(made_, [&] {
+      field_.emplace(scene, position, kOffItsSurface, most_reach_, kCornersRoundANoise);
+    });
     return *field_;
   }
   std::size_t bytes() const {
@@ -82,8 +84,24 @@ void keep_best(std::vector<Item>& items, std::size_t most, const Rank& rank) {
   });
 }
 
-// The shortest way round, if its detour is under `longest`. The search counts as one trace.
-std::optional<SoundWay> way_round(const Sound& sound, Vec3 start, float longest, Tracer& tracer) {
+// The corners round one listener, for as long as its sounds find it in one place.
+class OwnCorners {
+ public:
+  const CornerField& round(const Scene& scene, Vec3 ears) {
+    if (!field_ || ears != ears_)
+      field_.emplace(scene, ears, 0.0F, kRoundAListener, kCornersRoundAListener);
+    ears_ = ears;
+    return *field_;
+  }
+
+ private:
+  Vec3 ears_{0};
+  std::optional<CornerField> field_;
+};
+
+// The shortest way round, if its detour is under `longest`.
+std::optional<SoundWay> way_round(const Sound& sound, Vec3 start, float longest, OwnCorners& own,
+                                  Tracer& tracer) {
   const Scene& scene = tracer.scene();
   std::optional<SoundWay> best;
   const auto consider = [&](const std::optional<SoundWay>& way) {
@@ -92,10 +110,8 @@ std::optional<SoundWay> way_round(const Sound& sound, Vec3 start, float longest,
   const CornerField& field = sound.source->field(scene);
   consider(field.way_to(scene, sound.ears, longest));
   consider(way_past(scene, {start, sound.ears}, longest));
-  if (!best && sound.distance > field.radius()) {
-    consider(CornerField(scene, sound.ears, kRoundAListener, kCornersRoundAListener)
-                 .way_to(scene, start, longest));
-  }
+  if (!best) consider(own.round(scene, sound.ears).way_to(scene, start, longest));
+  tracer.charge(kTracesAWay - 1);
   const Segment last_leg{sound.ears, best ? best->bend : sound.ears};
   tracer.count({TraceRecord::Kind::kRay,
                 Channel::kSolid,
@@ -106,7 +122,7 @@ std::optional<SoundWay> way_round(const Sound& sound, Vec3 start, float longest,
 }
 
 // From 1 beside the noise to 0 at the end of its reach, or beyond.
-float loudness(const Sound& sound, Tracer& tracer) {
+float loudness(const Sound& sound, OwnCorners& own, Tracer& tracer) {
   const Vec3 source = sound.contact.position;
   // A footstep is above its floor, and a bullet's impact before its wall.
   const Vec3 start =
@@ -117,7 +133,7 @@ float loudness(const Sound& sound, Tracer& tracer) {
   // As far as it would be in the open, to be as faint.
   float distance = std::min(std::ldexp(sound.distance, surfaces), sound.reach);
   if (surfaces > 0) {
-    const auto way = way_round(sound, start, distance - sound.distance, tracer);
+    const auto way = way_round(sound, start, distance - sound.distance, own, tracer);
     if (way) distance = sound.distance + way->detour;
   }
   return 1 - distance / sound.reach;
@@ -234,7 +250,7 @@ class HearingSense final : public SenseOf<Hearing, Contact, EventTable> {
 
   std::uint32_t most_traces(const World& /*world*/, EntryRow row,
                             Estimate /*estimate*/) const override {
-    return 2 * sounds_[row].size();
+    return (1 + kTracesAWay) * sounds_[row].size();
   }
 
   void refresh(const Batch& batch) override {
@@ -242,9 +258,10 @@ class HearingSense final : public SenseOf<Hearing, Contact, EventTable> {
     for (const EntryRow row : batch.rows) {
       forget_older_than(row, settings_of(row).memory_seconds, batch.world.time);
       heard.clear();
+      OwnCorners own;
       for (const Sound& sound : sounds_[row]) {
         Contact contact{sound.contact, sound.source->cause};
-        contact.strength = loudness(sound, batch.tracer_for(row));
+        contact.strength = loudness(sound, own, batch.tracer_for(row));
         if (contact.strength <= 0) continue;
         announce(row, contact);
         // One whose source has despawned was still heard, but leaves nobody to remember.

@@ -149,6 +149,10 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
   std::size_t bytes_a_noise() const override { return 0; }
   bool remembers(EntryRow row) const override { return settings_of(row).memory_seconds > 0; }
   std::size_t bytes() const override { return SenseOf::bytes() + bytes_of(cursors_); }
+  void tidy() override {
+    SenseOf::tidy();
+    trim(cursors_);
+  }
 
   std::uint32_t most_traces(const World& world, EntryRow row, Estimate estimate) const override {
     const Sight& settings = settings_of(row);

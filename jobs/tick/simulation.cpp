@@ -77,6 +77,7 @@ const TickOutput& Simulation::tick(const TickInput& input) {
   PhaseSeconds& seconds = output.seconds;
   timed(seconds.apply, [&] { apply(state, input); });
   timed(seconds.index, [&] {
+    world.entities.tidy();
     world.entities.infer_velocities(elapsed);
     world.index.update(world.entities);
   });

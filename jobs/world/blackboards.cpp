@@ -135,6 +135,7 @@ std::uint64_t Blackboards::tell(const Entities& entities, ChangeWriter& writer) 
   }
   tell_what_fits(entities, writer);
   for (EntryTable* each : tables_) each->tidy();
+  trim(entries_);
 
   std::uint64_t left = 0;
   for (const Retired& retired : retired_) left += table(retired.ref).count_changes(retired.ref.row);

@@ -57,7 +57,7 @@ class ContactPool {
   }
 
   // A run serves only its own size again, so a crowd that gathers or scatters leaves gaps behind.
-  bool is_sparse() const { return held_ > used_ + used_ / 4 + 2 * kBlockRecords + block_ends_; }
+  bool is_sparse() const { return held_ > used_ + used_ / 8 + 2 * kBlockRecords + block_ends_; }
 
   // Slides `runs`, which are all that are out, down over the gaps, and frees the blocks left empty.
   void compact(std::vector<Run*> runs) {

@@ -59,6 +59,7 @@ class ContactTable : public EntryTable {
   }
 
   void tidy() override {
+    trim(entries, owners, keys, due_at, lists_);
     if (!pool_.is_sparse()) return;
     std::vector<Run*> runs;
     for (List& list : lists_) {

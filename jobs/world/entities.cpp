@@ -38,6 +38,10 @@ void Entities::remove(Slot slot) {
   free_slots_.push_back(slot);
 }
 
+void Entities::tidy() {
+  with_columns(*this, [](auto&... columns) { trim(columns...); });
+}
+
 void Entities::infer_velocities(double seconds) {
   // A clock that barely moved would turn any move into an absurd speed.
   const bool time_passed = seconds >= 1e-6;

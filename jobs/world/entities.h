@@ -62,6 +62,7 @@ class Entities {
   // From how far each has come in `seconds`, since the last call.
   void infer_velocities(double seconds);
 
+  void tidy();
   std::size_t bytes() const;
 
  private:

@@ -156,6 +156,7 @@ void EntityIndex::update(const Entities& entities) {
 
   figures_.resize(count);
   place_by_slot_.resize(entities.slots());
+  trim(figures_, place_by_slot_);
   most_extent_ = 0;
   std::size_t place = 0;
   for (Layer& layer : layers_) {

@@ -77,6 +77,7 @@ std::size_t PointTree::bytes() const {
 float PointTree::fit_boxes() {
   leaves_.resize((points_.size() + kFan - 1) / kFan);
   leaf_boxes_.resize(leaves_.size());
+  trim(points_, leaves_, leaf_boxes_);
   if (!leaves_.empty()) leaves_.back() = {kInfinity, kInfinity, kInfinity};
   count_when_fitted_ = points_.size();
   gaps_ = 0;

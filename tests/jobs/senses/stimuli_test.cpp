@@ -79,6 +79,20 @@ TEST(Hearing, GoesThroughAnOpenDoorByTheLengthOfThatWay) {
   }
 }
 
+TEST(Hearing, GoesThroughAWindowOverAFenceAndDownToADoor) {
+  const auto house = [](float sill) {
+    LevelBuilder level;
+    level.ground().floor({-50, -50}, {50, 50}, 6);
+    level.box({2.9F, 0, -50}, {3.1F, 6, 3}).box({2.9F, 0, 4}, {3.1F, 6, 50});
+    level.box({2.9F, 2.1F, 3}, {3.1F, 6, 4}).box({2.9F, -1, 3}, {3.1F, sill, 4});
+    return level;
+  };
+  const double expected = 1 - (2 * std::hypot(2.9, 3) + 0.2) / 20;
+  EXPECT_NEAR(loudness(house(1), {6, 0, 0}, 20), expected, 0.02);
+  EXPECT_NEAR(loudness(house(0).box({4, 0, -50}, {4.1F, 1, 50}), {6, 0, 0}, 20), expected, 0.02);
+  EXPECT_NEAR(loudness(house(0), {6, 3.5F, 0}, 20), expected, 0.03);
+}
+
 TEST(Hearing, AFarExplosionComesInByTheDoorOfAHut) {
   LevelBuilder hut;
   hut.ground(200).floor({-3, -3}, {3, 3}, 3).box({3, 0, -3}, {3.2F, 3, 3});

@@ -15,12 +15,11 @@ constexpr float kBerth = 0.05F;  // Of a bend from its corner. Metres.
 // A leg is checked this far past its bend, or a bend that lay in a wall would join its two sides.
 constexpr float kOvershoot = 0.02F;
 constexpr float kLeastOffset = 0.3F;  // Of a single bend from the line.
-constexpr float kMostOffset = 5;
+constexpr int kMostDoublings = 4;
 constexpr float kCloseEnough = 0.2F;  // To the shortest such way.
 constexpr float kSamePoint = 0.002F;
 constexpr float kWidestField = 64;
 constexpr std::size_t kMostFaces = 2048;
-constexpr std::size_t kFacesACorner = 8;  // Usually enough.
 constexpr std::size_t kMostLastLegs = 32;
 // The slice is this far above the floor: over steps, sills and fences, and under lintels.
 constexpr float kLowestSlice = 1.3F;
@@ -96,25 +95,16 @@ std::optional<Corner> corner_of(std::span<const WallEnd> meeting, Vec3 origin) {
   return Corner{origin + Vec3(at.x, 0, at.y), {first, last}};
 }
 
-Box slice_round(Vec3 origin, float radius) {
-  return Box{origin, origin}.grown({radius, 0, radius});
-}
-
-// No more than `radius`, nor than holds `most_faces`.
-float radius_holding(const Scene& scene, Vec3 origin, float radius, std::size_t most_faces) {
-  const BoxTree& tree = scene.static_faces().tree();
-  while (!tree.overlapping_at_most(slice_round(origin, radius), most_faces)) {
-    radius *= 0.75F;
-    if (radius < 1) return 0;
-  }
-  return radius;
-}
-
+// Within less than `radius`, if the slice has too many faces.
 std::vector<Corner> corners_round(const Scene& scene, Vec3 origin, float radius) {
-  if (radius == 0) return {};
+  const auto slice = [&] { return Box{origin, origin}.grown({radius, 0, radius}); };
+  while (!scene.static_faces().tree().overlapping_at_most(slice(), kMostFaces)) {
+    radius *= 0.7F;
+    if (radius < 1) return {};
+  }
   thread_local std::vector<Face> faces;
   faces.clear();
-  scene.gather(slice_round(origin, radius), faces);
+  scene.gather(slice(), faces);
   std::vector<WallEnd> ends;
   ends.reserve(2 * faces.size());
   for (const Face& face : faces) {
@@ -152,8 +142,9 @@ std::optional<SoundWay> way_past(const Scene& scene, const Segment& line, float 
   };
 
   // Each try is twice as far out as the last. One that is clear is then drawn in.
-  for (float far = kLeastOffset; far <= kMostOffset; far *= 2) {
-    float near = far > kLeastOffset ? far / 2 : 0;
+  for (int doublings = 0; doublings <= kMostDoublings; ++doublings) {
+    float far = std::ldexp(kLeastOffset, doublings);
+    float near = doublings > 0 ? far / 2 : 0;
     if (way_by(left * near).detour >= longest) break;
     for (const Vec3 side : {left, -left, over}) {
       if (!is_clear(side * far)) continue;
@@ -179,13 +170,8 @@ bool Corner::is_grazed_by(Vec3 direction) const {
 
 CornerField::CornerField(const Scene& scene, Vec3 origin, float off_surface, float reach,
                          std::size_t most_corners)
-    : origin_(at_slice_height(scene, origin)) {
-  const float widest = std::min(reach, kWidestField);
-  const float near = radius_holding(scene, origin_, widest, kFacesACorner * most_corners);
-  corners_ = corners_round(scene, origin_, near);
-  if (corners_.size() < most_corners / 2 && near < widest) {
-    corners_ = corners_round(scene, origin_, radius_holding(scene, origin_, widest, kMostFaces));
-  }
+    : origin_(at_slice_height(scene, origin)),
+      corners_(corners_round(scene, origin_, std::min(reach, kWidestField))) {
   if (corners_.size() > most_corners) {
     std::ranges::nth_element(
         corners_, corners_.begin() + static_cast<int>(most_corners), {},

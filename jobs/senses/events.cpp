@@ -1,5 +1,7 @@
 #include "jobs/senses/events.h"
 
+#include <ranges>
+
 #include <absl/container/flat_hash_map.h>
 
 namespace wary {
@@ -80,10 +82,9 @@ void put_first(ContactTable<Contact>& table, EntryRow row, std::span<const Conta
   std::vector<Contact> forgotten;
   kept.reserve(newest.size() + table.contacts(row).size());
   absl::flat_hash_map<EntityId, std::size_t> places;  // Of the newest, in `kept`.
-  for (auto contact = newest.rbegin(); contact != newest.rend(); ++contact) {
-    if (contact->anonymous || places.emplace(contact->id, kept.size()).second) {
-      kept.push_back(*contact);
-    }
+  for (const Contact& contact : std::views::reverse(newest)) {
+    if (contact.anonymous || places.emplace(contact.id, kept.size()).second)
+      kept.push_back(contact);
   }
   for (const Contact& earlier : table.contacts(row)) {
     if (const auto heir = places.find(earlier.id); !earlier.anonymous && heir != places.end()) {

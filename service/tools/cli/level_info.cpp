@@ -18,6 +18,7 @@ struct InfoOptions {
 
 void print_json(const LevelData& level, const LevelCheck& check) {
   std::vector<Json> parts;
+  parts.reserve(level.parts.size());
   for (const Part& part : level.parts) {
     parts.push_back({{"name", part.name}, {"mesh", part.mesh}, {"enabled", part.enabled}});
   }

@@ -92,6 +92,7 @@ void Tracer::expect_work_in(const Box& box, const Box& roomy, Vicinity& vicinity
     vicinity.crowded = !places;
     vicinity.places.clear();
     if (places) vicinity.places.assign(places->begin(), places->end());
+    if (vicinity.places.capacity() > vicinity.places.size() + 16) vicinity.places.shrink_to_fit();
   }
   if (vicinity.crowded) return;
   gathered_.clear();

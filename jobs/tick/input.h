@@ -59,7 +59,9 @@ struct Poses {
   std::size_t size() const { return ids.size(); }
 
   void resize(std::size_t count) {
-    const auto each = [count](auto&... columns) { (columns.resize(count), ...); };
+    const auto each = [count](auto&... columns) {
+      ((columns.reserve(count), columns.resize(count)), ...);
+    };
     each(rows, ids, positions, facings);
   }
 

@@ -131,6 +131,8 @@ void perceive(TickState& state) {
   for (const Request& request : waiting) {
     if (request.sense != Request::kPlan) ++state.output.deferred;  // Plans have one more chance.
   }
+  // Everyone in a crowd is due on the tick that it arrives.
+  if (state.requests.capacity() > 3 * state.requests.size()) trim(state.requests);
 }
 
 }  // namespace wary

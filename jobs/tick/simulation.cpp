@@ -78,6 +78,7 @@ const TickOutput& Simulation::tick(const TickInput& input) {
   timed(seconds.apply, [&] { apply(state, input); });
   timed(seconds.index, [&] {
     world.entities.tidy();
+    trim(state.movers, state.posed_slots);
     world.entities.infer_velocities(elapsed);
     world.index.update(world.entities);
   });

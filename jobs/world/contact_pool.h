@@ -85,15 +85,15 @@ class ContactPool {
  private:
   static constexpr std::size_t kBlockRecords = 1024;
 
-  // Even sizes up to 16, and then four sizes to each doubling.
+  // Every size up to 16, and then eight sizes to each doubling.
   static std::uint32_t round_up(std::size_t count) {
-    const std::size_t step = std::max<std::size_t>(2, std::bit_ceil(count) / 8);
+    const std::size_t step = std::max<std::size_t>(1, std::bit_ceil(count) / 16);
     return (count + step - 1) / step * step;
   }
 
   std::vector<Record*>& free_list(std::uint32_t capacity) {
-    if (capacity / 2 >= free_lists_.size()) free_lists_.resize(capacity / 2 + 1);
-    return free_lists_[capacity / 2];
+    if (capacity >= free_lists_.size()) free_lists_.resize(capacity + 1);
+    return free_lists_[capacity];
   }
 
   // Blocks start small, for small worlds, and hold enough runs that their ends waste little.
@@ -107,7 +107,7 @@ class ContactPool {
 
   std::mutex mutex_;
   std::vector<std::vector<Record>> blocks_;
-  std::vector<std::vector<Record*>> free_lists_;  // By half their runs' capacity.
+  std::vector<std::vector<Record*>> free_lists_;  // By their runs' capacity.
   std::span<Record> uncut_;                       // What is left of one block.
   std::size_t held_ = 0;                          // In records.
   std::size_t used_ = 0;

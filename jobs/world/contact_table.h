@@ -33,7 +33,7 @@ class ContactTable : public EntryTable {
     forgotten.insert(forgotten.end(), waiting.begin(), waiting.end());
 
     const std::size_t needed = kept.size() + forgotten.size();
-    if (needed > list.capacity || list.capacity > needed + needed / 4 + 3) {
+    if (needed > list.capacity || list.capacity > needed + needed / 8 + 1) {
       refit(list, needed, commons().grant);
       if (needed > list.capacity) leave_out(kept, needed - list.capacity);
     }

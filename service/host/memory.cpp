@@ -88,8 +88,9 @@ void tune_allocator() {
 #ifdef __GLIBC__
   // Left alone, glibc raises these to 32 and 64 MiB after one large level. Each thread's heap then
   // keeps that much at its top, where malloc_trim() does not reach.
-  constexpr int kKeptBytes = 4 << 20;  // More than a tick of 30,000 NPCs takes and frees.
-  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  constexpr int kLargestInAHeap = 4 << 20;
+  constexpr int kKeptBytes = 1 << 20;  // A tick keeps most of its buffers, and frees little.
+  mallopt(M_MMAP_THRESHOLD, kLargestInAHeap);
   mallopt(M_TRIM_THRESHOLD, kKeptBytes);
   // With few cores there are fewer heaps than streams, and a quiet world's tick would wait while a
   // busy one that shares its heap tidied up.

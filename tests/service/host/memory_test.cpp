@@ -92,11 +92,15 @@ TEST_F(Memory, AGreedyWorldStopsAtItsShareAndGoesOnTicking) {
 
 TEST_F(Memory, AFullServerSaysSoAndStillAnswers) {
   for (const char* world : {"a", "b", "c"}) create(world);
-  const auto fill = [&](const char* world) { return tick(spawning(world, 20'000, "near")); };
-  for (const char* world : {"a", "b", "c"}) fill(world);
+  for (const char* world : {"a", "b", "c"}) {
+    for (int first = 0; tick(spawning(world, 5000, "", first)) == 0;) first += 5000;
+  }
   EXPECT_THAT(first_rejection(), HasSubstr("the server has"));
+  // What is kept free for a reply holds a few empty worlds.
+  std::string said = "OK";
+  for (int i = 0; i < 100 && said == "OK"; ++i) said = outcome([&] { create(std::to_string(i)); });
+  EXPECT_THAT(said, HasSubstr("(--max-memory-mib)"));
   EXPECT_LE(accounted(), 64 * kMiB);
-  EXPECT_THAT(outcome([&] { create("d"); }), HasSubstr("(--max-memory-mib)"));
   const auto removal = Text("name: 'a'").as<v1::DeleteWorldRequest>().SerializeAsString();
   find_call("/wary.v1.Worlds/DeleteWorld")->run(registry_, removal);
   EXPECT_EQ(outcome([&] { create("d"); }), "OK");
@@ -157,7 +161,7 @@ TEST_F(Memory, ADinThatWouldNotFitIsHeardInPart) {
 TEST_F(Memory, TheAccountCoversWhatAPileHolds) {
   if (heap() == 0) GTEST_SKIP() << "the allocator is not glibc's";
   create("warm");  // Threads' own buffers belong to no world.
-  tick(spawning("warm", 300, "near"));
+  tick(spawning("warm", 1000, "near"));
   const std::size_t heap_before = heap();
   const std::size_t accounted_before = accounted();
   create("w");

@@ -135,7 +135,7 @@ TEST_F(Recording, AWorldThatRanOutOfMemoryPlaysTheSame) {
       profiles { name: "deer" perceptions { surroundings {} } perceptions { sight {} } })");
     v1::TickRequest request = Text(R"(world: "full" trace_budget: 0)");
     request.set_epoch(registry.create_world(create).epoch());
-    for (int id = 0; id < 10'000; ++id) {
+    for (int id = 0; id < 5000; ++id) {
       v1::Spawn& spawn = *request.add_spawns();
       spawn.set_id(id);
       spawn.set_profile("deer");

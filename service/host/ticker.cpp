@@ -147,7 +147,7 @@ void add_warnings(const Profile& profile,
 
 std::size_t held_bytes(const v1::TickResponse& reply) {
   constexpr std::size_t kMoveBytes = 64;
-  constexpr std::size_t kChangeBytes = 48;
+  constexpr std::size_t kChangeBytes = 64;  // With room left from when other keys were busier.
   constexpr std::size_t kRejectionBytes = 384;
   constexpr std::size_t kNestedGrowth = 5;  // Small messages, in memory against on the wire.
   std::size_t bytes =

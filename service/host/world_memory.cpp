@@ -14,7 +14,7 @@ constexpr std::uint32_t kTicksBetweenMeasures = 256;
 // The one kept for a retry, a spare, and the buffers that they are collected in.
 constexpr std::size_t kCopiesOfAReply = 3;
 // A reply's changes take at most one part in so many of a world's share, but may take the least.
-// Those are bytes on the wire; in memory they are half as much again.
+// Those are bytes on the wire; in memory they are twice as much.
 constexpr std::size_t kShareForChanges = 32;
 constexpr std::size_t kLeastChanges = 64 << 10;
 
@@ -28,7 +28,7 @@ WorldMemory::WorldMemory(const std::shared_ptr<Account>& account, const WorldSet
 void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejections& rejections) {
   std::size_t& changes = input.room.most_for_changes;
   changes = std::min(changes, std::max(kLeastChanges, account_->limit() / kShareForChanges));
-  most_reply_bytes_ = kCopiesOfAReply * (changes + changes / 2);
+  most_reply_bytes_ = kCopiesOfAReply * 2 * changes;
 
   const auto admit_for = [&](Use use) {
     return [&, use](const char* list, std::uint32_t row, const Footprint& more) {

@@ -13,6 +13,8 @@ namespace wary {
 namespace {
 
 constexpr std::size_t kExpiredRemembered = 1024;
+// A tick that leaves this many changes waiting, as a din does, has taken and freed much.
+constexpr std::uint64_t kLargeBacklog = 100'000;
 
 }  // namespace
 
@@ -78,7 +80,11 @@ v1::DeleteWorldResponse Registry::delete_world(const v1::DeleteWorldRequest& req
 std::shared_ptr<const v1::TickResponse> Registry::tick(wire::RequestBytes request,
                                                        const wire::Weight& weight,
                                                        const CallerGone& gone) {
-  if (find_call_account(weight.world)) return use_world(weight.world)->tick(request, weight, gone);
+  if (find_call_account(weight.world)) {
+    auto reply = use_world(weight.world)->tick(request, weight, gone);
+    if (reply->stats().changes_pending() > kLargeBacklog) return_memory_soon();
+    return reply;
+  }
   // Only parsing shows that the name is text which a refusal may quote.
   v1::TickRequest parsed;
   wire::parse(request, parsed);

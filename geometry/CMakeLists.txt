@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 
 # Plain data: vectors, frames, meshes.
-add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp)
+add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp triangulation.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
 
@@ -26,9 +26,8 @@ add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)
 target_link_libraries(wary_walk PUBLIC wary_trace)
 
 find_package(absl REQUIRED)
-find_library(WARY_RECAST Recast REQUIRED)
 
-add_library(wary_navmesh walk/bake.cpp walk/flood.cpp walk/navmesh.cpp walk/navmesh_build.cpp
-                         walk/terrain.cpp)
-target_link_libraries(wary_navmesh PUBLIC wary_walk absl::flat_hash_map
-                                   PRIVATE ${WARY_RECAST} TBB::tbb)
+file(GLOB_RECURSE ground_sources CONFIGURE_DEPENDS ground/*.cpp)
+add_library(wary_ground ${ground_sources})
+target_link_libraries(wary_ground PUBLIC wary_walk absl::flat_hash_map absl::flat_hash_set
+                                  PRIVATE TBB::tbb)

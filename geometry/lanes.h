@@ -60,6 +60,8 @@ class Lanes {
   friend Lanes operator/(Lanes a, Lanes b) { return {a.low_ / b.low_, a.high_ / b.high_}; }
   friend Lanes max(Lanes a, Lanes b) { return {larger(a.low_, b.low_), larger(a.high_, b.high_)}; }
   friend Lanes min(Lanes a, Lanes b) { return {lesser(a.low_, b.low_), lesser(a.high_, b.high_)}; }
+  friend Lanes clamp(Lanes a, Lanes low, Lanes high) { return min(max(a, low), high); }
+  friend Lanes sqrt(Lanes a) { return {root(a.low_), root(a.high_)}; }
   friend Lanes abs(Lanes a) { return times_sign(a, a); }
   friend Lanes times_sign(Lanes a, Lanes sign) {
     return {flipped(a.low_, sign.low_), flipped(a.high_, sign.high_)};
@@ -85,6 +87,13 @@ class Lanes {
   static LaneFlags flags(FourInts low, FourInts high) { return {low, high}; }
   static Four larger(Four a, Four b) { return a > b ? a : b; }
   static Four lesser(Four a, Four b) { return a < b ? a : b; }
+  static Four root(Four a) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(a);
+#else
+    return Four{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
+#endif
+  }
   static Four flipped(Four a, Four sign) {
     const FourInts sign_bits = reinterpret_cast<FourInts>(sign) & std::numeric_limits<int>::min();
     return reinterpret_cast<Four>(reinterpret_cast<FourInts>(a) ^ sign_bits);

@@ -16,6 +16,7 @@
 namespace wary {
 
 using Vec3 = glm::vec3;
+using Vec2 = glm::vec2;  // A point seen from above: x and z.
 
 inline constexpr Vec3 kUp{0, 1, 0};
 inline constexpr float kPi = std::numbers::pi_v<float>;
@@ -46,6 +47,20 @@ inline Vec3 turned_left(Vec3 v, float angle) {
 // The horizontal unit vector to the left of someone who looks along `forward`.
 inline Vec3 left_of(Vec3 forward) { return direction_or({forward.z, 0, -forward.x}, {1, 0, 0}); }
 
+inline Vec2 flat(Vec3 point) { return {point.x, point.z}; }
+inline Vec3 at_height(Vec2 point, float y) { return {point.x, y, point.y}; }
+// On a plan, "left" is where this is positive.
+inline float turn(Vec2 from, Vec2 to) { return from.x * to.y - from.y * to.x; }
+
+// How far from `a` to `b`, from 0 to 1, the point nearest to `point` is.
+inline float nearest_along(Vec2 a, Vec2 b, Vec2 point) {
+  const float length = glm::dot(b - a, b - a);
+  return length > 0 ? glm::clamp(glm::dot(point - a, b - a) / length, 0.0F, 1.0F) : 0;
+}
+inline float distance_to_line(Vec2 a, Vec2 b, Vec2 point) {
+  return glm::distance(a + (b - a) * nearest_along(a, b, point), point);
+}
+
 // An axis-aligned box, empty until something is added.
 struct Box {
   Vec3 min{kInfinity};
@@ -73,6 +88,8 @@ struct Box {
            max.z >= other.max.z && min.y <= other.min.y && max.y >= other.max.y;
   }
 };
+
+inline Box box_around(Vec3 a, Vec3 b) { return {glm::min(a, b), glm::max(a, b)}; }
 
 // An affine placement: turn, scale or shear by `linear`, then move by `offset`.
 struct Transform {

@@ -39,6 +39,8 @@ struct ServerOptions {
 
   std::string record;  // A folder for recordings. Empty: none are made.
   std::uint32_t record_max_mib = 1024;
+  std::string cache;  // A folder for baked tiles, or empty.
+  std::uint32_t cache_max_mib = 1024;
 
   std::optional<Draggable> draggable;  // Only `wary demo` has one.
 };

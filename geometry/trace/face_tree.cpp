@@ -1,6 +1,13 @@
 #include "geometry/trace/face_tree.h"
 
+#include <algorithm>
+
 namespace wary {
+namespace {
+
+constexpr float kRounding = 0.02F;  // More than a transformed point is ever off by. Metres.
+
+}  // namespace
 
 FaceTree::FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   std::size_t most = 0;
@@ -45,6 +52,22 @@ std::optional<std::uint32_t> FaceTree::place_of(MeshId mesh, std::uint32_t trian
   }
   const std::uint32_t place = places_[mesh_starts_[run] + triangle];
   return place == kNowhere ? std::nullopt : std::optional(place);
+}
+
+Box FaceTree::bounds(const Transform& transform) const {
+  return bounds_.empty() ? bounds_ : transform(bounds_).grown(Vec3(kRounding));
+}
+
+void FaceTree::gather(const Transform& transform, const Box& box, std::vector<Face>& faces) const {
+  const auto first = static_cast<std::ptrdiff_t>(faces.size());
+  gather(transform.inverse()(box.grown(Vec3(kRounding))), faces);
+  for (auto face = faces.begin() + first; face != faces.end(); ++face) {
+    for (Vec3& corner : face->corners) corner = transform(corner);
+    face->bounds = bounds_of(face->corners);
+  }
+  faces.erase(std::remove_if(faces.begin() + first, faces.end(),
+                             [&](const Face& face) { return !face.bounds.overlaps(box); }),
+              faces.end());
 }
 
 void FaceTree::fetch(BoxTree::Places places, std::vector<Face>& faces) const {

@@ -26,6 +26,10 @@ class FaceTree {
     fetch(tree_.overlapping(box), faces);
   }
 
+  // The same, where `transform` puts them.
+  void gather(const Transform& transform, const Box& box, std::vector<Face>& faces) const;
+  Box bounds(const Transform& transform) const;
+
   // The same in two halves, so that a search can be kept.
   const BoxTree& tree() const { return tree_; }
   void fetch(BoxTree::Places places, std::vector<Face>& faces) const;

@@ -48,6 +48,10 @@ class Level {
   const Extent& extent() const { return extent_; }
   const WallMap& walls() const { return *walls_; }
 
+  // The triangles that block movement: the level's own, and a prefab's in its own space.
+  const FaceTree& static_faces() const { return static_shape_->faces; }
+  const FaceTree& prefab_faces(MeshId mesh) const { return prefab_shapes_[mesh]->faces; }
+
   std::optional<MeshId> find_prefab(std::string_view name) const;
   // The name that the level has for the part that Godot calls `name`, or null.
   const std::string* part_renamed_to(const std::string& name) const;

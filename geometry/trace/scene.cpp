@@ -4,11 +4,6 @@
 #include <array>
 
 namespace wary {
-namespace {
-
-constexpr float kRounding = 0.02F;  // More than a transformed point is ever off by. Metres.
-
-}  // namespace
 
 Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)) {
   for (const Part& part : level_->data().parts) {
@@ -84,9 +79,8 @@ void Scene::commit() {
   for (PartId id = 0; id < parts_.size(); ++id) {
     const Placed& placed = parts_[id];
     if (placed.mesh == kNoMesh || !placed.part.enabled) continue;
-    const Box& bounds = level_->prefab_shapes_[placed.mesh]->faces.bounds();
-    if (!bounds.empty())
-      solid_parts_.push_back({placed.part.transform(bounds).grown(Vec3(kRounding)), id});
+    const Box bounds = level_->prefab_faces(placed.mesh).bounds(placed.part.transform);
+    if (!bounds.empty()) solid_parts_.push_back({bounds, id});
   }
   BoxTree::put_in_order(solid_parts_);
   solid_tree_.fit(solid_parts_);
@@ -164,18 +158,9 @@ void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hi
 }
 
 void Scene::gather_part(PartId id, const Box& box, std::vector<Face>& faces) const {
-  const Transform& transform = parts_[id].part.transform;
-  const auto first = static_cast<std::ptrdiff_t>(faces.size());
-  level_->prefab_shapes_[parts_[id].mesh]->faces.gather(
-      transform.inverse()(box.grown(Vec3(kRounding))), faces);
-  for (auto face = faces.begin() + first; face != faces.end(); ++face) {
-    for (Vec3& corner : face->corners) corner = transform(corner);
-    face->bounds = bounds_of(face->corners);
-    face->part = id;
-  }
-  faces.erase(std::remove_if(faces.begin() + first, faces.end(),
-                             [&](const Face& face) { return !face.bounds.overlaps(box); }),
-              faces.end());
+  const std::size_t first = faces.size();
+  level_->prefab_faces(parts_[id].mesh).gather(parts_[id].part.transform, box, faces);
+  for (Face& face : std::span(faces).subspan(first)) face.part = id;
 }
 
 void Scene::gather(const Box& box, std::vector<Face>& faces) const {

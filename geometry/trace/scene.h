@@ -37,6 +37,7 @@ class Scene {
   explicit Scene(std::shared_ptr<const Level> level);
 
   const Level& level() const { return *level_; }
+  const std::shared_ptr<const Level>& shared_level() const { return level_; }
 
   // Takes effect at the next commit(). A refused change changes nothing.
   std::optional<PartProblem> change(const PartChange& change);
@@ -46,6 +47,7 @@ class Scene {
   // By its own name, or by the one that Godot gives a part of the level's.
   std::optional<PartId> find_part(const std::string& name) const;
   const Part& part(PartId id) const { return parts_[id].part; }
+  MeshId mesh_of(PartId id) const { return parts_[id].mesh; }  // kNoMesh: it has been removed.
   // Calls `visit(part, mesh id)` for each, enabled or not.
   template <class Visit>
   void for_each_part(Visit visit) const {
@@ -76,8 +78,15 @@ class Scene {
   // Appends each face that blocks movement and whose bounds overlap `box`, in no particular order.
   void gather(const Box& box, std::vector<Face>& faces) const;
   // The same in two halves: the level's own faces, which never change, and the parts'.
-  const FaceTree& static_faces() const { return level_->static_shape_->faces; }
+  const FaceTree& static_faces() const { return level_->static_faces(); }
   void gather_parts(const Box& box, std::vector<Face>& faces) const;
+  template <class Test>
+  bool has_solid_part_in(const Box& box, const Test& counts) const {
+    for (const std::uint32_t place : solid_tree_.overlapping(box)) {
+      if (counts(solid_parts_[place].id)) return true;
+    }
+    return false;
+  }
   bool has_solid_part_in(const Box& box) const { return !solid_tree_.overlapping(box).empty(); }
 
  private:

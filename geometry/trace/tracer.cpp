@@ -118,6 +118,7 @@ std::span<const std::uint32_t> Tracer::gathered_in(const Box& box) {
 std::span<const Face> Tracer::faces_near(const Box& box) {
   near_.clear();
   for (const std::uint32_t index : gathered_in(box)) near_.push_back(gathered_[index]);
+  face_effort_ += 4 + near_.size();
   return near_;
 }
 
@@ -143,6 +144,7 @@ std::span<const Face> Tracer::faces_along(const Box& box, const Segment& path, f
   }
   near_.clear();
   for (std::size_t i = 0; i < kept; ++i) near_.push_back(gathered_[chosen_[i]]);
+  face_effort_ += 8 + 2 * kept;
   return near_;
 }
 

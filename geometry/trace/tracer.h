@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/effort.h"
 #include "geometry/trace/scene.h"
 
 namespace wary {
@@ -66,6 +67,8 @@ class Tracer {
     ++traces_;
     if (log_ != nullptr) log_->push_back(trace);
   }
+  // What its traces, and the faces that they went through, have cost. No shortcut changes it.
+  Effort effort() const { return 2 * traces_ + face_effort_; }
   // For work that is worth so many, and leaves no record.
   void charge(std::uint32_t traces) { traces_ += traces; }
   // For rays that were answered some other way.
@@ -87,6 +90,7 @@ class Tracer {
 
   const Scene* scene_;
   std::uint64_t traces_ = 0;
+  Effort face_effort_ = 0;
   std::vector<TraceRecord>* log_ = nullptr;
   Box gathered_box_;
   bool gathered_few_ = false;  // So few_faces_near() holds for any box within.

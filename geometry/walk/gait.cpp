@@ -65,8 +65,8 @@ Gait::Gait(const Walker& walker) : gradient_(gradient_of(walker.max_slope)) {
   // To clear the steepest slope, a capsule needs the first of these lifts, or if squashed the
   // second.
   const float lift_a_radius = std::sqrt(1 + square(gradient_)) - 1;
-  const float over_slope = std::max(radius * lift_a_radius, square(radius * gradient_) / height);
-  const float lift = std::clamp(over_slope + kSlack, rise_, kMostLift * height);
+  over_slope_ = std::max(radius * lift_a_radius, square(radius * gradient_) / height) + kSlack;
+  const float lift = std::clamp(over_slope_, rise_, kMostLift * height);
   wide_ = {{radius, height - lift}, kUp * lift};
   if (lift == rise_) return;
   const float room = std::max(rise_ - kSlack, kSlack);
@@ -137,6 +137,26 @@ std::optional<float> Gait::ground(std::span<const Face> faces, Vec3 point, float
   if (!height) height = straddle(faces, point, Vec3(stance, 0, stance) * 0.7071F, above, below);
   if (height && footing) return std::max(*height, footing->height);
   return height;
+}
+
+Stride Gait::stopped(std::span<const Face> faces, const Segment& path, const Hit& hit) const {
+  const Vec3 stop = stop_short(path, hit);
+  const auto height = ground(faces, stop, kSkin, kSkin);
+  return {height ? Vec3(stop.x, *height, stop.z) : path.start, false, hit};
+}
+
+Stride Gait::take_stride(std::span<const Face> faces, Vec3 from, Vec3 to) const {
+  const auto height = ground(faces, to, rise_, drop_);
+  if (!height) return {from, false};
+  const Vec3 landing{to.x, *height, to.z};
+  const Hit hit = sweep(faces, {from, landing});
+  if (!hit) return {landing, true};
+
+  // Off a ledge, the body goes out and then down, and rolls over the edge in the strides to come.
+  if (landing.y < from.y - kSkin && !sweep(faces, {from, to})) {
+    return {stop_short({to, landing}, sweep(faces, {to, landing})), true};
+  }
+  return stopped(faces, {from, landing}, hit);
 }
 
 int Gait::level_strides(std::span<const Face> faces, Vec3 feet, Vec3 step, int most) const {

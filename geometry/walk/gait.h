@@ -13,13 +13,35 @@
 
 namespace wary {
 
+struct Stride {
+  Vec3 feet;
+  bool complete = false;
+  Hit hit;  // What stopped it, unless that was a lack of ground.
+};
+
 class Gait {
  public:
+  struct Footing {
+    float height;
+    bool too_steep;
+  };
+
+  // Each reaches from `lift` over the feet to the top of the head.
+  struct Solid {
+    Capsule capsule;
+    Vec3 lift;
+  };
+
   explicit Gait(const Walker& walker);
 
   float stride() const { return stride_; }  // The ground is probed at least this often.
   float rise() const { return rise_; }      // The most that the ground may rise in one stride,
   float drop() const { return drop_; }      // or fall.
+
+  float gradient() const { return gradient_; }      // Of the steepest ground that it stands on.
+  float over_slope() const { return over_slope_; }  // The lift that the wide capsule needs there.
+  const Solid& wide() const { return wide_; }
+  const std::optional<Solid>& narrow() const { return narrow_; }
 
   // All that a walker can touch or stand on during one stride from anywhere on `path`.
   Box surroundings(const Segment& path) const;
@@ -28,6 +50,15 @@ class Gait {
   // `below` under it.
   std::optional<float> ground(std::span<const Face> faces, Vec3 point, float above,
                               float below) const;
+
+  // The same for the highest surface right under the point, however steep.
+  std::optional<Footing> surface(std::span<const Face> faces, Vec3 point, float above,
+                                 float below) const;
+
+  // One stride, to a point that is level with `from`.
+  Stride take_stride(std::span<const Face> faces, Vec3 from, Vec3 to) const;
+  // The end of a stride along `path` that meets something.
+  Stride stopped(std::span<const Face> faces, const Segment& path, const Hit& hit) const;
 
   // How many of the next `most` strides of `step` surely land on flat ground at the feet's height.
   static constexpr int kMostLevelStrides = 16;
@@ -38,25 +69,13 @@ class Gait {
   std::optional<Vec3> way_out(std::span<const Face> faces, Vec3 feet) const;
 
  private:
-  struct Footing {
-    float height;
-    bool too_steep;
-  };
-
-  std::optional<Footing> surface(std::span<const Face> faces, Vec3 point, float above,
-                                 float below) const;
   std::optional<float> straddle(std::span<const Face> faces, Vec3 point, Vec3 foot, float above,
                                 float below) const;
 
-  // Each reaches from `lift` over the feet to the top of the head.
-  struct Solid {
-    Capsule capsule;
-    Vec3 lift;
-  };
-
   Solid wide_;
   std::optional<Solid> narrow_;
-  float gradient_;  // Of the steepest ground it stands on.
+  float gradient_;
+  float over_slope_;
   float stride_;
   float rise_;
   float drop_;

@@ -11,33 +11,6 @@ namespace {
 constexpr float kLegLength = 4;      // Metres of a walk whose faces are fetched at once.
 constexpr float kLongestFall = 100;  // Ground farther below than this is no place to fall to.
 
-struct Stride {
-  Vec3 feet;
-  bool complete;
-  Hit hit;  // What stopped it, unless that was a lack of ground.
-};
-
-Stride stopped(const Gait& gait, std::span<const Face> faces, const Segment& path, const Hit& hit) {
-  const Vec3 stop = stop_short(path, hit);
-  const auto ground = gait.ground(faces, stop, kSkin, kSkin);
-  return {ground ? Vec3(stop.x, *ground, stop.z) : path.start, false, hit};
-}
-
-// `to` is level with `from`.
-Stride stride(const Gait& gait, std::span<const Face> faces, Vec3 from, Vec3 to) {
-  const auto ground = gait.ground(faces, to, gait.rise(), gait.drop());
-  if (!ground) return {from, false};
-  const Vec3 landing{to.x, *ground, to.z};
-  const Hit hit = gait.sweep(faces, {from, landing});
-  if (!hit) return {landing, true};
-
-  // Off a ledge, the body goes out and then down, and rolls over the edge in the strides to come.
-  if (landing.y < from.y - kSkin && !gait.sweep(faces, {from, to})) {
-    return {stop_short({to, landing}, gait.sweep(faces, {to, landing})), true};
-  }
-  return stopped(gait, faces, {from, landing}, hit);
-}
-
 // Over flat ground, one sweep does for many strides. It ends in the stride that meets something.
 Stride stride_on_the_flat(const Gait& gait, std::span<const Face> faces, const Segment& path,
                           Vec3 step) {
@@ -46,7 +19,7 @@ Stride stride_on_the_flat(const Gait& gait, std::span<const Face> faces, const S
   const float length = glm::length(step);
   const float whole_strides = std::max(0.0F, std::ceil(hit.distance / length) - 1);
   hit.distance -= whole_strides * length;
-  return stopped(gait, faces, {path.start + step * whole_strides, path.end}, hit);
+  return gait.stopped(faces, {path.start + step * whole_strides, path.end}, hit);
 }
 
 // Moves the body by `offset` with no regard for the ground. On the way down it slips off edges.
@@ -116,7 +89,7 @@ Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
                           : 0;
     done += std::max(level, 1);
     last = level > 0 ? stride_on_the_flat(gait, faces, {from, landing(done)}, step)
-                     : stride(gait, faces, from, landing(done));
+                     : gait.take_stride(faces, from, landing(done));
     // What ended a flat run takes a stride of its own.
     on_the_flat = last.feet.y == from.y && (level == 0 || done == leg_end);
   }
@@ -139,6 +112,38 @@ std::optional<Vec3> ground_near(Tracer& tracer, const Walker& walker, Vec3 point
   const auto height = Gait(walker).ground(tracer.faces_near(around), point, above, below);
   if (!height) return std::nullopt;
   return Vec3(point.x, *height, point.z);
+}
+
+float rough_height(const Walker& walker) { return std::max(2.0F, walker.capsule.height); }
+
+Box rough_surroundings(const Walker& walker, Vec3 point) {
+  const Vec3 reach = kUp * rough_height(walker);
+  return {point - reach, point + reach + kUp * walker.capsule.height};
+}
+
+std::optional<Vec3> nearest_ground(std::span<const Face> faces, const Walker& walker, Vec3 point) {
+  const Gait gait(walker);
+  const float height = walker.capsule.height;
+  const float reach = rough_height(walker);
+  std::optional<float> nearest;
+  float ceiling = kInfinity;
+  // Down through every surface. One with another just over it is buried, or has no headroom.
+  for (float above = reach + height; above >= -reach;) {
+    const auto footing = gait.surface(faces, point, above, reach);
+    if (!footing) break;
+    above = std::min(above, footing->height - point.y) - kSkin;
+    const float off = std::abs(footing->height - point.y);
+    const bool roomy = std::exchange(ceiling, footing->height) - footing->height > height - kSkin;
+    if (roomy && !footing->too_steep && off <= (nearest ? std::abs(*nearest - point.y) : reach)) {
+      nearest = footing->height;
+    }
+  }
+  if (!nearest) return std::nullopt;
+  return Vec3(point.x, *nearest, point.z);
+}
+
+std::optional<Vec3> nearest_ground(Tracer& tracer, const Walker& walker, Vec3 point) {
+  return nearest_ground(tracer.faces_near(rough_surroundings(walker, point)), walker, point);
 }
 
 bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet) {
@@ -172,6 +177,12 @@ Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet) {
     faces = faces_at_feet();
   }
   return feet;
+}
+
+Vec3 unearth(Tracer& tracer, const Walker& walker, Vec3 feet) {
+  if (ground_near(tracer, walker, feet, walker.capsule.height / 2, kSkin)) return feet;
+  const std::optional<Vec3> ground = nearest_ground(tracer, walker, feet);
+  return ground && ground->y > feet.y ? *ground : feet;
 }
 
 Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {

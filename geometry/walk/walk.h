@@ -1,4 +1,5 @@
-// The walker's step. One function serves a tick's step and "reachable", so that they agree.
+// The walker's step, by its exact capsule. ground/ bakes where that can go; this is for bodies that
+// are off the baked surface.
 #pragma once
 
 #include <optional>
@@ -34,12 +35,22 @@ bool can_walk_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot);
 std::optional<Vec3> ground_near(Tracer& tracer, const Walker& walker, Vec3 point, float above,
                                 float below);
 
+// How far over or under the ground a game's start or goal may be, and still mean that ground.
+float rough_height(const Walker& walker);
+// The ground with headroom that is nearest within that, if any. `faces` cover rough_surroundings().
+std::optional<Vec3> nearest_ground(std::span<const Face> faces, const Walker& walker, Vec3 point);
+std::optional<Vec3> nearest_ground(Tracer& tracer, const Walker& walker, Vec3 point);
+Box rough_surroundings(const Walker& walker, Vec3 point);
+
 // Whether the walker stands at `feet`: on ground, with room for its body.
 bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet);
 
 // Where a walker that a game left slightly inside a wall or floor should be: out on the side that
 // most of it is on. One left just past the edge of a drop comes back onto the ground.
 Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet);
+
+// Lifts a walker that a game has placed well under the ground.
+Vec3 unearth(Tracer& tracer, const Walker& walker, Vec3 feet);
 
 // Lets a walker with nothing under its feet fall up to `distance`, if there is ground to
 // fall to.

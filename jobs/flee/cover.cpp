@@ -36,16 +36,16 @@ std::optional<Corner> follow_spoke(const Situation& situation, Vec3 step, std::u
   const Body& body = situation.body();
   const auto spots_at_once =
       static_cast<std::uint32_t>(kGatherAhead / std::max(glm::length(step), 0.01F));
-  const Locomotion legs(situation.legs.tracer(), body);  // Cover is worth going round bodies for.
+  const Locomotion legs = situation.legs.alone();  // Cover is worth going round bodies for.
   Vec3 feet = situation.feet;
   for (std::uint32_t division = 1; division <= divisions; ++division) {
-    if (spots_at_once > 1 && (division - 1) % spots_at_once == 0) {
+    if (legs.footwork() == nullptr && spots_at_once > 1 && (division - 1) % spots_at_once == 0) {
       const Segment ahead{feet, feet + step * static_cast<float>(spots_at_once)};
       const Box box = body.flies ? bounds_of(capsule_of(body), ahead)
                                  : Gait(walker_of(body)).surroundings(ahead);
       situation.legs.tracer().expect_work_in(box.grown(Vec3(2 * kSkin)));
     }
-    const Advance advance = legs.move(feet, step);
+    const Advance advance = legs.foresee(feet, step);
     if (!advance.complete) {
       const bool ledge = advance.normal == Vec3(0);
       situation.note(feet + step, Source::kCorner,

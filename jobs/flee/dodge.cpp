@@ -41,7 +41,7 @@ class Dodge {
  public:
   Dodge(const Situation& situation, const Race& race)
       : situation_(situation),
-        terrain_(situation.maps->terrain()),
+        navmesh_(situation.maps->navmesh()),
         rivals_(race.rivals().first(std::min(kMostPursuers, race.rivals().size()))),
         others_(race.rivals().subspan(rivals_.size())),
         stride_(std::min(kStride * situation.body().radius,
@@ -107,8 +107,9 @@ class Dodge {
 
   bool extend(std::uint32_t parent, Vec3 heading, float angle,
               std::optional<std::size_t> on_course = {}) {
-    const auto place = terrain_.go_straight(runs_[parent].place, heading * stride_);
-    if (!place || !situation_.within_leash(place->point)) return false;
+    const Stroll stroll = navmesh_.walk_roughly(runs_[parent].place, heading * stride_);
+    const Place& place = stroll.place;
+    if (stroll.end != Stroll::End::kComplete || !situation_.within_leash(place.point)) return false;
     Run run = runs_[parent];
     run.on_course = on_course;
     run.loyalty += on_course ? kLoyalty : 0;
@@ -120,26 +121,26 @@ class Dodge {
     float gap = kEnoughGap;
     for (std::size_t i = 0; i < rivals_.size(); ++i) {
       const Race::Rival& rival = rivals_[i];
-      const Vec2 toward = flat(from + place->point) / 2.0F - run.pursuers[i];
+      const Vec2 toward = flat(from + place.point) / 2.0F - run.pursuers[i];
       run.pursuers[i] +=
           toward * std::min(1.0F, rival.pace * length / std::max(glm::length(toward), 0.01F));
       // This pursuer goes through walls. The real one is no nearer than its map allows.
-      const float straight = glm::distance(run.pursuers[i], flat(place->point));
+      const float straight = glm::distance(run.pursuers[i], flat(place.point));
       if (straight >= kEnoughGap + rival.reach) continue;
       const float come = rival.pace * run.cost;
-      const float by_map = rival.distance_to(*place, kEnoughGap + rival.reach + come) - come;
+      const float by_map = rival.distance_to(place, kEnoughGap + rival.reach + come) - come;
       gap = std::min(gap, std::max(straight, by_map) - rival.reach);
     }
     for (const Race::Rival& rival : others_)
-      gap = rival.distance_to(*place, gap + rival.reach) - rival.reach;
+      gap = rival.distance_to(place, gap + rival.reach) - rival.reach;
     if (gap <= 0) return false;
 
-    run.place = *place;
+    run.place = place;
     run.heading = heading;
     run.parent = parent;
     run.least_gap = std::min(run.least_gap, gap);
     run.value = kGapMetre * gap + std::min(run.least_gap, kCloseShave) -
-                kDeadEndMetre * std::min(terrain_.mesh().polygons()[place->polygon].depth, 100.0F) +
+                kDeadEndMetre * std::min(navmesh_.dead_end(*place.polygon).depth, 100.0F) +
                 run.loyalty;
     tried_.push_back(run);
     return true;
@@ -169,17 +170,18 @@ class Dodge {
   }
 
   FleePlan plan(std::uint32_t last) const {
-    FleePlan plan{MoveState::kMoving, runs_[last].place.point, {}, RouteStatus::kWhole};
+    const auto feet_of = [&](const Run& run) { return navmesh_.on_ground(*run.place.polygon, run.place.point); };
+    FleePlan plan{MoveState::kMoving, feet_of(runs_[last]), {}, RouteStatus::kWhole};
     for (std::uint32_t next = last, run = runs_[last].parent; run != 0;
          next = run, run = runs_[run].parent) {
-      if (runs_[run].heading != runs_[next].heading) plan.corners.push_back(runs_[run].place.point);
+      if (runs_[run].heading != runs_[next].heading) plan.corners.push_back(feet_of(runs_[run]));
     }
     std::reverse(plan.corners.begin(), plan.corners.end());
     return plan;
   }
 
   const Situation& situation_;
-  const Terrain& terrain_;
+  const Navmesh& navmesh_;
   std::span<const Race::Rival> rivals_;  // These pursue,
   std::span<const Race::Rival> others_;  // and these are only kept away from.
   float stride_;

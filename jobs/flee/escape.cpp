@@ -54,9 +54,9 @@ class Escape {
  public:
   Escape(const Situation& situation, const Place& start, const Race& race)
       : situation_(situation),
-        mesh_(situation.maps->terrain().mesh()),
+        navmesh_(situation.maps->navmesh()),
         race_(race),
-        flood_(situation.maps->terrain(), start, &race) {}
+        flood_(navmesh_, start, &race) {}
   ~Escape() { situation_.maps->count(searched_); }
 
   std::optional<FleePlan> to_cover() {
@@ -66,7 +66,7 @@ class Escape {
     last_trace_ = situation_.legs.tracer().traces() + kMostLooks * sightlines_.size();
 
     std::optional<Choice> best;
-    absl::flat_hash_set<PolygonId> tried(100);
+    absl::flat_hash_set<const Polygon*> tried(100);
     std::vector<Index> entrances;  // The first into each polygon.
     entrances.reserve(100);
     while (const auto node = next()) {
@@ -77,7 +77,7 @@ class Escape {
       trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0));
       // Running out of a dead end costs more than it saves, so nothing from here on is cheaper.
       if (best && -(trail.price + dead_end_price(*node)) <= best->value) continue;
-      trail.seen = *node == 0 || is_seen(flood_[*node].point);
+      trail.seen = *node == 0 || is_seen(on_the_ground(*node, flood_[*node].point));
       trail.price += trail.seen ? run / 2 : 0;
       if (tried.insert(flood_[*node].polygon).second) {
         entrances.push_back(*node);
@@ -107,7 +107,7 @@ class Escape {
                            way_on(*node) >= kWayOn / 2;
       if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
       // Nothing is better than a loop that is out of every threat's range.
-      if (distance < race_.range() || polygon_of(*node).depth > 0) flood_.spread(*node);
+      if (distance < race_.range() || dead_end_of(*node).depth > 0) flood_.spread(*node);
     }
     const auto last = choices.begin() + std::min(kFinalists, choices.size());
     std::partial_sort(choices.begin(), last, choices.end(), [](const Choice& a, const Choice& b) {
@@ -141,7 +141,8 @@ class Escape {
     return trails_[node];
   }
 
-  const Polygon& polygon_of(Index node) const { return mesh_.polygons()[flood_[node].polygon]; }
+  const Polygon& polygon_of(Index node) const { return *flood_[node].polygon; }
+  DeadEnd dead_end_of(Index node) const { return navmesh_.dead_end(polygon_of(node)); }
 
   void note(Vec3 spot, Verdict verdict) const {
     situation_.note(spot, Candidate::Source::kEscape, verdict);
@@ -162,15 +163,21 @@ class Escape {
     const Polygon& polygon = polygon_of(node);
     visit(toward(node, polygon.centre));
     if (length_squared(polygon.bounds.size()) < square(3 * situation_.body().radius)) return;
-    for (const Vec3 corner : polygon.corners())
-      visit(toward(node, glm::mix(corner, polygon.centre, inset)));
+    // Corners on one curve are much alike.
+    Vec3 last{kInfinity};
+    for (const Side& side : polygon.sides()) {
+      if (length_squared(side.start - last) < square(situation_.body().radius)) continue;
+      last = side.start;
+      visit(toward(node, glm::mix(last, polygon.centre, inset)));
+    }
   }
 
   template <class Visit>
   void for_each_edge_spot(Index node, const Visit& visit) const {
     const Polygon& polygon = polygon_of(node);
-    Vec3 before = polygon.corners().back();
-    for (const Vec3 corner : polygon.corners()) {
+    Vec3 before = polygon.sides().back().start;
+    for (const Side& side : polygon.sides()) {
+      const Vec3 corner = side.start;
       const float gaps = std::min(
           std::ceil(glm::distance(before, corner) / (kEdgeGap * situation_.body().radius)), 16.0F);
       for (int i = 1; i < static_cast<int>(gaps); ++i)
@@ -180,11 +187,7 @@ class Escape {
     }
   }
 
-  std::optional<Vec3> on_the_ground(Index node, Vec3 spot) const {
-    if (polygon_of(node).bounds.size().y == 0) return spot;
-    return ground_near(situation_.legs.tracer(), mesh_.walker(), spot, mesh_.height_error(),
-                       mesh_.height_error());
-  }
+  Vec3 on_the_ground(Index node, Vec3 spot) const { return navmesh_.on_ground(polygon_of(node), spot); }
 
   bool can_look() const { return situation_.legs.tracer().traces() < last_trace_; }
 
@@ -194,7 +197,7 @@ class Escape {
   }
 
   float dead_end_price(Index node) const {
-    return kDeadEndMetre * std::min(polygon_of(node).depth, kDeepest);
+    return kDeadEndMetre * std::min(dead_end_of(node).depth, kDeepest);
   }
 
   // Returns whether the spot is out of sight, as far as a first look tells.
@@ -209,18 +212,17 @@ class Escape {
       return verdict == Verdict::kClaimed;
     };
     if (situation_.clearance(spot) < room + 0.1F) return turn_down(Verdict::kNoGain);
+    spot = on_the_ground(node, spot);
     // It stops just short of a goal, so it could stand for ever beside the very edge of a shadow.
     const bool here = length_squared(horizontal(spot - situation_.feet)) < square(kLeastStep) &&
-                      std::abs(spot.y - situation_.feet.y) < mesh_.height_error();
+                      std::abs(spot.y - situation_.feet.y) < situation_.body().height / 2;
     if (here || is_seen(spot)) return turn_down(Verdict::kExposed);
     price +=
         kNearThreatMetre * (2 * room - race_.distance_at({flood_[node].polygon, spot}, 2 * room));
     if (best && -price <= best->value) return false;
-    const auto feet = on_the_ground(node, spot);
-    if (!feet) return turn_down(Verdict::kNoGround);
-    if (situation_.is_claimed(*feet)) return turn_down(Verdict::kClaimed);
-    if (!situation_.hidden_at(*feet)) return turn_down(Verdict::kExposed);
-    consider(node, *feet, -price, best);
+    if (situation_.is_claimed(spot)) return turn_down(Verdict::kClaimed);
+    if (!situation_.hidden_at(spot)) return turn_down(Verdict::kExposed);
+    consider(node, spot, -price, best);
     return true;
   }
 
@@ -247,12 +249,12 @@ class Escape {
 
   // What is left to it once it is there.
   float way_on(Index node) const {
-    const Polygon& polygon = polygon_of(node);
-    if (polygon.depth == 0) return kWayOn;
-    const bool leaving = polygon.depth < polygon_of(flood_[node].parent).depth &&
+    const auto [depth, onward] = dead_end_of(node);
+    if (depth == 0) return kWayOn;
+    const bool leaving = depth < dead_end_of(flood_[node].parent).depth &&
                          flood_[node].cost > 0.6F * race_.range();
-    return leaving ? kWayOn - kWayOutMetre * std::min(polygon.depth, kDeepest)
-                   : kWayOutMetre * std::min(polygon.onward, kDeepest);
+    return leaving ? kWayOn - kWayOutMetre * std::min(depth, kDeepest)
+                   : kWayOutMetre * std::min(onward, kDeepest);
   }
 
   float value_of(Index node, Vec3 spot, Race::Standing standing) const {
@@ -292,16 +294,16 @@ class Escape {
   }
 
   FleePlan plan(MoveState state, Index end) const {
-    FleePlan plan{state, flood_[end].point, flood_.route_to(end), RouteStatus::kWhole};
+    FleePlan plan{state, on_the_ground(end, flood_[end].point), {}, RouteStatus::kWhole};
+    for (const Place& corner : flood_.route_to(end)) plan.corners.push_back(corner.point);
     if (!plan.corners.empty()) plan.corners.pop_back();
-    plan.goal = on_the_ground(end, plan.goal).value_or(plan.goal);
     for (const Vec3 corner : plan.corners) note(corner, Verdict::kOnRoute);
     note(plan.goal, Verdict::kChosen);
     return plan;
   }
 
   const Situation& situation_;
-  const Navmesh& mesh_;
+  const Navmesh& navmesh_;
   const Race& race_;
   Flood flood_;
   std::vector<Trail> trails_;  // By node.
@@ -312,8 +314,14 @@ class Escape {
 
 }  // namespace
 
+Box escape_ground(const Navmesh& navmesh, Vec3 feet, const FleeSettings& settings) {
+  constexpr float kMostTiles = 8;  // Each way. A search runs out of portals within that.
+  return Box{feet, feet}.grown(Vec3(std::min(settings.escape_range, kMostTiles * navmesh.tiling().tile_size())));
+}
+
 std::optional<FleePlan> escape_on_foot(const Situation& situation) {
-  const auto start = situation.maps->terrain().mesh().locate(situation.feet);
+  const Body& body = situation.body();
+  const auto start = situation.maps->navmesh().locate(situation.feet, {2 * body.radius, body.height / 2, body.height / 2});
   if (!start) return std::nullopt;
   const auto stay = [&](MoveState state) {
     return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
@@ -338,7 +346,13 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
     if (!plan) plan = search(false).to_distance(false);
     if (!plan) plan = search(true).to_distance(true);
   }
-  return plan ? plan : stay(MoveState::kCornered);
+  if (!plan) return stay(MoveState::kCornered);
+  // From beside the navmesh, the first leg could catch on a corner.
+  if (flat(start->point) != flat(situation.feet) &&
+      !situation.legs.is_on_course(situation.feet, plan->corners.empty() ? plan->goal : plan->corners[0])) {
+    plan->corners.insert(plan->corners.begin(), start->point);
+  }
+  return plan;
 }
 
 std::uint32_t most_traces_on_foot(std::size_t threats) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
 
 namespace wary {
@@ -91,9 +92,13 @@ bool FleeState::route_has_failed(const Situation& situation, const Steering& ste
   const bool stopped =
       last_outcome_ == Outcome::kNeedsNewGoal || last_outcome_ == Outcome::kBlocked;
   if (notes_.shun_routes || (stopped && steps_ >= kLeastSteps)) return true;
-  const Scene& scene = situation.legs.tracer().scene();
-  return std::exchange(revision_then_, scene.revision()) != scene.revision() &&
-         route_.is_shut(scene, situation.body(), situation.feet, plan_->goal);
+  const std::uint64_t revision = situation.legs.tracer().scene().revision();
+  if (const Footwork* footwork = situation.legs.footwork()) {
+    const Ground& ground = footwork->ground();
+    return route_.is_shut(ground.navmesh(), ground.changes(), situation.feet, plan_->goal);
+  }
+  return std::exchange(revision_then_, revision) != revision &&
+         route_.meets_a_part(situation.legs.tracer().scene(), situation.body(), situation.feet, plan_->goal);
 }
 
 // It keeps to a route for as long as nothing that it was chosen for has changed.
@@ -132,6 +137,11 @@ bool FleeState::corner_has_changed(const Situation& situation) const {
     });
   };
   if (!std::all_of(in_the_way_.begin(), in_the_way_.end(), still_there)) return true;
+  const Footwork* footwork = situation.legs.footwork();
+  const Box around = Box{situation.feet, situation.feet}.grown(Vec3(situation.settings.escape_range));
+  if (footwork != nullptr && is_escaping() && !gave_up_) {
+    return std::ranges::any_of(footwork->ground().changes(), [&](const Box& box) { return box.overlaps(around); });
+  }
   // Some part moves on most ticks of a busy level, so that is worth only an occasional look.
   return revision_then_ != situation.legs.tracer().scene().revision() &&
          steps_ >= std::min(8.0F, static_cast<float>(situation.settings.max_steps));
@@ -139,7 +149,7 @@ bool FleeState::corner_has_changed(const Situation& situation) const {
 
 bool FleeState::review(const Situation& situation, const Steering& steering) {
   if (stale_ || settings_ != situation.settings || leash_ != leash_of(situation) ||
-      (plan_->route == RouteStatus::kNavmeshPending && situation.mesh != plan_->route)) {
+      (awaits_ground() && situation.mesh != plan_->route)) {
     return stale_ = true;
   }
   if (is_escaping()) return stale_ = escape_is_over(situation, steering);

@@ -25,6 +25,8 @@ class FleeState {
 
   const std::optional<FleePlan>& plan() const { return plan_; }
   const Route& route() const { return route_; }
+  bool is_stale() const { return stale_; }
+  bool awaits_ground() const { return plan_ && plan_->route == RouteStatus::kNavmeshPending; }
   bool has_cover() const { return is(MoveState::kToCover) || is(MoveState::kHidden); }
   bool is_resting() const { return !is(MoveState::kMoving) && !is(MoveState::kToCover); }
   // Whether others must keep off its goal.

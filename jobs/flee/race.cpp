@@ -68,7 +68,7 @@ bool Race::leads(const Rival& rival, const Place& place, float cost, float by) c
 }
 
 bool Race::is_near(const Flood::Node& node) const {
-  const Polygon& polygon = situation_.maps->terrain().mesh().polygons()[node.polygon];
+  const Polygon& polygon = *node.polygon;
   const float safe = (stand_still_ ? 1.0F : 2.0F) * glm::length(polygon.bounds.size());
   return situation_.leash != nullptr ||
          std::any_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
@@ -101,12 +101,13 @@ bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
 }
 
 bool Race::allows(Vec3 point, float cost) const {
-  const Navmesh& mesh = situation_.maps->terrain().mesh();
+  const Navmesh& navmesh = situation_.maps->navmesh();
+  const float half = situation_.body().height / 2;
   return situation_.within_leash(point) &&
          std::all_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
            if (rival.map != nullptr && rival.map->is_beyond(point, ground_of(rival, cost)))
              return true;
-           const auto place = mesh.locate(point, mesh.grid().cell, mesh.height_error());
+           const auto place = navmesh.locate_roughly(point, {navmesh.tiling().cell(), half, half});
            return !place || leads(rival, *place, cost);
          });
 }

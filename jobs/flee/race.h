@@ -1,4 +1,4 @@
-// An NPC against its threats, on a navmesh: who gets where first.
+// An NPC against its threats, on the navmesh: who gets where first.
 #pragma once
 
 #include "jobs/flee/plan.h"

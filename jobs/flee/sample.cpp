@@ -39,7 +39,7 @@ void draw_samples(const Situation& situation, Random& random, std::optional<Vec3
 void expect_more_attempts(const Situation& situation) {
   constexpr float kWidest = 6;  // Beyond this radius, each attempt is better off fetching its own.
   const float radius = situation.settings.run_radius + 0.05F;
-  if (radius > kWidest) return;
+  if (radius > kWidest || situation.legs.footwork() != nullptr) return;
   const Box standing =
       Gait(walker_of(situation.body())).surroundings({situation.feet, situation.feet});
   situation.legs.tracer().expect_work_in(

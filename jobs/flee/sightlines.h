@@ -5,7 +5,6 @@
 #include <array>
 
 #include "geometry/trace/tracer.h"
-#include "geometry/walk/navmesh.h"
 #include "jobs/world/settings.h"
 
 namespace wary {

@@ -49,7 +49,7 @@ bool Situation::may_be_chased() const {
 bool Situation::threat_reaches(Vec3 spot) const {
   return std::any_of(threats.begin(), threats.end(), [&](const Threat& threat) {
     return glm::distance(threat.feet, spot) <= kLongestCharge &&
-           Locomotion(legs.tracer(), threat.body).reaches(threat.feet, spot);
+           legs.of(threat.body).reaches(threat.feet, spot);
   });
 }
 

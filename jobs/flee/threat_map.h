@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "geometry/walk/flood.h"
+#include "geometry/ground/flood.h"
 
 namespace wary {
 
@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kMostEscapeSearch = 1024;  // Portals, in any one
 // answers nor the search's length depend on who asked first. Reading takes no lock.
 class ThreatMap {
  public:
-  ThreatMap(const Terrain& terrain, const Place& threat);
+  ThreatMap(const Navmesh& navmesh, const Place& threat);
 
   // No way there is shorter than the straight line.
   bool is_beyond(Vec3 point, float distance) const {
@@ -40,9 +40,9 @@ class ThreatMap {
 
   // A way into a polygon. It neither changes nor moves once it is in a bucket.
   struct Entry {
+    const Polygon* polygon;
     Window window;
     float cost;
-    PolygonId polygon;
     Flood::Index node;
     Link next_in_bucket;
   };
@@ -51,12 +51,15 @@ class ThreatMap {
     const Entry* entry;
   };
 
+  std::atomic<Link>& bucket_of(const Polygon* polygon) {
+    return buckets_[reinterpret_cast<std::uintptr_t>(polygon) / sizeof(Polygon) % kBuckets];
+  }
   Way best_way_to(const Place& place, float most);
   void search_past(float known);
 
   Vec2 origin_;
   std::atomic<float> known_ = 0;  // Every entry yet to come costs this much at least.
-  std::array<std::atomic<Link>, kBuckets> buckets_{};  // By a polygon's low bits.
+  std::array<std::atomic<Link>, kBuckets> buckets_{};  // By polygon.
   std::array<std::unique_ptr<std::array<Entry, kPage>>, kMostEscapeSearch / kPage> pages_;
 
   std::mutex mutex_;  // Guards writing the above, and all of these.
@@ -66,12 +69,12 @@ class ThreatMap {
   std::uint32_t counted_ = 0;
 };
 
-// The maps of one tick or query on one terrain. Any number of threads may call find() and count().
+// The maps of one tick or query on one navmesh. Any number of threads may call find() and count().
 class ThreatMaps {
  public:
-  explicit ThreatMaps(const Terrain& terrain) : terrain_(&terrain) {}
+  explicit ThreatMaps(const Navmesh& navmesh) : navmesh_(&navmesh) {}
 
-  const Terrain& terrain() const { return *terrain_; }
+  const Navmesh& navmesh() const { return *navmesh_; }
 
   // Null for a threat that is nowhere near the navmesh.
   ThreatMap* find(Vec3 feet);
@@ -79,6 +82,7 @@ class ThreatMaps {
   // Portals searched, for maps and for the plans that use them, since this was last asked.
   void count(std::size_t portals) { searched_.fetch_add(portals, std::memory_order_relaxed); }
   std::uint64_t take_count();
+  void clear() { entries_.clear(); }
 
  private:
   struct Entry {
@@ -86,7 +90,7 @@ class ThreatMaps {
     std::unique_ptr<ThreatMap> map;
   };
 
-  const Terrain* terrain_;
+  const Navmesh* navmesh_;
   std::atomic<std::uint64_t> searched_ = 0;
   std::mutex mutex_;  // Guards the keys alone.
   std::map<std::array<float, 3>, Entry> entries_;

@@ -2,6 +2,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include "geometry/trace/blockers.h"
+#include "jobs/flee/escape.h"
 #include "jobs/flee/flee_state.h"
 #include "jobs/orders/kinds.h"
 #include "jobs/senses/recall.h"
@@ -10,6 +11,7 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMostEasingTraces = 3;
+constexpr Effort kUsualEffort = 300;  // For a plan, and again for each threat of an escape.
 constexpr float kFreshNews = 1;  // Seconds.
 
 class FleeOrder final : public StandingOrder {
@@ -45,24 +47,32 @@ class FleeOrder final : public StandingOrder {
     }
     Situation situation = situation_of(planning, state_.is_hemmed_in());
     if (state_.has_cover() && !npc.world.plain) situation.blockers = &blockers_;
+    if (state_.awaits_ground()) situation.mesh = ground_status(planning);
     return state_.review(situation, npc.steering);
   }
 
   PlanNeeds needs(const Npc& npc) const override {
+    const bool escapes = settings_for(npc).planner == Planner::kEscape;
     return {kMostEasingTraces + most_traces(settings_for(npc), npc.body, threats_.size()),
-            wants_navmesh(npc)};
+            kUsualEffort * (1 + (escapes ? std::ssize(threats_) : 0))};
   }
 
-  void plan(const Planning& planning) override {
+  Planned plan(const Planning& planning) override {
     const Npc& npc = planning.npc;
+    const RouteStatus ground = ground_status(planning);
+    const bool pending = ground == RouteStatus::kNavmeshPending;
+    const Planned planned{pending ? Planned::State::kAwaitsGround : Planned::State::kDone, 20};
+    if (pending && state_.awaits_ground() && !state_.is_stale()) return planned;
     Situation situation = situation_of(planning, true);
-    situation.maps = planning.navigation.maps(npc.profile);
+    situation.mesh = ground;
+    if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
     if (state_.plan() && !state_.is_resting()) {
       situation.heading = planning.pilot.heading(npc.body.flies);
     }
     situation.feet = situation.legs.ease_out(situation.feet);
     state_.replan(situation, planning.decisions);
     planning.pilot.change_goal();
+    return planned;
   }
 
   std::optional<Stake> stake(const Npc& npc) const override {
@@ -119,8 +129,14 @@ class FleeOrder final : public StandingOrder {
   const FleeSettings& settings_for(const Npc& npc) const {
     return settings_ ? *settings_ : npc.profile.flee;
   }
-  bool wants_navmesh(const Npc& npc) const {
-    return !npc.body.flies && settings_for(npc).planner == Planner::kEscape;
+  RouteStatus ground_status(const Planning& planning) const {
+    const Npc& npc = planning.npc;
+    const FleeSettings& settings = settings_for(npc);
+    if (npc.body.flies || settings.planner != Planner::kEscape) return RouteStatus::kNone;
+    if (planning.footwork == nullptr) return RouteStatus::kNavmeshPending;
+    const Ground& ground = planning.footwork->ground();
+    if (ground.is_charted(escape_ground(ground.navmesh(), npc.feet, settings))) return RouteStatus::kWhole;
+    return ground.is_starved() ? RouteStatus::kNoNavmesh : RouteStatus::kNavmeshPending;
   }
 
   void find_threats(const Npc& npc) {
@@ -154,7 +170,7 @@ class FleeOrder final : public StandingOrder {
     const auto bystanders = among_bodies ? bystanders_of(npc.world, npc.slot, settings.run_radius)
                                          : std::span<const Bystander>();
     return {
-        .legs = {planning.tracer, npc.body, bystanders},
+        .legs = planning.legs(bystanders),
         .feet = npc.feet + planning.ride,
         .threats = threats_,
         .settings = settings,
@@ -162,8 +178,7 @@ class FleeOrder final : public StandingOrder {
         .claims = &planning.claims,
         .slot = npc.slot,
         .log = planning.log,
-        .leash = leash_ ? &*leash_ : nullptr,
-        .mesh = wants_navmesh(npc) ? planning.navigation.status(npc.profile) : RouteStatus::kNone};
+        .leash = leash_ ? &*leash_ : nullptr};
   }
 
   absl::InlinedVector<Named, 1> entities_;

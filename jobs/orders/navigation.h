@@ -1,63 +1,78 @@
-// The navmeshes that one world uses. A world that asks for none has none.
-//
-// One that is first wanted in mid-game is built a slice a tick. The world goes through every slice
-// even if another world has done the work, so the tick on which it is ready is always the same.
+// The ground that one world has baked, for each size of walker that it has sent somewhere. A world
+// that sends nobody anywhere has none.
 #pragma once
 
-#include <list>
+#include <map>
 
-#include "geometry/walk/navmesh_build.h"
+#include "geometry/ground/footwork.h"
 #include "jobs/flee/threat_map.h"
-#include "jobs/world/moves.h"
+#include "jobs/world/settings.h"
 
 namespace wary {
 
-class World;
+// There was no memory for a level that a profile asked to have baked.
+struct NoRoomToBake : std::runtime_error {
+  NoRoomToBake() : std::runtime_error("there is no memory for the navmesh of a body of this size") {}
+};
 
 class Navigation {
  public:
-  static constexpr std::size_t kMostNavmeshes = 16;
+  static constexpr std::size_t kMostBakedAhead = 16;  // Sizes. Others are baked as they are used.
 
-  explicit Navigation(std::shared_ptr<Navmeshes> navmeshes) : navmeshes_(std::move(navmeshes)) {}
+  // The scene outlives it.
+  Navigation(std::shared_ptr<TileStores> tiles, const Scene& scene);
 
-  Navmeshes& navmeshes() const { return *navmeshes_; }
+  TileStores& tiles() const { return *tiles_; }
+  const Furniture& furniture() const { return furniture_; }
+  std::size_t bytes() const;
 
   // ---- Serial
-  // Starts on the navmesh for this profile's body, unless it has, or has no room for another.
-  void request(const World& world, const Profile& profile);
-  void finish_builds();
-  void advance_builds();
-  // Before plans for this profile: brings the terrain up to date.
-  void prepare(const Scene& scene, const Profile& profile);
-  // After the last plan of a tick.
+  // Both bake the whole level for profiles that ask for that: at once, or over the ticks to come.
+  // The first throws NoRoomToBake.
+  void bake_level(std::span<const Profile> profiles, const Checkpoint& check);
+  void bake_ahead(const Profile& profile);
+
+  // Once a tick, in this order.
+  void follow_parts(std::span<const PartId> named, double time);
+  void begin_review(double time);
+  void add_wanted_sizes();
   void forget_threats();
-  // Portals searched since this was last asked. Each counts as a trace.
+
+  // Sizes take turns. Returns what it spent.
+  Effort bake(Ground::Need need, Effort most);
+  bool has_work(Ground::Need need) const;
+  // Portals searched for escapes, since this was last asked. Each counts as a trace.
   std::uint64_t take_count();
 
   // ---- From any job
-  // kWhole once it is ready; else kNavmeshPending, or kNoNavmesh, as when it was never requested.
-  RouteStatus status(const Profile& profile) const;
-  // Null unless it is ready and prepared.
-  ThreatMaps* maps(const Profile& profile) const;
+  // Nothing for a flyer, or for a new size until add_wanted_sizes().
+  std::optional<Footwork> footwork(const Body& body, const Foothold& last) const;
+  // For a body that has footwork.
+  ThreatMaps& maps(const Body& body) const { return *find(walker_of(body))->maps; }
 
  private:
-  struct Chart {
-    std::shared_ptr<NavmeshBuild> build;
-    std::string profile;  // The first that asked for it.
-    int job = 0;
-    std::optional<Terrain> terrain;
-    std::unique_ptr<ThreatMaps> maps;
+  struct Size {
+    explicit Size(std::shared_ptr<TileStore> store) : ground(std::move(store)) {}
 
-    bool is_ready() const { return job == build->job_count(); }
+    Ground ground;
+    std::unique_ptr<ThreatMaps> maps = std::make_unique<ThreatMaps>(ground.navmesh());
+    bool baked_ahead = false;
+    mutable std::atomic<bool> used = true;  // Since the last sweep.
   };
 
-  std::shared_ptr<Navmeshes> navmeshes_;
-  std::list<Chart> charts_;
-};
+  const Size* find(const Walker& walker) const;
+  Size& add(const Walker& walker);
+  Size* add_ahead(const Profile& profile);
 
-// Whether every NPC of this profile may need a navmesh.
-inline bool needs_navmesh(const Profile& profile) {
-  return !profile.body.flies && (profile.navmesh || profile.flee.planner == Planner::kEscape);
-}
+  std::shared_ptr<TileStores> tiles_;
+  const Scene* scene_;
+  Furniture furniture_;
+  std::vector<std::unique_ptr<Size>> sizes_;  // In order of size.
+  std::size_t turn_ = 0;
+  double next_sweep_ = 0;
+
+  mutable std::mutex mutex_;
+  mutable std::vector<Walker> wanted_;  // Guarded.
+};
 
 }  // namespace wary

@@ -7,9 +7,11 @@
 #include <span>
 #include <string>
 
+#include "geometry/ground/footwork.h"
 #include "jobs/flee/claims.h"
 #include "jobs/orders/navigation.h"
 #include "jobs/steering/pilot.h"
+#include "jobs/world/moves.h"
 #include "jobs/world/world.h"
 
 namespace wary {
@@ -40,16 +42,29 @@ struct Planning {
   Npc npc;
   Vec3 ride;  // How far the part under it has moved on this tick.
   Tracer& tracer;
+  Footwork* footwork;  // Null for a flyer, and until the world has a navmesh for its size.
   const Navigation& navigation;
   const Claims& claims;
   Pilot& pilot;
   Decisions& decisions;
   std::vector<Candidate>* log;  // Null unless someone is watching.
+  bool may_pause = false;       // A search may be kept until the next call.
+
+  Locomotion legs(std::span<const Bystander> bystanders = {}) const {
+    return {tracer, npc.body, bystanders, footwork};
+  }
 };
 
 struct PlanNeeds {
   std::uint32_t most_traces = 0;
-  bool navmesh = false;
+  Effort usual_effort = 0;
+  // A paused search holds memory, so only a few may be paused at once.
+  enum class Pause : std::uint8_t { kNever, kIfItMay, kMust, kHas } pause = Pause::kNever;
+};
+
+struct Planned {
+  enum class State : std::uint8_t { kDone, kPaused, kAwaitsGround } state = State::kDone;
+  Effort effort = 0;  // Besides its traces and the portals that threats' maps count.
 };
 
 // A spot that others must keep off.
@@ -86,10 +101,11 @@ class StandingOrder {
   virtual void restart(Vec3 facing) = 0;
 
   // ---- The propose phase, in parallel
-  // Once a tick. Returns whether it wants a plan, which the trace budget may hold up.
+  // Once a tick. Returns whether it wants a plan, which budgets may hold up.
   virtual bool review(const Planning& planning) = 0;
   virtual PlanNeeds needs(const Npc& npc) const = 0;
-  virtual void plan(const Planning& planning) = 0;
+  // Until it is done it is called again, on this tick or a later one.
+  virtual Planned plan(const Planning& planning) = 0;
   virtual std::optional<Stake> stake(const Npc& npc) const = 0;
 
   // ---- The step phase, in parallel

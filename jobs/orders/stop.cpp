@@ -11,7 +11,7 @@ class StopOrder final : public StandingOrder {
 
   bool review(const Planning& /*planning*/) override { return false; }
   PlanNeeds needs(const Npc& /*npc*/) const override { return {}; }
-  void plan(const Planning& /*planning*/) override {}
+  Planned plan(const Planning& /*planning*/) override { return {}; }
   std::optional<Stake> stake(const Npc& /*npc*/) const override { return std::nullopt; }
 
   Intent set_out(const Npc& /*npc*/) const override { return {MoveState::kDrifting}; }

@@ -7,34 +7,29 @@ TravelOrder::TravelOrder(bool find_path)
 
 void TravelOrder::restart(Vec3 /*facing*/) {
   if (path_) *path_ = {};
-  wants_route_ = false;
 }
 
 bool TravelOrder::review(const Planning& planning) {
   if (!path_) return false;
-  const Npc& npc = planning.npc;
-  const auto leg = destination(npc);
+  const auto leg = destination(planning.npc);
   if (!leg) *path_ = {};
-  wants_route_ = leg && (path_->review(npc.world.scene, npc.body, npc.feet, leg->goal,
-                                       planning.navigation.status(npc.profile)) ||
-                         wants_route_);
-  return wants_route_;
+  return leg && path_->review(planning.legs(), planning.npc.feet, leg->goal);
 }
 
 PlanNeeds TravelOrder::needs(const Npc& /*npc*/) const {
+  using enum PlanNeeds::Pause;
   if (!path_) return {};
-  return {static_cast<std::uint32_t>(path_->most_search()), true};
+  return {PathFollower::kSlice, PathFollower::kSlice / 2,
+          path_->is_searching() ? kHas : path_->needs_a_long_search() ? kMust : kIfItMay};
 }
 
-void TravelOrder::plan(const Planning& planning) {
+Planned TravelOrder::plan(const Planning& planning) {
+  using enum Planned::State;
   const Npc& npc = planning.npc;
-  ThreatMaps* maps = planning.navigation.maps(npc.profile);
-  const std::size_t searched = path_->replan(
-      npc.world.scene, maps != nullptr ? &maps->terrain() : nullptr,
-      planning.navigation.status(npc.profile), npc.feet + planning.ride, destination(npc)->goal);
-  if (maps != nullptr) maps->count(searched);
-  if (path_->has_route()) planning.pilot.change_goal();
-  wants_route_ = false;
+  const auto [effort, done, awaits_ground] =
+      path_->search(planning.legs(), npc.feet + planning.ride, destination(npc)->goal, planning.may_pause);
+  if (done && path_->has_route()) planning.pilot.change_goal();
+  return {done ? kDone : awaits_ground ? kAwaitsGround : kPaused, effort};
 }
 
 Intent TravelOrder::set_out(const Npc& npc) const {
@@ -43,14 +38,11 @@ Intent TravelOrder::set_out(const Npc& npc) const {
 }
 
 Outcome TravelOrder::steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) {
-  if (!path_) return pilot.step(moment, leg, feet);
-  return path_->went(pilot.step(moment, path_->leg(moment, feet, leg), feet), moment.steps());
+  return path_ ? path_->steer(moment, leg, pilot, feet) : pilot.step(moment, leg, feet);
 }
 
 void TravelOrder::take_over_route(TravelOrder& last) {
-  if (!path_ || !last.path_) return;
-  path_ = std::move(last.path_);
-  wants_route_ = last.wants_route_;
+  if (path_ && last.path_) path_ = std::move(last.path_);
 }
 
 OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
@@ -59,7 +51,7 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
 }
 
 std::size_t TravelOrder::route_bytes() const {
-  return path_ ? sizeof(PathFollower) + path_->route().bytes() : 0;
+  return path_ ? sizeof(PathFollower) + path_->bytes() : 0;
 }
 
 }  // namespace wary

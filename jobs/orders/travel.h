@@ -1,20 +1,20 @@
-// For orders that lead to a destination, straight or by a navmesh route. Such an order says only
+// For orders that lead to a destination, straight or by a route. Such an order says only
 // where that is.
 #pragma once
 
 #include <memory>
 
 #include "jobs/orders/order.h"
-#include "jobs/steering/route.h"
+#include "jobs/steering/path_follower.h"
 
 namespace wary {
 
 class TravelOrder : public StandingOrder {
  public:
   void restart(Vec3 facing) override;
-  bool review(const Planning& planning) final;
+  bool review(const Planning& planning) override;
   PlanNeeds needs(const Npc& npc) const final;
-  void plan(const Planning& planning) final;
+  Planned plan(const Planning& planning) final;
   std::optional<Stake> stake(const Npc& /*npc*/) const final { return std::nullopt; }
   Intent set_out(const Npc& npc) const final;
   Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override;
@@ -33,7 +33,6 @@ class TravelOrder : public StandingOrder {
 
  private:
   std::unique_ptr<PathFollower> path_;  // Null without find_path.
-  bool wants_route_ = false;
 };
 
 }  // namespace wary

@@ -1,8 +1,10 @@
 #include "jobs/queries/queries.h"
 
-#include "geometry/walk/navmesh_build.h"
+#include "geometry/ground/route_search.h"
 #include "jobs/flee/cover.h"
+#include "jobs/flee/escape.h"
 #include "jobs/flee/threat_map.h"
+#include "jobs/orders/navigation.h"
 #include "jobs/steering/look_ahead.h"
 #include "jobs/world/parallel.h"
 #include "jobs/world/world.h"
@@ -35,18 +37,22 @@ void for_each_batch(std::size_t rays, const Checkpoint& check, const Trace& trac
   });
 }
 
-// A body's navmesh, finished, with the world's parts on it.
-struct Ground {
-  Ground(const Simulation& world, const Body& body)
-      : build(world.navmeshes().find(walker_of(body))), terrain(build->finish(), world.scene()) {}
-
-  RouteStatus status() const {
-    return terrain.mesh().polygons().empty() ? RouteStatus::kNoNavmesh : RouteStatus::kWhole;
+FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec3 goal,
+                         const Checkpoint& check, const Checkpoint& check_bake) {
+  constexpr Effort kBetweenChecks = 20'000;
+  RouteSearch search(ground.navmesh(), start, goal);
+  while (!search.is_done()) {
+    if (check) check();
+    ground.bake_now(terrain.parts, search.missing(), check_bake);
+    if (ground.is_starved()) return {RouteStatus::kNoNavmesh};
+    search.run(kBetweenChecks);
   }
-
-  std::shared_ptr<NavmeshBuild> build;
-  Terrain terrain;
-};
+  Path& path = search.path();
+  if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
+  const bool gets_on = glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
+  if (gets_on && path.points[0] != path.start) path.points.insert(path.points.begin(), path.start);
+  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial, std::move(path.points)};
+}
 
 }  // namespace
 
@@ -133,12 +139,21 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
   });
 }
 
-std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+Terrain::Terrain(const Simulation& world, const Body& body)
+    : tiles(world.navigation().tiles().find(walker_of(body))),
+      parts(world.navigation().furniture().as_placed()) {}
+
+std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
+                     std::span<const Vec3> positions, const Checkpoint& check) {
+  auto ground = std::make_unique<Ground>(terrain.tiles);
+  for (const Vec3 feet : positions) ground->is_charted(escape_ground(ground->navmesh(), feet, settings));
+  ground->bake_now(terrain.parts, {}, check);
+  return ground;
+}
+
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile, const Ground* ground,
                                 std::span<const Vec3> positions, std::span<const Vec3> threats,
                                 std::uint64_t seed, const Checkpoint& check) {
-  std::optional<Ground> ground;
-  if (profile.flee.planner == Planner::kEscape && !profile.body.flies)
-    ground.emplace(world, profile.body);
   return answer_rows(world, positions.size(), check, [&](std::size_t row, Tracer& tracer) {
     const Locomotion legs(tracer, profile.body);
     const Threat threat{threats[row], profile.body};
@@ -148,26 +163,22 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
                         profile.flee,
                         profile.steering.arrive_distance};
     std::optional<ThreatMaps> maps;
-    if (ground) {
-      situation.mesh = ground->status();
-      situation.maps = &maps.emplace(ground->terrain);
+    if (ground != nullptr) {
+      situation.mesh = ground->is_starved() ? RouteStatus::kNoNavmesh : RouteStatus::kWhole;
+      situation.maps = &maps.emplace(ground->navmesh());
     }
     return wary::plan_flee(situation, Random(seed, row, 0));
   });
 }
 
-std::vector<FoundPath> find_path(const Simulation& world, const Body& body,
-                                 std::span<const Vec3> starts, std::span<const Vec3> goals,
-                                 const Checkpoint& check) {
-  const Ground ground(world, body);
-  return answer_rows(world, starts.size(), check,
-                     [&](std::size_t row, Tracer& /*tracer*/) -> FoundPath {
-                       if (ground.status() != RouteStatus::kWhole) return {ground.status()};
-                       auto path = wary::find_path(ground.terrain, starts[row], goals[row]);
-                       if (!path) return {RouteStatus::kOffNavmesh};
-                       return {path->complete ? RouteStatus::kWhole : RouteStatus::kPartial,
-                               std::move(path->points)};
-                     });
+std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
+                                 std::span<const Vec3> goals, const Checkpoint& check, const Checkpoint& check_bake) {
+  std::vector<FoundPath> paths(starts.size());
+  for_each_run(paths.size(), 8, [&](std::size_t row, std::size_t end) {
+    Ground ground(terrain.tiles);
+    for (; row < end; ++row) paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);
+  });
+  return paths;
 }
 
 }  // namespace wary::query

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "geometry/checkpoint.h"
+#include "geometry/ground/furniture.h"
+#include "geometry/ground/ground.h"
 #include "geometry/trace/hit.h"
-#include "geometry/walk/terrain.h"
 #include "jobs/flee/plan.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/simulation.h"
@@ -55,8 +56,21 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
                                             const CornerSearch& corners,
                                             const Checkpoint& check = {});
 
+// What baking for one body needs of a world. The world may tick on while it is used.
+struct Terrain {
+  Terrain(const Simulation& world, const Body& body);
+
+  std::shared_ptr<TileStore> tiles;
+  Arrangement parts;
+};
+
+// What the escape planner needs for walkers at these positions.
+std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
+                                      std::span<const Vec3> positions, const Checkpoint& check = {});
+
 // The goal that an NPC of this profile would pick. Randomness comes from `seed` and the row.
-std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+// `ground` is null unless it escapes on foot.
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile, const Ground* ground,
                                 std::span<const Vec3> positions, std::span<const Vec3> threats,
                                 std::uint64_t seed, const Checkpoint& check = {});
 
@@ -65,10 +79,10 @@ struct FoundPath {
   std::vector<Vec3> points;                 // The ends of straight legs, without the start.
 };
 
-// A walker's way from each start to its goal. This, and plan_flee with the escape planner, first
-// build the body's navmesh if the level does not have it.
-std::vector<FoundPath> find_path(const Simulation& world, const Body& body,
+// A walker's way from each start to its goal. It bakes the tiles that it comes to, with
+// `check_bake` in between.
+std::vector<FoundPath> find_path(const Terrain& terrain,
                                  std::span<const Vec3> starts, std::span<const Vec3> goals,
-                                 const Checkpoint& check = {});
+                                 const Checkpoint& check = {}, const Checkpoint& check_bake = {});
 
 }  // namespace wary::query

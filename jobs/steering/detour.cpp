@@ -15,13 +15,13 @@ struct Option {
   bool leads_past = false;
 };
 
-Vec3 sideways(Vec3 direct, Side side) {
+Vec3 sideways(Vec3 direct, Flank side) {
   const Vec3 left = left_of(direct);
   const Vec3 over = glm::cross(direct, left);
   return std::array{left, -left, over, -over}[static_cast<int>(side)];
 }
 
-std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Side side,
+std::optional<Option> narrowest(const Moment& moment, Vec3 feet, Vec3 direct, Flank side,
                                 bool refine) {
   const auto heading_at = [&](float angle) {
     const float turn = kPi * angle / kAngles;
@@ -57,7 +57,7 @@ float probe_length(const Moment& moment) {
   return std::max(1.5F * moment.legs.body().radius, moment.step_length());
 }
 
-std::optional<ClearHeading> find_detour(const Moment& moment, Vec3 feet, Vec3 goal, Side kept,
+std::optional<ClearHeading> find_detour(const Moment& moment, Vec3 feet, Vec3 goal, Flank kept,
                                         bool scout) {
   const Vec3 direct = direction_or(moment.legs.steerable(goal - feet), {1, 0, 0});
   const auto rank = [&](const Option& option) {
@@ -65,7 +65,7 @@ std::optional<ClearHeading> find_detour(const Moment& moment, Vec3 feet, Vec3 go
   };
   std::optional<Option> best;
   for (int side = 0; side < (moment.legs.body().flies ? 4 : 2); ++side) {
-    auto option = narrowest(moment, feet, direct, static_cast<Side>(side), scout);
+    auto option = narrowest(moment, feet, direct, static_cast<Flank>(side), scout);
     if (!option) continue;
     option->leads_past = scout && leads_past(moment.legs, feet, option->way.heading, goal);
     if (!best || rank(*option) < rank(*best)) best = option;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
 #include "geometry/walk/fly.h"
 
@@ -53,13 +54,25 @@ std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset, const Bysta
 
 }  // namespace
 
-Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const {
+Locomotion Locomotion::of(const Body& other) const {
+  const bool alike = !other.flies && walker_of(other) == walker_of(*body_);
+  return {*tracer_, other, {}, alike ? footwork_ : nullptr};
+}
+
+Progress Locomotion::travel(Vec3 feet, Vec3 offset, bool trial) const {
+  if (body_->flies) return fly(*tracer_, capsule_of(*body_), feet, offset);
+  if (footwork_ == nullptr) return walk(*tracer_, walker_of(*body_), feet, offset);
+  return trial ? footwork_->try_walk(*tracer_, walker_of(*body_), feet, offset)
+               : footwork_->step(*tracer_, walker_of(*body_), feet, offset);
+}
+
+Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool trial) const {
   offset = steerable(offset);
   const Vec3 direction = direction_or(offset, Vec3(0));
   Bump first{1, Vec3(0)};
   const Bystander* blocker = nullptr;
   for (const Bystander& other : bystanders_) {
-    if (but_for_leavers && is_leaving(other, direction)) continue;
+    if (trial && is_leaving(other, direction)) continue;
     const auto met = bump(capsule_of(*body_), feet, offset, other);
     if (!met || met->fraction >= first.fraction) continue;
     first = *met;
@@ -71,8 +84,7 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const 
     offset = direction * room;
   }
 
-  const Progress progress = body_->flies ? fly(*tracer_, capsule_of(*body_), feet, offset)
-                                         : walk(*tracer_, walker_of(*body_), feet, offset);
+  const Progress progress = travel(feet, offset, trial);
   if (blocker == nullptr || !progress.complete) return {progress};
   return {{progress.feet, false, first.normal}, blocker};
 }
@@ -85,8 +97,12 @@ bool Locomotion::meets_body(Vec3 feet, Vec3 offset) const {
 }
 
 bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
-  return body_->flies ? fly(*tracer_, capsule_of(*body_), feet, spot - feet).complete
-                      : can_walk_to(*tracer_, walker_of(*body_), feet, spot);
+  const Progress progress = travel(feet, spot - feet, true);
+  return progress.complete && std::abs(progress.feet.y - spot.y) < body_->height / 2;
+}
+
+bool Locomotion::is_on_course(Vec3 feet, Vec3 spot) const {
+  return footwork_ == nullptr || footwork_->leads_to(*tracer_, walker_of(*body_), feet, spot);
 }
 
 Advance Moment::move(Vec3 feet, Vec3 offset) const {
@@ -111,6 +127,9 @@ Advance Moment::move(Vec3 feet, Vec3 offset) const {
 }
 
 Vec3 Locomotion::ease_out(Vec3 feet) const {
+  if (const auto footing = footwork_ != nullptr ? footwork_->footing(tracer_->scene(), feet) : std::nullopt) {
+    return *footing;
+  }
   return body_->flies ? wary::ease_out(*tracer_, capsule_of(*body_), feet)
                       : wary::ease_out(*tracer_, walker_of(*body_), feet);
 }

@@ -10,24 +10,34 @@
 
 namespace wary {
 
+class Footwork;
+
 struct Advance : Progress {
   const Bystander* bystander = nullptr;  // What stopped it, if not the level.
 };
 
 class Locomotion {
  public:
-  Locomotion(Tracer& tracer, const Body& body, std::span<const Bystander> bystanders = {})
-      : tracer_(&tracer), body_(&body), bystanders_(bystanders) {}
+  // Without `footwork`, a walker goes by its exact capsule alone.
+  Locomotion(Tracer& tracer, const Body& body, std::span<const Bystander> bystanders = {},
+             Footwork* footwork = nullptr)
+      : tracer_(&tracer), body_(&body), bystanders_(bystanders), footwork_(footwork) {}
+
+  // The same ground with nobody on it, for this body or another.
+  Locomotion alone() const { return {*tracer_, *body_, {}, footwork_}; }
+  Locomotion of(const Body& other) const;
 
   const Body& body() const { return *body_; }
   Tracer& tracer() const { return *tracer_; }
   std::span<const Bystander> bystanders() const { return bystanders_; }
+  Footwork* footwork() const { return footwork_; }
 
   // The part of `offset` that this body can steer: all of it, or a walker's horizontal part.
   Vec3 steerable(Vec3 offset) const { return body_->flies ? offset : horizontal(offset); }
 
   Advance move(Vec3 feet, Vec3 offset) const { return advance(feet, offset, false); }
-  // As move(), but for bodies that will have gone on ahead by the time this one is there.
+  // A move that it only considers. Bodies that will have gone on ahead by the time this one is there
+  // do not count, and a walker keeps a little farther from walls.
   Advance foresee(Vec3 feet, Vec3 offset) const { return advance(feet, offset, true); }
 
   // Whether foresee() would run into a body, if the level let it get that far.
@@ -35,6 +45,8 @@ class Locomotion {
 
   // Whether the level lets it go to `spot` in a straight line.
   bool reaches(Vec3 feet, Vec3 spot) const;
+  // The same for a leg of a route: by the navmesh alone, if it has one.
+  bool is_on_course(Vec3 feet, Vec3 spot) const;
   Vec3 ease_out(Vec3 feet) const;
 
   bool is_leaving(const Bystander& bystander, Vec3 direction) const {
@@ -42,11 +54,13 @@ class Locomotion {
   }
 
  private:
-  Advance advance(Vec3 feet, Vec3 offset, bool but_for_leavers) const;
+  Advance advance(Vec3 feet, Vec3 offset, bool trial) const;
+  Progress travel(Vec3 feet, Vec3 offset, bool trial) const;
 
   Tracer* tracer_;
   const Body* body_;
   std::span<const Bystander> bystanders_;
+  Footwork* footwork_;
 };
 
 // A slice of a tick, about one step long.

@@ -8,11 +8,11 @@
 namespace wary {
 
 // The side on which a body is going round something. Keeping to it stops it dithering.
-enum class Side : std::uint8_t { kLeft, kRight, kOver, kUnder, kNone };
+enum class Flank : std::uint8_t { kLeft, kRight, kOver, kUnder, kNone };
 
 struct ClearHeading {
   Vec3 heading;
-  Side side;  // Of the wanted heading; kNone when it is that one.
+  Flank side;  // Of the wanted heading; kNone when it is that one.
 };
 
 // `wanted` if it is clear for `distance`. Otherwise one of the other `slices` headings around the
@@ -20,6 +20,6 @@ struct ClearHeading {
 // left and then all those on the right. All of `kept`'s side are tried before the other's.
 std::optional<ClearHeading> find_clear_heading(const Locomotion& legs, Vec3 feet, Vec3 wanted,
                                                float distance, const Avoidance& avoidance,
-                                               Side kept = Side::kNone);
+                                               Flank kept = Flank::kNone);
 
 }  // namespace wary

@@ -9,6 +9,7 @@ namespace wary {
 namespace {
 
 constexpr float kAligned = 0.9998F;     // The cosine of about a degree.
+constexpr float kDeadOn = 0.999999F;
 constexpr float kSameWay = 0.97F;       // The cosine of about 14 degrees.
 constexpr float kPastItInRadii = 6;     // A clear run this long puts an obstacle behind it.
 constexpr float kLooksPerDistance = 4;  // Look-aheads while it covers the look-ahead distance.
@@ -18,20 +19,33 @@ float most_turn(float degrees_a_step, const Moment& moment) {
   return degrees_a_step > 0 ? radians(degrees_a_step) * moment.steps() : kInfinity;
 }
 
-float distance_left(const Locomotion& legs, Vec3 feet, const Leg& leg) {
+float distance_to_go(const Locomotion& legs, Vec3 feet, const Leg& leg) {
   return glm::length(legs.steerable(leg.goal - feet)) - leg.arrive_distance;
+}
+
+// For one that has not arrived. If it is near enough, something is between, and it must get nearer.
+float distance_left(const Locomotion& legs, Vec3 feet, const Leg& leg) {
+  const float distance = distance_to_go(legs, feet, leg);
+  return distance > kSkin ? distance : distance + leg.arrive_distance;
+}
+
+bool is_on_its_floor(const Locomotion& legs, Vec3 feet, const Leg& leg) {
+  return std::abs(leg.goal.y - feet.y) <= std::max(leg.arrive_distance, legs.body().height);
 }
 
 }  // namespace
 
 bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
-  const float on_its_floor = std::max(leg.arrive_distance, legs.body().height);
-  if (distance_left(legs, feet, leg) > kSkin || std::abs(leg.goal.y - feet.y) > on_its_floor)
-    return false;
-  const auto in_reach = [&](float height) {
-    return !legs.tracer().blocked({feet + kUp * height, leg.goal + kUp * height}, Channel::kSolid);
+  if (distance_to_go(legs, feet, leg) > kSkin || !is_on_its_floor(legs, feet, leg)) return false;
+  const Body& body = legs.body();
+  if (leg.to_a_corner || glm::distance(feet, leg.goal) < body.radius / 2) return true;
+  const auto is_clear = [&](float own, float its) {
+    return !legs.tracer().blocked({feet + kUp * own, leg.goal + kUp * its}, Channel::kSolid);
   };
-  return !leg.to_a_body || in_reach(legs.body().height / 2) || in_reach(legs.body().eye_height);
+  // It can reach a body over a low wall, and a spot under a low ceiling.
+  return is_clear(body.height / 2, body.height / 2) ||
+         (leg.to_a_body ? is_clear(body.eye_height, body.eye_height)
+                        : is_clear(body.height / 2, body.height / 16));
 }
 
 void Pilot::face(Vec3 facing) {
@@ -42,7 +56,7 @@ void Pilot::face(Vec3 facing) {
 
 void Pilot::change_goal() {
   detour_steps_ = weave_length_ = next_look_ = 0;
-  side_ = Side::kNone;
+  side_ = Flank::kNone;
   locked_aim_.reset();
 }
 
@@ -95,7 +109,7 @@ Vec3 Pilot::look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wan
     const auto clear = find_clear_heading(moment.legs, feet, wanted, distance, avoidance, side_);
     // A runner that would have to turn far aside does better to pick another goal.
     const bool swerving =
-        clear && clear->side != Side::kNone &&
+        clear && clear->side != Flank::kNone &&
         (leg.gives_up != Leg::GivesUp::kAtAnything || glm::dot(clear->heading, wanted) > 0.5F);
     looked_along_ = wanted;
     swerve_ = swerving ? clear->heading : Vec3(0);
@@ -115,13 +129,17 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   const bool flies = moment.legs.body().flies;
   Vec3 wanted = direction_or(moment.legs.steerable(leg.goal - feet), heading(flies));
   if (patience_.spent()) return wanted;
-  if (steering.no_random_turn) wanted = charge(leg, wanted, flies);
+  if (leg.to_a_corner) locked_aim_.reset();
+  if (steering.no_random_turn && !leg.to_a_corner) wanted = charge(leg, wanted, flies);
   if (steering.zigzag) wanted = weave(moment, leg, feet, wanted);
   if (!steering.avoidance || flies) return wanted;
   // A route has seen to the level, which leaves other bodies to look out for.
   const float distance =
       std::min(steering.avoidance->distance, distance_left(moment.legs, feet, leg));
-  if (leg.on_route && !moment.legs.meets_body(feet, wanted * distance)) return wanted;
+  if (leg.on_route && !moment.legs.meets_body(feet, wanted * distance)) {
+    swerve_ = Vec3(0);
+    return wanted;
+  }
   return look_ahead(moment, leg, feet, wanted);
 }
 
@@ -142,7 +160,7 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
     if (legs.is_leaving(*bystander, direction_or(to_goal, Vec3(0)))) return Outcome::kMoving;
     if (leg.gives_up == Leg::GivesUp::kAtAnything) return Outcome::kNeedsNewGoal;
     // Circling one who got there first gains nothing.
-    if (distance_left(legs, bystander->feet, leg) <= bystander->capsule.radius)
+    if (distance_to_go(legs, bystander->feet, leg) <= bystander->capsule.radius)
       return Outcome::kBlocked;
     if (bystander->velocity == Vec3(0)) patience_.met_standing_body();
   }
@@ -157,9 +175,28 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   return Outcome::kDetouring;
 }
 
+// A curve must not put anything between it and the end of its leg, so it may have to sidestep.
+Vec3 Pilot::keep_to_route(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 forward,
+                          float length) {
+  const Locomotion legs = moment.legs.alone();
+  const Vec3 direct = direction_or(legs.steerable(leg.goal - feet), forward);
+  if (legs.footwork() == nullptr || swerve_ != Vec3(0) || locked_aim_) return forward;
+  if (glm::dot(forward, direct) > kDeadOn) return direct;
+  const Advance curved = legs.foresee(feet, forward * length);
+  if (curved.complete && legs.is_on_course(curved.feet, leg.goal)) return forward;
+  weave_length_ = 0;
+  return direct;
+}
+
 // Spends what is left of a move along the surface that stopped it. Head on, it stays stopped.
 Advance Pilot::slide(const Moment& moment, const Advance& stopped, Vec3 wanted, float length) {
   const Vec3 normal = direction_or(moment.legs.steerable(stopped.normal), Vec3(0));
+  // A slow walker's foot may come down on the very bevel of a ledge that its route goes off.
+  const float least_stride = moment.legs.body().radius / 4;
+  if (stopped.normal == Vec3(0) && length < least_stride) {
+    const Advance strode = moment.move(stopped.feet, wanted * least_stride);
+    if (strode.complete) return strode;
+  }
   const Vec3 along = wanted - normal * std::min(glm::dot(wanted, normal), 0.0F);
   if (normal == Vec3(0) || glm::length(along) < kLeastSlide || moment.steering.stop_if_blocked)
     return stopped;
@@ -172,7 +209,7 @@ void Pilot::travel(float distance, float body_radius) {
   weave_length_ -= distance;
   next_look_ -= distance;
   clear_run_ += distance;
-  if (clear_run_ > kPastItInRadii * body_radius) side_ = Side::kNone;
+  if (clear_run_ > kPastItInRadii * body_radius) side_ = Flank::kNone;
 }
 
 Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
@@ -182,8 +219,9 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
     return Outcome::kArrived;
   }
   const float left = distance_left(legs, feet, leg);
-  // The goal is on another storey, or behind a wall.
-  if (left <= kSkin) return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;
+  if (left <= kSkin || (distance_to_go(legs, feet, leg) <= kSkin && !is_on_its_floor(legs, feet, leg))) {
+    return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;
+  }
 
   const bool detouring = detour_steps_ > 0;
   const Vec3 wanted = detouring ? detour_ : aim(moment, leg, feet);
@@ -203,8 +241,10 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   }
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
-  Advance advance = moment.move(feet, forward * length);
-  if (leg.on_route && !detouring && !advance.complete) {
+  const bool on_route = leg.on_route && !detouring;
+  const Vec3 way = on_route ? keep_to_route(moment, leg, feet, forward, length) : forward;
+  Advance advance = moment.move(feet, way * length);
+  if (on_route && !advance.complete) {
     advance = slide(moment, advance, wanted, length - glm::distance(feet, advance.feet));
   }
   const float moved = glm::distance(feet, advance.feet);

@@ -12,7 +12,7 @@ namespace wary {
 
 struct Leg {
   Vec3 goal;
-  float arrive_distance;
+  float arrive_distance = 0;
   // What makes it ask for another goal, rather than grope its way round.
   enum class GivesUp : std::uint8_t { kNever, kAtTheLevel, kAtAnything } gives_up = GivesUp::kNever;
   // The way is known to be open, so it keeps its speed through bends and slides by what it brushes.
@@ -20,7 +20,8 @@ struct Leg {
 
   bool replannable() const { return gives_up != GivesUp::kNever; }
 
-  bool to_a_body = false;  // Touching it is arriving, and being near it through a wall is not.
+  bool to_a_body = false;  // Touching it is arriving.
+  bool to_a_corner = false;
 };
 
 enum class Outcome : std::uint8_t {
@@ -31,6 +32,7 @@ enum class Outcome : std::uint8_t {
   kNeedsNewGoal,  // Only on a replannable leg.
 };
 
+// Within the leg's distance, with nothing solid between.
 bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg);
 
 class Pilot {
@@ -52,6 +54,7 @@ class Pilot {
   void turn_toward(const Moment& moment, Vec3 wanted);
   Outcome go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
+  Vec3 keep_to_route(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 forward, float length);
   static Advance slide(const Moment& moment, const Advance& stopped, Vec3 wanted, float length);
   void travel(float distance, float body_radius);
 
@@ -60,7 +63,7 @@ class Pilot {
 
   Vec3 detour_{0};
   float detour_steps_ = 0;  // Left to go.
-  Side side_ = Side::kNone;
+  Flank side_ = Flank::kNone;
   float clear_run_ = 0;  // Metres since it last had to go round anything.
 
   bool round_a_body_ = false;  // So the detour ends as soon as it is past.

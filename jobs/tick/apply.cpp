@@ -41,6 +41,7 @@ Applied teleport(TickState& state, EntityId id) {
   if (Mover* mover = state.movers[slot].get()) {
     start_from_rest(*mover, entities.facing[slot]);
     mover->knockback = {};
+    mover->just_placed = true;
   }
   return kApplied;
 }
@@ -177,9 +178,7 @@ void apply(TickState& state, const TickInput& input) {
   apply_roster(state, input);
   for (const Row<Profile>& row : input.profiles) {
     const Profile* profile = state.world.find_profile(row.value.name);
-    if (profile != nullptr && needs_navmesh(*profile)) {
-      state.navigation.request(state.world, *profile);
-    }
+    if (profile != nullptr) state.navigation.bake_ahead(*profile);
   }
   apply_poses(state, input.poses);
   apply_rows(state, "poses.teleported", input.teleported, teleport);

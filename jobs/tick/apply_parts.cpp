@@ -26,12 +26,13 @@ void find_riders(TickState& state) {
 
 void apply_parts(TickState& state, const Rows<PartChange>& changes) {
   state.parts_changed = false;
-  if (changes.empty()) return;
   World& world = state.world;
   Scene& scene = world.scene;
+  if (changes.empty()) return state.navigation.follow_parts({}, world.time);
   find_riders(state);
 
   absl::flat_hash_map<PartId, std::optional<Transform>> before;  // Absent: it has been removed.
+  std::vector<PartId> named;
   apply_rows(state, "parts", changes, [&](TickState&, const PartChange& change) -> Applied {
     const auto id = scene.find_part(change.name);
     if (!id && !change.remove && scene.part_count() >= world.limits.max_parts) {
@@ -44,11 +45,13 @@ void apply_parts(TickState& state, const Rows<PartChange>& changes) {
                       std::move(problem->reason)};
     }
     if (change.remove) before[*id].reset();
+    named.push_back(id ? *id : *scene.find_part(change.name));
     return kApplied;
   });
   const std::uint64_t revision = scene.revision();
   scene.commit();
   state.parts_changed = scene.revision() != revision;
+  state.navigation.follow_parts(named, world.time);
 
   for (Slot slot = 0; slot < state.movers.size(); ++slot) {
     if (!state.movers[slot] || state.movers[slot]->ride.part == kNoPart) continue;

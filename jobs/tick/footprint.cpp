@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kWorldBytes = 64 << 10;  // Its tables and buffers while it is small.
 constexpr std::size_t kRelationBytes = 64;
-constexpr std::size_t kPartBytes = 1536;  // With its names, and its instance in the parts' BVH.
+constexpr std::size_t kPartBytes = 1792;  // With its names, and its instance in the parts' BVH.
 constexpr std::size_t kSettingsBytes = sizeof(Perception) + 320;  // With the longest key.
 constexpr std::size_t kPoseBytes = 48;                            // In the tick's input.
 constexpr std::size_t kMoveBytes = 128;  // In its output, with a claim and its places in lists.
@@ -122,7 +122,7 @@ Footprint footprint_of(const Simulation& simulation) {
   Footprint sum{kWorldBytes + world.scene.part_count() * kPartBytes +
                 world.relations.size() * kRelationBytes + world.entities.bytes() +
                 world.entities.population() * kPoseBytes + world.index.bytes() +
-                world.blackboards.bytes() +
+                world.blackboards.bytes() + state.navigation.bytes() +
                 bytes_of(state.movers, state.posed_slots, state.requests)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
   for (const auto& [slot, squad] : world.squads) {

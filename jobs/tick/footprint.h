@@ -23,7 +23,7 @@ struct Footprint {
   }
 };
 
-// Without the level and its navmeshes, which worlds share.
+// Without the level and its tiles, which worlds share.
 Footprint footprint_of(const WorldSetup& setup);
 // Visits every entity.
 Footprint footprint_of(const Simulation& simulation);

@@ -40,6 +40,7 @@ struct Mover {
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   bool falling = false;
+  bool just_placed = true;  // By a spawn or a teleport, and so perhaps only roughly.
 
   std::optional<Claim> claim;       // As it stands in the world's Claims.
   std::uint32_t granted = 0;        // Traces set aside for its plan this tick.
@@ -51,6 +52,7 @@ struct Mover {
   Vec3 velocity{0};
   Vec3 rounded_off{0};  // Of `advised`; see Moment.
 
+  Foothold foothold;  // At `advised`.
   FaceCache faces;  // A shortcut, which a plain world leaves empty.
 };
 

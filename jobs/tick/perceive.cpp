@@ -124,11 +124,12 @@ void perceive(TickState& state) {
 
   state.requests.clear();
   for (std::uint32_t kind = 0; kind < state.senses.size(); ++kind) refresh_or_line_up(state, kind);
-  if (state.backlog) line_up_waiting_plans(state);
+  if (std::exchange(state.backlog, false)) line_up_waiting_plans(state);
   const auto waiting = state.budget.serve(
       state.requests, [&](std::span<const Request> wave) { return run_wave(state, wave); },
       [&](std::span<Request> requests) { sharpen(state, requests); });
   for (const Request& request : waiting) {
+    state.backlog = true;
     if (request.sense != Request::kPlan) ++state.output.deferred;  // Plans have one more chance.
   }
   // Everyone in a crowd is due on the tick that it arrives.

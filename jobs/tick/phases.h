@@ -4,7 +4,7 @@
 //   index     serial     velocities are inferred and entities filed by place
 //   perceive  parallel   each sense refreshes its due entries, in batches
 //   merge     parallel   squads take in what their members know
-//   propose   parallel   NPCs review their orders' plans, and make new ones
+//   propose   parallel   NPCs review their orders' plans and make new ones, and ground is baked
 //   claim     serial     a spot goes to the lowest id that wants it
 //   step      parallel   each mover advances, among bodies at their start-of-tick poses
 //   collect   serial     blackboards, debug logs and changes fill the reply
@@ -42,10 +42,11 @@ struct TickState {
 
   // This tick's. Buffers are kept between ticks to spare the allocator.
   float seconds = 0;     // How far movers advance.
-  bool backlog = false;  // The last tick deferred something.
+  bool backlog = false;  // Something is waiting for traces.
   bool parts_changed = false;
   Stimuli stimuli;
   Budget budget;
+  Effort effort = 0;  // Left for plans and bakes.
   Watchlist watchlist;
   std::vector<Slot> movers_by_slot;
   std::vector<std::uint32_t> movers_by_place;  // Places in that list.
@@ -62,6 +63,12 @@ struct TickState {
 void apply(TickState& state, const TickInput& input);
 void perceive(TickState& state);
 void propose_goals(TickState& state);
+// Makes the plans of the unsettled movers, and bakes, for as long as the tick's effort lasts.
+void make_plans(TickState& state);
+Effort effort_for_a_tick(float seconds, std::size_t movers);
+inline constexpr Effort kEffortAPortal = 2;  // Of an escape.
+// One call of the order's plan(). Its effort includes that of its traces.
+Planned plan_order(TickState& state, Slot slot, Tracer& tracer, bool may_pause);
 void claim_spots(TickState& state);
 void step(TickState& state);
 void collect(TickState& state, const TickInput& input);

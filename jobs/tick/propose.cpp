@@ -10,23 +10,18 @@ namespace {
 // NPCs that lose their spot to a lower id plan again at once, serially. Past this many in one tick
 // they wait for the next.
 constexpr int kMostSecondThoughts = 64;
+constexpr Effort kEffortForSecondThoughts = 10'000;  // Besides what the plans have left.
 
-Planning planning_for(TickState& state, Slot slot, Tracer& tracer) {
+template <class Call>
+auto with_planning(TickState& state, Slot slot, Tracer& tracer, const Call& call) {
   Mover& mover = *state.movers[slot];
+  const Npc npc = mover.npc(state.world, slot);
+  const bool has_aim = mover.order->status().aim != OrderStatus::Aim::kNone;
+  std::optional<Footwork> footwork = has_aim ? state.navigation.footwork(npc.body, mover.foothold) : std::nullopt;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
-  return {mover.npc(state.world, slot),
-          mover.ride.offset,
-          tracer,
-          state.navigation,
-          state.claims,
-          mover.pilot,
-          mover.decisions,
-          state.watchlist.candidates(slot)};
-}
-
-void plan(TickState& state, Slot slot, Tracer& tracer) {
-  state.movers[slot]->order->plan(planning_for(state, slot, tracer));
-  state.movers[slot]->waiting_since = 0;
+  return call(*mover.order, Planning{npc, mover.ride.offset, tracer, footwork ? &*footwork : nullptr,
+                                     state.navigation, state.claims, mover.pilot, mover.decisions,
+                                     state.watchlist.candidates(slot)});
 }
 
 std::optional<Claim> wanted_claim(const Mover& mover, const Npc& npc) {
@@ -48,14 +43,14 @@ void list_movers(TickState& state) {
 // Returns whether its plan or its claim may change.
 bool review(TickState& state, Slot slot, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
-  const Planning planning = planning_for(state, slot, tracer);
-  if (!mover.order->review(planning)) {
+  const auto wants_plan = [](StandingOrder& order, const Planning& planning) { return order.review(planning); };
+  if (!with_planning(state, slot, tracer, wants_plan)) {
     mover.waiting_since = 0;
   } else if (mover.waiting_since == 0) {
     mover.waiting_since = state.world.tick;
   }
   return mover.waiting_since != 0 || mover.granted != 0 ||
-         mover.claim != wanted_claim(mover, planning.npc);
+         mover.claim != wanted_claim(mover, mover.npc(state.world, slot));
 }
 
 void review_all(TickState& state) {
@@ -78,38 +73,26 @@ void review_all(TickState& state) {
 
 }  // namespace
 
+Planned plan_order(TickState& state, Slot slot, Tracer& tracer, bool may_pause) {
+  if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
+  const Effort before = tracer.effort();
+  Planned planned = with_planning(state, slot, tracer, [&](StandingOrder& order, Planning planning) {
+    planning.may_pause = may_pause;
+    return order.plan(planning);
+  });
+  planned.effort += tracer.effort() - before;
+  if (planned.state == Planned::State::kDone) state.movers[slot]->waiting_since = 0;
+  return planned;
+}
+
 void propose_goals(TickState& state) {
-  const World& world = state.world;
-  state.navigation.advance_builds();
+  state.effort = effort_for_a_tick(state.seconds, state.mover_count);
+  state.effort -= state.navigation.bake(Ground::kUrgent, state.effort / 2);
+  state.navigation.begin_review(state.world.time);
   list_movers(state);
   review_all(state);
-
-  std::vector<Request> granted;
-  state.requests.clear();
-  for (const Slot slot : state.unsettled_movers) {
-    Mover& mover = *state.movers[slot];
-    const std::uint32_t set_aside = std::exchange(mover.granted, 0);
-    state.budget.refund(set_aside);
-    if (mover.waiting_since == 0) continue;
-    const Npc npc = mover.npc(world, slot);
-    const PlanNeeds needs = mover.order->needs(npc);
-    if (needs.navmesh) {
-      state.navigation.request(world, npc.profile);
-      state.navigation.prepare(world.scene, npc.profile);
-    }
-    (set_aside > 0 ? granted : state.requests)
-        .push_back({slot, Request::kPlan, 0, needs.most_traces, mover.waiting_since});
-  }
-  const auto run = [&](std::span<const Request> wave) {
-    std::uint64_t traces =
-        for_each_tracing(world.scene, wave.size(), 2,
-                         [&](std::size_t i, Tracer& tracer) { plan(state, wave[i].slot, tracer); });
-    traces += state.navigation.take_count();
-    state.output.traces += traces;
-    return traces;
-  };
-  state.budget.spend(run(granted));
-  state.output.deferred += state.budget.serve(state.requests, run).size();
+  state.navigation.add_wanted_sizes();
+  make_plans(state);
 }
 
 void claim_spots(TickState& state) {
@@ -128,19 +111,21 @@ void claim_spots(TickState& state) {
   Tracer tracer(world.scene);
   int second_thoughts = 0;
   std::uint64_t searched = 0;
+  Effort effort = std::max<Effort>(state.effort, 0) + kEffortForSecondThoughts;
   for (const Slot slot : claimants) {
     Mover& mover = *state.movers[slot];
     const Npc npc = mover.npc(world, slot);
     if (const Stake stake = *mover.order->stake(npc);
         !stake.occupied && state.claims.conflicts(stake.claim)) {
       const std::uint64_t most = tracer.traces() + searched + mover.order->needs(npc).most_traces;
-      if (++second_thoughts <= kMostSecondThoughts && most <= state.budget.left()) {
-        if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
-        // A claim can change with its holder's size, on a tick when nobody has planned.
-        state.navigation.prepare(world.scene, npc.profile);
-        plan(state, slot, tracer);
-        searched += state.navigation.take_count();
+      const bool has_traces = most <= state.budget.left();
+      if (++second_thoughts <= kMostSecondThoughts && has_traces && effort > 0) {
+        effort -= plan_order(state, slot, tracer, false).effort;
+        const std::uint64_t portals = state.navigation.take_count();
+        searched += portals;
+        effort -= kEffortAPortal * static_cast<Effort>(portals);
       } else {
+        state.backlog = state.backlog || !has_traces;
         mover.order->restart(world.entities.facing[slot]);
         mover.waiting_since = world.tick;
         ++state.output.deferred;

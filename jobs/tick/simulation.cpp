@@ -30,7 +30,7 @@ std::vector<EntryTable*> tables_of(TickState& state) {
 TickState::TickState(const WorldSetup& setup)
     : senses(make_senses(std::type_identity<Sense>())),
       world(setup, tables_of(*this)),
-      navigation(setup.navmeshes) {}
+      navigation(setup.tiles, world.scene) {}
 
 void TickState::remove_mover(Slot slot) {
   if (!movers[slot]) return;
@@ -51,12 +51,9 @@ void TickState::prefetch_movers(std::size_t i, std::size_t end) const {
 }
 
 Simulation::Simulation(WorldSetup setup) {
-  if (!setup.navmeshes) setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
+  if (!setup.tiles) setup.tiles = std::make_shared<TileStores>(setup.level);
   state_ = std::make_unique<TickState>(setup);
-  for (const Profile& profile : setup.profiles) {
-    if (needs_navmesh(profile)) state_->navigation.request(state_->world, profile);
-  }
-  state_->navigation.finish_builds();
+  state_->navigation.bake_level(setup.profiles, setup.check);
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -72,7 +69,6 @@ const TickOutput& Simulation::tick(const TickInput& input) {
   state.seconds = elapsed >= 1e-6 ? static_cast<float>(std::min(elapsed, kLongestTick)) : 0;
 
   TickOutput& output = state.output;
-  state.backlog = output.deferred > 0;
   output = {.moves = std::move(output.moves), .changes = std::move(output.changes)};
   PhaseSeconds& seconds = output.seconds;
   timed(seconds.apply, [&] { apply(state, input); });
@@ -108,7 +104,7 @@ MoverView Simulation::mover(Slot slot) const {
 
 const World& Simulation::world() const { return state_->world; }
 const Scene& Simulation::scene() const { return world().scene; }
-Navmeshes& Simulation::navmeshes() const { return state_->navigation.navmeshes(); }
+const Navigation& Simulation::navigation() const { return state_->navigation; }
 std::size_t Simulation::entity_count() const { return world().entities.population(); }
 
 const Profile* Simulation::find_profile(std::string_view name) const {

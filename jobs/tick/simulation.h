@@ -16,6 +16,7 @@
 
 namespace wary {
 
+class Navigation;
 class StandingOrder;
 struct TickState;
 
@@ -28,7 +29,7 @@ struct MoverView {
 
 class Simulation {
  public:
-  // Builds the navmeshes that the profiles need.
+  // Bakes the whole level for the profiles that ask for it.
   explicit Simulation(WorldSetup setup);
   Simulation(Simulation&&) noexcept;
   ~Simulation();
@@ -44,7 +45,7 @@ class Simulation {
   const TickState& state() const { return *state_; }
   const World& world() const;
   const Scene& scene() const;
-  Navmeshes& navmeshes() const;
+  const Navigation& navigation() const;
   const Profile* find_profile(std::string_view name) const;
   std::size_t entity_count() const;
   std::optional<double> time() const;  // Of the last tick.

@@ -33,14 +33,14 @@ bool is_echo(const Npc& npc, const Mover& mover) {
 // One mover's way through one tick.
 class MoverStep {
  public:
-  MoverStep(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, float seconds)
+  MoverStep(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, Footwork* footwork, float seconds)
       : npc_(npc),
         mover_(mover),
         intent_(intent),
         seconds_(seconds),
         legs_(tracer, npc.body,
               lies_still() ? std::span<const Bystander>()
-                           : bystanders_of(npc.world, npc.slot, reach())),
+                           : bystanders_of(npc.world, npc.slot, reach()), footwork),
         feet_(npc.feet) {
     if (!is_echo(npc, mover)) {
       mover.rounded_off = Vec3(0);
@@ -50,7 +50,6 @@ class MoverStep {
   }
 
   std::optional<Move> run() {
-    const Scene& scene = npc_.world.scene;
     const Vec3 posed = feet_;
     const bool drifting = mover_.knockback.speed() > 0;
     const Ride ride = std::exchange(mover_.ride, {});
@@ -58,16 +57,7 @@ class MoverStep {
       feet_ = carry(legs_.tracer(), walker_of(npc_.body), feet_, ride.offset, ride.part);
     }
     const std::uint64_t traces_before = legs_.tracer().traces();
-    const bool firm = mover_.faces.is_firm(scene, npc_.body, feet_);
-    if (!npc_.world.plain && !(firm && lies_still())) {
-      mover_.faces.look_around(legs_.tracer(), npc_.body, npc_.steering, feet_, mover_.velocity,
-                               seconds_);
-    }
-    if (!firm) {
-      const Vec3 wedged = std::exchange(feet_, legs_.ease_out(feet_));
-      mover_.order->jolted(feet_ - wedged, false);
-    }
-
+    const bool firm = find_footing();
     const Vec3 start = feet_;
     const Vec3 velocity = steer_and_drift();
     if (!firm || feet_ != start) mover_.faces.leave_footing();
@@ -77,7 +67,7 @@ class MoverStep {
       const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
                                legs_.tracer().traces() == traces_before;
       if (undisturbed && seconds_ > 0 && !npc_.world.plain) {
-        mover_.faces.note_footing(scene, npc_.body, feet_);
+        mover_.faces.note_footing(npc_.world.scene, npc_.body, feet_);
       }
     }
     mover_.falling = velocity == Vec3(0) && feet_ != start;
@@ -107,6 +97,27 @@ class MoverStep {
 
   bool is_idle() const { return intent_.state == MoveState::kDrifting; }
   bool lies_still() const { return intent_.lies_still && mover_.knockback.speed() == 0; }
+
+  // Puts its feet where they can be. Returns whether they are sure to have ground under them.
+  bool find_footing() {
+    const Scene& scene = npc_.world.scene;
+    const Vec3 posed = feet_;
+    const bool just_placed = !is_idle() && std::exchange(mover_.just_placed, false);
+    Footwork* footwork = legs_.footwork();
+    if (const auto footing = footwork != nullptr ? footwork->footing(scene, feet_) : std::nullopt) {
+      feet_ = *footing;
+      return true;
+    }
+    const bool firm = mover_.faces.is_firm(scene, npc_.body, feet_);
+    if (!npc_.world.plain && !(firm && lies_still())) {
+      mover_.faces.look_around(legs_.tracer(), npc_.body, npc_.steering, feet_, mover_.velocity, seconds_);
+    }
+    if (firm) return true;
+    if (just_placed && !npc_.body.flies) feet_ = unearth(legs_.tracer(), walker_of(npc_.body), feet_);
+    feet_ = Locomotion(legs_.tracer(), npc_.body).ease_out(feet_);
+    mover_.order->jolted(feet_ - posed, false);
+    return false;
+  }
 
   // How far from its body anything can matter this tick.
   float reach() const {
@@ -217,13 +228,20 @@ void advance(TickState& state, std::uint32_t row, Tracer& tracer) {
   const bool has_cause = intent.state != MoveState::kDrifting || mover.knockback.speed() > 0 ||
                          mover.falling || state.parts_changed;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
+  std::optional<Footwork> footwork;
+  if (intent.state != MoveState::kDrifting) footwork = state.navigation.footwork(npc.body, mover.foothold);
   const auto move =
-      has_cause ? MoverStep(npc, mover, intent, tracer, state.seconds).run() : std::nullopt;
+      has_cause ? MoverStep(npc, mover, intent, tracer, footwork ? &*footwork : nullptr, state.seconds).run() : std::nullopt;
+  mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
   if (!move) return;
   mover.advised = move->position;
   state.output.moves.set(row, *move);
+}
+
+void prefetch_early(const Mover& mover) {
+  mover.foothold.revision != 0 ? prefetch(mover.foothold.place.polygon) : mover.faces.prefetch_places();
 }
 
 // Closes the gaps that movers with no move left, and lets go of those who have drifted to rest.
@@ -255,8 +273,10 @@ void step(TickState& state) {
   const auto advance_run = [&](std::size_t i, std::size_t end, Tracer& tracer) {
     for (; i < end; ++i) {
       state.prefetch_movers(i, end);
-      if (i + 2 < end) mover_at(i + 2).faces.prefetch_places();
-      if (i + 1 < end) mover_at(i + 1).faces.prefetch_faces(state.world.scene);
+      if (i + 2 < end) prefetch_early(mover_at(i + 2));
+      if (i + 1 < end && mover_at(i + 1).foothold.revision == 0) {
+        mover_at(i + 1).faces.prefetch_faces(state.world.scene);
+      }
       advance(state, rows[i], tracer);
       is_plain_row[rows[i]] = mover_at(i).move_row != Mover::kNoMove && mover_at(i).ever_ordered;
     }

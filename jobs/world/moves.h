@@ -22,7 +22,7 @@ enum class MoveState : std::uint8_t {
 };
 
 // What became of the route that find_path or the escape planner was asked for. From kNavmeshPending
-// on there is none: the NPC steers straight at its goal, or flees by the sample planner.
+// on there is none: the NPC makes straight for its goal, or flees by the sample planner.
 enum class RouteStatus : std::uint8_t {
   kNone,  // None was asked for.
   kWhole,

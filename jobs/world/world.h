@@ -9,6 +9,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "geometry/checkpoint.h"
 #include "geometry/trace/scene.h"
 #include "jobs/world/blackboards.h"
 #include "jobs/world/entities.h"
@@ -18,7 +19,7 @@
 
 namespace wary {
 
-class Navmeshes;
+class TileStores;
 
 struct WorldSetup {
   std::shared_ptr<const Level> level;
@@ -26,9 +27,10 @@ struct WorldSetup {
   std::vector<Relation> relations;  // At most Relations::kMost.
   std::uint64_t seed = 0;
   WorldLimits limits;
-  std::shared_ptr<Navmeshes> navmeshes;  // To share with other worlds on the level. May be null.
+  std::shared_ptr<TileStores> tiles;  // To share with other worlds on the level. May be null.
   bool plain = false;  // Takes no shortcuts. The answers are the same, and slower to come.
   MemoryGrant grant;   // For contacts, which poses alone can multiply. Null: no limit.
+  Checkpoint check;    // While the level is baked for its profiles.
 };
 
 // It stays listed after its last member leaves. Squads do not nest.

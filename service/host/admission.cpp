@@ -85,8 +85,8 @@ void CallGuard::check_caller(Clock::time_point now) {
   if (caller_left_) throw caller_has_gone();
 }
 
-void CallGuard::check_build() {
-  const Clock::time_point now = Clock::now();
+void CallGuard::check_bake() {
+  const Clock::time_point now = started_ = Clock::now();
   check_caller(now);
   if (seconds_between(came_, now) <= limits_.max_navmesh_seconds) return;
   throw Refusal(StatusCode::kResourceExhausted, "",
@@ -99,7 +99,7 @@ void CallGuard::start_clock() {
   check_caller(started_);
 }
 
-void CallGuard::check() {
+void CallGuard::check_time() {
   const Clock::time_point now = Clock::now();
   check_caller(now);
   if (seconds_between(started_, now) > limits_.max_query_seconds) {
@@ -107,6 +107,11 @@ void CallGuard::check() {
                   "a query runs for at most " + number_text(limits_.max_query_seconds) +
                       " s (--max-query-seconds); ask for fewer rows");
   }
+}
+
+void CallGuard::check() {
+  check_time();
+  const Clock::time_point now = Clock::now();
   const Clock::time_point held_up = turns_.held_up_since();
   if (held_up < now && seconds_between(held_up, now) > limits_.max_tick_wait_seconds) {
     throw Refusal(StatusCode::kResourceExhausted, "",

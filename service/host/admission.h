@@ -92,12 +92,13 @@ class CallGuard {
 
   // While the call waits.
   void check_caller() { check_caller(Clock::now()); }
-  // Between the tiles of a navmesh.
-  void check_build();
+  // Between the steps of a bake. That time does not count as a query's.
+  void check_bake();
 
   // Once a query has its turn, and then between rows.
   void start_clock();
   void check();
+  void check_time();  // For one that holds up no tick.
 
  private:
   // Asking costs a system call, so a short query never does.
@@ -111,7 +112,7 @@ class CallGuard {
   const std::thread::id own_thread_ = std::this_thread::get_id();
   const Clock::time_point came_ = Clock::now();
   Clock::time_point next_asking_ = came_ + kBetweenAskings;  // That thread's alone.
-  Clock::time_point started_;
+  std::atomic<Clock::time_point> started_;
   std::atomic<bool> caller_left_ = false;
 };
 

@@ -1,8 +1,8 @@
 #include "service/host/hosted_level.h"
 
+#include "geometry/ground/tile_store.h"
 #include "geometry/inspection.h"
 #include "geometry/trace/wall_map.h"
-#include "geometry/walk/navmesh_build.h"
 #include "service/base/log.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/reader.h"
@@ -55,15 +55,16 @@ v1::Level describe(const LevelData& data, const Extent& extent, const ServerLimi
 }
 
 // Worlds share a level's navmeshes, so together those have a share like one world's.
-NavmeshAccount navmesh_account(const std::string& level, const std::shared_ptr<Account>& account) {
-  const auto reserve = [level, account](std::size_t bytes) {
+TileAccount tile_account(const std::string& level, const std::shared_ptr<Account>& account) {
+  const auto warned = std::make_shared<std::atomic<bool>>();
+  const auto take = [level, account, warned](std::size_t bytes) {
     const Account* short_one = account->take(bytes, Use::kContents);
-    if (short_one == nullptr) return true;
-    log::warn("a navmesh of level " + quote(level) + " " +
-              short_one->shortage(bytes, Use::kContents).what());
-    return false;
+    if (short_one != nullptr && !warned->exchange(true)) {
+      log::warn("a navmesh of level " + quote(level) + " " + short_one->shortage(bytes, Use::kContents).what());
+    }
+    return short_one == nullptr;
   };
-  return {reserve, [account](std::ptrdiff_t bytes) { account->adjust(bytes); }};
+  return {take, [account](std::size_t bytes) { account->adjust(-static_cast<std::ptrdiff_t>(bytes)); }};
 }
 
 }  // namespace
@@ -100,17 +101,9 @@ HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
   const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
   for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
   hosted.memory->set(bytes.data + built + hosted.level->walls().bytes());
-  hosted.navmeshes = std::make_shared<Navmeshes>(
-      hosted.level, navmesh_account(upload.name, share_of(server, limits, "its set of navmeshes")));
+  hosted.tiles = std::make_shared<TileStores>(
+      hosted.level, tile_account(upload.name, share_of(server, limits, "its set of navmeshes")));
   return hosted;
-}
-
-std::shared_ptr<NavmeshBuild> afford_navmesh(Navmeshes& navmeshes, const Walker& walker) {
-  std::shared_ptr<NavmeshBuild> build = navmeshes.find(walker);
-  if (!build->is_refused()) return build;
-  throw Refusal(StatusCode::kResourceExhausted, "",
-                "there is no memory for the navmesh of a body of this size (--max-world-share of "
-                "--max-memory-mib)");
 }
 
 }  // namespace wary

@@ -12,15 +12,13 @@
 
 namespace wary {
 
-class NavmeshBuild;
-class Navmeshes;
-struct Walker;
+class TileStores;
 
 struct HostedLevel {
   std::shared_ptr<Holding> memory;
   std::shared_ptr<const Level> level;
   v1::Level description;
-  std::shared_ptr<Navmeshes> navmeshes;       // Shared by its worlds.
+  std::shared_ptr<TileStores> tiles;  // Shared by its worlds.
   std::shared_ptr<const LevelData> uploaded;  // Null unless an observer needs it.
 };
 
@@ -38,8 +36,5 @@ struct LevelUpload {
 // Waits for the build. Throws Refusal.
 HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
                         const std::shared_ptr<Account>& server);
-
-// Starts no work. Throws Refusal if there is no memory for this navmesh.
-std::shared_ptr<NavmeshBuild> afford_navmesh(Navmeshes& navmeshes, const Walker& walker);
 
 }  // namespace wary

@@ -1,7 +1,6 @@
 #include "service/host/hosted_world.h"
 
 #include <random>
-#include <set>
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
@@ -22,16 +21,6 @@ std::string new_epoch() {
   return absl::StrCat(absl::Hex(random(), absl::kZeroPad8), absl::Hex(random(), absl::kZeroPad8));
 }
 
-// Those that a new world will build. They are accounted for while they are held.
-std::set<std::shared_ptr<NavmeshBuild>> afford_navmeshes(const WorldSetup& setup) {
-  std::set<std::shared_ptr<NavmeshBuild>> builds;
-  for (const Profile& profile : setup.profiles) {
-    if (!needs_navmesh(profile) || builds.size() == Navigation::kMostNavmeshes) continue;
-    builds.insert(afford_navmesh(*setup.navmeshes, walker_of(profile.body)));
-  }
-  return builds;
-}
-
 }  // namespace
 
 HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLevel& level,
@@ -45,17 +34,22 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   call_account_->account = share_of(server, options.limits, "this world");
   WorldSetup setup = wire::read_world_setup(reader_, request);
   setup.level = level.level;
-  setup.navmeshes = level.navmeshes;
+  setup.tiles = level.tiles;
   setup.plain = options.plain;
   description_.set_name(request.name());
   description_.set_level(request.level());
   description_.set_epoch(new_epoch());
   for (const Profile& profile : setup.profiles)
     add_warnings(profile, *description_.mutable_warnings());
-  const auto navmeshes = afford_navmeshes(setup);
   CallGuard guard(options.limits, turns_, gone);
-  for (const auto& navmesh : navmeshes) build(*navmesh, guard);
-  ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, call_account_->account);
+  setup.check = [&] { guard.check_bake(); };
+  try {
+    ticker_ = std::make_unique<Ticker>(std::move(setup), reader_, workers_, call_account_->account);
+  } catch (const NoRoomToBake& error) {
+    level.tiles->drop_idle();
+    throw Refusal(StatusCode::kResourceExhausted, "",
+                  absl::StrCat(error.what(), " (--max-world-share of --max-memory-mib)"));
+  }
   accounted_bytes_ = ticker_->accounted_bytes();
   touch();
 }
@@ -171,36 +165,42 @@ void HostedWorld::check_order(const v1::TickRequest& request) const {
 
 // ---- Queries
 
-void HostedWorld::run_query(
-    const CallerGone& gone, const NeedsNavmesh& needs,
-    const std::function<void(const Simulation&, const Checkpoint&)>& answer) {
-  const QueuePlace place(queries_, reader_.limits().max_queue, "queries for this world");
-  const absl::Cleanup mark_use = [&] { touch(); };
-  CallGuard guard(reader_.limits(), turns_, gone);
-  // The permit comes first, so that no tick waits behind a query that is itself waiting.
-  const FairSemaphore::Permit permit(query_permits_, [&] { guard.check_caller(); });
+// The permit comes before any turn, so that no tick waits behind a query that is itself waiting.
+HostedWorld::QueryCall::QueryCall(HostedWorld& world, const CallerGone& gone)
+    : world_(world),
+      place_(world.queries_, world.reader_.limits().max_queue, "queries for this world"),
+      guard_(world.reader_.limits(), world.turns_, gone),
+      permit_(world.query_permits_, [&] { guard_.check_caller(); }) {}
 
-  // A navmesh is built between turns, so that ticks go on meanwhile. One of them may change the
-  // profile, so it is asked about again.
-  for (std::shared_ptr<NavmeshBuild> navmesh;;) {
-    std::shared_lock turn(turns_);
-    expect_whole();
-    const Simulation& world = ticker_->simulation();
-    if (const std::optional<Walker> walker = needs ? needs(world) : std::nullopt) {
-      navmesh = afford_navmesh(*level_.navmeshes, *walker);
-      if (!navmesh->is_finished()) {
-        turn.unlock();
-        build(*navmesh, guard);
-        continue;
-      }
-    }
-    guard.start_clock();
-    return workers_.run([&] { answer(world, [&] { guard.check(); }); });
-  }
+void HostedWorld::QueryCall::answer(const std::function<void(const Simulation&, const Checkpoint&)>& work) {
+  world_.read([&](const Simulation& simulation) {
+    guard_.start_clock();
+    world_.workers_.run([&] { work(simulation, [&] { guard_.check(); }); });
+  });
 }
 
-void HostedWorld::build(NavmeshBuild& navmesh, CallGuard& guard) {
-  if (!navmesh.is_finished()) workers_.run([&] { navmesh.finish([&] { guard.check_build(); }); });
+void HostedWorld::QueryCall::aside(const std::function<void(const Checkpoint&, const Checkpoint&)>& work) {
+  guard_.start_clock();
+  world_.workers_.run([&] { work([&] { guard_.check_time(); }, [&] { guard_.check_bake(); }); });
+}
+
+v1::PlanFleeResponse HostedWorld::query(const v1::PlanFleeRequest& request, const CallerGone& gone) {
+  QueryCall call(*this, gone);
+  std::optional<wire::FleeQuery> flee;
+  read([&](const Simulation& world) { flee.emplace(reader_, world, request); });
+  call.aside([&](const Checkpoint& /*check*/, const Checkpoint& check_bake) { flee->bake(check_bake); });
+  v1::PlanFleeResponse reply;
+  call.answer([&](const Simulation& world, const Checkpoint& check) { reply = flee->answer(world, check); });
+  return reply;
+}
+
+v1::FindPathResponse HostedWorld::query(const v1::FindPathRequest& request, const CallerGone& gone) {
+  QueryCall call(*this, gone);
+  std::optional<wire::PathQuery> paths;
+  read([&](const Simulation& world) { paths.emplace(reader_, world, request); });
+  v1::FindPathResponse reply;
+  call.aside([&](const Checkpoint& check, const Checkpoint& check_bake) { reply = paths->answer(check, check_bake); });
+  return reply;
 }
 
 void HostedWorld::read(const std::function<void(const Simulation&)>& read) {

@@ -29,6 +29,8 @@ struct RegistryOptions {
   unsigned threads = 0;              // 0: one for each core that this process may use.
   bool plain = false;                // Worlds take no shortcuts; see WorldSetup.
   std::vector<Observer*> observers;  // They outlive the Registry.
+  std::string cache;  // A folder for baked tiles, or empty.
+  std::uint32_t cache_max_mib = 1024;
 };
 
 class HostedWorld {
@@ -71,25 +73,35 @@ class HostedWorld {
   // Any request that wire::answer takes. Throws Refusal.
   template <class Request>
   auto query(const Request& request, const CallerGone& gone) {
-    NeedsNavmesh needs;
-    if constexpr (requires(const Simulation& world) { wire::navmesh_needed(world, request); }) {
-      needs = [&](const Simulation& world) { return wire::navmesh_needed(world, request); };
-    }
     decltype(wire::answer(reader_, std::declval<Simulation&>(), request, {})) reply;
-    run_query(gone, needs, [&](const Simulation& world, const Checkpoint& check) {
+    QueryCall(*this, gone).answer([&](const Simulation& world, const Checkpoint& check) {
       reply = wire::answer(reader_, world, request, check);
     });
     return reply;
   }
+  v1::PlanFleeResponse query(const v1::PlanFleeRequest& request, const CallerGone& gone);
+  v1::FindPathResponse query(const v1::FindPathRequest& request, const CallerGone& gone);
 
   void read(const std::function<void(const Simulation&)>& read);
 
  private:
-  using NeedsNavmesh = std::function<std::optional<Walker>(const Simulation&)>;
+  // A query's place in the queue and among the threads, for as long as it runs.
+  class QueryCall {
+   public:
+    QueryCall(HostedWorld& world, const CallerGone& gone);
+    ~QueryCall() { world_.touch(); }
 
-  void run_query(const CallerGone& gone, const NeedsNavmesh& needs,
-                 const std::function<void(const Simulation&, const Checkpoint&)>& answer);
-  void build(NavmeshBuild& navmesh, CallGuard& guard);
+    // Between two ticks.
+    void answer(const std::function<void(const Simulation&, const Checkpoint&)>& work);
+    // While ticks go on.
+    void aside(const std::function<void(const Checkpoint& check, const Checkpoint& check_bake)>& work);
+
+   private:
+    HostedWorld& world_;
+    const QueuePlace place_;
+    CallGuard guard_;
+    const FairSemaphore::Permit permit_;
+  };
 
   // For whoever has a turn.
   void expect_whole() const;

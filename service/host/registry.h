@@ -14,6 +14,7 @@
 
 #include "service/base/timers.h"
 #include "service/base/workers.h"
+#include "service/host/bake_cache.h"
 #include "service/host/hosted_level.h"
 #include "service/host/hosted_world.h"
 #include "service/wire/level_assembler.h"
@@ -129,6 +130,8 @@ class Registry {
   std::multiset<std::string> creating_;
   std::set<std::string> lasting_;
   std::deque<std::string> expired_;  // The last few, so that their clients can be told why.
+
+  std::optional<BakeCache> cache_;  // Last, since it saves the levels' tiles as it goes.
 };
 
 }  // namespace wary

@@ -4,7 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "geometry/walk/navmesh_build.h"
+#include "geometry/ground/tile_store.h"
 #include "service/base/log.h"
 #include "service/host/digest.h"
 #include "service/host/registry.h"
@@ -48,6 +48,7 @@ v1::Level Registry::Upload::finish(const Deliver& deliver) {
         std::ranges::any_of(registry_.options_.observers, &Observer::needs_uploaded_levels);
     level = build_level({name, digest, std::move(data), std::move(memory_), keep},
                         registry_.limits(), registry_.account_);
+    if (registry_.cache_) registry_.cache_->serve(digest, level->tiles);
   }
   const v1::Level& description = level->description;
   if (!deliver(description)) throw Refusal(StatusCode::kCancelled, "", "the upload was cancelled");
@@ -95,6 +96,7 @@ v1::DeleteLevelResponse Registry::delete_level(const v1::DeleteLevelRequest& req
     }
     levels_.erase(request.name());
   }
+  if (cache_) cache_->save();
   log::info("level " + quote(request.name()) + " deleted");
   return_memory_soon();
   return {};
@@ -125,15 +127,15 @@ void Registry::expect_room_for_level(const std::string& name) const {
       absl::StrCat("the server holds at most ", limits().max_levels, " levels (--max-levels)"));
 }
 
-// Two passes drop a build that no call has come back for, so within --max-stall-seconds.
+// Two passes drop a bake that no call has come back for, so within --max-stall-seconds.
 void Registry::drop_abandoned_navmeshes() {
-  std::vector<std::shared_ptr<Navmeshes>> all;
+  std::vector<std::shared_ptr<TileStores>> all;
   {
     const std::lock_guard guard(mutex_);
-    for (const auto& [name, level] : levels_) all.push_back(level.navmeshes);
+    for (const auto& [name, level] : levels_) all.push_back(level.tiles);
   }
-  for (const auto& navmeshes : all) {
-    if (navmeshes->drop_abandoned()) return_memory_soon();
+  for (const auto& tiles : all) {
+    if (tiles->drop_abandoned()) return_memory_soon();
   }
   constexpr float kLeastSeconds = 0.05F;
   const float seconds = std::max(limits().max_stall_seconds / 2, kLeastSeconds);

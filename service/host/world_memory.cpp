@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "jobs/orders/navigation.h"
-#include "service/host/hosted_level.h"
 
 namespace wary {
 namespace {
@@ -38,7 +36,6 @@ void WorldMemory::admit(const Simulation& world, TickInput& input, wire::Rejecti
       return false;
     };
   };
-  admit_navmeshes(world, input, rejections);
   admit_contents(world, input, admit_for(Use::kContents));
   admit_events(world, input, admit_for(Use::kEvents));
   admit_noises(world, input, rejections);
@@ -82,20 +79,6 @@ const Account* WorldMemory::take(const Simulation& world, const Footprint& more,
   }
   if (short_one == nullptr) coming_ += more;
   return short_one;
-}
-
-void WorldMemory::admit_navmeshes(const Simulation& world, TickInput& input,
-                                  wire::Rejections& rejections) {
-  std::erase_if(input.profiles, [&](const Row<Profile>& row) {
-    if (!needs_navmesh(row.value)) return false;
-    try {
-      afford_navmesh(world.navmeshes(), walker_of(row.value.body));
-      return false;
-    } catch (const Refusal& refusal) {
-      rejections.add("profiles", row.index, [&] { return refusal; });
-      return true;
-    }
-  });
 }
 
 // Every listener might hear every noise. With no room for that, each hears only its loudest few.

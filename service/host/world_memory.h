@@ -26,7 +26,6 @@ class WorldMemory {
  private:
   const Account* grow(std::size_t bytes, Use use);
   const Account* take(const Simulation& world, const Footprint& more, Use use);
-  void admit_navmeshes(const Simulation& world, TickInput& input, wire::Rejections& rejections);
   void admit_noises(const Simulation& world, TickInput& input, wire::Rejections& rejections);
   void measure(const Simulation& world);
 

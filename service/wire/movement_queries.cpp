@@ -30,6 +30,12 @@ const Profile& find_profile(const Simulation& world, const std::string& name) {
   return *profile;
 }
 
+const Body& find_walker(const Simulation& world, const std::string& profile) {
+  const Body& body = find_profile(world, profile).body;
+  if (body.flies) Path("profile").refuse(quote(profile) + " flies; paths are for walkers");
+  return body;
+}
+
 std::vector<Vec3> read_threats(const Reader& reader, const Floats& xyz, std::size_t rows) {
   expect_xyz(xyz, rows, "threats", "positions");
   return read_points(reader, xyz, "threats");
@@ -138,22 +144,29 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
   return out;
 }
 
-v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::PlanFleeRequest& request, const Checkpoint& check) {
-  const Profile& profile = find_profile(world, request.profile());
-  const FleeSettings& flee = profile.flee;
-  const std::vector<Vec3> positions = read_points(reader, request.positions(), "positions");
-  const std::vector<Vec3> threats = read_threats(reader, request.threats(), positions.size());
-  const std::size_t corners = flee.corners ? corner_traces(profile.body, *flee.corners) : 0;
+FleeQuery::FleeQuery(const Reader& reader, const Simulation& world, const v1::PlanFleeRequest& request)
+    : reader_(reader),
+      request_(request),
+      profile_(find_profile(world, request.profile())),
+      positions_(read_points(reader, request.positions(), "positions")),
+      threats_(read_threats(reader, request.threats(), positions_.size())) {
+  const FleeSettings& flee = profile_.flee;
+  const std::size_t corners = flee.corners ? corner_traces(profile_.body, *flee.corners) : 0;
   const std::size_t escape = flee.planner == Planner::kEscape ? kTracesAnEscape : 0;
-  expect_traces(reader, positions.size(), corners + escape + kTracesASample * flee.attempts,
-                "positions");
+  expect_traces(reader, positions_.size(), corners + escape + kTracesASample * flee.attempts, "positions");
+  if (flee.planner == Planner::kEscape && !profile_.body.flies) terrain_.emplace(world, profile_.body);
+}
 
-  auto plans = query::plan_flee(world, profile, positions, threats, request.seed(), check);
+void FleeQuery::bake(const Checkpoint& check) {
+  if (terrain_) ground_ = query::chart_escapes(*terrain_, profile_.flee, positions_, check);
+}
+
+v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint& check) const {
+  auto plans = query::plan_flee(world, profile_, ground_.get(), positions_, threats_, request_.seed(), check);
   v1::PlanFleeResponse out;
-  RouteWriter routes(reader);
+  RouteWriter routes(reader_);
   for (std::size_t row = 0; row < plans.size(); ++row) {
-    const Vec3 goal = reader.frame().point_out(plans[row].goal);
+    const Vec3 goal = reader_.frame().point_out(plans[row].goal);
     const MoveState state = plans[row].state;
     v1::FleePlan& plan = *out.add_plans();
     plan.set_state(to_wire(state));
@@ -161,48 +174,38 @@ v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
     write_vec(goal, *plan.mutable_goal());
     if (state == MoveState::kHidden || state == MoveState::kCornered) continue;
     plans[row].corners.push_back(plans[row].goal);
-    routes.write(xyz_row(request.positions().data(), row), plans[row].corners, *plan.mutable_path(),
+    routes.write(xyz_row(request_.positions().data(), row), plans[row].corners, *plan.mutable_path(),
                  "positions");
   }
   return out;
 }
 
-v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::FindPathRequest& request, const Checkpoint& check) {
-  const Profile& profile = find_profile(world, request.profile());
-  if (profile.body.flies)
-    Path("profile").refuse(quote(profile.name) + " flies; paths are for walkers");
-  const std::vector<Vec3> starts = read_points(reader, request.starts(), "starts");
-  expect_xyz(request.goals(), starts.size(), "goals", "starts");
-  const std::vector<Vec3> goals = read_points(reader, request.goals(), "goals");
-  expect_traces(reader, starts.size(), kTracesAPath, "starts");
+PathQuery::PathQuery(const Reader& reader, const Simulation& world, const v1::FindPathRequest& request)
+    : reader_(reader),
+      request_(request),
+      terrain_(world, find_walker(world, request.profile())),
+      starts_(read_points(reader, request.starts(), "starts")) {
+  expect_xyz(request.goals(), starts_.size(), "goals", "starts");
+  goals_ = read_points(reader, request.goals(), "goals");
+  expect_traces(reader, starts_.size(), kTracesAPath, "starts");
+}
 
-  const auto paths = query::find_path(world, profile.body, starts, goals, check);
+v1::FindPathResponse PathQuery::answer(const Checkpoint& check, const Checkpoint& check_bake) const {
+  const auto paths = query::find_path(terrain_, starts_, goals_, check, check_bake);
   v1::FindPathResponse out;
-  RouteWriter routes(reader);
+  RouteWriter routes(reader_);
   for (std::size_t row = 0; row < paths.size(); ++row) {
     const auto& [status, points] = paths[row];
     v1::FoundPath& found = *out.add_paths();
     found.set_status(to_wire(status));
     if (status != RouteStatus::kWhole && status != RouteStatus::kPartial) continue;
-    routes.write(xyz_row(request.starts().data(), row), points, *found.mutable_path(), "starts");
+    routes.write(xyz_row(request_.starts().data(), row), points, *found.mutable_path(), "starts");
     float length = 0;
     for (std::size_t i = 0; i < points.size(); ++i)
-      length += glm::distance(i > 0 ? points[i - 1] : starts[row], points[i]);
-    found.set_length(reader.frame().length_out(length));
+      length += glm::distance(i > 0 ? points[i - 1] : starts_[row], points[i]);
+    found.set_length(reader_.frame().length_out(length));
   }
   return out;
-}
-
-std::optional<Walker> navmesh_needed(const Simulation& world, const v1::PlanFleeRequest& request) {
-  const Profile& profile = find_profile(world, request.profile());
-  if (profile.body.flies || profile.flee.planner != Planner::kEscape) return std::nullopt;
-  return walker_of(profile.body);
-}
-
-std::optional<Walker> navmesh_needed(const Simulation& world, const v1::FindPathRequest& request) {
-  const Profile& profile = find_profile(world, request.profile());
-  return profile.body.flies ? std::nullopt : std::optional(walker_of(profile.body));
 }
 
 }  // namespace wary::wire

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "geometry/checkpoint.h"
-#include "jobs/tick/simulation.h"
+#include "jobs/queries/queries.h"
 #include "service/wire/reader.h"
 #include "wary/v1/blackboard.pb.h"
 #include "wary/v1/queries.pb.h"
@@ -34,13 +34,40 @@ v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& worl
                                     const Checkpoint& check = {});
 v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
                              const v1::FindCoverRequest& request, const Checkpoint& check = {});
-v1::PlanFleeResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::PlanFleeRequest& request, const Checkpoint& check = {});
-v1::FindPathResponse answer(const Reader& reader, const Simulation& world,
-                            const v1::FindPathRequest& request, const Checkpoint& check = {});
 
-// The body whose navmesh answer() would build, if any.
-std::optional<Walker> navmesh_needed(const Simulation& world, const v1::PlanFleeRequest& request);
-std::optional<Walker> navmesh_needed(const Simulation& world, const v1::FindPathRequest& request);
+// These two may have to bake. Each is read from the world, and then lets it tick on while it does.
+
+class FleeQuery {
+ public:
+  // The reader and the request outlive it.
+  FleeQuery(const Reader& reader, const Simulation& world, const v1::PlanFleeRequest& request);
+
+  void bake(const Checkpoint& check);
+  v1::PlanFleeResponse answer(const Simulation& world, const Checkpoint& check) const;
+
+ private:
+  const Reader& reader_;
+  const v1::PlanFleeRequest& request_;
+  const Profile profile_;
+  const std::vector<Vec3> positions_;
+  const std::vector<Vec3> threats_;
+  std::optional<query::Terrain> terrain_;
+  std::unique_ptr<Ground> ground_;
+};
+
+class PathQuery {
+ public:
+  // The reader and the request outlive it.
+  PathQuery(const Reader& reader, const Simulation& world, const v1::FindPathRequest& request);
+
+  v1::FindPathResponse answer(const Checkpoint& check, const Checkpoint& check_bake) const;
+
+ private:
+  const Reader& reader_;
+  const v1::FindPathRequest& request_;
+  const query::Terrain terrain_;
+  const std::vector<Vec3> starts_;
+  std::vector<Vec3> goals_;
+};
 
 }  // namespace wary::wire

@@ -27,6 +27,9 @@ void idle_server();
 void many_worlds();
 void escape_plans();
 void escape_crowd();
+void spikes();
+void short_routes();
+void long_routes();
 
 // Freedoom 2's MAP12, read once.
 const SurveyedLevel& map12();

@@ -34,6 +34,9 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"split", "forty worlds of 250 NPCs against one of 10,000", wary::bench::many_worlds},
     {"plans", "an escape plan, against Detour's path query", wary::bench::escape_plans},
     {"escape", "the standard tick with its walkers on escape", wary::bench::escape_crowd},
+    {"spikes", "the worst tick under orders that could make one long", wary::bench::spikes},
+    {"routes", "routes on MAP12, against Detour", wary::bench::short_routes},
+    {"hills", "baking 2 km of hills, and routes across them against Detour", wary::bench::long_routes},
 });
 
 int usage() {

@@ -20,7 +20,7 @@ namespace {
 // Any Doom coordinate on this grid is exact as a float.
 constexpr double kGridPerUnit = 256;
 
-std::vector<Segment> segments_of(const Map& map) {
+std::vector<GridSegment> segments_of(const Map& map) {
   const auto snapped = [&](std::int64_t vertex) {
     constexpr double kFarthest = kGridLimit / kGridPerUnit;
     const glm::dvec2 at = map.vertices[vertex];
@@ -29,10 +29,18 @@ std::vector<Segment> segments_of(const Map& map) {
     }
     return GridPoint(std::llround(at.x * kGridPerUnit), std::llround(at.y * kGridPerUnit));
   };
-  std::vector<Segment> segments;
+  std::vector<GridSegment> segments;
   segments.reserve(map.lines.size());
   for (const Line& line : map.lines) segments.push_back({snapped(line.from), snapped(line.to)});
   return segments;
+}
+
+Triangulation triangulated(const Map& map) {
+  try {
+    return Triangulation(segments_of(map));
+  } catch (const Triangulation::Tangled& tangled) {
+    fail("the map's {}", tangled.what());
+  }
 }
 
 struct Claim {
@@ -150,7 +158,7 @@ class Regions {
 
 }  // namespace
 
-FloorPlan::FloorPlan(const Map& map) : triangles_(segments_of(map)) {
+FloorPlan::FloorPlan(const Map& map) : triangles_(triangulated(map)) {
   Regions regions(map, triangles_);
   sectors_.reserve(triangles_.edge_count());
   for (int edge = 0; edge < triangles_.edge_count(); ++edge) {

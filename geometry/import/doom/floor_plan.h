@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "geometry/import/doom/map.h"
-#include "geometry/import/doom/triangulation.h"
+#include "geometry/triangulation.h"
 #include "geometry/vec.h"
 
 namespace wary::importer::doom {

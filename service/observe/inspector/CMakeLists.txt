@@ -31,7 +31,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTIE
 set_target_properties(wary_inspector_page PROPERTIES
   CXX_COMPILER_LAUNCHER "" EXPORT_COMPILE_COMMANDS OFF)
 
-add_library(wary_inspector inspector.cpp packets.cpp page.cpp reading.cpp watch.cpp)
+add_library(wary_inspector inspector.cpp navmesh_view.cpp packets.cpp page.cpp reading.cpp watch.cpp)
 target_link_libraries(wary_inspector
   PUBLIC wary_host
   PRIVATE wary_http wary_inspector_page wary_floor nlohmann_json::nlohmann_json)

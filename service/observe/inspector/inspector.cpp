@@ -7,6 +7,7 @@
 
 #include "service/host/registry.h"
 #include "service/observe/floor/floor.h"
+#include "service/observe/inspector/navmesh_view.h"
 #include "service/observe/inspector/packets.h"
 #include "service/observe/inspector/page.h"
 #include "service/observe/inspector/reading.h"
@@ -97,6 +98,8 @@ http::Response Inspector::data(Registry& registry, const http::Request& request)
     packet = list_worlds(registry);
   } else if (call == "GET level") {
     packet = level(request);
+  } else if (call == "GET navmesh") {
+    packet = navmesh(registry, request);
   } else if (call == "GET snapshot") {
     packet = snapshot(registry, request);
   } else if (call == "POST drag") {
@@ -120,6 +123,28 @@ std::string Inspector::level(const http::Request& request) {
                       return inspector::pack_level(*level, floor.points(), floor.grid().spacing());
                     })
       .get();
+}
+
+// For the size of the NPC that is named, if that walks.
+std::string Inspector::navmesh(Registry& registry, const http::Request& request) {
+  const std::shared_ptr<inspector::Watch> watch = watch_named_by(request);
+  const Vec3 centre(coordinate(request, "x"), 0, coordinate(request, "z"));
+  const auto npc = parameter<EntityId>(request, "npc");
+  const std::lock_guard one_at_a_time(survey_mutex_);
+  std::optional<query::Terrain> terrain;
+  registry.read_world(watch->name(), [&](const Simulation& world) {
+    if (&world.scene().level() != watch->level().get()) throw world_has_ended();
+    const Entities& entities = world.world().entities;
+    const Slot slot = npc ? entities.slot_of(*npc) : kNoSlot;
+    terrain.emplace(world, slot != kNoSlot && !entities.body[slot]->flies ? *entities.body[slot] : Body());
+  });
+  inspector::NavmeshView view;
+  Workers::run_alone([&] {
+    view = inspector::view_navmesh(*terrain, centre, [&] {
+      if (request.caller_gone()) throw Refusal(StatusCode::kCancelled, "", "the page has gone");
+    });
+  });
+  return inspector::pack_navmesh(view);
 }
 
 // Empty if the page has seen the last tick.

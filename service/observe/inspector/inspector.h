@@ -45,12 +45,13 @@ class Inspector : public Observer {
 
   http::Response data(Registry& registry, const http::Request& request);
   std::string level(const http::Request& request);
+  std::string navmesh(Registry& registry, const http::Request& request);
   std::string snapshot(Registry& registry, const http::Request& request);
   void drag(const http::Request& request) const;
   std::shared_ptr<inspector::Watch> watch_named_by(const http::Request& request);
 
   const std::optional<Draggable> draggable_;
-  std::mutex survey_mutex_;  // One level is surveyed at a time.
+  std::mutex survey_mutex_;  // One survey or navmesh is made at a time.
   std::mutex mutex_;         // Guards watches_.
   std::map<std::string, std::shared_ptr<inspector::Watch>> watches_;  // By epoch.
 };

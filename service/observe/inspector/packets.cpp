@@ -178,6 +178,14 @@ std::string pack_worlds(std::span<const WorldName> worlds) {
   return Packet().finish({{"worlds", each(worlds, describe)}});
 }
 
+std::string pack_navmesh(const NavmeshView& view) {
+  Packet packet(std::span(view.triangles).size_bytes());
+  packet.add("triangles", "f32", view.triangles);
+  packet.add("islands", "u32", view.islands);
+  packet.add("drops", "f32", view.drops);
+  return packet.finish({{"radius", view.walker.capsule.radius}, {"reach", view.reach}});
+}
+
 std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing) {
   std::size_t bytes = floor.size_bytes();
   for (const Mesh& mesh : level.meshes()) {

@@ -19,6 +19,7 @@ struct WorldName {
 std::string pack_worlds(std::span<const WorldName> worlds);
 // `floor` is points on a grid, `spacing` apart. Throws Refusal if the level is too large to send.
 std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing);
+std::string pack_navmesh(const NavmeshView& view);
 std::string pack_snapshot(const Snapshot& snapshot);
 
 }  // namespace wary::inspector

@@ -98,6 +98,14 @@ struct NpcView {
   std::vector<EntryView> blackboard;
 };
 
+struct NavmeshView {
+  Walker walker;
+  float reach = 0;  // Metres each way.
+  std::vector<Triangle> triangles;
+  std::vector<std::uint32_t> islands;  // By triangle. The largest is 0.
+  std::vector<Segment> drops;
+};
+
 struct Instant {
   std::uint64_t tick = 0;
   double time = 0;

@@ -20,6 +20,7 @@ struct ServeOptions {
   ServerOptions server{.http = "127.0.0.1:7452"};
   std::optional<unsigned> threads;
   std::optional<std::uint32_t> record_max_mib;
+  std::optional<std::uint32_t> cache_max_mib;
   double drain_seconds = 0;
   std::string log_level = "info";
   std::string log_format = "text";
@@ -65,6 +66,9 @@ void warn_of_idle_settings(const ServeOptions& options, const std::vector<std::s
   if (options.record_max_mib && server.record.empty()) {
     log::warn("--record-max-mib does nothing without --record");
   }
+  if (options.cache_max_mib && server.cache.empty()) {
+    log::warn("--cache-max-mib does nothing without --cache");
+  }
   if (!environment_variable("WARY_TLS_CA").empty() && server.tls_client_ca.empty()) {
     log::warn("WARY_TLS_CA is only for commands that dial; mutual TLS needs WARY_TLS_CLIENT_CA");
   }
@@ -83,6 +87,7 @@ void serve(ServeOptions& options, const std::vector<std::string>& variables) {
   options.server.token = environment_variable("WARY_TOKEN");
   options.server.threads = options.threads.value_or(0);
   if (options.record_max_mib) options.server.record_max_mib = *options.record_max_mib;
+  if (options.cache_max_mib) options.server.cache_max_mib = *options.cache_max_mib;
   exit_on_stop_signals();
   std::optional<ImportedLevel> imported = read_level(options.file);
 
@@ -167,6 +172,9 @@ void add_serve(Command parent) {
       "--record-max-mib", options.record_max_mib, {1, 1 << 24},
       fmt::format("Of all recordings in that folder; there, recording stops (default {})",
                   server.record_max_mib));
+  command.option("--cache", server.cache, "Keep baked navmeshes in this folder, across restarts").takes("DIR");
+  command.option("--cache-max-mib", options.cache_max_mib, {1, 1 << 24},
+                 fmt::format("Of that folder; the longest unused go first (default {})", server.cache_max_mib));
   command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
                  "After SIGTERM, fail health checks but go on serving for this long");
   command.choice("--log-level", options.log_level, {"debug", "info", "warn", "error", "off"},

@@ -5,9 +5,9 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include "geometry/walk/flood.h"
+#include "geometry/ground/flood.h"
 #include "geometry/walk/fly.h"
-#include "geometry/walk/navmesh_build.h"
+#include "jobs/queries/queries.h"
 
 namespace wary {
 namespace {
@@ -20,22 +20,21 @@ constexpr int kTries = 2000;
 constexpr int kRoomTries = 200;
 
 // The square metres of navmesh that a walker there can get to, counted no further than is enough.
-float room_around(const Terrain& terrain, Vec3 feet) {
-  const Navmesh& mesh = terrain.mesh();
-  const auto start = mesh.locate(feet);
+float room_around(const Navmesh& navmesh, Vec3 feet) {
+  const auto start = navmesh.locate(feet, {1, 1, 1});
   if (!start) return 0;
-  Flood flood(terrain, *start);
-  std::set<PolygonId> reached;
+  Flood flood(navmesh, *start);
+  std::set<const Polygon*> reached;
   float area = 0;
   for (auto node = flood.next(); node && area < kLeastArea; node = flood.next()) {
-    const PolygonId polygon = flood[*node].polygon;
-    if (reached.insert(polygon).second) area += area_of(mesh.polygons()[polygon]);
+    const Polygon* polygon = flood[*node].polygon;
+    if (reached.insert(polygon).second) area += polygon->area();
     flood.spread(*node);
   }
   return area;
 }
 
-std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain& terrain,
+std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Terrain& terrain, const Navmesh& navmesh,
                                bool flyers, Dice& dice) {
   const auto npc = floor.spot(tracer, dice);
   if (!npc) return std::nullopt;
@@ -57,25 +56,25 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const Terrain
   const Vec3 eyes = kUp * body.eye_height;
   if (apart < kLeastApart || apart > kMostApart ||
       tracer.blocked({start.npc + eyes, start.threat + eyes}, Channel::kSight) ||
-      room_around(terrain, *npc) < kLeastArea) {
+      room_around(navmesh, *npc) < kLeastArea) {
     return std::nullopt;
   }
   if (flyers) {
     if (!fly(tracer, capsule_of(body), start.threat, start.npc - start.threat).complete)
       return std::nullopt;
-  } else if (const auto path = find_path(terrain, *threat, *npc); !path || !path->complete) {
+  } else if (query::find_path(terrain, {&*threat, 1}, {&*npc, 1})[0].status != RouteStatus::kWhole) {
     return std::nullopt;
   }
   return start;
 }
 
-std::string why_no_start(Tracer& tracer, const Floor& floor, const Terrain& terrain) {
+std::string why_no_start(Tracer& tracer, const Floor& floor, const Navmesh& navmesh) {
   if (floor.points().empty()) return "the level has no floor; `wary level info` may say why";
   Dice dice(0);
   float most = 0;
   for (int i = 0; i < kRoomTries && most < kLeastArea; ++i) {
     const auto spot = floor.spot(tracer, dice);
-    if (spot) most = std::max(most, room_around(terrain, *spot));
+    if (spot) most = std::max(most, room_around(navmesh, *spot));
   }
   const auto whole = [](double number) { return std::to_string(static_cast<long>(number)); };
   if (most >= kLeastArea) {
@@ -95,19 +94,20 @@ std::string why_no_start(Tracer& tracer, const Floor& floor, const Terrain& terr
 Arena::Arena(std::shared_ptr<const Level> level, const Floor& floor, const ArenaOptions& options)
     : level_(std::move(level)),
       options_(options),
-      navmeshes_(std::make_shared<Navmeshes>(level_)),
+      tiles_(std::make_shared<TileStores>(level_)),
       oracle_(level_->data()) {
-  const Scene scene(level_);
-  const auto build = navmeshes_->find(walker_of(Body()));
-  const Terrain terrain(build->finish(), scene);
-  Tracer tracer(scene);
+  const Simulation world({.level = level_, .tiles = tiles_});
+  const query::Terrain terrain(world, Body());
+  Ground ground(terrain.tiles);
+  ground.bake_now(terrain.parts, tiles_of(*level_, ground.navmesh().tiling(), terrain.parts));
+  Tracer tracer(world.scene());
   for (std::size_t i = 0; i < options.starts; ++i) {
     Dice dice(options.seed, i);
     std::optional<Start> start;
     for (int tries = 0; !start && tries < kTries; ++tries) {
-      start = try_start(tracer, floor, terrain, options.flyers, dice);
+      start = try_start(tracer, floor, terrain, ground.navmesh(), options.flyers, dice);
     }
-    if (!start) throw std::runtime_error(why_no_start(tracer, floor, terrain));
+    if (!start) throw std::runtime_error(why_no_start(tracer, floor, ground.navmesh()));
     starts_.push_back(*start);
   }
 }

@@ -71,7 +71,7 @@ class Arena {
 
   std::shared_ptr<const Level> level_;
   ArenaOptions options_;
-  std::shared_ptr<Navmeshes> navmeshes_;
+  std::shared_ptr<TileStores> tiles_;
   Oracle oracle_;
   std::vector<Start> starts_;
 };

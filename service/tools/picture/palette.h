@@ -27,6 +27,12 @@ inline constexpr Color kGreen = rgb(0x0B8A5F);
 inline constexpr Color kGrey = rgb(0x6B7585);
 inline constexpr Color kWhite = rgb(0xFFFFFF);
 
+// The largest island of a navmesh is the first, and no other has its colour.
+inline Color island(std::size_t rank) {
+  constexpr std::array kOthers{kRed, kPurple, rgb(0xE07B00), kGreen, rgb(0xD6409F), rgb(0x8A8400)};
+  return rank == 0 ? kBlue : kOthers[(rank - 1) % kOthers.size()];
+}
+
 // From the lowest floor, at 0, to the highest, at 1.
 inline Color floor(float share) {
   constexpr std::array kStops{rgb(0xC0D3E1), rgb(0xD9E7E2), rgb(0xF1EEDB), rgb(0xF6D9AE)};

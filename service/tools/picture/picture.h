@@ -19,6 +19,9 @@
 
 namespace wary {
 
+class Navmesh;
+struct Polygon;
+
 struct PictureOptions {
   std::string title;
   std::string subtitle;
@@ -37,6 +40,8 @@ class Picture {
   void line(Vec3 from, Vec3 to, Color color, float width = 2);
   void dot(Vec3 point, Color color, float width = 9);
   void ring(Vec3 centre, float radius_meters, Color color, float width = 1.5F);
+  // Where it lies on the floors that are shown. Returns how many of its islands do.
+  std::size_t navmesh(const Navmesh& navmesh);
   // Beside `point`.
   void label(Vec3 point, std::string_view text);
   // Adds to the legend.
@@ -51,6 +56,7 @@ class Picture {
 
  private:
   bool under_floor(Vec3 point) const;
+  void outline(const Polygon& polygon);
 
   PictureOptions options_;
   Frame game_frame_;

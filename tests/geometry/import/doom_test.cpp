@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "geometry/import/doom/triangulation.h"
+#include "geometry/triangulation.h"
 #include "geometry/trace/scene.h"
 #include "tests/geometry/import/samples.h"
 #include "tests/geometry/import/scratch.h"
@@ -188,13 +188,13 @@ TEST(Doom, RealPwads) {
 
 // On a small grid, most segments cross, touch or overlap.
 TEST(Triangulation, KeepsTangledSegmentsWholeAndTrianglesUpright) {
-  using importer::doom::GridPoint;
+  using GridPoint;
   Dice dice(4);
   for (int round = 0; round < 300; ++round) {
     const auto point = [&] { return GridPoint(dice.below(9) * 256, dice.below(9) * 256); };
-    std::vector<importer::doom::Segment> segments(1 + dice.below(30));
+    std::vector<GridSegment> segments(1 + dice.below(30));
     for (auto& segment : segments) segment = {point(), point()};
-    const importer::doom::Triangulation plan(segments);
+    const Triangulation plan(segments);
 
     std::vector<GridPoint> covered(segments.size(), GridPoint{0});
     for (int edge = 0; edge < plan.edge_count(); ++edge) {

@@ -3,11 +3,10 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/threat_map.h"
 #include "jobs/senses/eye.h"
 #include "service/tools/games/arena.h"
-#include "tests/jobs/flee/scenes.h"
+#include "tests/jobs/scenes.h"
 #include "tests/jobs/trails.h"
 #include "tests/support/real_level_cases.h"
 
@@ -108,16 +107,17 @@ TEST(Escape, FindsNewCoverWhenFlanked) {
 
 TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
   const auto level = std::make_shared<const Level>(screen());
-  const auto navmeshes = std::make_shared<Navmeshes>(level);
+  const auto tiles = std::make_shared<TileStores>(level);
   const Scene scene(level);
   Tracer tracer(scene);
   const auto hidden = [&](Vec3 threat, Vec3 feet) {
     return is_hidden(tracer, threat + kUp * Body().eye_height, Body(), feet);
   };
   int cases = 0;
-  for (const Polygon& polygon : navmeshes->find(Walker())->finish().polygons()) {
+  const auto ground = baked(level);
+  for (const Polygon* polygon : polygons_of(ground->navmesh())) {
     // The threat goes where the polygon's middle is only just in the wall's shadow.
-    const Vec3 spot = polygon.centre;
+    const Vec3 spot = polygon->centre;
     Vec3 threat(8, 0, -4);
     Vec3 too_far(8, 0, 14);
     if (!hidden(threat, spot) || hidden(too_far, spot)) continue;
@@ -125,7 +125,7 @@ TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
       const Vec3 middle = (threat + too_far) / 2.0F;
       (hidden(middle, spot) ? threat : too_far) = middle;
     }
-    Game game(WorldSetup{level, {{"npc", {}, {}, {}, kEscape}}, {}, 1, {}, navmeshes});
+    Game game(WorldSetup{level, {{"npc", {}, {}, {}, kEscape}}, {}, 1, {}, tiles});
     game.spawn(1, "npc", 1, spot + Vec3(0, 0, 0.015F));
     game.order(1, Flee{.positions = {threat}});
     EXPECT_LT(game.run_until(1, kHidden, 5), 4) << spot;
@@ -136,9 +136,8 @@ TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
 
 TEST(Escape, NeverRunsThroughAThreatToASpotBeyondAShortRange) {
   const auto level = std::make_shared<const Level>(LevelBuilder().ground(20));
-  NavmeshBuild build(level, Walker());
+  const auto ground = baked(level);
   const Scene scene(level);
-  const Terrain terrain(build.finish(), scene);
   Tracer tracer(scene);
   const Body body;
   Dice dice(1);
@@ -149,7 +148,7 @@ TEST(Escape, NeverRunsThroughAThreatToASpotBeyondAShortRange) {
     Vec3 from = dice.in({{-15, 0, -15}, {15, 0, 15}});
     const Vec3 way = dice.heading();
     const Threat threat{from + way * dice.between(2, 4), body, -way * (i % 2 * 3.6F)};
-    ThreatMaps maps(terrain);
+    ThreatMaps maps(ground->navmesh());
     Situation situation{{tracer, body}, from, {&threat, 1}, settings, 1};
     situation.mesh = kWhole;
     situation.maps = &maps;
@@ -240,22 +239,22 @@ TEST(Escape, ALeashHoldsEveryPlanner) {
   }
 }
 
-TEST(Escape, FallsBackOffTheNavmeshAndWithoutOneAndSaysSo) {
-  const LevelData raft = LevelBuilder().ground(15).part("raft").floor({-9, -9}, {9, 9}, 5);
-  const LevelData only_raft = LevelBuilder().part("raft").floor({-9, -9}, {9, 9}, 5);
-  for (const auto& [level, why] :
-       {std::pair(raft, kOffNavmesh), std::pair(only_raft, kNoNavmesh)}) {
-    Game game = fleeing(level, {0, 5, 0}, {-3, 5, 0});
-    game.run(1);
-    EXPECT_EQ(game.move(1).route, why);
-    EXPECT_GT(game.position(1).x, 2);
+TEST(Escape, RunsOnAPartAtRestAndFallsBackOnOneThatMoves) {
+  Game game = fleeing(LevelBuilder().ground(15).part("raft").floor({-9, -9}, {9, 9}, 5), {0, 5, 0}, {-3, 5, 0});
+  game.run(0.2);
+  EXPECT_EQ(game.move(1).route, kWhole);
+  for (int i = 1; i < 35; ++i) {
+    game.add(&TickInput::parts, {"raft", "", Transform{.offset = {0, 0, 0.02F * i}}});
+    game.tick();
   }
+  EXPECT_EQ(game.move(1).route, kOffNavmesh);
+  EXPECT_GT(glm::distance(game.position(1), game.position(kThreat)), 5);
 }
 
 TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
   Game game(house(false), {{"npc", {}, {}, {}, kEscape}});
   for (EntityId id = 1; id <= 2; ++id) {
-    game.spawn(id, "npc", 1, {0, 0, 2.0F * id - 3});
+    game.spawn(id, "npc", 1, {0, 0, 6.0F * id - 9});
     game.order(id, Flee{.positions = {{3, 0, 0}}});
     game.add(&TickInput::debug_of, id);
   }
@@ -311,7 +310,7 @@ TEST(Escape, AnswersAreTheSameAtAnyThreadCountWhetherOrNotTheNavmeshIsCached) {
   WorldSetup setup{std::make_shared<Level>(house(false).mesh("screen").wall({8, -8}, {8, 8})),
                    {{"npc", {}, {}, {}, kEscape}, {"flyer", {.flies = true}, {}, {}, kEscape}}};
   const std::vector<float> alone = play_crowd(setup, 1);
-  setup.navmeshes = std::make_shared<Navmeshes>(setup.level);
+  setup.tiles = std::make_shared<TileStores>(setup.level);
   EXPECT_TRUE(play_crowd(setup, 2) == alone);
   EXPECT_TRUE(play_crowd(setup, 8) == alone);
 }
@@ -326,9 +325,8 @@ TEST(Arena, SaysWhyALevelHasNoStart) {
     }
     return "";
   };
-  // 433 square metres of floor, but a body's centre keeps half a metre from its edge.
-  EXPECT_THAT(why(LevelBuilder().ground(10.4F)),
-              testing::ContainsRegex("connected area has 3[89][0-9] .*21 m by 21 m"));
+  EXPECT_THAT(why(LevelBuilder().ground(9.9F)),
+              testing::ContainsRegex("connected area has 3[89][0-9] .*20 m by 20 m"));
   EXPECT_THAT(why(LevelBuilder().wall({0, 0}, {5, 0})), testing::HasSubstr("no floor"));
   LevelBuilder maize = LevelBuilder().ground(12).mesh("maize", {.walk_through = true});
   for (int i = -12; i <= 12; i += 2) maize.wall({i, -12}, {i, 12}).wall({-12, i}, {12, i});

@@ -4,32 +4,30 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "geometry/walk/navmesh_build.h"
 #include "jobs/flee/sightlines.h"
 #include "jobs/flee/threat_map.h"
-#include "tests/jobs/flee/scenes.h"
+#include "tests/jobs/scenes.h"
 
 namespace wary::test {
 namespace {
 
 TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
   const auto level = std::make_shared<const Level>(forest(12, 3).wall({3, -8}, {3, 8}));
-  NavmeshBuild build(level, Walker());
-  const Navmesh& mesh = build.finish();
-  const Scene scene(level);
-  const Terrain terrain(mesh, scene);
-  const Place threat = mesh.locate(Vec3(0)).value();
+  const auto ground = baked(level);
+  const Navmesh& mesh = ground->navmesh();
+  const Game game(WorldSetup{level});
+  const Reach near_by{1, 1, 1};
+  const Place threat = mesh.locate(Vec3(0), near_by).value();
 
-  ThreatMap outward(terrain, threat);
-  EXPECT_EQ(outward.distance_to(mesh.locate({-9, 0, 9}).value(), 5), 5);
+  ThreatMap outward(mesh, threat);
+  EXPECT_EQ(outward.distance_to(mesh.locate({-9, 0, 9}, near_by).value(), 5), 5);
   EXPECT_EQ(outward.take_count(), 0U);
-  EXPECT_EQ(outward.distance_to(mesh.locate({4.2F, 0, 0}).value(), 5), 5);  // Behind the wall.
+  EXPECT_EQ(outward.distance_to(mesh.locate({4.2F, 0, 0}, near_by).value(), 5), 5);  // Behind the wall.
   const std::uint32_t near = outward.take_count();
 
   std::vector<Place> places;
-  for (PolygonId id = 0; id < mesh.polygons().size(); ++id)
-    places.push_back({id, mesh.polygons()[id].centre});
-  ThreatMap shared(terrain, threat);
+  for (const Polygon* polygon : polygons_of(mesh)) places.push_back({polygon, polygon->centre});
+  ThreatMap shared(mesh, threat);
   std::vector<float> answers(places.size());
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 4);
   tbb::task_arena(4).execute([&] {
@@ -39,7 +37,7 @@ TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
   for (std::size_t i = places.size(); i-- > 0;) {
     EXPECT_EQ(outward.distance_to(places[i], 40), answers[i]);
     const float length =
-        length_of(threat.point, find_path(terrain, threat.point, places[i].point)->points);
+        length_of(threat.point, path_in(game, threat.point, places[i].point).points);
     // Posts are its worst case: each portal keeps the way past only one side of them.
     EXPECT_NEAR(answers[i], length, 0.2F * length + 0.1F) << places[i].point;
   }

@@ -6,6 +6,7 @@ import { find, write } from "./dom.js";
 import { Feed } from "./feed.js";
 import { showStatus, showWorlds } from "./header.js";
 import { showLegend } from "./legend.js";
+import { NavmeshView } from "./navmesh.js";
 import { Overlay } from "./overlay.js";
 import { showPanel } from "./panel.js";
 import { Pointer } from "./pointer.js";
@@ -36,6 +37,10 @@ const feed = new Feed({
 let latest = null;
 let seeking = false; // The camera goes to the picked entity once it is known where that is.
 let textIsDue = false;
+
+new NavmeshView(stage, cutaway, () =>
+  latest && feed.shown ? { epoch: feed.shown.epoch, npc: feed.npc, revision: latest.revision } : null,
+);
 
 function openStage() {
   try {

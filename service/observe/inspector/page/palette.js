@@ -25,6 +25,13 @@ export const ACTIVITIES = [
   { name: "drifting", color: "#8b5cf6" },
 ];
 
+const ISLANDS = [BLOCKED, STEERING, "#e07b00", CLEAR, "#d6409f", "#8a8400"];
+
+/** The largest island of a navmesh is the first, and no other has its colour. @param {number} rank */
+export function islandColor(rank) {
+  return rank === 0 ? ROUTE : ISLANDS[(rank - 1) % ISLANDS.length];
+}
+
 const TEAMS = [
   "#8a63e8",
   "#1f6fe0",

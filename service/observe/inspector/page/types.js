@@ -84,4 +84,13 @@
  * @property {Float32Array} [partTransforms] Twelve each: three axes and an offset.
  */
 
+/**
+ * @typedef {object} Navmesh
+ * @property {Float32Array} triangles Nine each.
+ * @property {Uint32Array} islands By triangle. The largest is 0.
+ * @property {Float32Array} drops Six each: the brink and the landing.
+ * @property {number} radius Of the walker.
+ * @property {number} reach Metres each way that it covers.
+ */
+
 export {};

@@ -1,0 +1,54 @@
+// The lines that bound the free ground. Floors lie over one another, so the ground is first cut by
+// height into sheets, each of which can be drawn on one plan.
+#pragma once
+
+#include "geometry/ground/bake/lattice.h"
+#include "geometry/triangulation.h"
+
+namespace wary::bake {
+
+inline constexpr int kGridInACell = 256;  // Outlines are on a finer grid than the lattice.
+inline constexpr int kGridInARadius = kGridInACell * Tiling::kCellsInARadius;
+inline constexpr int kGridInATile = kGridInACell * Tiling::kCells;
+
+// What is on one side of a line: a sheet's number, or one of these.
+using Beyond = int;
+inline constexpr Beyond kNextTile = -1;
+inline constexpr Beyond kWall = -2;
+inline constexpr Beyond kLedge = -3;
+
+// The heights at which the ground is cut. No sheet has a ceiling within half a body of its top.
+class Sheets {
+ public:
+  Sheets() = default;
+  Sheets(Site& site, const Lattice& lattice);
+
+  int count() const { return static_cast<int>(tops_.size()) + 1; }
+  int at(float y) const {
+    return static_cast<int>(std::lower_bound(tops_.begin(), tops_.end(), y) - tops_.begin());
+  }
+
+  // Over the first, and up to the second.
+  std::pair<float, float> heights_of(int sheet) const {
+    return {sheet > 0 ? tops_[sheet - 1] : -kInfinity, sheet + 1 < count() ? tops_[sheet] : kInfinity};
+  }
+
+ private:
+  std::vector<float> tops_;  // The last sheet has none.
+};
+
+// A line from one junction to the next, or all the way round and back to its first point.
+struct Chain {
+  struct Point {
+    GridPoint at;
+    bool at_ledge = false;  // In a simplified chain: the line from here to the next is.
+  };
+
+  std::vector<Point> points;
+  int left;      // A sheet.
+  Beyond right;  // A lower sheet, kNextTile or kWall.
+};
+
+Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets, std::vector<Chain>& chains);
+
+}  // namespace wary::bake

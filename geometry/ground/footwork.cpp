@@ -1,0 +1,110 @@
+#include "geometry/ground/footwork.h"
+
+#include <algorithm>
+
+#include "geometry/trace/sweep.h"
+
+namespace wary {
+namespace {
+
+constexpr float kBeside = 0.6F;    // Radii from the navmesh that the capsule can be.
+constexpr float kHovering = 0.1F;  // Of its height. A game's own character may float a little.
+constexpr float kGettingOn = 1.5F;  // Radii.
+
+enum Slot : std::uint8_t { kHome, kStart, kEnd };
+
+}  // namespace
+
+Footwork::Footwork(const Ground& ground, const Furniture& furniture, const Foothold& last)
+    : ground_(&ground), furniture_(&furniture) {
+  if (last.revision == ground.navmesh().revision()) known_[kEnd] = {last.place.point, last.place};
+}
+
+Foothold Footwork::foothold(Vec3 feet) const {
+  for (const Known& known : known_) {
+    if (known.feet == feet && known.is_on_it() && known.nearest.point == feet) {
+      return {known.nearest, ground_->navmesh().revision()};
+    }
+  }
+  return {};
+}
+
+const Footwork::Known& Footwork::find(Vec3 feet) {
+  Known& found = known_[known_[kHome].feet.x == kInfinity ? kHome : kStart];
+  if (known_[kHome].feet == feet) return known_[kHome];
+  if (known_[kStart].feet == feet) return known_[kStart];
+  if (known_[kEnd].feet == feet) return found = known_[kEnd];
+
+  const Navmesh& navmesh = ground_->navmesh();
+  const auto [radius, height] = navmesh.walker().capsule;
+  const TileKey key = navmesh.tiling().key_at(feet);
+  if (navmesh.tile(key) == nullptr) {
+    ground_->want(key, Ground::kUseful);
+    return found = {feet};
+  }
+  const Reach reach{kBeside * radius, kHovering * height, std::min(navmesh.gait().rise(), height / 2)};
+  return found = {feet, navmesh.locate(feet, reach).value_or(Place())};
+}
+
+bool Footwork::is_disturbed(const Scene& scene, const Segment& path) const {
+  const Box around = ground_->navmesh().gait().surroundings(path).grown(Vec3(ground_->navmesh().tiling().cell()));
+  return furniture_->is_moving_in(scene, around) || ground_->is_stale_in(around);
+}
+
+std::optional<Vec3> Footwork::footing(const Scene& scene, Vec3 feet) {
+  const Known& known = find(feet);
+  if (!known.is_on_it() || is_disturbed(scene, {feet, feet})) return std::nullopt;
+  const Place place = known.nearest;
+  if (std::abs(place.point.y - feet.y) <= kGraze) return feet;
+  known_[kEnd] = {place.point, place};
+  return place.point;
+}
+
+std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3 offset,
+                                         bool whole_only) {
+  using End = Stroll::End;
+  const Vec3 feet = from.feet;
+  const Vec3 to = feet + horizontal(offset);
+  const Stroll stroll = ground_->navmesh().walk(from.nearest, from.is_on_it() ? offset : to - from.nearest.point);
+  if (stroll.end == End::kUnbaked) ground_->want(stroll.missing, Ground::kUseful);
+  const bool complete = stroll.end == End::kComplete;
+  const bool sure = complete || (!whole_only && (stroll.end == End::kWall || stroll.end == End::kLedge));
+  const Vec3 end = stroll.place.point;
+  if (!sure || is_disturbed(tracer.scene(), {feet, end})) return std::nullopt;
+
+  known_[kEnd] = {end, stroll.place};
+  const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};
+  tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : to}, hit, !complete});
+  return Progress{end, complete, stroll.normal};
+}
+
+Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
+  const Known& from = find(feet);
+  const auto progress = from.is_on_it() ? stroll(tracer, from, offset, true) : std::nullopt;
+  return progress ? *progress : walk(tracer, walker, feet, offset);
+}
+
+Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
+  const Known& from = find(feet);
+  const auto progress = from.nearest.polygon != nullptr ? stroll(tracer, from, offset, false) : std::nullopt;
+  return progress ? *progress : walk(tracer, walker, feet, offset);
+}
+
+bool Footwork::leads_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot) {
+  const auto is_there = [&](Vec3 end) { return std::abs(end.y - spot.y) < walker.capsule.height / 2; };
+  if (!find(feet).is_on_it()) {
+    const Vec3 offset = horizontal(spot - feet);
+    const float share = kGettingOn * walker.capsule.radius / std::max(glm::length(offset), 1e-6F);
+    const Progress progress = walk(tracer, walker, feet, offset * std::min(share, 1.0F));
+    if (!progress.complete || share >= 1) return progress.complete && is_there(progress.feet);
+    feet = progress.feet;
+  }
+  const Known& from = find(feet);
+  if (!from.is_on_it()) return false;
+  const Stroll stroll = ground_->navmesh().walk_roughly(from.nearest, spot - feet);
+  const Box& bounds = stroll.place.polygon->bounds;
+  return stroll.end == Stroll::End::kComplete &&
+         is_there(kUp * std::clamp(spot.y, bounds.min.y, bounds.max.y));
+}
+
+}  // namespace wary

@@ -1,0 +1,128 @@
+#include "geometry/ground/furniture.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace wary {
+namespace {
+
+constexpr float kJitter = 0.004F;  // Metres. A physics engine's crate never lies quite still.
+
+bool has_moved(const Box& prefab, const Transform& from, const Transform& to) {
+  const Box shifts = Transform{to.linear - from.linear, to.offset - from.offset}(prefab);
+  return !Box{Vec3(-kJitter), Vec3(kJitter)}.contains(shifts);
+}
+
+}  // namespace
+
+Furnishing Arrangement::furnishing_in(const Box& box) const {
+  std::vector<const Piece*> pieces;
+  for (const std::uint32_t place : pieces_->tree.overlapping(box)) {
+    pieces.push_back(&pieces_->by_place[place]);
+  }
+  std::ranges::sort(pieces, {}, &Piece::part);
+  Furnishing furnishing;
+  for (const Piece* piece : pieces) {
+    if (piece->gate && furnishing.gates.size() < Furnishing::kMostGates) {
+      furnishing.gates.push_back(*piece->gate);
+      furnishing.gate_parts.push_back(piece->part);
+    } else if (enabled_[piece->part]) {
+      furnishing.solids.push_back(piece->placement);
+    }
+  }
+  return furnishing;
+}
+
+std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
+  std::uint64_t shut = 0;
+  for (std::size_t i = 0; i < furnishing.gate_parts.size(); ++i) {
+    if (enabled_[furnishing.gate_parts[i]]) shut |= std::uint64_t{1} << i;
+  }
+  return shut;
+}
+
+Furniture::Furniture(const Scene& scene) {
+  for (PartId id = 0; id < scene.part_count(); ++id) review(scene, id, 0);
+  changes_ = {};
+}
+
+void Furniture::come_to_rest(const Level& level, Tracked& part) {
+  part.motion = kAtRest;
+  part.gate = part.ever_disabled ? gate_of(level, part.placement) : std::nullopt;
+  changes_.push_back(part.bounds);
+  pieces_ = {};
+}
+
+void Furniture::review(const Scene& scene, PartId id, double time) {
+  if (id >= parts_.size()) {
+    parts_.resize(id + 1);
+    enabled_.resize(id + 1);
+  }
+  Tracked& part = parts_[id];
+  const Level& level = scene.level();
+  const Placement now{scene.mesh_of(id), scene.part(id).transform};
+  const bool enabled = scene.part(id).enabled;
+  if (now.mesh != part.placement.mesh) {
+    if (!part.bounds.empty()) changes_.push_back(part.bounds);
+    pieces_ = {};
+    part = {now, {}, {}, time, kAtRest, !enabled};
+    enabled_[id] = enabled;
+    if (now.mesh != kNoMesh) part.bounds = level.prefab_faces(now.mesh).bounds(now.transform);
+    if (!part.bounds.empty()) come_to_rest(level, part);
+    return;
+  }
+  if (part.bounds.empty()) return;
+
+  const FaceTree& prefab = level.prefab_faces(now.mesh);
+  if (has_moved(prefab.bounds(), part.placement.transform, now.transform)) {
+    if (part.motion != kMoving) pieces_ = {};
+    if (part.motion == kAtRest) {
+      changes_.push_back(part.bounds);
+      moving_.push_back(id);
+    }
+    const Motion motion = part.motion == kAtRest ? kMovedOnce : kMoving;
+    part = {now, prefab.bounds(now.transform), {}, time, motion, part.ever_disabled};
+  }
+  if (enabled == enabled_[id]) return;
+  enabled_[id] = enabled;
+  const bool first_switch = !std::exchange(part.ever_disabled, true);
+  if (part.motion != kAtRest) return;
+  first_switch ? come_to_rest(level, part) : changes_.push_back(part.bounds);
+}
+
+void Furniture::update(const Scene& scene, std::span<const PartId> named, double time) {
+  changes_.clear();
+  for (const PartId id : named) review(scene, id, time);
+  std::erase_if(moving_, [&](PartId id) {
+    Tracked& part = parts_[id];
+    if (part.motion != kAtRest && time - part.moved_at >= kSecondsToRest) {
+      come_to_rest(scene.level(), part);
+    }
+    return part.motion == kAtRest;
+  });
+}
+
+Arrangement Furniture::arrange(Motion most) const {
+  const std::lock_guard guard(mutex_);
+  if (!pieces_[most]) {
+    std::vector<BoxTree::Item> items;
+    for (PartId id = 0; id < parts_.size(); ++id) {
+      const Tracked& part = parts_[id];
+      if (!part.bounds.empty() && part.motion <= most) items.push_back({part.bounds, id});
+    }
+    BoxTree::put_in_order(items);
+    auto pieces = std::make_shared<Arrangement::Pieces>();
+    pieces->tree.fit(items);
+    for (const auto& [bounds, id] : items) {
+      pieces->by_place.push_back({id, parts_[id].placement, parts_[id].gate});
+      pieces->bounds.add(bounds);
+    }
+    pieces_[most] = std::move(pieces);
+  }
+  Arrangement arrangement;
+  arrangement.pieces_ = pieces_[most];
+  arrangement.enabled_ = enabled_;
+  return arrangement;
+}
+
+}  // namespace wary

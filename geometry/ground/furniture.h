@@ -1,0 +1,85 @@
+// Which of a world's parts are at rest, and so are ground and walls like the level's own.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "geometry/box_tree.h"
+#include "geometry/ground/furnishing.h"
+#include "geometry/trace/scene.h"
+
+namespace wary {
+
+// The parts at rest at one moment. It owes nothing to the world, which may tick on.
+class Arrangement {
+ public:
+  Furnishing furnishing_in(const Box& box) const;
+  // Bit i: gate i is enabled.
+  std::uint64_t shut_gates(const Furnishing& furnishing) const;
+  const Box& bounds() const { return pieces_->bounds; }
+  bool has_part_in(const Box& box) const { return !pieces_->tree.overlapping(box).empty(); }
+
+ private:
+  friend class Furniture;
+
+  struct Piece {
+    PartId part;
+    Placement placement;
+    std::optional<Gate> gate;
+  };
+  struct Pieces {
+    std::vector<Piece> by_place;
+    BoxTree tree;
+    Box bounds;
+  };
+
+  std::shared_ptr<const Pieces> pieces_;
+  std::vector<bool> enabled_;  // By PartId.
+};
+
+class Furniture {
+ public:
+  static constexpr double kSecondsToRest = 0.25;
+
+  explicit Furniture(const Scene& scene);
+
+  // Once a tick, with the parts that its rows named.
+  void update(const Scene& scene, std::span<const PartId> named, double time);
+  // Where that changed what is at rest, or switched something.
+  std::span<const Box> changes() const { return changes_; }
+
+  // Any number of threads may call these.
+  bool is_moving_in(const Scene& scene, const Box& box) const {
+    return !moving_.empty() &&
+           scene.has_solid_part_in(box, [&](PartId id) { return parts_[id].motion != kAtRest; });
+  }
+  Arrangement at_rest() const { return arrange(kAtRest); }
+  // With those that have been put somewhere else in one go, and are likely to stay there.
+  Arrangement as_placed() const { return arrange(kMovedOnce); }
+
+ private:
+  enum Motion : std::uint8_t { kAtRest, kMovedOnce, kMoving };
+
+  struct Tracked {
+    Placement placement{kNoMesh};  // But for moves too small to matter.
+    Box bounds;
+    std::optional<Gate> gate;
+    double moved_at = 0;
+    Motion motion = kAtRest;
+    bool ever_disabled = false;
+  };
+
+  void review(const Scene& scene, PartId id, double time);
+  void come_to_rest(const Level& level, Tracked& part);
+  Arrangement arrange(Motion most) const;
+
+  std::vector<Tracked> parts_;  // By PartId.
+  std::vector<bool> enabled_;
+  std::vector<PartId> moving_;
+  std::vector<Box> changes_;
+
+  mutable std::mutex mutex_;  // Guards these, which are made when they are first wanted.
+  mutable std::array<std::shared_ptr<const Arrangement::Pieces>, 2> pieces_;  // By Motion.
+};
+
+}  // namespace wary

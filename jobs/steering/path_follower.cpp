@@ -1,0 +1,159 @@
+#include "jobs/steering/path_follower.h"
+
+#include <algorithm>
+
+#include "geometry/ground/footwork.h"
+#include "geometry/trace/sweep.h"
+
+namespace wary {
+namespace {
+
+constexpr float kPatience = 16;  // Steps between searches that may well find the same again.
+constexpr float kDrift = 0.1F;   // The share of the way left by which a goal may move unheeded.
+constexpr float kShoved = 3;     // Metres in one tick, beyond what its speed explains.
+constexpr Effort kDearSearch = 30'000;
+constexpr std::size_t kCornersToJoinAt = 4;
+
+}  // namespace
+
+void PathFollower::go_without(RouteStatus why) {
+  status_ = why;
+  route_ = {};
+  search_.reset();
+  steps_ = 0;
+  wanted_ = why == RouteStatus::kNavmeshPending;
+  is_long_ = false;
+}
+
+bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal) {
+  if (!has_route()) return steps_ >= kPatience / 4;
+  if (route_.is_shut(ground.navmesh(), ground.changes(), feet, end_)) return true;
+  const float drift = glm::distance(goal, goal_then_);
+  const bool has_left = drift > std::max(body.radius, kDrift * route_.length_left(feet, end_)) ||
+                        (at_its_end_ && drift > kSkin && steps_ >= kPatience);
+  if (status_ == RouteStatus::kWhole) return has_left || (hindered_ && steps_ >= kPatience);
+
+  const Box enclosure = enclosure_.grown(Vec3(2 * body.radius + body.height));
+  may_be_whole_now_ = may_be_whole_now_ ||
+                      std::ranges::any_of(ground.changes(), [&](const Box& box) { return box.overlaps(enclosure); });
+  // A long search that failed is repeated less often, so it costs no more a step than a short one.
+  const float effort = std::max(1.0F, static_cast<float>(searched_) / kDearSearch);
+  if (may_be_whole_now_ && steps_ >= kPatience / 4 * effort) return true;
+  return steps_ >= kPatience * effort && (has_left || hindered_ || (cut_short_ && at_its_end_));
+}
+
+bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+  const Body& body = legs.body();
+  const bool shoved = glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
+  if (body.flies) {
+    go_without(RouteStatus::kNoNavmesh);
+    return false;
+  }
+  const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
+  if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
+  return wanted_ = wanted_ || is_due(*ground, body, feet, goal);
+}
+
+PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal,
+                                            bool may_pause) {
+  const Ground& ground = legs.footwork()->ground();
+  if (!search_) {
+    search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal);
+    ground_ = &ground;
+    goal_then_ = goal;
+    revision_then_ = ground.navmesh().revision();
+    searched_ = 0;
+  }
+  Searched searched{search_->run(kSlice), search_->is_done(), !search_->missing().empty()};
+  searched_ += searched.effort;
+  // A trace's effort is counted already.
+  const Effort traces = std::min(searched.effort, kSlice) / 2;
+  legs.tracer().charge(traces);
+  searched.effort -= 2 * traces;
+
+  if (searched.awaits_ground && ground.is_starved()) {
+    go_without(RouteStatus::kNoNavmesh);
+    return {searched.effort};
+  }
+  for (const TileKey key : search_->missing()) ground.want(key, Ground::kUrgent);
+  if (searched.done) {
+    searched.done = take(legs, feet, std::exchange(search_, nullptr)->path());
+  } else if (!may_pause) {
+    is_long_ = !searched.awaits_ground;
+    search_.reset();
+  }
+  return searched;
+}
+
+// The body, and the ground too, may have changed while the search went on.
+bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
+  if (path.kind == Path::Kind::kNone) {
+    go_without(RouteStatus::kOffNavmesh);
+    return true;
+  }
+  std::vector<Vec3>& points = path.points;
+  if (flat(feet) != flat(path.start)) {
+    std::size_t joins = std::min(points.size(), kCornersToJoinAt);
+    while (joins > 0 && !legs.is_on_course(feet, points[joins - 1])) --joins;
+    if (joins > 0) {
+      points.erase(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(joins) - 1);
+    } else if (glm::distance(flat(feet), flat(path.start)) <= 2 * legs.body().radius + kSkin ||
+               legs.is_on_course(feet, path.start)) {
+      points.insert(points.begin(), path.start);
+    } else {
+      go_without(RouteStatus::kNavmeshPending);
+      return false;
+    }
+  }
+  status_ = path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial;
+  end_ = points.back();
+  // A goal that is beside the navmesh is gone to from the nearest place on it.
+  if (status_ == RouteStatus::kPartial || flat(end_) == flat(goal_then_)) points.pop_back();
+  route_ = {feet, std::move(points)};
+  enclosure_ = path.enclosure;
+  cut_short_ = path.cut_short;
+  steps_ = 0;
+  hindered_ = at_its_end_ = is_long_ = false;
+
+  const Navmesh& navmesh = ground_->navmesh();
+  may_be_whole_now_ = navmesh.revision() != revision_then_;
+  const Box everywhere{Vec3(-kInfinity), Vec3(kInfinity)};
+  wanted_ = may_be_whole_now_ && route_.is_shut(navmesh, {&everywhere, 1}, feet, end_);
+  return true;
+}
+
+// While it waits for its route, it goes only where it is sure to be able to come back from.
+Outcome PathFollower::set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
+  const Vec3 offset = horizontal(last.goal - feet);
+  const float length = std::min(glm::length(offset), 2 * (moment.stride() + moment.legs.body().radius));
+  const Vec3 ahead = feet + direction_or(offset, Vec3(0)) * length;
+  if (moment.legs.footwork() != nullptr && moment.legs.is_on_course(feet, ahead)) {
+    pilot.step(moment, {ahead, 0, Leg::GivesUp::kAtAnything, true}, feet);
+  }
+  return Outcome::kMoving;
+}
+
+Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
+  steps_ += moment.steps();
+  const bool pending = status_ == RouteStatus::kNavmeshPending;
+  if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
+    return pilot.step(moment, last, feet);
+  }
+  if (pending) return set_off(moment, last, pilot, feet);
+
+  const float radius = moment.legs.body().radius;
+  const bool falls_short = status_ == RouteStatus::kPartial;
+  Leg leg = route_.leg(moment, feet, falls_short ? Leg{.goal = end_, .to_a_corner = true} : last);
+  // At the end of its route, there is no use in groping about.
+  const bool near_end = route_.on_last_leg() && glm::distance(flat(feet), flat(end_)) < 2 * radius;
+  if (near_end) leg.gives_up = Leg::GivesUp::kAtTheLevel;
+  const Outcome outcome = pilot.step(moment, leg, feet);
+  if (leg.to_a_corner && has_arrived(moment.legs, feet, last)) return Outcome::kArrived;
+
+  at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal || (falls_short && outcome == Outcome::kArrived));
+  if (at_its_end_) return cut_short_ ? Outcome::kMoving : Outcome::kBlocked;
+  hindered_ = hindered_ || outcome == Outcome::kDetouring || outcome == Outcome::kBlocked;
+  return outcome == Outcome::kArrived && leg.to_a_corner ? Outcome::kMoving : outcome;
+}
+
+}  // namespace wary

@@ -1,0 +1,66 @@
+// A MoveTo or a Chase with find_path: its route, the search for one, and when to find another.
+#pragma once
+
+#include <memory>
+
+#include "geometry/ground/route_search.h"
+#include "jobs/steering/route.h"
+#include "jobs/world/moves.h"
+
+namespace wary {
+
+class Ground;
+
+class PathFollower {
+ public:
+  static constexpr Effort kSlice = 3000;  // Of one call of search().
+
+  struct Searched {
+    Effort effort = 0;
+    bool done = true;
+    bool awaits_ground = false;
+  };
+
+  // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one.
+  bool review(const Locomotion& legs, Vec3 feet, Vec3 goal);
+  // Starts a search, or goes on with the last. One that may not pause is dropped if it is not done.
+  Searched search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool may_pause);
+  bool is_searching() const { return search_ != nullptr; }
+  bool needs_a_long_search() const { return is_long_; }
+
+  // One moment of the way to the end of `last`.
+  Outcome steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
+
+  RouteStatus status() const { return status_; }
+  const Route& route() const { return route_; }
+  bool has_route() const {
+    return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
+  }
+  std::size_t bytes() const { return route_.bytes() + (search_ ? search_->bytes() : 0); }
+
+ private:
+  bool is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal);
+  bool take(const Locomotion& legs, Vec3 feet, Path& path);
+  void go_without(RouteStatus why);
+  static Outcome set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
+
+  RouteStatus status_ = RouteStatus::kNone;
+  Route route_;
+  Vec3 end_{0};
+  Vec3 goal_then_{0};  // When the last search began.
+  Vec3 feet_then_{0};  // At the last review.
+  Box enclosure_;      // Of a partial route.
+  const Ground* ground_ = nullptr;  // That it was found on. It may have gone.
+  std::unique_ptr<RouteSearch> search_;
+  std::uint64_t revision_then_ = 0;  // Of the navmesh, when that began.
+  Effort searched_ = 0;
+  float steps_ = 0;        // Since the route was found.
+  bool hindered_ = false;  // Likewise.
+  bool at_its_end_ = false;
+  bool may_be_whole_now_ = false;
+  bool cut_short_ = false;
+  bool wanted_ = false;
+  bool is_long_ = false;
+};
+
+}  // namespace wary

@@ -1,0 +1,139 @@
+// Where a walker can go round the middle of the view: each island in a colour, and each drop as a
+// dart. It is for the picked NPC's size of body, or else the default one.
+import { ask } from "./api.js";
+import { find, write } from "./dom.js";
+import { INK, islandColor } from "./palette.js";
+import {
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  Float32BufferAttribute,
+  Mesh,
+  MeshBasicMaterial,
+  Triangle,
+  Vector3,
+  VertexColors,
+} from "./three.js";
+
+/** @import {Cutaway} from "./cutaway.js" */
+/** @import {Stage} from "./stage.js" */
+/** @import {Navmesh} from "./types.js" */
+
+const PERIOD = 1000; // Milliseconds between requests.
+const SAME_FLOOR = 0.9; // Metres.
+const LIFT = 0.03; // Metres over the ground.
+
+export class NavmeshView {
+  #stage;
+  #cutaway;
+  #box = find("navmesh", HTMLInputElement);
+  #mesh = new Mesh(
+    new BufferGeometry(),
+    new MeshBasicMaterial({
+      vertexColors: VertexColors,
+      side: DoubleSide,
+      transparent: true,
+      opacity: 0.5,
+      depthWrite: false,
+      polygonOffset: true,
+      polygonOffsetFactor: -2,
+    }),
+  );
+  /** @type {Navmesh | null} */ #shown = null;
+  #shownFor = "";
+  #askedAt = -Infinity;
+
+  /**
+   * @param {Stage} stage
+   * @param {Cutaway} cutaway
+   * @param {() => {epoch: string, npc: string | null, revision: number} | null} subject
+   */
+  constructor(stage, cutaway, subject) {
+    this.#stage = stage;
+    this.#cutaway = cutaway;
+    this.#mesh.frustumCulled = false;
+    stage.scene.add(this.#mesh);
+    find("storey", HTMLElement).addEventListener("input", () => this.#draw());
+    const follow = async () => {
+      await this.#follow(this.#box.checked ? subject() : null).catch(console.warn);
+      setTimeout(() => requestAnimationFrame(follow), 100);
+    };
+    follow();
+  }
+
+  /** @param {{epoch: string, npc: string | null, revision: number} | null} subject */
+  async #follow(subject) {
+    if (!subject) {
+      if (this.#shown) this.#take(null, "");
+      return;
+    }
+    const step = (this.#shown?.reach ?? 0) / 2 || 1;
+    const { target } = this.#stage.controls;
+    const [x, z] = [target.x, target.z].map((at) => String(Math.round(at / step) * step));
+    const wanted = JSON.stringify([subject, x, z]);
+    if (wanted === this.#shownFor || performance.now() - this.#askedAt < PERIOD) return;
+    this.#askedAt = performance.now();
+    const { epoch, npc } = subject;
+    this.#take(await ask("navmesh", { epoch, x, z, ...(npc === null ? {} : { npc }) }), wanted);
+  }
+
+  /** @param {Navmesh | null} navmesh @param {string} wanted */
+  #take(navmesh, wanted) {
+    this.#shown = navmesh;
+    this.#shownFor = wanted;
+    this.#draw();
+  }
+
+  #draw() {
+    /** @type {number[]} */ const points = [];
+    /** @type {number[]} */ const colors = [];
+    const { view, units } = this.#cutaway;
+    /** Only what lies on a floor that is on show. @param {Triangle} at @param {() => string} color */
+    const add = (at, color) => {
+      const { x, y, z } = at.getMidpoint(new Vector3());
+      if (!view || Math.abs(view.ground.heightAt(x, z) - y) > SAME_FLOOR) return;
+      const rgb = new Color(color()).toArray();
+      for (const corner of [at.a, at.b, at.c]) {
+        points.push(corner.x, corner.y + LIFT, corner.z);
+        colors.push(...rgb);
+      }
+    };
+    /** @param {Float32Array} floats @param {number} i */
+    const point = (floats, i) => new Vector3().fromArray(floats, 3 * i);
+
+    /** @type {Map<number, number>} Those that show, from the largest. */ const ranks = new Map();
+    const { triangles, islands, drops, radius } = this.#shown ?? NOTHING;
+    islands.forEach((island, i) => {
+      const corners = [0, 1, 2].map((corner) => point(triangles, 3 * i + corner));
+      add(new Triangle(...corners), () => {
+        if (!ranks.has(island)) ranks.set(island, ranks.size);
+        return islandColor(ranks.get(island) ?? 0);
+      });
+    });
+    for (let i = 0; i < drops.length / 3; i += 2) {
+      const brink = point(drops, i);
+      const way = point(drops, i + 1).sub(brink).setY(0);
+      const wing = new Vector3(way.z, 0, -way.x).setLength(radius / 3);
+      const tail = brink.clone().sub(way);
+      add(new Triangle(brink, tail.clone().add(wing), tail.sub(wing)), () => INK);
+    }
+
+    this.#mesh.geometry.dispose();
+    this.#mesh.geometry = new BufferGeometry()
+      .setAttribute("position", new Float32BufferAttribute(points, 3))
+      .setAttribute("color", new Float32BufferAttribute(colors, 3));
+    const count = `${ranks.size} ${ranks.size === 1 ? "island" : "islands"}`;
+    const facts = this.#shown ? `radius ${units.length(radius)}, ${count}` : "";
+    write(find("navmesh-facts", HTMLElement), facts);
+    this.#stage.redraw();
+  }
+}
+
+/** @type {Navmesh} */
+const NOTHING = {
+  triangles: new Float32Array(),
+  islands: new Uint32Array(),
+  drops: new Float32Array(),
+  radius: 0,
+  reach: 0,
+};

@@ -42,13 +42,17 @@ std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
 }
 
 Furniture::Furniture(const Scene& scene) {
-  for (PartId id = 0; id < scene.part_count(); ++id) review(scene, id, 0);
+  for (PartId id = 0; id < scene.part_count(); ++id) {
+    review(scene, id, 0);
+    parts_[id].is_switched = true;
+    if (!parts_[id].bounds.empty()) come_to_rest(scene.level(), parts_[id]);
+  }
   changes_ = {};
 }
 
 void Furniture::come_to_rest(const Level& level, Tracked& part) {
   part.motion = kAtRest;
-  part.gate = part.ever_disabled ? gate_of(level, part.placement) : std::nullopt;
+  part.gate = part.is_switched ? gate_of(level, part.placement) : std::nullopt;
   changes_.push_back(part.bounds);
   pieces_ = {};
 }
@@ -81,11 +85,11 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
       moving_.push_back(id);
     }
     const Motion motion = part.motion == kAtRest ? kMovedOnce : kMoving;
-    part = {now, prefab.bounds(now.transform), {}, time, motion, part.ever_disabled};
+    part = {now, prefab.bounds(now.transform), {}, time, motion, part.is_switched};
   }
   if (enabled == enabled_[id]) return;
   enabled_[id] = enabled;
-  const bool first_switch = !std::exchange(part.ever_disabled, true);
+  const bool first_switch = !std::exchange(part.is_switched, true);
   if (part.motion != kAtRest) return;
   first_switch ? come_to_rest(level, part) : changes_.push_back(part.bounds);
 }

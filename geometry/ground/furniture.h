@@ -66,7 +66,7 @@ class Furniture {
     std::optional<Gate> gate;
     double moved_at = 0;
     Motion motion = kAtRest;
-    bool ever_disabled = false;
+    bool is_switched = false;  // It has been disabled, or is the level's own and so may well be.
   };
 
   void review(const Scene& scene, PartId id, double time);

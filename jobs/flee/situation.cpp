@@ -10,6 +10,7 @@ namespace {
 constexpr float kLeastGain = 0.05F;    // Metres. Less is not worth a move.
 constexpr float kArmsLength = 0.25F;   // Between two bodies that pass.
 constexpr float kLongestCharge = 100;  // From farther than this, a straight run is no danger.
+constexpr std::size_t kThreatsInATurn = 2;
 constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
 
 }  // namespace
@@ -18,6 +19,12 @@ const Threat& Situation::nearest_threat(Vec3 spot) const {
   return *std::min_element(threats.begin(), threats.end(), [&](const Threat& a, const Threat& b) {
     return length_squared(a.feet - spot) < length_squared(b.feet - spot);
   });
+}
+
+float Situation::clearance(Vec3 spot) const {
+  float least = kInfinity;
+  for (const Threat& threat : threats) least = std::min(least, length_squared(threat.feet - spot));
+  return std::sqrt(least);
 }
 
 Vec3 Situation::away() const {
@@ -31,9 +38,12 @@ Vec3 Situation::away() const {
 }
 
 bool Situation::hidden_at(Vec3 spot) const {
-  return std::all_of(threats.begin(), threats.end(), [&](const Threat& threat) {
-    return Eye(legs.tracer(), threat.eyes(), blockers).sees_none_of(body(), spot);
-  });
+  const std::size_t count = turn ? std::min(threats.size(), kThreatsInATurn) : threats.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Threat& threat = threats[(turn.value_or(0) * count + i) % threats.size()];
+    if (!Eye(legs.tracer(), threat.eyes(), blockers).sees_none_of(body(), spot)) return false;
+  }
+  return true;
 }
 
 bool Situation::is_closing(float distance, float speed) const {

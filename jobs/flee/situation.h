@@ -40,6 +40,9 @@ struct Situation {
   // and fro between two that are each a little better than where it stops short of the other.
   std::optional<Vec3> reached;
 
+  // With many threats, a review asks only a few whether they see it. These are the tick's.
+  std::optional<std::uint64_t> turn;
+
   const Leash* leash = nullptr;
   Blockers* blockers = nullptr;  // What has been hiding it, if that is kept.
 
@@ -55,7 +58,7 @@ struct Situation {
   float least_move() const { return std::min(arrive_distance, settings.run_radius / 2); }
 
   const Threat& nearest_threat(Vec3 spot) const;
-  float clearance(Vec3 spot) const { return glm::distance(spot, nearest_threat(spot).feet); }
+  float clearance(Vec3 spot) const;
   Vec3 away() const;  // From all the threats, the nearer the more.
 
   bool hidden_at(Vec3 spot) const;

@@ -47,6 +47,7 @@ class FleeOrder final : public StandingOrder {
     }
     Situation situation = situation_of(planning, state_.is_hemmed_in());
     if (state_.has_cover() && !npc.world.plain) situation.blockers = &blockers_;
+    situation.turn = npc.world.tick + npc.slot;
     if (state_.awaits_ground()) situation.mesh = ground_status(planning);
     return state_.review(situation, npc.steering);
   }

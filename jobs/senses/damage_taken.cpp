@@ -26,7 +26,7 @@ class DamageSense final : public SenseOf<DamageTaken, Contact, EventTable> {
   }
   std::size_t bytes_a_noise() const override { return 0; }
 
-  void take_in(const World& world, const Stimuli& stimuli) override {
+  std::size_t take_in(const World& world, const Stimuli& stimuli) override {
     for (const Damage& damage : stimuli.damages) {
       const Slot victim = world.entities.slot_of(damage.victim);
       const Contact hit = contact_for(world, victim, damage);
@@ -35,6 +35,7 @@ class DamageSense final : public SenseOf<DamageTaken, Contact, EventTable> {
         if (entries[ref.row].perception->notices.has(hit.attitude)) feel(ref.row, hit);
       }
     }
+    return 0;
   }
 
   void refresh(const Batch& batch) override {

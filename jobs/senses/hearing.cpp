@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "geometry/trace/sound.h"
+#include "jobs/senses/din.h"
 #include "jobs/senses/events.h"
 #include "jobs/senses/kinds.h"
 #include "jobs/world/parallel.h"
@@ -185,6 +186,7 @@ class Soundscape {
     const std::size_t found = heard.size();
     std::sort(heard.begin(), heard.end());
     keep_best(heard, most, [](const auto& each) { return each.second; });
+    if (sounds.empty()) sounds.reserve(heard.size());
     for (const auto& each : heard) {
       const std::shared_ptr<Source>& noise = sources_[each.first];
       TimedContact contact = contact_with(world, owner.slot, noise->id);
@@ -232,20 +234,10 @@ class HearingSense final : public SenseOf<Hearing, Contact, EventTable> {
     return sum;
   }
 
-  void take_in(const World& world, const Stimuli& stimuli) override {
+  std::size_t take_in(const World& world, const Stimuli& stimuli) override {
     if (!world.departed.empty()) mark_departed(world);
-    if (stimuli.noises.empty() || rows() == 0) return;
-    float most_sensitivity = 0;
-    for (EntryRow row = 0; row < rows(); ++row) {
-      if (owners[row] == kNoSlot) continue;
-      most_sensitivity = std::max(most_sensitivity, settings_of(row).sensitivity);
-    }
-    const Soundscape soundscape(world, stimuli.noises, most_sensitivity);
-    for_each_run(rows(), 64, [&](EntryRow row, EntryRow end) {
-      for (; row < end; ++row) {
-        if (owners[row] != kNoSlot) listen(world, row, soundscape, stimuli.noises_each);
-      }
-    });
+    if (!stimuli.noises.empty() && rows() > 0) listen(world, stimuli);
+    return spread_a_din(world.time);
   }
 
   std::uint32_t most_traces(const World& /*world*/, EntryRow row,
@@ -293,6 +285,35 @@ class HearingSense final : public SenseOf<Hearing, Contact, EventTable> {
     }
   }
 
+  void listen(const World& world, const Stimuli& stimuli) {
+    float most_sensitivity = 0;
+    for (EntryRow row = 0; row < rows(); ++row) {
+      if (owners[row] == kNoSlot) continue;
+      most_sensitivity = std::max(most_sensitivity, settings_of(row).sensitivity);
+    }
+    const Soundscape soundscape(world, stimuli.noises, most_sensitivity);
+    for_each_run(rows(), 64, [&](EntryRow row, EntryRow end) {
+      for (; row < end; ++row) {
+        if (owners[row] != kNoSlot) listen(world, row, soundscape, stimuli.noises_each);
+      }
+    });
+    any_waiting_ = true;
+  }
+
+  std::size_t spread_a_din(double now) {
+    std::vector<Din::Listener> due;
+    const EntryRow end = std::exchange(any_waiting_, false) ? rows() : 0;
+    for (EntryRow row = 0; row < end; ++row) {
+      const std::vector<Sound>& sounds = sounds_[row];
+      any_waiting_ = any_waiting_ || !sounds.empty();
+      if (due_at[row] > now || sounds.empty() || sounds.size() > kDin) continue;
+      due.push_back({sounds[0].contact.sensed_at, row, static_cast<std::uint32_t>(sounds.size())});
+    }
+    const auto later = din_.put_off(due, now);
+    for (const Din::Listener& each : later) due_at[each.row] = std::nextafter(now, kNever);
+    return later.size();
+  }
+
   void listen(const World& world, EntryRow row, const Soundscape& soundscape, std::size_t most) {
     std::vector<Sound>& sounds = sounds_[row];
     std::size_t waiting = sounds.size();  // Were none dropped.
@@ -306,6 +327,8 @@ class HearingSense final : public SenseOf<Hearing, Contact, EventTable> {
   }
 
   std::vector<std::vector<Sound>> sounds_;  // By row.
+  bool any_waiting_ = false;
+  Din din_;
 };
 
 }  // namespace

@@ -39,8 +39,8 @@ class SenseKind {
 
   virtual EntryTable& table() = 0;
 
-  // Once a tick, before any refresh, on one thread.
-  virtual void take_in(const World& world, const Stimuli& stimuli) = 0;
+  // Once a tick, before any refresh, on one thread. Returns how many refreshes it has put off.
+  virtual std::size_t take_in(const World& world, const Stimuli& stimuli) = 0;
   // The most that refreshing the row can trace. One that says 0 never waits for the budget.
   virtual std::uint32_t most_traces(const World& world, EntryRow row, Estimate estimate) const = 0;
   // Brings the rows' contacts up to the world's time. Their `refreshed_at` is still the last one's.

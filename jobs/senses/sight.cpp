@@ -145,7 +145,7 @@ class Lookout {
 
 class SightSense final : public SenseOf<Sight, TimedContact> {
  public:
-  void take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override {}
+  std::size_t take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override { return 0; }
   std::size_t bytes_a_noise() const override { return 0; }
   bool remembers(EntryRow row) const override { return settings_of(row).memory_seconds > 0; }
   std::size_t bytes() const override { return SenseOf::bytes() + bytes_of(cursors_); }

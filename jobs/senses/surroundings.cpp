@@ -8,7 +8,7 @@ namespace {
 
 class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
  public:
-  void take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override {}
+  std::size_t take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override { return 0; }
   std::uint32_t most_traces(const World& /*world*/, EntryRow /*row*/,
                             Estimate /*estimate*/) const override {
     return 0;

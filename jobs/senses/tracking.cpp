@@ -10,7 +10,7 @@ constexpr std::uint32_t kTrackedPoints = 3;
 
 class TrackingSense final : public SenseOf<Tracking, TimedContact> {
  public:
-  void take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override {}
+  std::size_t take_in(const World& /*world*/, const Stimuli& /*stimuli*/) override { return 0; }
   std::size_t bytes_a_noise() const override { return 0; }
   bool remembers(EntryRow row) const override { return settings_of(row).memory_seconds > 0; }
 

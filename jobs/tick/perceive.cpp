@@ -119,7 +119,9 @@ void sharpen(const TickState& state, std::span<Request> requests) {
 
 void perceive(TickState& state) {
   state.reports.age(state.world);
-  for (const auto& sense : state.senses) sense->take_in(state.world, state.stimuli);
+  for (const auto& sense : state.senses) {
+    state.output.deferred += sense->take_in(state.world, state.stimuli);
+  }
   state.stimuli = {};
 
   state.requests.clear();

@@ -49,6 +49,7 @@ class Spike {
       const double start = thread_ms();
       const TickOutput& output = game.simulation.tick(game.next);
       ms.push_back(thread_ms() - start);
+      if (getenv("V")) fmt::print("{} {:.1f}: a {:.1f} pe {:.1f} pr {:.1f} cl {:.1f} st {:.1f} co {:.1f} def {}\n", tick, ms.back(), 1e3*output.seconds.apply,1e3*output.seconds.perceive,1e3*output.seconds.propose,1e3*output.seconds.claim,1e3*output.seconds.step,1e3*output.seconds.collect,output.deferred); //DBG
       game.next = {};
       if (!output.rejected.empty()) throw std::runtime_error(output.rejected[0].reason);
       for (const Move& move : test::rows_of(output.moves)) {
@@ -124,12 +125,12 @@ void new_size(const std::string& name, double standard_ms, const LevelData& leve
   spike.play(name, standard_ms, 90, [](int /*tick*/) {});
 }
 
-void din(double standard_ms) {
-  Spike spike(town(), {"npc", {}, {std::make_shared<Perception>(Hearing{})}});
+void din(const std::string& name, double standard_ms, const LevelData& level, float range) {
+  Spike spike(level, {"npc", {}, {std::make_shared<Perception>(Hearing{})}});
   spike.spawn_in_streets(2000, 50);
-  spike.play("50 noises among 2,000 listeners", standard_ms, 60, [&](int tick) {
-    for (int i = 0; i < (tick % 20 == 5 ? 50 : 0); ++i) {
-      spike.game.add(&TickInput::noises, {.position = spike.street(50) + kUp, .range = 30});
+  spike.play(name, standard_ms, 60, [&](int tick) {
+    for (int i = 0; i < (tick % 30 == 5 ? 50 : 0); ++i) {
+      spike.game.add(&TickInput::noises, {.position = spike.street(50) + kUp, .range = range});
     }
   });
 }
@@ -143,7 +144,9 @@ void spikes() {
   standard.describe("The standard tick");
   const double ms = standard.median_ms();
   tbb::task_arena(1).execute([&] {
-    for (const auto scene : {roof, lift, many_routes, many_threats, din}) scene(ms);
+    for (const auto scene : {roof, lift, many_routes, many_threats}) scene(ms);
+    din("50 noises among 2,000 listeners", ms, town(), 30);
+    din("The same in the open, heard by all", ms, test::LevelBuilder().ground(150), 200);
     new_size("A new size in a tower", ms, tower(), {{-14, 0, 10}, {14, 19 * kStorey, 10}});
     new_size("A new size among props", ms, props(), {{-9, 0, -4}, {10, 0, 5}});
   });

@@ -123,6 +123,16 @@ TEST_F(Cli, RenderWritesAPng) {
   EXPECT_TRUE(read("a.png") != read("b.png"));
 }
 
+TEST_F(Cli, RenderDrawsTheNavmeshForTheBodyThatIsGiven) {
+  std::set<std::string> pictures;
+  for (const char* flag : {"--radius=0.5", "--radius=2", "--no-navmesh"}) {
+    run_json({"level", "render", "yard.obj", "-o", "a.png", "--size", "200", flag});
+    pictures.insert(read("a.png"));
+  }
+  EXPECT_EQ(pictures.size(), 3U);
+  expect_failure({"level", "render", "yard.obj", "-o", "a.png", "--radius=0"}, 1, "--radius");
+}
+
 TEST_F(Cli, RenderShrinksThePictureOfACrowdedLevel) {
   std::string pile = "v 0 0 0\nv 900 0 0\nv 0 0 900\n";
   for (int i = 0; i < 50'000; ++i) pile += "f 1 2 3\n";

@@ -98,6 +98,19 @@ describe("the inspector", () => {
     });
   });
 
+  test("lays the navmesh over the floor when it is asked to", async () => {
+    await buildHall(server, "meshed");
+    await spawnPair(server, "meshed");
+    await visit(`${server.url}/inspector/#world=meshed`, async (page) => {
+      const bare = await see(page, "the hall shows", showsThePair);
+      await page.check("#navmesh");
+      await reads(page, "#navmesh-facts", "radius 50 cm, 1 island");
+      await see(page, "it covers the floor", ({ floor }) => floor.share < bare.floor.share / 2);
+      await page.uncheck("#navmesh");
+      await see(page, "it goes again", showsThePair);
+    });
+  });
+
   test("takes a storey off to show an NPC that was found by its id", async () => {
     await buildHall(server, "loft", { loft: true });
     await spawnPair(server, "loft");

@@ -42,6 +42,7 @@ describe("the inspector's server", () => {
       ["GET", "data/level?epoch=0", 404, /^epoch/],
       ["GET", `data/snapshot?epoch=${epoch}&npc=18446744073709551616`, 400, /^npc/],
       ["GET", `data/snapshot?epoch=${epoch}&tick=-1`, 400, /^tick/],
+      ["GET", `data/navmesh?epoch=${epoch}&x=nan&z=0`, 400, /^x/],
       ["GET", "absent.js", 404, /absent\.js/],
     ]) {
       const response = await fetch(`${server.url}/inspector/${path}`, { method });
@@ -95,6 +96,20 @@ describe("the inspector's server", () => {
       assert(Math.abs(target[axis] - centre[axis]) > 0.05, "it leans out of the corner");
     }
     assert.equal(await packet(server.url, `snapshot?epoch=${epoch}&tick=${tick}`), null);
+  });
+
+  test("gives the navmesh round a point, clear of the walls", async () => {
+    const { epoch } = await buildHall(server, "ground");
+    const { triangles, islands, radius } = await packet(server.url, `navmesh?epoch=${epoch}&x=0&z=0`);
+    assert.equal(radius, 0.5);
+    assert.equal(triangles.length, 9 * islands.length);
+    let floor = 0;
+    for (let i = 0; i < triangles.length; i += 9) {
+      const [ax, ay, az, bx, , bz, cx, , cz] = triangles.slice(i, i + 9);
+      if (ay === 0) floor += Math.abs((bx - ax) * (cz - az) - (bz - az) * (cx - ax)) / 2;
+    }
+    // Less the screen and the door, each with a margin.
+    assert(Math.abs(floor - (23 * 15 - 1.4 * 5 - 3.5 * 1.2)) < 6, `${floor} square metres`);
   });
 
   test("the demo at a terminal goes on after its story, until Ctrl-C", async (t) => {

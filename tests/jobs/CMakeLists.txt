@@ -10,6 +10,7 @@ add_executable(draw_doc_pictures draw_doc_pictures.cpp)
 target_link_libraries(draw_doc_pictures PRIVATE wary_test_game wary_picture)
 wary_test(escape_test flee/escape_test.cpp flee/threat_test.cpp
           LINKS wary_test_game wary_import wary_arena)
-wary_test(ground_test ground/agreement_test.cpp ground/course.cpp ground/navmesh_test.cpp
-                      ground/path_test.cpp
+wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/course.cpp
+                      ground/navmesh_test.cpp ground/parts_test.cpp ground/path_test.cpp
+                      ground/scale_test.cpp
           LINKS wary_test_game wary_import wary_arena)

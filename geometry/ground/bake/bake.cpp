@@ -23,6 +23,7 @@ Chore shape_ground(Site& site, std::vector<Shape>& shapes) {
   for (Chore part = measure_gaps(site, lattice); part.resume();) co_yield part.spent();
   for (Chore part = settle_edges(site, lattice); part.resume();) co_yield part.spent();
   const Sheets sheets(site, lattice);
+  co_yield site.take_effort();
   std::vector<Chain> chains;
   for (Chore part = trace_outlines(site, lattice, sheets, chains); part.resume();) {
     co_yield part.spent();
@@ -37,10 +38,7 @@ Chore shape_ground(Site& site, std::vector<Shape>& shapes) {
     }
     if (seams_meet(shapes)) break;
   }
-  for (Shape& shape : shapes) {
-    measure_heights(site, lattice, sheets, shape);
-    co_yield site.take_effort();
-  }
+  for (Chore part = measure_heights(site, lattice, sheets, shapes); part.resume();) co_yield part.spent();
   std::erase_if(shapes, [](const Shape& shape) { return shape.low > shape.high; });
 }
 
@@ -139,7 +137,10 @@ Chore bake_tile(const Level& level, const Furnishing& furnishing, const Walker& 
     mark_gate(site, gate, shapes);
     co_yield site.take_effort();
   }
-  for (Shape& shape : shapes) follow_borders(site, shape);
+  for (Shape& shape : shapes) {
+    follow_borders(site, shape);
+    co_yield site.take_effort();
+  }
   assemble(site, shapes, tile);
   for (Chore part = find_drops(site, tile); part.resume();) co_yield part.spent();
   if (!tile.drops.empty()) tile.seal();

@@ -43,7 +43,7 @@ class Diver {
   Vec2 local(Vec3 point) const { return glm::dvec2(flat(point)) - site_.origin; }
 
   std::optional<Drop> walk_off(const Polygon& polygon, Vec3 brink, Vec3 out) {
-    const float stride = std::min(site_.cell / 2, gait_.stride());
+    const float stride = std::min(0.8F * site_.cell, gait_.stride());
     Box fetched;
     Vec3 feet = brink;
     for (int i = 1; static_cast<float>(i) * stride <= kLongestDrop * radius_; ++i) {

@@ -154,11 +154,11 @@ void break_spirals(Lattice& lattice, NodeId id) {
 
 Chore settle_edges(Site& site, Lattice& lattice) {
   std::array passes{
-      lattice.for_each([&](NodeId id) { bridge_cracks(site, lattice, id); }),
-      lattice.for_each([&](NodeId id) { try_step_edges(site, lattice, id); }),
-      lattice.for_each([&](NodeId id) { clear_feet_of_ledges(site, lattice, id); }),
-      lattice.for_each([&](NodeId id) { keep_off_ledges(site, lattice, id); }),
-      lattice.for_each([&](NodeId id) { break_spirals(lattice, id); }),
+      lattice.for_each_unusual([&](NodeId id) { bridge_cracks(site, lattice, id); }),
+      lattice.for_each_unusual([&](NodeId id) { try_step_edges(site, lattice, id); }),
+      lattice.for_each_unusual([&](NodeId id) { clear_feet_of_ledges(site, lattice, id); }),
+      lattice.for_each_unusual([&](NodeId id) { keep_off_ledges(site, lattice, id); }),
+      lattice.for_each_unusual([&](NodeId id) { break_spirals(lattice, id); }),
   };
   for (Chore& pass : passes) {
     while (pass.resume()) co_yield pass.spent();

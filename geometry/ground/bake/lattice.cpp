@@ -65,14 +65,16 @@ void Lattice::rasterise(const Face& face) {
 // A surface is a node if it is ground, and has a body's height over it.
 void Lattice::stack_row(int z) {
   const float headroom = site_.walker.capsule.height - 2 * kGraze;
+  std::size_t taken = 0;
   for (int x = kFirst; x <= kLast; ++x) {
     stack_.clear();
     for (std::uint32_t i = first_samples_[index_of({x, z})]; i != 0; i = samples_[i].next) {
       stack_.push_back(samples_[i]);
     }
-    std::sort(stack_.begin(), stack_.end(), [](const Sample& a, const Sample& b) {
-      return a.y > b.y || (a.y == b.y && a.plane < b.plane);
-    });
+    if (stack_.size() > 1) {
+      std::ranges::sort(stack_, {}, [](const Sample& sample) { return std::pair(-sample.y, sample.plane); });
+    }
+    taken += stack_.size();
     NodeId above = kNoNode;
     float ceiling = kInfinity;
     for (const Sample& sample : stack_) {
@@ -86,6 +88,7 @@ void Lattice::stack_row(int z) {
       ceiling = sample.y;
     }
   }
+  site_.spend(2 + static_cast<Effort>(taken) / 3);
 }
 
 float Lattice::step_between(const Node& from, const Node& to, int way) const {
@@ -128,9 +131,10 @@ NodeId Lattice::find(glm::ivec2 column, float y, float most) const {
 void Lattice::link(NodeId id, int way) {
   const Node& node = nodes_[id];
   const glm::ivec2 column = glm::ivec2(node.column) + kWays[way];
-  // In a tower, the node above this one has linked to the one above that.
+  if (!has_column(column)) return;
+  // Most often it is the top one there, or the next below what the node above this has linked to.
   const Node& before = nodes_[id - 1];
-  NodeId other = before.below == id ? nodes_[before.links[way]].below : kNoNode;
+  NodeId other = before.below == id ? nodes_[before.links[way]].below : top_of(column);
   if (nodes_[other].y != node.y) {
     other = find(column, node.y, site_.climb + site_.cell * site_.gait.gradient());
   }
@@ -142,14 +146,19 @@ void Lattice::link(NodeId id, int way) {
   nodes_[other].links[opposite_way(way)] = id;
 }
 
-void Lattice::find_high(Node& node) const {
+bool Lattice::find_high(Node& node) const {
+  float low = node.y;
   float high = node.y;
   for (int way = 0; way < 4; ++way) {
     const Node& next = nodes_[node.links[way]];
-    high = std::max({high, next.y, nodes_[next.links[left_way(way)]].y,
-                     nodes_[next.links[right_way(way)]].y});
+    const float left = nodes_[next.links[left_way(way)]].y;
+    const float right = nodes_[next.links[right_way(way)]].y;
+    low = std::min(std::min(low, next.y), std::min(left, right));
+    high = std::max(std::max(high, next.y), std::max(left, right));
   }
   node.high = high;
+  const float by_slope = site_.cell * (std::abs(node.gradient.x) + std::abs(node.gradient.y));
+  return std::max(high - node.y, node.y - low) > by_slope + kSkin;
 }
 
 NodeId Lattice::insert(glm::ivec2 column, float y) {
@@ -170,6 +179,7 @@ NodeId Lattice::insert(glm::ivec2 column, float y) {
   nodes_[id].below = std::exchange(*place, id);
   for (int way = 0; way < 4; ++way) link(id, way);
   find_high(nodes_[id]);
+  unusual_.push_back(id);
   for (const NodeId next : nodes_[id].links) {
     if (next == kNoNode) continue;
     find_high(nodes_[next]);
@@ -181,21 +191,21 @@ NodeId Lattice::insert(glm::ivec2 column, float y) {
 }
 
 Chore Lattice::sample() {
-  constexpr std::size_t kAtOnce = 2048;  // Samples and faces.
+  constexpr std::size_t kFacesAtOnce = 2048;  // Samples and faces.
   std::size_t counted = 0;
   std::size_t faces = 0;
   for (const Face& face : site_.faces()) {
     rasterise(face);
     if (samples_.size() > kMostLayers * tops_.size()) co_return;
     faces += 4;
-    if (samples_.size() + faces < counted + kAtOnce) continue;
+    if (samples_.size() + faces < counted + kFacesAtOnce) continue;
     co_yield static_cast<Effort>(samples_.size() + faces - counted) / 16;
     counted = samples_.size() + faces;
   }
-  nodes_.reserve(std::min(samples_.size(), 4 * tops_.size()) + 64);
+  nodes_.reserve(samples_.size() + 256);
   for (int z = kFirst; z <= kLast; ++z) {
     stack_row(z);
-    co_yield 2 + static_cast<Effort>(samples_.size()) / kSide / 7;
+    co_yield site_.take_effort();
   }
   samples_ = {};
 
@@ -203,9 +213,11 @@ Chore Lattice::sample() {
     link(id, 0);
     link(id, 1);
   };
-  for (Chore part = for_each(link_ahead); part.resume();) co_yield 6 + part.spent();
-  const auto look_round = [this](NodeId id) { find_high(nodes_[id]); };
-  for (Chore part = for_each(look_round); part.resume();) co_yield 4 + part.spent();
+  for (Chore part = for_each(link_ahead); part.resume();) co_yield 4 + part.spent();
+  const auto look_round = [this](NodeId id) {
+    if (find_high(nodes_[id])) unusual_.push_back(id);
+  };
+  for (Chore part = for_each(look_round); part.resume();) co_yield 3 + part.spent();
 }
 
 }  // namespace wary::bake

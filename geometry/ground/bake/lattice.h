@@ -2,6 +2,8 @@
 // to those beside it that the walker can step to and back from.
 #pragma once
 
+#include <ranges>
+
 #include "geometry/ground/bake/site.h"
 
 namespace wary::bake {
@@ -52,6 +54,12 @@ class Lattice {
     return std::min(column.x, column.y) >= kFirst && std::max(column.x, column.y) <= kLast;
   }
   NodeId top_of(glm::ivec2 column) const { return tops_[index_of(column)]; }
+  // Takes the nodes over `y` out of the column, and returns its new top.
+  NodeId cut_down(glm::ivec2 column, float y) {
+    NodeId& top = tops_[index_of(column)];
+    while (nodes_[top].y > y) top = nodes_[top].below;
+    return top;
+  }
   // The node there that is nearest to `y`, within `most`.
   NodeId find(glm::ivec2 column, float y, float most) const;
   // Adds one, in place of any that is within a body's height of it.
@@ -61,18 +69,26 @@ class Lattice {
   // How much of the difference in height between two neighbours their slopes do not explain.
   float step_between(const Node& from, const Node& to, int way) const;
 
-  // Calls `visit(id)` for each node that there is now, and pauses between them.
+  // These call `visit(id)` for each node that there is now, and pause between them.
   template <class Visit>
   Chore for_each(Visit visit) {
-    constexpr NodeId kAtOnce = 64;
     for (NodeId first = 1, last = end(); first < last; first += kAtOnce) {
-      visit_range(first, std::min(last, first + kAtOnce), visit);
-      site_.spend(2);
+      visit_all(std::views::iota(first, std::min(last, first + kAtOnce)), visit);
+      co_yield site_.take_effort();
+    }
+  }
+  // Only those with a step or a missing link among the eight round them.
+  template <class Visit>
+  Chore for_each_unusual(Visit visit) {
+    for (std::size_t first = 0, last = unusual_.size(); first < last; first += kAtOnce) {
+      const auto id_at = [this](std::size_t i) { return unusual_[i]; };
+      visit_all(std::views::iota(first, std::min(last, first + kAtOnce)) | std::views::transform(id_at), visit);
       co_yield site_.take_effort();
     }
   }
 
  private:
+  static constexpr NodeId kAtOnce = 64;
   static constexpr int kSide = kLast - kFirst + 1;
 
   struct Sample {
@@ -86,9 +102,10 @@ class Lattice {
   };
 
   static int index_of(glm::ivec2 column) { return (column.y - kFirst) * kSide + column.x - kFirst; }
-  template <class Visit>
-  static void visit_range(NodeId first, NodeId last, Visit& visit) {
-    for (NodeId id = first; id < last; ++id) visit(id);
+  template <class Ids, class Visit>
+  void visit_all(const Ids& ids, Visit& visit) {
+    for (const NodeId id : ids) visit(id);
+    site_.spend(4);
   }
 
   void rasterise(const Face& face);
@@ -96,11 +113,13 @@ class Lattice {
   bool has_small_steps(const Node& from, const Node& to);
   bool can_step(const Node& from, const Node& to, int way);
   void link(NodeId id, int way);
-  void find_high(Node& node) const;
+  // Returns whether it is unusual.
+  bool find_high(Node& node) const;
 
   Site& site_;
   std::vector<Node> nodes_;
   std::vector<NodeId> tops_;  // By column.
+  std::vector<NodeId> unusual_;
 
   // Scaffolding. The first sample is no sample.
   std::vector<Sample> samples_;

@@ -155,12 +155,14 @@ Sheets::Sheets(Site& site, const Lattice& lattice) {
   const float height = site.walker.capsule.height;
   const float band = height / 8;
   std::map<float, float> limits;  // By the top of a band of floors: how high their sheet may go.
-  Vec2 last{kInfinity};
   for (NodeId id = 1; id < lattice.end(); ++id) {
     const Node& node = lattice[id];
     if (!node.is_free() || node.ceiling == kInfinity) continue;
-    if (node.high == node.y && std::exchange(last, {node.y, node.ceiling}) == Vec2(node.y, node.ceiling))
-      continue;
+    const auto is_alike = [&](const Node& other) {
+      return other.is_free() && other.y == node.y && other.high == node.high && other.ceiling == node.ceiling;
+    };
+    if (is_alike(lattice[node.links[2]]) || is_alike(lattice[node.links[3]])) continue;
+    site.spend(1);
     for (const float y : {node.y, node.high}) {
       const float floor = std::ceil(y / band) * band;
       float& limit = limits.try_emplace(floor, kInfinity).first->second;
@@ -179,7 +181,7 @@ Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets,
                      std::vector<Chain>& chains) {
   Pen pen(site, lattice, sheets);
   for (Chore part = lattice.for_each([&](NodeId id) { pen.draw_round(id); }); part.resume();) {
-    co_yield 3 + part.spent();
+    co_yield 2 + part.spent();
   }
   for (const bool loops : {false, true}) {
     for (std::size_t line = 0; line < pen.line_count(); ++line) {

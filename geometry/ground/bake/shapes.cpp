@@ -103,6 +103,40 @@ std::pair<float, float> extent_between(const Shape& shape, float from, float to)
 int cell_below(float on_grid) { return static_cast<int>(std::floor(on_grid / kGridInACell)); }
 int cell_above(float on_grid) { return static_cast<int>(std::ceil(on_grid / kGridInACell)); }
 
+// From the corners of every square that the shape touches.
+void measure(Site& site, Lattice& lattice, const Sheets& sheets, Shape& shape) {
+  shape.low = kInfinity;
+  shape.high = -kInfinity;
+  const float floor = sheets.heights_of(shape.sheet).first;
+  const float top = sheets.heights_of(shape.sheet).second;
+  const auto take = [&](glm::ivec2 column) {
+    const NodeId id = lattice.cut_down(column, top);
+    const Node& node = lattice[id];
+    if (id == kNoNode || node.high <= floor || node.gap < -site.cell) return;
+    shape.low = std::min(shape.low, node.y);
+    shape.high = std::max(shape.high, node.y);
+  };
+  const auto [first, last] =
+      std::ranges::minmax(shape.corners, {}, [](const Shape::Corner& corner) { return corner.at.y; });
+  for (int z = std::max(cell_below(first.at.y), 0);
+       z <= std::min(cell_above(last.at.y), Tiling::kCells); ++z) {
+    const auto [from, to] = extent_between(shape, (z - 1) * kGridInACell, (z + 1) * kGridInACell);
+    const int end = std::min(cell_above(to), Tiling::kCells);
+    int x = std::max(cell_below(from), 0);
+    site.spend(1 + (end - x) / 14);
+    for (; x <= end; ++x) take({x, z});
+  }
+  if (shape.low > shape.high) return;
+
+  // A straightened seam may take in a little of the next sheet.
+  const float step = std::min(site.climb + 2 * site.cell, 0.35F * site.walker.capsule.height);
+  const auto seams = std::ranges::minmax(shape.corners, {}, [&](const Shape::Corner& corner) {
+    return corner.beyond < 0 ? shape.sheet : corner.beyond;
+  });
+  if (seams.min.beyond >= 0 && seams.min.beyond < shape.sheet) shape.low -= step;
+  if (seams.max.beyond > shape.sheet) shape.high += step;
+}
+
 }  // namespace
 
 void fill_sheet(Site& site, std::span<const Chain> chains, int sheet, std::vector<Shape>& shapes) {
@@ -155,38 +189,11 @@ bool seams_meet(std::span<const Shape> shapes) {
   return true;
 }
 
-// From the corners of every square that the shape touches.
-void measure_heights(Site& site, const Lattice& lattice, const Sheets& sheets, Shape& shape) {
-  shape.low = kInfinity;
-  shape.high = -kInfinity;
-  const auto [floor, top] = sheets.heights_of(shape.sheet);
-  const auto take = [&](glm::ivec2 column) {
-    NodeId id = lattice.top_of(column);
-    while (lattice[id].y > top) id = lattice[id].below;
-    const Node& node = lattice[id];
-    if (id == kNoNode || node.high <= floor || node.gap < -site.cell) return;
-    shape.low = std::min(shape.low, node.y);
-    shape.high = std::max(shape.high, node.y);
-  };
-  const auto [first, last] =
-      std::ranges::minmax(shape.corners, {}, [](const Shape::Corner& corner) { return corner.at.y; });
-  for (int z = std::max(cell_below(first.at.y), 0);
-       z <= std::min(cell_above(last.at.y), Tiling::kCells); ++z) {
-    const auto [from, to] = extent_between(shape, (z - 1) * kGridInACell, (z + 1) * kGridInACell);
-    const int end = std::min(cell_above(to), Tiling::kCells);
-    int x = std::max(cell_below(from), 0);
-    site.spend(1 + (end - x) * (8 + sheets.count()) / 256);
-    for (; x <= end; ++x) take({x, z});
+Chore measure_heights(Site& site, Lattice& lattice, const Sheets& sheets, std::span<Shape> shapes) {
+  for (Shape& shape : std::views::reverse(shapes)) {
+    measure(site, lattice, sheets, shape);
+    co_yield site.take_effort();
   }
-  if (shape.low > shape.high) return;
-
-  // A straightened seam may take in a little of the next sheet.
-  const float step = std::min(site.climb + 2 * site.cell, 0.35F * site.walker.capsule.height);
-  const auto seams = std::ranges::minmax(shape.corners, {}, [&](const Shape::Corner& corner) {
-    return corner.beyond < 0 ? shape.sheet : corner.beyond;
-  });
-  if (seams.min.beyond >= 0 && seams.min.beyond < shape.sheet) shape.low -= step;
-  if (seams.max.beyond > shape.sheet) shape.high += step;
 }
 
 float height_at(Site& site, const Shape& shape, Vec2 on_grid) {

@@ -31,7 +31,8 @@ std::vector<std::uint32_t> find_twins(std::span<const Shape> shapes);
 // Whether each side between two sheets has its twin, as it may not if simplified lines cross.
 bool seams_meet(std::span<const Shape> shapes);
 
-void measure_heights(Site& site, const Lattice& lattice, const Sheets& sheets, Shape& shape);
+// Takes the sheets from the highest down, and forgets the nodes above each.
+Chore measure_heights(Site& site, Lattice& lattice, const Sheets& sheets, std::span<Shape> shapes);
 // Of the ground at a point of the shape.
 float height_at(Site& site, const Shape& shape, Vec2 on_grid);
 

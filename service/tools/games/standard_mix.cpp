@@ -135,6 +135,7 @@ v1::CreateWorldRequest StandardMix::world() const {
   add_npc_profile(world, "stroller", frame_);
 
   v1::Profile& walker = add_npc_profile(world, "walker", frame_);
+  walker.set_navmesh(true);
   walker.mutable_flee()->set_planner(v1::PLANNER_SAMPLE);
   walker.mutable_flee()->mutable_corners();
   walker.mutable_steering()->mutable_avoidance();

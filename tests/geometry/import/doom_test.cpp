@@ -188,7 +188,7 @@ TEST(Doom, RealPwads) {
 
 // On a small grid, most segments cross, touch or overlap.
 TEST(Triangulation, KeepsTangledSegmentsWholeAndTrianglesUpright) {
-  using GridPoint;
+
   Dice dice(4);
   for (int round = 0; round < 300; ++round) {
     const auto point = [&] { return GridPoint(dice.below(9) * 256, dice.below(9) * 256); };

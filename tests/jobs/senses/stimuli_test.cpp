@@ -34,6 +34,31 @@ TEST(Hearing, FadesOverRangeTimesSensitivity) {
   EXPECT_EQ(loudness(open, Vec3(0), 20, {.sensitivity = 0}), -1);
 }
 
+TEST(Hearing, ASuddenDinIsSpreadOverTicksAndNoneOfItIsLost) {
+  constexpr EntityId kListeners = 400;
+  constexpr std::size_t kNoises = 50;
+  Stage stage({sense(Hearing{})});
+  for (EntityId id = 0; id < kListeners; ++id) stage.spawn(id, "npc", 1, {id % 20, 0, id / 20});
+  stage.changes();
+  const auto din = [&] {
+    for (EntityId id = 0; id < kNoises; ++id) stage.add(&TickInput::noises, {1000 + id, kUp, 100});
+  };
+  din();
+  std::size_t heard = stage.changes().size();
+  EXPECT_LT(heard, kListeners * kNoises / 4);
+  EXPECT_EQ(stage.output->deferred, kListeners - heard / kNoises);
+  heard += stage.changes_over(6).size();  // 0.75 s.
+  EXPECT_EQ(heard, kListeners * kNoises);
+
+  // One that goes on is soon heard as it comes.
+  for (int tick = 0; tick < 40; ++tick) {
+    din();
+    stage.changes();
+    EXPECT_EQ(stage.output->events_dropped, 0U);
+  }
+  EXPECT_EQ(stage.output->deferred, 0U);
+}
+
 TEST(Hearing, EachSealedSurfaceHalvesTheReach) {
   const auto pane = [](Surface kind) {
     return LevelBuilder().ground().mesh("pane", kind).wall({2, -50}, {2, 50}, 50);

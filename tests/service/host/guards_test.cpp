@@ -183,6 +183,27 @@ TEST(Navmeshes, ACreationOrAQueryStopsAtTheTimeLimit) {
   EXPECT_EQ(registry.query(path).paths(0).status(), v1::ROUTE_STATUS_WHOLE);
 }
 
+TEST(Navmeshes, FindPathHoldsUpNoTick) {
+  Registry registry({}, 2);
+  add_worlds(registry, {"w"});
+  std::atomic<int> asked = 0;
+  std::latch ticked(1);
+  const auto stall = [&] {
+    if (++asked > 2) ticked.wait();  // The first two come before its search.
+    if (asked <= 2) std::this_thread::sleep_for(std::chrono::milliseconds(100));  // To be asked again.
+    return false;
+  };
+  constexpr std::array kFar{40.0F, 0.0F, 0.0F};
+  v1::FindPathRequest paths = Text("world: 'w' profile: 'm'");
+  paths.mutable_starts()->Resize(3 * 1000, 0);
+  for (int i = 0; i < 1000; ++i) paths.mutable_goals()->Add(kFar.begin(), kFar.end());
+  registry.tick(Text("world: 'w' profiles {name: 'm' body {radius: 0.05}}"));
+  const std::jthread query([&] { EXPECT_EQ(registry.query(paths, stall).paths_size(), 1000); });
+  await([&] { return asked > 2; });
+  EXPECT_EQ(registry.tick(Text("world: 'w' sequence: 2"))->sequence(), 2);
+  ticked.count_down();
+}
+
 // ---- Ticks
 
 TEST(Ticks, OneWhoseCallerLeftWhileItWaitedIsNotApplied) {

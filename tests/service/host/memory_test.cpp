@@ -257,22 +257,20 @@ TEST_F(Memory, AnUploadIsRefusedAsItComesOrBeforeItsBuildAndLeavesNothing) {
   EXPECT_EQ(accounted(), at_first);
 }
 
-TEST(Navmeshes, AreAccountedForAndRefusedBeforeTheyAreBuilt) {
+TEST(Navmeshes, AreAccountedForAndRefusedWhenThereIsNoRoom) {
   Registry registry({.max_memory_mib = 16}, 2);
   registry.add_level("yard", yard());
   const auto accounted = [&] { return registry.get_server_info({}).accounted_bytes(); };
-  const std::string mouse = "profiles {name: 'mouse' navmesh: true body {radius: 0.05}}";
-  const auto refused = AllOf(HasSubstr("navmesh"), HasSubstr("--max-memory-mib"));
+  const std::string mouse = "profiles {name: 'mouse' navmesh: true body {radius: 0.02}}";
+  const std::size_t level = accounted();
   EXPECT_THAT(outcome([&] { registry.create_world(Text("name: 'w' level: 'yard' " + mouse)); }),
-              refused);
+              AllOf(HasSubstr("navmesh"), HasSubstr("--max-memory-mib")));
+  EXPECT_EQ(accounted(), level);
 
-  registry.create_world(Text("name: 'w' level: 'yard' profiles {name: 'm' body {radius: 0.05}}"));
-  EXPECT_THAT(registry.tick(Text("world: 'w' " + mouse))->rejected().at(0).reason(), refused);
-  v1::FindPathRequest path = Text("world: 'w' profile: 'm' starts: [0,0,0] goals: [20,0,0]");
-  EXPECT_THAT(outcome([&] { registry.query(path); }), refused);
-  const auto reply = registry.tick(Text(R"(world: 'w' spawns {id: 1 profile: 'm'}
-      orders {npc: 1 move_to {position {x: 20} find_path: true}})"));
-  EXPECT_EQ(reply->moves().ids_size(), 1);
+  // What it uses of the same navmesh fits.
+  registry.create_world(Text("name: 'w' level: 'yard' profiles {name: 'm' body {radius: 0.02}}"));
+  v1::FindPathRequest path = Text("world: 'w' profile: 'm' starts: [0,0,0] goals: [5,0,0]");
+  EXPECT_EQ(registry.query(path).paths().at(0).status(), v1::ROUTE_STATUS_WHOLE);
 
   const std::size_t before = accounted();
   path.clear_profile();

@@ -4,6 +4,8 @@
 #include <stb/stb_image.h>
 #include <unistd.h>
 
+#include "geometry/ground/furniture.h"
+#include "geometry/ground/ground.h"
 #include "service/observe/floor/floor.h"
 #include "service/tools/picture/canvas.h"
 #include "service/tools/picture/chart.h"
@@ -161,6 +163,19 @@ TEST_F(Hall, TakesMarksWhereTheyArePut) {
   // Under the balcony it is faint.
   EXPECT_FALSE(alike(at(picture, 16, 7), palette::kRed));
   EXPECT_FALSE(alike(at(picture, 16, 7), palette::floor(1)));
+}
+
+TEST_F(Hall, ShowsEachIslandOfItsNavmeshInAColour) {
+  Ground ground(TileStores(surveyed_.scene.shared_level()).find(Walker()));
+  const Arrangement parts = Furniture(surveyed_.scene).at_rest();
+  ground.bake_now(parts, tiles_of(surveyed_.level(), ground.navmesh().tiling(), parts));
+  const Picture bare = draw();
+  Picture picture = draw();
+  EXPECT_EQ(picture.navmesh(ground.navmesh()), 2U);  // The floor and the balcony.
+  EXPECT_TRUE(alike(at(picture, 11, 5), at(picture, 1.5F, 8)));
+  EXPECT_FALSE(alike(at(picture, 11, 5), at(bare, 11, 5)));
+  EXPECT_FALSE(alike(at(picture, 16, 7), at(bare, 16, 7)));
+  EXPECT_TRUE(alike(at(picture, 8.3F, 3), at(bare, 8.3F, 3)));  // Too near the wall.
 }
 
 TEST_F(Hall, SavesAsAPngWithTheMapInIt) {

@@ -23,12 +23,12 @@ enum class MoveState : std::uint8_t {
 // What became of the route that find_path or PLANNER_ESCAPE asked for. From NAVMESH_PENDING on
 // there is none: the NPC steers straight at its goal, or flees by the sample planner.
 enum class RouteStatus : std::uint8_t {
-  kNone = 0,            // None was asked for, or it is waiting for the trace budget.
+  kNone = 0,            // None was asked for, or an escape waits for its first plan.
   kWhole = 1,           // It leads to the goal.
-  kPartial = 2,         // It ends as near the goal as the search came.
-  kNavmeshPending = 3,  // The navmesh for this body is still being built.
-  kNoNavmesh = 4,       // There is none for this body on this level.
-  kOffNavmesh = 5,      // The NPC does not stand on it.
+  kPartial = 2,         // There is no way. It ends as near the goal as it can.
+  kNavmeshPending = 3,  // Its search, or the baking that this needs, is not done.
+  kNoNavmesh = 4,       // There is no memory for one, or the body flies.
+  kOffNavmesh = 5,      // The NPC is not near it.
   kObstructed = 6,      // It could not get along its escape, or a flyer found none.
 };
 

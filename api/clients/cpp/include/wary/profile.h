@@ -195,7 +195,7 @@ struct Profile {
   std::vector<Perception> perceptions{};  // Each with a different key. At most 32 keys.
   Steering steering{};                    // For orders that bring none.
   FleeSettings flee{};                    // For flee orders that bring none.
-  bool navmesh = false;                   // Build its navmesh beforehand, as PLANNER_ESCAPE does.
+  bool navmesh = false;                   // Bake all of its navmesh first, as PLANNER_ESCAPE does.
 };
 
 }  // namespace client_v1

@@ -90,8 +90,8 @@ struct PlanFlee {
   std::uint64_t seed = 0;  // With the row's number, decides the random spots.
 };
 
-// A walker's way from each start to its goal, round this world's shut doors and other parts. The
-// first call for a size of body waits while its navmesh is built.
+// A walker's way from each start to its goal, by this world's doors, bridges and other parts. It
+// bakes what it needs of the navmesh, and holds up no tick.
 struct FindPath {
   std::string profile{};  // Whose body walks. Empty: the default.
   std::vector<Segment> trips{};

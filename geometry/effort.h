@@ -1,4 +1,5 @@
-// Work that can pause. It is counted, never timed, so that it pauses at the same place on every run.
+// Work that can pause. It is counted, never timed, so that it pauses at the same place on every
+// run.
 #pragma once
 
 #include <coroutine>

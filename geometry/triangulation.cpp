@@ -17,7 +17,9 @@ bool in_circle(GridPoint a, GridPoint b, GridPoint c, GridPoint d) {
   const auto lifted = [&](GridPoint p) {
     return __int128{(p.x - d.x) * (p.x - d.x) + (p.y - d.y) * (p.y - d.y)};
   };
-  return lifted(a) * twice_area(d, b, c) + lifted(b) * twice_area(d, c, a) + lifted(c) * twice_area(d, a, b) > 0;
+  return lifted(a) * twice_area(d, b, c) + lifted(b) * twice_area(d, c, a) +
+             lifted(c) * twice_area(d, a, b) >
+         0;
 }
 
 }  // namespace

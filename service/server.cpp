@@ -89,7 +89,8 @@ struct Server::State {
                 options.tls_client_ca}),
         inspector(options.draggable),
         recorder(recorder_for(options)),
-        registry({options.limits, options.threads, options.plain, observers(), options.cache, options.cache_max_mib}) {}
+        registry({options.limits, options.threads, options.plain, observers(), options.cache,
+                  options.cache_max_mib}) {}
 
   std::vector<Observer*> observers() {
     std::vector<Observer*> all{&metrics};

@@ -11,8 +11,8 @@ void Backtrack::see(const Polygon& polygon) {
   if (&polygon == start_.polygon) state_ = State::kFoundStart;
   if (!seen_.insert(&polygon).second) return;
   bounds_.add(polygon.bounds);
-  open_.push({length_squared(polygon.centre - start_.point), static_cast<std::uint32_t>(seen_.size()),
-              &polygon});
+  open_.push({length_squared(polygon.centre - start_.point),
+              static_cast<std::uint32_t>(seen_.size()), &polygon});
 }
 
 std::optional<TileKey> Backtrack::see_drops_into(const Polygon& polygon) {

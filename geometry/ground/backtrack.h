@@ -45,7 +45,7 @@ class Backtrack {
   Place start_;
   State state_ = State::kRanOut;
   absl::flat_hash_set<const Polygon*> seen_;
-  std::priority_queue<Open> open_;  // The nearest to the start first.
+  std::priority_queue<Open> open_;             // The nearest to the start first.
   std::vector<const Polygon*> without_drops_;  // Seen, but for what drops into them.
   Box bounds_;
 };

@@ -91,7 +91,8 @@ class Outlines {
   std::uint32_t corner_at(std::uint32_t id, Vec3 point) const {
     std::uint32_t nearest = kNone;
     float least = square(radius_ / 2);
-    for (std::uint32_t corner = view_.first_corners[id]; const Side& side : view_.polygons[id]->sides()) {
+    for (std::uint32_t corner = view_.first_corners[id];
+         const Side& side : view_.polygons[id]->sides()) {
       const float distance = length_squared(horizontal(side.start - point));
       if (distance < least) nearest = corner;
       least = std::min(least, distance);
@@ -197,11 +198,13 @@ std::vector<DeadEnd> measure(const View& view, const std::vector<bool>& loops) {
 Effort measure_dead_ends(Navmesh& navmesh, TileKey district) {
   const TileRange own = tiles_in_district(district);
   bool has_ground = false;
-  own.for_each([&](TileKey key) { has_ground = has_ground || !navmesh.tile(key)->polygons.empty(); });
+  own.for_each(
+      [&](TileKey key) { has_ground = has_ground || !navmesh.tile(key)->polygons.empty(); });
   if (!has_ground) return 5;
 
   const View view(navmesh, tiles_in_district(district, kDistrictView));
-  const std::vector<DeadEnd> ends = measure(view, find_loops(view, navmesh.walker().capsule.radius));
+  const std::vector<DeadEnd> ends =
+      measure(view, find_loops(view, navmesh.walker().capsule.radius));
   own.for_each([&](TileKey key) {
     const Tile* tile = navmesh.tile(key);
     const auto first = ends.begin() + view.first_of(tile);

@@ -9,7 +9,9 @@ namespace wary {
 inline constexpr int kDistrictShift = 2;  // Four tiles square.
 inline constexpr int kDistrictView = 3;   // Tiles beyond it.
 
-inline TileKey district_of(TileKey tile) { return {tile.x >> kDistrictShift, tile.z >> kDistrictShift}; }
+inline TileKey district_of(TileKey tile) {
+  return {tile.x >> kDistrictShift, tile.z >> kDistrictShift};
+}
 inline TileRange districts_of(const TileRange& tiles) {
   return {district_of(tiles.low), district_of(tiles.high)};
 }

@@ -9,8 +9,9 @@ namespace {
 using Node = Flood::Node;
 
 constexpr float kCornerBerth = 0.15F;  // Radii that a route keeps from a portal's ends,
-constexpr float kLedgeBerth = 1;  // and from one at a ledge, given room.
+constexpr float kLedgeBerth = 1;       // and from one at a ledge, given room.
 constexpr float kWidePortal = 40;  // Berths. The ends of a narrower one are much like its middle.
+constexpr float kWorthALane = 0.92F;  // Of the known way's length.
 constexpr float kHazardStride =
     3;  // Radii between the places on a route at which a hazard is asked.
 constexpr std::size_t kUsualSize = 256;  // Nodes. A power of two.
@@ -29,7 +30,8 @@ Node straight_on(const Node& from, Vec3 point) {
 bool bend_toward(Window& window, Vec2 right, Vec2 left) {
   const auto is_past = [&](Vec2 corner, float sign) {
     const Vec2 ray = (corner - window.bend) * sign;
-    return ray != Vec2(0) && turn(ray, right - window.bend) <= 0 && turn(ray, left - window.bend) <= 0;
+    return ray != Vec2(0) && turn(ray, right - window.bend) <= 0 &&
+           turn(ray, left - window.bend) <= 0;
   };
   const bool past_right = is_past(window.right, 1);
   if (!past_right && !is_past(window.left, -1)) return false;
@@ -44,7 +46,8 @@ Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
   const Vec2 left = flat(left_end);
   Window window = from;
   // The corners between the new bend and the last portal are forgotten.
-  if (bend_toward(window, right, left) && turn(from.ends[0] - window.bend, from.ends[1] - window.bend) > 0) {
+  if (bend_toward(window, right, left) &&
+      turn(from.ends[0] - window.bend, from.ends[1] - window.bend) > 0) {
     window.right = from.ends[0];
     window.left = from.ends[1];
     bend_toward(window, right, left);
@@ -57,11 +60,15 @@ Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
 
   float along = nearest_along(right, left, bend);
   const Vec2 to_nearest = right + (left - right) * along - bend;
-  if (right_hidden && turn(window.right - bend, to_nearest) < 0) along = nearest_along(right, left, window.right);
-  if (left_hidden && turn(to_nearest, window.left - bend) < 0) along = nearest_along(right, left, window.left);
+  if (right_hidden && turn(window.right - bend, to_nearest) < 0)
+    along = nearest_along(right, left, window.right);
+  if (left_hidden && turn(to_nearest, window.left - bend) < 0)
+    along = nearest_along(right, left, window.left);
   const Vec3 point = right_end + (left_end - right_end) * along;
   const bool edge_on = turn(right - bend, left - bend) <= 1e-6F;
-  const float cost = std::max(from.cost, edge_on ? window.bend_cost + glm::distance(bend, flat(point)) : window.cost_to(flat(point)));
+  const float cost =
+      std::max(from.cost, edge_on ? window.bend_cost + glm::distance(bend, flat(point))
+                                  : window.cost_to(flat(point)));
   return edge_on ? standing_at(point, cost) : Node{window, point, cost, {right, left}};
 }
 
@@ -80,7 +87,8 @@ std::vector<Place> thread_through(std::span<const Opening> openings) {
   std::vector<Place> route;
   Vec3 apex = openings.front().left;
   const auto bend_at = [&](const Opening& opening, Vec3 Opening::*end) {
-    if (length_squared(horizontal(opening.*end - apex)) > 1e-8F) route.push_back({opening.polygon, opening.*end});
+    if (length_squared(horizontal(opening.*end - apex)) > 1e-8F)
+      route.push_back({opening.polygon, opening.*end});
     apex = opening.*end;
   };
   for (std::size_t i = 1, right = 1, left = 1; i < openings.size(); ++i) {
@@ -231,12 +239,28 @@ inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Ind
   }
 }
 
+// The way that comes to a wide portal first may be a poor one to its far end.
+[[gnu::noinline]] void Flood::spread_to_far_end(Index parent, const Exit& exit, Index known) {
+  if (exit.drop || length_squared(exit.right - exit.left) < square(kWidePortal * berth())) return;
+  const Node to = look_through(nodes_[parent], exit.right, exit.left);
+  const bool forward = std::pair(exit.right.x, exit.right.z) < std::pair(exit.left.x, exit.left.z);
+  if (!nodes_[known].settled && to.cost < nodes_[known].cost)
+    return;  // It takes the other's place.
+  for (const Lane lane : {Lane::kRight, Lane::kLeft}) {
+    const Vec2 end = flat((lane == Lane::kRight) == forward ? exit.right : exit.left);
+    if (to.cost_to(end) > kWorthALane * nodes_[known].cost_to(end)) continue;
+    const Index rival = find(exit.portal, lane);
+    if (rival == 0 || !nodes_[rival].settled) return cross(parent, exit, to, lane, rival);
+  }
+}
+
 [[gnu::flatten]] std::optional<TileKey> Flood::spread(Index node) {
   const Node from = nodes_[node];
   const bool by_pillar = hazard_ != nullptr && hazard_->stands_still() && hazard_->is_near(from);
   return navmesh_->for_each_exit(*from.polygon, [&](const Exit& exit) {
     if (exit.portal == from.portal) return;
     const Index known = find(exit.portal, Lane::kShortest);
+    if (known != 0 && hazard_ == nullptr && !aim_) spread_to_far_end(node, exit, known);
     if (known == 0 || !nodes_[known].settled) {
       const Node to = exit.drop ? standing_at(exit.right, from.cost_to(flat(exit.right)))
                                 : look_through(from, exit.right, exit.left);
@@ -278,7 +302,9 @@ std::vector<Place> Flood::pull_taut(std::span<const Index> chain, bool carefully
   const auto pass_through = [&](Vec3 point, const Node& in) {
     openings.push_back({point, point, in.polygon});
   };
-  const auto berth_at = [&](bool ledge) { return ledge ? berth() * (kLedgeBerth / kCornerBerth) : berth(); };
+  const auto berth_at = [&](bool ledge) {
+    return ledge ? berth() * (kLedgeBerth / kCornerBerth) : berth();
+  };
   for (const Index index : chain) {
     const Node& node = nodes_[index];
     const Node& parent = nodes_[node.parent];
@@ -291,7 +317,8 @@ std::vector<Place> Flood::pull_taut(std::span<const Index> chain, bool carefully
       continue;
     }
     openings.push_back({toward(exit.right, exit.left, berth_at(exit.ledge_on_right), 0.495F),
-                     toward(exit.left, exit.right, berth_at(exit.ledge_on_left), 0.495F), node.polygon});
+                        toward(exit.left, exit.right, berth_at(exit.ledge_on_left), 0.495F),
+                        node.polygon});
   }
   return thread_through(openings);
 }

@@ -1,5 +1,5 @@
-// A search outward over the navmesh, portal by portal, nearest first. Paths, threats and escapes all
-// use it; the caller drives it and decides when to stop:
+// A search outward over the navmesh, portal by portal, nearest first. Paths, threats and escapes
+// all use it; the caller drives it and decides when to stop:
 //
 //   while (const auto node = flood.next()) {
 //     if (flood[*node].cost < range) flood.spread(*node);
@@ -8,7 +8,7 @@
 // A race is won by a metre or two, so distances from one portal's middle to the next will not do.
 // Each node keeps the last corner that its way bends at, and the two corners that it sees between
 // from there, which makes its cost that of a taut string to within a few percent. Among many posts
-// it may be more, since a portal keeps the way past only one side of them.
+// it may be more, since a portal keeps few of the ways past them.
 #pragma once
 
 #include "geometry/ground/navmesh.h"
@@ -41,12 +41,12 @@ class Flood {
   using Index = std::uint32_t;  // The start is 0.
 
   // A portal has one node, for the shortest way to it. Among obstacles that way may lead nowhere,
-  // so it has one for each end too.
+  // or be a poor one to the far end, so it may have one for each end too.
   enum class Lane : std::uint8_t { kShortest, kRight, kLeft };
 
   struct Node : Window {
-    Vec3 point;  // Where it enters its polygon, as early as it can.
-    float cost;  // Metres to there.
+    Vec3 point;                // Where it enters its polygon, as early as it can.
+    float cost;                // Metres to there.
     std::array<Vec2, 2> ends;  // Of its portal: right, then left.
     const Polygon* polygon = nullptr;
     PortalId portal = kNoPortal;
@@ -92,6 +92,7 @@ class Flood {
   bool allows(const Node& from, const Node& to) const;
   std::optional<Node> go_round(const Node& from, Vec3 right, Vec3 left) const;
   void spread_to_ends(Index parent, const Exit& exit);
+  void spread_to_far_end(Index parent, const Exit& exit, Index known);
   void cross(Index parent, const Exit& exit, Node to, Lane lane, Index known);
 
   Index find(PortalId portal, Lane lane) const;  // 0 if there is none.

@@ -7,8 +7,8 @@
 namespace wary {
 namespace {
 
-constexpr float kBeside = 0.6F;    // Radii from the navmesh that the capsule can be.
-constexpr float kHovering = 0.1F;  // Of its height. A game's own character may float a little.
+constexpr float kBeside = 0.6F;     // Radii from the navmesh that the capsule can be.
+constexpr float kHovering = 0.1F;   // Of its height. A game's own character may float a little.
 constexpr float kGettingOn = 1.5F;  // Radii.
 
 enum Slot : std::uint8_t { kHome, kStart, kEnd };
@@ -42,12 +42,14 @@ const Footwork::Known& Footwork::find(Vec3 feet) {
     ground_->want(key, Ground::kUseful);
     return found = {feet};
   }
-  const Reach reach{kBeside * radius, kHovering * height, std::min(navmesh.gait().rise(), height / 2)};
+  const Reach reach{kBeside * radius, kHovering * height,
+                    std::min(navmesh.gait().rise(), height / 2)};
   return found = {feet, navmesh.locate(feet, reach).value_or(Place())};
 }
 
 bool Footwork::is_disturbed(const Scene& scene, const Segment& path) const {
-  const Box around = ground_->navmesh().gait().surroundings(path).grown(Vec3(ground_->navmesh().tiling().cell()));
+  const Box around =
+      ground_->navmesh().gait().surroundings(path).grown(Vec3(ground_->navmesh().tiling().cell()));
   return furniture_->is_moving_in(scene, around) || ground_->is_stale_in(around);
 }
 
@@ -65,16 +67,19 @@ std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3
   using End = Stroll::End;
   const Vec3 feet = from.feet;
   const Vec3 to = feet + horizontal(offset);
-  const Stroll stroll = ground_->navmesh().walk(from.nearest, from.is_on_it() ? offset : to - from.nearest.point);
+  const Stroll stroll =
+      ground_->navmesh().walk(from.nearest, from.is_on_it() ? offset : to - from.nearest.point);
   if (stroll.end == End::kUnbaked) ground_->want(stroll.missing, Ground::kUseful);
   const bool complete = stroll.end == End::kComplete;
-  const bool sure = complete || (!whole_only && (stroll.end == End::kWall || stroll.end == End::kLedge));
+  const bool sure =
+      complete || (!whole_only && (stroll.end == End::kWall || stroll.end == End::kLedge));
   const Vec3 end = stroll.place.point;
   if (!sure || is_disturbed(tracer.scene(), {feet, end})) return std::nullopt;
 
   known_[kEnd] = {end, stroll.place};
   const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};
-  tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : to}, hit, !complete});
+  tracer.count(
+      {TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : to}, hit, !complete});
   return Progress{end, complete, stroll.normal};
 }
 
@@ -86,12 +91,15 @@ Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 of
 
 Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const Known& from = find(feet);
-  const auto progress = from.nearest.polygon != nullptr ? stroll(tracer, from, offset, false) : std::nullopt;
+  const auto progress =
+      from.nearest.polygon != nullptr ? stroll(tracer, from, offset, false) : std::nullopt;
   return progress ? *progress : walk(tracer, walker, feet, offset);
 }
 
 bool Footwork::leads_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot) {
-  const auto is_there = [&](Vec3 end) { return std::abs(end.y - spot.y) < walker.capsule.height / 2; };
+  const auto is_there = [&](Vec3 end) {
+    return std::abs(end.y - spot.y) < walker.capsule.height / 2;
+  };
   if (!find(feet).is_on_it()) {
     const Vec3 offset = horizontal(spot - feet);
     const float share = kGettingOn * walker.capsule.radius / std::max(glm::length(offset), 1e-6F);

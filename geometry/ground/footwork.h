@@ -38,7 +38,9 @@ class Footwork {
     Vec3 feet{kInfinity};
     Place nearest;  // Its polygon is null if there is none.
 
-    bool is_on_it() const { return nearest.polygon != nullptr && flat(nearest.point) == flat(feet); }
+    bool is_on_it() const {
+      return nearest.polygon != nullptr && flat(nearest.point) == flat(feet);
+    }
   };
 
   const Known& find(Vec3 feet);

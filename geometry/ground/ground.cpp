@@ -30,7 +30,8 @@ Ground::Ground(std::shared_ptr<TileStore> store)
 std::size_t Ground::bytes() const {
   constexpr std::size_t kKeyBytes = 32;
   return sizeof(Ground) + navmesh_.bytes() +
-         (lanes_[0].line.size() + lanes_[1].line.size() + stale_.size() + charts_.size()) * kKeyBytes;
+         (lanes_[0].line.size() + lanes_[1].line.size() + stale_.size() + charts_.size()) *
+             kKeyBytes;
 }
 
 // ---- From any job
@@ -115,7 +116,8 @@ void Ground::want_all(const Arrangement& parts) {
 }
 
 void Ground::line_up(TileKey key, Need need) {
-  if (!is_current(key) && lanes_[need].lined_up.insert(key).second) lanes_[need].line.push_back(key);
+  if (!is_current(key) && lanes_[need].lined_up.insert(key).second)
+    lanes_[need].line.push_back(key);
 }
 
 void Ground::take_wants() {
@@ -173,7 +175,8 @@ void Ground::adopt(const Arrangement& parts, Job& job) {
   if (!charts_.empty() && (replaces || !job.result.tile->polygons.empty())) {
     districts_that_see(job.key).for_each([&](TileKey district) {
       const auto chart = charts_.find(district);
-      if (chart != charts_.end() && chart->second == Chart::kFresh) chart->second = Chart::kOutdated;
+      if (chart != charts_.end() && chart->second == Chart::kFresh)
+        chart->second = Chart::kOutdated;
     });
   }
   const std::uint64_t shut = parts.shut_gates(job.furnishing);
@@ -214,7 +217,8 @@ Effort Ground::bake(const Arrangement& parts, Need need, Effort most) {
       job.result = store_->advance(job.key, job.furnishing, job.paid += slice, job.bake);
     });
     for (Job& job : lane.jobs) {
-      spent += job.result.tile ? slice - (job.paid - job.result.tile->effort) + kEffortToAdopt : slice;
+      spent +=
+          job.result.tile ? slice - (job.paid - job.result.tile->effort) + kEffortToAdopt : slice;
       if (!job.result.finished) continue;
       lane.lined_up.erase(job.key);
       adopt(parts, job);
@@ -236,9 +240,8 @@ void Ground::bake_now(const Arrangement& parts, std::span<const TileKey> keys,
       jobs.push_back({lane.line.front(), furnishing_of(parts, lane.line.front())});
       lane.lined_up.erase(jobs.back().key);
     }
-    tbb::parallel_for_each(jobs, [&](Job& job) {
-      job.result.tile = store_->finish(job.key, job.furnishing, check);
-    });
+    tbb::parallel_for_each(
+        jobs, [&](Job& job) { job.result.tile = store_->finish(job.key, job.furnishing, check); });
     for (Job& job : jobs) adopt(parts, job);
   }
   while (!is_starved() && draw_charts(1) > 0) {

@@ -51,7 +51,8 @@ class Ground {
   Effort bake(const Arrangement& parts, Need need, Effort most);
 
   // For those who can wait: these tiles, and then all that is urgent.
-  void bake_now(const Arrangement& parts, std::span<const TileKey> keys, const Checkpoint& check = {});
+  void bake_now(const Arrangement& parts, std::span<const TileKey> keys,
+                const Checkpoint& check = {});
 
  private:
   struct Job {
@@ -69,7 +70,9 @@ class Ground {
   enum class Chart : std::uint8_t { kWanted, kFresh, kOutdated, kOutdatedAndWanted };
 
   Furnishing furnishing_of(const Arrangement& parts, TileKey key) const;
-  bool is_current(TileKey key) const { return navmesh_.tile(key) != nullptr && !stale_.contains(key); }
+  bool is_current(TileKey key) const {
+    return navmesh_.tile(key) != nullptr && !stale_.contains(key);
+  }
   void line_up(TileKey key, Need need);
   void take_wants();
   Effort start_jobs(const Arrangement& parts, Need need);

@@ -33,8 +33,10 @@ bool LevelTiles::list_more(const Arrangement& parts, std::vector<TileKey>& keys)
       });
       return true;
     }
-    if (!has_more_than(is_vast_ && range.count() > kPlainStretch ? kPlainFaces : 0, range)) continue;
-    const auto axis = range.high.x - range.low.x > range.high.z - range.low.z ? &TileKey::x : &TileKey::z;
+    if (!has_more_than(is_vast_ && range.count() > kPlainStretch ? kPlainFaces : 0, range))
+      continue;
+    const auto axis =
+        range.high.x - range.low.x > range.high.z - range.low.z ? &TileKey::x : &TileKey::z;
     TileRange first = range;
     first.high.*axis = range.low.*axis + (range.high.*axis - range.low.*axis) / 2;
     range.low.*axis = first.high.*axis + 1;

@@ -170,8 +170,9 @@ void Navmesh::for_each_threshold(const Polygon& polygon, Exit exit, const Tile& 
     exit.left = ends[rising ? 1 : 0];
     const auto a = reinterpret_cast<std::uintptr_t>(&polygon);
     const auto b = reinterpret_cast<std::uintptr_t>(exit.to);
-    exit.portal = (std::min(a, b) * 0x9e37'79b9'7f4a'7c15U + std::max(a, b)) * 0x2545'f491'4f6c'dd1dU +
-                  std::bit_cast<std::uint32_t>(from);
+    exit.portal =
+        (std::min(a, b) * 0x9e37'79b9'7f4a'7c15U + std::max(a, b)) * 0x2545'f491'4f6c'dd1dU +
+        std::bit_cast<std::uint32_t>(from);
     visit(exit);
   }
 }
@@ -187,12 +188,14 @@ std::optional<TileKey> Navmesh::for_each_exit(const Polygon& polygon, const Visi
     const Side& side = polygon.first_side[i];
     if (!side.is_open()) continue;
     const Side& after = polygon.first_side[i + 1 < polygon.side_count ? i + 1 : 0];
-    Exit exit{side.start, after.start, nullptr, 0, false, side.starts_at_ledge, after.starts_at_ledge};
+    Exit exit{side.start,           after.start,          nullptr, 0, false,
+              side.starts_at_ledge, after.starts_at_ledge};
     if (side.kind == Side::Kind::kInner) {
       exit.to = &own.polygons[side.across];
       exit.portal = reinterpret_cast<std::uintptr_t>(std::min(&side, &own.sides[side.twin]));
       offer(exit);
-    } else if (const int way = static_cast<int>(side.across); const Tile* next = tile(own.key.beside(way))) {
+    } else if (const int way = static_cast<int>(side.across);
+               const Tile* next = tile(own.key.beside(way))) {
       for_each_threshold(polygon, exit, *next, way, offer);
     } else {
       missing = own.key.beside(way);
@@ -200,7 +203,8 @@ std::optional<TileKey> Navmesh::for_each_exit(const Polygon& polygon, const Visi
   }
   for (const Drop& drop : polygon.drops()) {
     if (const auto landing = landing_of(own, drop)) {
-      visit(Exit{drop.brink, landing->point, landing->polygon, reinterpret_cast<std::uintptr_t>(&drop), true});
+      visit(Exit{drop.brink, landing->point, landing->polygon,
+                 reinterpret_cast<std::uintptr_t>(&drop), true});
     } else if (tile(tiling_.key_at(drop.landing)) == nullptr) {
       missing = tiling_.key_at(drop.landing);
     }

@@ -18,7 +18,11 @@ constexpr int kMostRings = 64;  // A goal farther than this from all ground is o
 }  // namespace
 
 RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal)
-    : navmesh_(navmesh), feet_(feet), goal_(goal), generation_(navmesh.generation()), chore_(search()) {}
+    : navmesh_(navmesh),
+      feet_(feet),
+      goal_(goal),
+      generation_(navmesh.generation()),
+      chore_(search()) {}
 
 std::size_t RouteSearch::bytes() const {
   return sizeof(*this) + (flood_ ? flood_->bytes() : 0) + (backtrack_ ? backtrack_->bytes() : 0) +
@@ -64,7 +68,8 @@ bool RouteSearch::is_clear(Vec3 from, Vec3 to) const {
   const Capsule thread{2 * kGraze, 4 * kGraze};
   const Segment path{from + middle, to + middle};
   std::vector<Face> faces;
-  navmesh_.furnishing(navmesh_.tiling().key_at(to)).gather(navmesh_.level(), bounds_of(thread, path), faces);
+  navmesh_.furnishing(navmesh_.tiling().key_at(to))
+      .gather(navmesh_.level(), bounds_of(thread, path), faces);
   return !sweep_faces(faces, thread, path);
 }
 
@@ -82,7 +87,8 @@ Chore RouteSearch::find_ends() {
   const auto place_for = [&](Vec3& point, float aside_of_ground) -> std::optional<Place> {
     if (auto place = navmesh_.locate(point, {0, kSkin, kSkin})) return place;
     std::vector<Face> faces;
-    navmesh_.furnishing(tiling.key_at(point)).gather(navmesh_.level(), rough_surroundings(walker, point), faces);
+    navmesh_.furnishing(tiling.key_at(point))
+        .gather(navmesh_.level(), rough_surroundings(walker, point), faces);
     const std::optional<Vec3> ground = nearest_ground(faces, walker, point);
     point = ground.value_or(point);
     for (const float most : {std::max(step / 2, kSkin), step + aside, rough_height(walker)}) {
@@ -120,9 +126,11 @@ Chore RouteSearch::next_candidate(std::optional<Place>& target) {
   const TileKey centre = tiling.key_at(goal_);
   const float from_start = glm::distance(start_->point, goal_);
   for (target.reset();;) {
-    while (!candidates_.empty() && backtrack_->has_seen(*candidates_.top().place.polygon)) candidates_.pop();
+    while (!candidates_.empty() && backtrack_->has_seen(*candidates_.top().place.polygon))
+      candidates_.pop();
     const int ring = rings_;
-    const Box inside = tiling.column({{centre.x - ring + 1, centre.z - ring + 1}, {centre.x + ring - 1, centre.z + ring - 1}});
+    const Box inside = tiling.column(
+        {{centre.x - ring + 1, centre.z - ring + 1}, {centre.x + ring - 1, centre.z + ring - 1}});
     const Vec2 room = glm::min(flat(goal_ - inside.min), flat(inside.max - goal_));
     const float covered = ring > 0 ? std::min(room.x, room.y) : -1;
     if (!candidates_.empty() && candidates_.top().distance <= covered) break;
@@ -165,7 +173,7 @@ Chore RouteSearch::race_to(Place target) {
         node ? end_with(flood_->route_to(*flood_->finish_at(*node, target.point))) : end_nearest();
         const bool whole = node && end_ && target.polygon == end_->polygon;
         path_.kind = whole ? Path::Kind::kWhole : Path::Kind::kPartial;
-        co_yield kPortalEffort * i + 20 * std::ssize(path_.points) + (node ? 0 : flood_->size());
+        co_yield kPortalEffort* i + 20 * std::ssize(path_.points) + (node ? 0 : flood_->size());
         co_return;
       }
       while (const auto key = flood_->spread(*node)) {
@@ -173,7 +181,7 @@ Chore RouteSearch::race_to(Place target) {
         co_yield kPortalEffort;
       }
     }
-    co_yield kPortalEffort * kPortalsAtOnce;
+    co_yield kPortalEffort* kPortalsAtOnce;
   }
 }
 
@@ -185,7 +193,8 @@ void RouteSearch::end_nearest() {
   for (Flood::Index node = 0; node < flood_->size(); ++node) {
     const Polygon& polygon = *(*flood_)[node].polygon;
     path_.enclosure.add(polygon.bounds);
-    const float distance = glm::distance(polygon.nearest_to(goal_), goal_) + (*flood_)[node].cost / 100;
+    const float distance =
+        glm::distance(polygon.nearest_to(goal_), goal_) + (*flood_)[node].cost / 100;
     if (distance < least) best = node;
     least = std::min(least, distance);
   }
@@ -200,7 +209,8 @@ void RouteSearch::end_with(std::vector<Place> route) {
   Place from = *start_;
   for (std::size_t i = 0, skipped = 0; i < route.size(); ++i) {
     if (i + 1 < route.size() && skipped < kMostSkipped &&
-        distance_to_line(flat(from.point), flat(route[i + 1].point), flat(route[i].point)) > berth) {
+        distance_to_line(flat(from.point), flat(route[i + 1].point), flat(route[i].point)) >
+            berth) {
       const Stroll stroll = navmesh_.walk_roughly(from, route[i + 1].point - from.point);
       if (stroll.end == Stroll::End::kComplete && stroll.place.polygon == route[i + 1].polygon) {
         ++skipped;
@@ -225,7 +235,8 @@ Chore RouteSearch::search() {
     const Vec3 offset = end_->point - start_->point;
     stroll = navmesh_.walk_roughly(*start_, offset);
     if (stroll.end == Stroll::End::kUnbaked) need_on_the_way(stroll.missing);
-    co_yield 2 + static_cast<Effort>(glm::distance(stroll.place.point, start_->point) / navmesh_.tiling().tile_size());
+    co_yield 2 + static_cast<Effort>(glm::distance(stroll.place.point, start_->point) /
+                                     navmesh_.tiling().tile_size());
     if (stroll.end == Stroll::End::kUnbaked) continue;
     if (stroll.end != Stroll::End::kComplete || stroll.place.polygon != end_->polygon) break;
     path_.points = {end_->point};

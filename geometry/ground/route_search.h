@@ -10,7 +10,11 @@
 namespace wary {
 
 struct Path {
-  enum class Kind : std::uint8_t { kNone, kPartial, kWhole };  // kNone: the start is off the navmesh.
+  enum class Kind : std::uint8_t {
+    kNone,
+    kPartial,
+    kWhole
+  };  // kNone: the start is off the navmesh.
 
   Kind kind = Kind::kNone;
   Vec3 start{0};             // On the navmesh.

@@ -96,7 +96,9 @@ std::size_t Tile::bytes() const {
 }
 
 Walker stock_size(Walker walker) {
-  const auto decade_of = [](float size) { return size < 0.1F ? 0.01 : size < 1 ? 0.1 : size < 10 ? 1 : 10; };
+  const auto decade_of = [](float size) {
+    return size < 0.1F ? 0.01 : size < 1 ? 0.1 : size < 10 ? 1 : 10;
+  };
   const auto round_up = [](float size, double step) {
     return static_cast<float>(static_cast<int>(size / step + 0.999) * step);
   };

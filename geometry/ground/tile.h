@@ -169,7 +169,8 @@ struct Tile {
   void seal();
 
   std::span<const Threshold> thresholds(int way) const {
-    return std::span(thresholds_).subspan(way_starts_[way], way_starts_[way + 1] - way_starts_[way]);
+    return std::span(thresholds_)
+        .subspan(way_starts_[way], way_starts_[way + 1] - way_starts_[way]);
   }
   std::size_t bytes() const;
 

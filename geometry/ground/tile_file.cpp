@@ -93,10 +93,12 @@ std::string pack_tiles(const TileStore& store) {
   const Heading heading{.walker = store.walker()};
   put(bytes, std::span(&heading, 1));
   for (const auto& [name, tile] : store.tiles()) {
-    const Counts counts{name, tile->effort, tile->polygons.size(), tile->sides.size(), tile->drops.size()};
+    const Counts counts{name, tile->effort, tile->polygons.size(), tile->sides.size(),
+                        tile->drops.size()};
     put(bytes, std::span(&counts, 1));
     for (const Polygon& polygon : tile->polygons) {
-      const StoredPolygon stored{polygon.gates, polygon.side_count, polygon.bounds.min.y, polygon.bounds.max.y};
+      const StoredPolygon stored{polygon.gates, polygon.side_count, polygon.bounds.min.y,
+                                 polygon.bounds.max.y};
       put(bytes, std::span(&stored, 1));
     }
     put(bytes, std::span<const Side>(tile->sides));
@@ -107,8 +109,8 @@ std::string pack_tiles(const TileStore& store) {
 
 std::shared_ptr<TileStore> unpack_tiles(std::string_view bytes, TileStores& stores) {
   std::vector<Heading> heading;
-  if (!take(bytes, 1, heading) || heading[0].magic != kMagic || heading[0].format != kFormatVersion ||
-      heading[0].bake != kBakeVersion) {
+  if (!take(bytes, 1, heading) || heading[0].magic != kMagic ||
+      heading[0].format != kFormatVersion || heading[0].bake != kBakeVersion) {
     return nullptr;
   }
   std::vector<std::pair<TileStore::Name, std::unique_ptr<Tile>>> tiles;

@@ -20,7 +20,8 @@ bool is_idle(const std::shared_ptr<TileStore>& store) { return store.use_count()
 class TileStore::Bake {
  public:
   Bake(const TileStore& store, TileKey key, Furnishing with)
-      : furnishing(std::move(with)), chore(bake_tile(store.level(), furnishing, store.walker(), *tile)) {
+      : furnishing(std::move(with)),
+        chore(bake_tile(store.level(), furnishing, store.walker(), *tile)) {
     tile->key = key;
   }
 
@@ -108,7 +109,8 @@ void TileStore::drop_unused_furnishings() {
   const auto recent = furnished_.end() - kSpareFurnishings;
   furnished_.erase(std::remove_if(furnished_.begin(), recent,
                                   [&](const Name& name) {
-                                    return tiles_.at(name).use_count() == 1 && tiles_.erase(name) > 0;
+                                    return tiles_.at(name).use_count() == 1 &&
+                                           tiles_.erase(name) > 0;
                                   }),
                    recent);
   next_sweep_ = 2 * furnished_.size();

@@ -31,7 +31,8 @@ class TileStore {
 
     auto operator<=>(const Name&) const = default;
     template <class Hash>
-    friend Hash AbslHashValue(Hash hash, const Name& name) {  // NOLINT(readability-identifier-naming)
+    friend Hash AbslHashValue(Hash hash,
+                              const Name& name) {  // NOLINT(readability-identifier-naming)
       return Hash::combine(std::move(hash), name.key, name.furnishing);
     }
   };
@@ -64,7 +65,8 @@ class TileStore {
   // How many it has baked itself.
   std::uint64_t bake_count() const { return bake_count_; }
 
-  // A bake of the whole level says how far it has come, so that one that is given up can be dropped.
+  // A bake of the whole level says how far it has come, so that one that is given up can be
+  // dropped.
   enum class Coverage : std::uint8_t { kAsUsed, kUnderWay, kLeftOff, kWhole };
   std::atomic<Coverage> coverage = Coverage::kAsUsed;
 

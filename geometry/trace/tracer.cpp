@@ -8,11 +8,13 @@ namespace wary {
 
 bool Tracer::blocked(const Segment& ray, Channel channel) {
   count_ray(ray, channel);
+  face_effort_ += 1;
   return scene_->blocked(ray, channel);
 }
 
 Hit Tracer::raycast(const Segment& ray, Channel channel) {
   count_ray(ray, channel);
+  face_effort_ += 3;
   return scene_->raycast(ray, channel);
 }
 

@@ -170,7 +170,9 @@ class Dodge {
   }
 
   FleePlan plan(std::uint32_t last) const {
-    const auto feet_of = [&](const Run& run) { return navmesh_.on_ground(*run.place.polygon, run.place.point); };
+    const auto feet_of = [&](const Run& run) {
+      return navmesh_.on_ground(*run.place.polygon, run.place.point);
+    };
     FleePlan plan{MoveState::kMoving, feet_of(runs_[last]), {}, RouteStatus::kWhole};
     for (std::uint32_t next = last, run = runs_[last].parent; run != 0;
          next = run, run = runs_[run].parent) {

@@ -25,13 +25,12 @@ using Index = Flood::Index;
 // Cover is priced in metres run in sight.
 constexpr float kUnseenMetre = 0.15F;
 constexpr float kDeadEndMetre = 0.1F;
-constexpr float kNearThreatMetre = 0.3F;    // For each that it lacks of twice the run radius.
-constexpr float kLongExposure = 18;         // Dearer cover than this is worth a closer search.
-constexpr float kCoverInset = 0.02F;        // Shadows are deepest against a wall.
-constexpr float kEdgeGap = 3;               // Radii between spots along an edge.
-constexpr float kShadowStride = 4;          // Radii between spots on the way out of a shadow.
-constexpr float kLeastStep = 0.25F;         // Metres to cover.
-constexpr std::uint32_t kMostLooks = 1000;  // Rays from each threat, in one search.
+constexpr float kNearThreatMetre = 0.3F;  // For each that it lacks of twice the run radius.
+constexpr float kLongExposure = 18;       // Dearer cover than this is worth a closer search.
+constexpr float kCoverInset = 0.02F;      // Shadows are deepest against a wall.
+constexpr float kEdgeGap = 3;             // Radii between spots along an edge.
+constexpr float kShadowStride = 4;        // Radii between spots on the way out of a shadow.
+constexpr float kLeastStep = 0.25F;       // Metres to cover.
 
 // A run is valued in metres from the nearest threat.
 constexpr float kWayOn = 25;     // For ending on a loop.
@@ -44,6 +43,9 @@ constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to tru
 constexpr float kRoomInset = 0.15F;
 constexpr std::size_t kFinalists = 6;
 constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
+
+// Rays in one search.
+std::uint32_t most_looks(std::size_t threats) { return 1000 * std::min<std::size_t>(threats, 4); }
 
 struct Choice {
   Index node;
@@ -63,7 +65,7 @@ class Escape {
     sightlines_.reserve(situation_.threats.size());
     for (const Threat& threat : situation_.threats)
       sightlines_.emplace_back(situation_.legs.tracer(), threat.eyes(), situation_.body());
-    last_trace_ = situation_.legs.tracer().traces() + kMostLooks * sightlines_.size();
+    last_trace_ = situation_.legs.tracer().traces() + most_looks(sightlines_.size());
 
     std::optional<Choice> best;
     absl::flat_hash_set<const Polygon*> tried(100);
@@ -187,13 +189,21 @@ class Escape {
     }
   }
 
-  Vec3 on_the_ground(Index node, Vec3 spot) const { return navmesh_.on_ground(polygon_of(node), spot); }
+  Vec3 on_the_ground(Index node, Vec3 spot) const {
+    return navmesh_.on_ground(polygon_of(node), spot);
+  }
 
   bool can_look() const { return situation_.legs.tracer().traces() < last_trace_; }
 
   bool is_seen(Vec3 feet) {
-    return std::any_of(sightlines_.begin(), sightlines_.end(),
-                       [&](Sightlines& lines) { return lines.sees(feet); });
+    // Whoever saw the last spot most likely sees this one.
+    for (std::size_t i = 0; i < sightlines_.size(); ++i) {
+      const std::size_t threat = (last_to_see_ + i) % sightlines_.size();
+      if (!sightlines_[threat].sees(feet)) continue;
+      last_to_see_ = threat;
+      return true;
+    }
+    return false;
   }
 
   float dead_end_price(Index node) const {
@@ -251,8 +261,8 @@ class Escape {
   float way_on(Index node) const {
     const auto [depth, onward] = dead_end_of(node);
     if (depth == 0) return kWayOn;
-    const bool leaving = depth < dead_end_of(flood_[node].parent).depth &&
-                         flood_[node].cost > 0.6F * race_.range();
+    const bool leaving =
+        depth < dead_end_of(flood_[node].parent).depth && flood_[node].cost > 0.6F * race_.range();
     return leaving ? kWayOn - kWayOutMetre * std::min(depth, kDeepest)
                    : kWayOutMetre * std::min(onward, kDeepest);
   }
@@ -309,6 +319,7 @@ class Escape {
   std::vector<Trail> trails_;  // By node.
   std::uint32_t searched_ = 0;
   std::vector<Sightlines> sightlines_;  // By threat.
+  std::size_t last_to_see_ = 0;
   std::uint64_t last_trace_ = 0;
 };
 
@@ -316,12 +327,14 @@ class Escape {
 
 Box escape_ground(const Navmesh& navmesh, Vec3 feet, const FleeSettings& settings) {
   constexpr float kMostTiles = 8;  // Each way. A search runs out of portals within that.
-  return Box{feet, feet}.grown(Vec3(std::min(settings.escape_range, kMostTiles * navmesh.tiling().tile_size())));
+  return Box{feet, feet}.grown(
+      Vec3(std::min(settings.escape_range, kMostTiles * navmesh.tiling().tile_size())));
 }
 
 std::optional<FleePlan> escape_on_foot(const Situation& situation) {
   const Body& body = situation.body();
-  const auto start = situation.maps->navmesh().locate(situation.feet, {2 * body.radius, body.height / 2, body.height / 2});
+  const auto start = situation.maps->navmesh().locate(
+      situation.feet, {2 * body.radius, body.height / 2, body.height / 2});
   if (!start) return std::nullopt;
   const auto stay = [&](MoveState state) {
     return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
@@ -349,7 +362,8 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
   if (!plan) return stay(MoveState::kCornered);
   // From beside the navmesh, the first leg could catch on a corner.
   if (flat(start->point) != flat(situation.feet) &&
-      !situation.legs.is_on_course(situation.feet, plan->corners.empty() ? plan->goal : plan->corners[0])) {
+      !situation.legs.is_on_course(situation.feet,
+                                   plan->corners.empty() ? plan->goal : plan->corners[0])) {
     plan->corners.insert(plan->corners.begin(), start->point);
   }
   return plan;
@@ -357,7 +371,7 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
 
 std::uint32_t most_traces_on_foot(std::size_t threats) {
   // A map for each threat, two searches for cover and two for distance.
-  const std::uint32_t looks = 2 * (kMostLooks + 4 * kAllBodyPoints) * threats;
+  const std::uint32_t looks = 2 * (most_looks(threats) + 4 * kAllBodyPoints * threats);
   return (4 + threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
 }
 

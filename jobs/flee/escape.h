@@ -1,4 +1,5 @@
-// The escape planner: whole routes, on the navmesh or through the air. docs/escape.md has the ideas.
+// The escape planner: whole routes, on the navmesh or through the air. docs/escape.md has the
+// ideas.
 #pragma once
 
 #include "jobs/flee/plan.h"

@@ -98,7 +98,8 @@ bool FleeState::route_has_failed(const Situation& situation, const Steering& ste
     return route_.is_shut(ground.navmesh(), ground.changes(), situation.feet, plan_->goal);
   }
   return std::exchange(revision_then_, revision) != revision &&
-         route_.meets_a_part(situation.legs.tracer().scene(), situation.body(), situation.feet, plan_->goal);
+         route_.meets_a_part(situation.legs.tracer().scene(), situation.body(), situation.feet,
+                             plan_->goal);
 }
 
 // It keeps to a route for as long as nothing that it was chosen for has changed.
@@ -138,24 +139,29 @@ bool FleeState::corner_has_changed(const Situation& situation) const {
   };
   if (!std::all_of(in_the_way_.begin(), in_the_way_.end(), still_there)) return true;
   const Footwork* footwork = situation.legs.footwork();
-  const Box around = Box{situation.feet, situation.feet}.grown(Vec3(situation.settings.escape_range));
+  const Box around =
+      Box{situation.feet, situation.feet}.grown(Vec3(situation.settings.escape_range));
   if (footwork != nullptr && is_escaping() && !gave_up_) {
-    return std::ranges::any_of(footwork->ground().changes(), [&](const Box& box) { return box.overlaps(around); });
+    return std::ranges::any_of(footwork->ground().changes(),
+                               [&](const Box& box) { return box.overlaps(around); });
   }
   // Some part moves on most ticks of a busy level, so that is worth only an occasional look.
   return revision_then_ != situation.legs.tracer().scene().revision() &&
          steps_ >= std::min(8.0F, static_cast<float>(situation.settings.max_steps));
 }
 
+bool FleeState::is_stale(const Situation& situation, const Steering& steering) {
+  if (stale_ || settings_ != situation.settings || leash_ != leash_of(situation)) return true;
+  if (is_escaping()) return escape_is_over(situation, steering);
+  if (has_cover()) return cover_is_lost(situation, steering);
+  return is(MoveState::kMoving) ? run_is_over(situation, steering) : corner_has_changed(situation);
+}
+
 bool FleeState::review(const Situation& situation, const Steering& steering) {
-  if (stale_ || settings_ != situation.settings || leash_ != leash_of(situation) ||
-      (awaits_ground() && situation.mesh != plan_->route)) {
-    return stale_ = true;
-  }
-  if (is_escaping()) return stale_ = escape_is_over(situation, steering);
-  if (has_cover()) return stale_ = cover_is_lost(situation, steering);
-  return stale_ = plan_->state == MoveState::kMoving ? run_is_over(situation, steering)
-                                                     : corner_has_changed(situation);
+  stale_ = is_stale(situation, steering);
+  at_its_end_ =
+      stale_ && plan_ && glm::distance(plan_->goal, situation.feet) <= situation.least_move();
+  return stale_ || is_a_stopgap();
 }
 
 void FleeState::replan(Situation situation, Decisions& decisions) {

@@ -25,8 +25,10 @@ class FleeState {
 
   const std::optional<FleePlan>& plan() const { return plan_; }
   const Route& route() const { return route_; }
-  bool is_stale() const { return stale_; }
-  bool awaits_ground() const { return plan_ && plan_->route == RouteStatus::kNavmeshPending; }
+  // Whether it wants a plan, and has none that is worth following meanwhile.
+  bool is_at_a_loss() const {
+    return stale_ && (!plan_ || !is_escaping() || is_resting() || at_its_end_);
+  }
   bool has_cover() const { return is(MoveState::kToCover) || is(MoveState::kHidden); }
   bool is_resting() const { return !is(MoveState::kMoving) && !is(MoveState::kToCover); }
   // Whether others must keep off its goal.
@@ -43,6 +45,8 @@ class FleeState {
  private:
   bool is(MoveState state) const { return plan_ && plan_->state == state; }
   bool is_escaping() const { return plan_->route == RouteStatus::kWhole; }
+  bool is_a_stopgap() const { return plan_->route == RouteStatus::kNavmeshPending; }
+  bool is_stale(const Situation& situation, const Steering& steering);
   float dithering(const Body& body, const Steering& steering) const;
 
   bool run_is_over(const Situation& situation, const Steering& steering);
@@ -57,6 +61,7 @@ class FleeState {
   std::optional<Leash> leash_;  // Likewise.
   Route route_;
   bool stale_ = true;
+  bool at_its_end_ = false;  // Of an escape that is stale.
   Outcome last_outcome_ = Outcome::kMoving;
   float steps_ = 0;    // Since the plan; on the way to cover, since it last got nearer.
   float nearest_ = 0;  // That it has been to its cover.

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "geometry/trace/tracer.h"
+#include "geometry/trace/wall_map.h"
 #include "jobs/world/settings.h"
 
 namespace wary {
@@ -32,6 +33,10 @@ class Sightlines {
       shaded = shaded || (through && line.stopped);
     }
     if (shaded) return false;
+    if (tracer_->scene().level().walls().hide(eye_, neck, std::array{0.0F}) != 0) {
+      tracer_->charge(1);
+      return false;
+    }
 
     const Vec3 span = (neck - eye_) * (1 + kOvershoot / distance);
     const Hit hit = tracer_->raycast({eye_, eye_ + span}, Channel::kSight);

@@ -35,8 +35,7 @@ ThreatMap::Way ThreatMap::best_way_to(const Place& place, float most) {
   for (;;) {
     const float known = known_.load(std::memory_order_acquire);
     Way best{most, nullptr};
-    for (Link link = bucket_of(place.polygon).load(std::memory_order_acquire);
-         link != 0;) {
+    for (Link link = bucket_of(place.polygon).load(std::memory_order_acquire); link != 0;) {
       const Entry& entry = (*pages_[(link - 1U) / kPage])[(link - 1U) % kPage];
       link = entry.next_in_bucket;
       if (entry.polygon != place.polygon) continue;

@@ -11,8 +11,9 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMostEasingTraces = 3;
-constexpr Effort kUsualEffort = 300;  // For a plan, and again for each threat of an escape.
-constexpr float kFreshNews = 1;  // Seconds.
+constexpr Effort kUsualEffort = 300;   // For a plan, and again for each threat of an escape.
+constexpr Effort kEffortAThreat = 12;  // In any plan, besides its traces.
+constexpr float kFreshNews = 1;        // Seconds.
 
 class FleeOrder final : public StandingOrder {
  public:
@@ -48,22 +49,24 @@ class FleeOrder final : public StandingOrder {
     Situation situation = situation_of(planning, state_.is_hemmed_in());
     if (state_.has_cover() && !npc.world.plain) situation.blockers = &blockers_;
     situation.turn = npc.world.tick + npc.slot;
-    if (state_.awaits_ground()) situation.mesh = ground_status(planning);
     return state_.review(situation, npc.steering);
   }
 
   PlanNeeds needs(const Npc& npc) const override {
     const bool escapes = settings_for(npc).planner == Planner::kEscape;
-    return {kMostEasingTraces + most_traces(settings_for(npc), npc.body, threats_.size()),
-            kUsualEffort * (1 + (escapes ? std::ssize(threats_) : 0))};
+    return {.most_traces =
+                kMostEasingTraces + most_traces(settings_for(npc), npc.body, threats_.size()),
+            .usual_effort = kUsualEffort * (1 + (escapes ? std::ssize(threats_) : 0)),
+            .stopgap = escapes && !npc.body.flies && state_.is_at_a_loss()};
   }
 
   Planned plan(const Planning& planning) override {
     const Npc& npc = planning.npc;
-    const RouteStatus ground = ground_status(planning);
+    const RouteStatus ground =
+        planning.terms.stopgap ? RouteStatus::kNavmeshPending : ground_status(planning);
     const bool pending = ground == RouteStatus::kNavmeshPending;
-    const Planned planned{pending ? Planned::State::kAwaitsGround : Planned::State::kDone, 20};
-    if (pending && state_.awaits_ground() && !state_.is_stale()) return planned;
+    if (pending && state_.plan() && !state_.is_at_a_loss())
+      return {Planned::State::kAwaitsGround, 5};
     Situation situation = situation_of(planning, true);
     situation.mesh = ground;
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
@@ -73,7 +76,8 @@ class FleeOrder final : public StandingOrder {
     situation.feet = situation.legs.ease_out(situation.feet);
     state_.replan(situation, planning.decisions);
     planning.pilot.change_goal();
-    return planned;
+    return {pending ? Planned::State::kAwaitsGround : Planned::State::kDone,
+            kEffortAThreat * (1 + std::ssize(threats_))};
   }
 
   std::optional<Stake> stake(const Npc& npc) const override {
@@ -136,13 +140,14 @@ class FleeOrder final : public StandingOrder {
     if (npc.body.flies || settings.planner != Planner::kEscape) return RouteStatus::kNone;
     if (planning.footwork == nullptr) return RouteStatus::kNavmeshPending;
     const Ground& ground = planning.footwork->ground();
-    if (ground.is_charted(escape_ground(ground.navmesh(), npc.feet, settings))) return RouteStatus::kWhole;
+    if (ground.is_charted(escape_ground(ground.navmesh(), npc.feet, settings)))
+      return RouteStatus::kWhole;
     return ground.is_starved() ? RouteStatus::kNoNavmesh : RouteStatus::kNavmeshPending;
   }
 
   void find_threats(const Npc& npc) {
     const Entities& entities = npc.world.entities;
-    threats_.clear();
+    threats_.resize(0);  // clear() would free it.
     for (const Named& named : entities_) {
       if (const Slot slot = entities.slot_of(named.entity); slot != kNoSlot) {
         threats_.push_back(
@@ -170,16 +175,15 @@ class FleeOrder final : public StandingOrder {
     const FleeSettings& settings = settings_for(npc);
     const auto bystanders = among_bodies ? bystanders_of(npc.world, npc.slot, settings.run_radius)
                                          : std::span<const Bystander>();
-    return {
-        .legs = planning.legs(bystanders),
-        .feet = npc.feet + planning.ride,
-        .threats = threats_,
-        .settings = settings,
-        .arrive_distance = npc.steering.arrive_distance,
-        .claims = &planning.claims,
-        .slot = npc.slot,
-        .log = planning.log,
-        .leash = leash_ ? &*leash_ : nullptr};
+    return {.legs = planning.legs(bystanders),
+            .feet = npc.feet + planning.ride,
+            .threats = threats_,
+            .settings = settings,
+            .arrive_distance = npc.steering.arrive_distance,
+            .claims = &planning.claims,
+            .slot = npc.slot,
+            .log = planning.log,
+            .leash = leash_ ? &*leash_ : nullptr};
   }
 
   absl::InlinedVector<Named, 1> entities_;

@@ -7,7 +7,8 @@ namespace {
 
 class MoveToOrder final : public TravelOrder {
  public:
-  explicit MoveToOrder(const MoveTo& order) : TravelOrder(order.find_path), ordered_(order.position) {}
+  explicit MoveToOrder(const MoveTo& order)
+      : TravelOrder(order.find_path), ordered_(order.position) {}
 
   bool carry_on(StandingOrder& last) override {
     auto& same = static_cast<MoveToOrder&>(last);

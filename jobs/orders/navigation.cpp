@@ -65,7 +65,8 @@ void Navigation::bake_level(std::span<const Profile> profiles, const Checkpoint&
     using enum TileStore::Coverage;
     std::atomic<TileStore::Coverage>& coverage = size->ground.store().coverage;
     if (coverage != kWhole) coverage = kUnderWay;
-    size->ground.bake_now(parts, tiles_of(scene_->level(), size->ground.navmesh().tiling(), parts), check);
+    size->ground.bake_now(parts, tiles_of(scene_->level(), size->ground.navmesh().tiling(), parts),
+                          check);
     if (size->ground.is_starved()) throw NoRoomToBake();
     coverage = kWhole;
   }
@@ -86,7 +87,8 @@ void Navigation::begin_review(double time) {
   for (const auto& size : sizes_) size->ground.publish_changes();
   if (time < next_sweep_) return;
   next_sweep_ = time + kSecondsUnused;
-  std::erase_if(sizes_, [](const auto& size) { return !size->used.exchange(false) && !size->baked_ahead; });
+  std::erase_if(sizes_,
+                [](const auto& size) { return !size->used.exchange(false) && !size->baked_ahead; });
 }
 
 void Navigation::add_wanted_sizes() {

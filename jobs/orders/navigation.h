@@ -12,7 +12,8 @@ namespace wary {
 
 // There was no memory for a level that a profile asked to have baked.
 struct NoRoomToBake : std::runtime_error {
-  NoRoomToBake() : std::runtime_error("there is no memory for the navmesh of a body of this size") {}
+  NoRoomToBake()
+      : std::runtime_error("there is no memory for the navmesh of a body of this size") {}
 };
 
 class Navigation {

@@ -37,6 +37,11 @@ struct Npc {
   const Steering& steering;  // The order's, or else the profile's.
 };
 
+struct PlanTerms {
+  bool may_pause = false;  // A search may be kept until the next call.
+  bool stopgap = false;    // The line is long, so it gets only a quick plan for now.
+};
+
 // What an order has to work with in the propose phase.
 struct Planning {
   Npc npc;
@@ -48,7 +53,7 @@ struct Planning {
   Pilot& pilot;
   Decisions& decisions;
   std::vector<Candidate>* log;  // Null unless someone is watching.
-  bool may_pause = false;       // A search may be kept until the next call.
+  PlanTerms terms;
 
   Locomotion legs(std::span<const Bystander> bystanders = {}) const {
     return {tracer, npc.body, bystanders, footwork};
@@ -60,6 +65,7 @@ struct PlanNeeds {
   Effort usual_effort = 0;
   // A paused search holds memory, so only a few may be paused at once.
   enum class Pause : std::uint8_t { kNever, kIfItMay, kMust, kHas } pause = Pause::kNever;
+  bool stopgap = false;  // It would stand idle while it waits, and has a quick plan for that.
 };
 
 struct Planned {

@@ -20,14 +20,16 @@ PlanNeeds TravelOrder::needs(const Npc& /*npc*/) const {
   using enum PlanNeeds::Pause;
   if (!path_) return {};
   return {PathFollower::kSlice, PathFollower::kSlice / 2,
-          path_->is_searching() ? kHas : path_->needs_a_long_search() ? kMust : kIfItMay};
+          path_->is_searching()          ? kHas
+          : path_->needs_a_long_search() ? kMust
+                                         : kIfItMay};
 }
 
 Planned TravelOrder::plan(const Planning& planning) {
   using enum Planned::State;
   const Npc& npc = planning.npc;
-  const auto [effort, done, awaits_ground] =
-      path_->search(planning.legs(), npc.feet + planning.ride, destination(npc)->goal, planning.may_pause);
+  const auto [effort, done, awaits_ground] = path_->search(
+      planning.legs(), npc.feet + planning.ride, destination(npc)->goal, planning.terms.may_pause);
   if (done && path_->has_route()) planning.pilot.change_goal();
   return {done ? kDone : awaits_ground ? kAwaitsGround : kPaused, effort};
 }

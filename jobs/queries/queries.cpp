@@ -49,9 +49,11 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
   }
   Path& path = search.path();
   if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
-  const bool gets_on = glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
+  const bool gets_on =
+      glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
   if (gets_on && path.points[0] != path.start) path.points.insert(path.points.begin(), path.start);
-  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial, std::move(path.points)};
+  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
+          std::move(path.points)};
 }
 
 }  // namespace
@@ -144,16 +146,18 @@ Terrain::Terrain(const Simulation& world, const Body& body)
       parts(world.navigation().furniture().as_placed()) {}
 
 std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
-                     std::span<const Vec3> positions, const Checkpoint& check) {
+                                      std::span<const Vec3> positions, const Checkpoint& check) {
   auto ground = std::make_unique<Ground>(terrain.tiles);
-  for (const Vec3 feet : positions) ground->is_charted(escape_ground(ground->navmesh(), feet, settings));
+  for (const Vec3 feet : positions)
+    ground->is_charted(escape_ground(ground->navmesh(), feet, settings));
   ground->bake_now(terrain.parts, {}, check);
   return ground;
 }
 
-std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile, const Ground* ground,
-                                std::span<const Vec3> positions, std::span<const Vec3> threats,
-                                std::uint64_t seed, const Checkpoint& check) {
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+                                const Ground* ground, std::span<const Vec3> positions,
+                                std::span<const Vec3> threats, std::uint64_t seed,
+                                const Checkpoint& check) {
   return answer_rows(world, positions.size(), check, [&](std::size_t row, Tracer& tracer) {
     const Locomotion legs(tracer, profile.body);
     const Threat threat{threats[row], profile.body};
@@ -172,11 +176,13 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
 }
 
 std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
-                                 std::span<const Vec3> goals, const Checkpoint& check, const Checkpoint& check_bake) {
+                                 std::span<const Vec3> goals, const Checkpoint& check,
+                                 const Checkpoint& check_bake) {
   std::vector<FoundPath> paths(starts.size());
   for_each_run(paths.size(), 8, [&](std::size_t row, std::size_t end) {
     Ground ground(terrain.tiles);
-    for (; row < end; ++row) paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);
+    for (; row < end; ++row)
+      paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);
   });
   return paths;
 }

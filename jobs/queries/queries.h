@@ -66,13 +66,15 @@ struct Terrain {
 
 // What the escape planner needs for walkers at these positions.
 std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
-                                      std::span<const Vec3> positions, const Checkpoint& check = {});
+                                      std::span<const Vec3> positions,
+                                      const Checkpoint& check = {});
 
 // The goal that an NPC of this profile would pick. Randomness comes from `seed` and the row.
 // `ground` is null unless it escapes on foot.
-std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile, const Ground* ground,
-                                std::span<const Vec3> positions, std::span<const Vec3> threats,
-                                std::uint64_t seed, const Checkpoint& check = {});
+std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
+                                const Ground* ground, std::span<const Vec3> positions,
+                                std::span<const Vec3> threats, std::uint64_t seed,
+                                const Checkpoint& check = {});
 
 struct FoundPath {
   RouteStatus status = RouteStatus::kNone;  // kWhole, kPartial, kNoNavmesh or kOffNavmesh.
@@ -81,8 +83,8 @@ struct FoundPath {
 
 // A walker's way from each start to its goal. It bakes the tiles that it comes to, with
 // `check_bake` in between.
-std::vector<FoundPath> find_path(const Terrain& terrain,
-                                 std::span<const Vec3> starts, std::span<const Vec3> goals,
-                                 const Checkpoint& check = {}, const Checkpoint& check_bake = {});
+std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
+                                 std::span<const Vec3> goals, const Checkpoint& check = {},
+                                 const Checkpoint& check_bake = {});
 
 }  // namespace wary::query

@@ -127,7 +127,8 @@ Advance Moment::move(Vec3 feet, Vec3 offset) const {
 }
 
 Vec3 Locomotion::ease_out(Vec3 feet) const {
-  if (const auto footing = footwork_ != nullptr ? footwork_->footing(tracer_->scene(), feet) : std::nullopt) {
+  if (const auto footing =
+          footwork_ != nullptr ? footwork_->footing(tracer_->scene(), feet) : std::nullopt) {
     return *footing;
   }
   return body_->flies ? wary::ease_out(*tracer_, capsule_of(*body_), feet)

@@ -36,8 +36,8 @@ class Locomotion {
   Vec3 steerable(Vec3 offset) const { return body_->flies ? offset : horizontal(offset); }
 
   Advance move(Vec3 feet, Vec3 offset) const { return advance(feet, offset, false); }
-  // A move that it only considers. Bodies that will have gone on ahead by the time this one is there
-  // do not count, and a walker keeps a little farther from walls.
+  // A move that it only considers. Bodies that will have gone on ahead by the time this one is
+  // there do not count, and a walker keeps a little farther from walls.
   Advance foresee(Vec3 feet, Vec3 offset) const { return advance(feet, offset, true); }
 
   // Whether foresee() would run into a body, if the level let it get that far.

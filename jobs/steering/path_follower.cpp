@@ -35,7 +35,8 @@ bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec
 
   const Box enclosure = enclosure_.grown(Vec3(2 * body.radius + body.height));
   may_be_whole_now_ = may_be_whole_now_ ||
-                      std::ranges::any_of(ground.changes(), [&](const Box& box) { return box.overlaps(enclosure); });
+                      std::ranges::any_of(ground.changes(),
+                                          [&](const Box& box) { return box.overlaps(enclosure); });
   // A long search that failed is repeated less often, so it costs no more a step than a short one.
   const float effort = std::max(1.0F, static_cast<float>(searched_) / kDearSearch);
   if (may_be_whole_now_ && steps_ >= kPatience / 4 * effort) return true;
@@ -44,7 +45,8 @@ bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec
 
 bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const Body& body = legs.body();
-  const bool shoved = glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
+  const bool shoved =
+      glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
   if (body.flies) {
     go_without(RouteStatus::kNoNavmesh);
     return false;
@@ -125,7 +127,8 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
 // While it waits for its route, it goes only where it is sure to be able to come back from.
 Outcome PathFollower::set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
   const Vec3 offset = horizontal(last.goal - feet);
-  const float length = std::min(glm::length(offset), 2 * (moment.stride() + moment.legs.body().radius));
+  const float length =
+      std::min(glm::length(offset), 2 * (moment.stride() + moment.legs.body().radius));
   const Vec3 ahead = feet + direction_or(offset, Vec3(0)) * length;
   if (moment.legs.footwork() != nullptr && moment.legs.is_on_course(feet, ahead)) {
     pilot.step(moment, {ahead, 0, Leg::GivesUp::kAtAnything, true}, feet);
@@ -150,7 +153,8 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   const Outcome outcome = pilot.step(moment, leg, feet);
   if (leg.to_a_corner && has_arrived(moment.legs, feet, last)) return Outcome::kArrived;
 
-  at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal || (falls_short && outcome == Outcome::kArrived));
+  at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal ||
+                             (falls_short && outcome == Outcome::kArrived));
   if (at_its_end_) return cut_short_ ? Outcome::kMoving : Outcome::kBlocked;
   hindered_ = hindered_ || outcome == Outcome::kDetouring || outcome == Outcome::kBlocked;
   return outcome == Outcome::kArrived && leg.to_a_corner ? Outcome::kMoving : outcome;

@@ -47,9 +47,9 @@ class PathFollower {
   RouteStatus status_ = RouteStatus::kNone;
   Route route_;
   Vec3 end_{0};
-  Vec3 goal_then_{0};  // When the last search began.
-  Vec3 feet_then_{0};  // At the last review.
-  Box enclosure_;      // Of a partial route.
+  Vec3 goal_then_{0};               // When the last search began.
+  Vec3 feet_then_{0};               // At the last review.
+  Box enclosure_;                   // Of a partial route.
   const Ground* ground_ = nullptr;  // That it was found on. It may have gone.
   std::unique_ptr<RouteSearch> search_;
   std::uint64_t revision_then_ = 0;  // Of the navmesh, when that began.

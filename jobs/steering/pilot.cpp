@@ -8,7 +8,7 @@
 namespace wary {
 namespace {
 
-constexpr float kAligned = 0.9998F;     // The cosine of about a degree.
+constexpr float kAligned = 0.9998F;  // The cosine of about a degree.
 constexpr float kDeadOn = 0.999999F;
 constexpr float kSameWay = 0.97F;       // The cosine of about 14 degrees.
 constexpr float kPastItInRadii = 6;     // A clear run this long puts an obstacle behind it.
@@ -219,7 +219,8 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
     return Outcome::kArrived;
   }
   const float left = distance_left(legs, feet, leg);
-  if (left <= kSkin || (distance_to_go(legs, feet, leg) <= kSkin && !is_on_its_floor(legs, feet, leg))) {
+  if (left <= kSkin ||
+      (distance_to_go(legs, feet, leg) <= kSkin && !is_on_its_floor(legs, feet, leg))) {
     return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;
   }
 

@@ -11,7 +11,8 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   const Locomotion& legs = moment.legs;
   const float radius = legs.body().radius;
   // A body that turns slowly starts early, and its curve takes it round the corner.
-  const float early = moment.steering.angle_limit > 0 || legs.footwork() != nullptr ? 0.6F * radius : 0;
+  const float early =
+      moment.steering.angle_limit > 0 || legs.footwork() != nullptr ? 0.6F * radius : 0;
   last.on_route = true;
   for (; !on_last_leg(); behind_ = corners_[next_++]) {
     const Vec3 to_corner = legs.steerable(corners_[next_] - feet);
@@ -19,10 +20,14 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
     if (distance <= kSkin) continue;
     // It may have been pushed past, or someone may be standing there.
     const bool crowded = legs.footwork() != nullptr && !legs.bystanders().empty();
-    const bool past = distance < 4 * radius && (crowded || glm::dot(to_corner, corners_[next_] - behind_) < 0);
+    const bool past =
+        distance < 4 * radius && (crowded || glm::dot(to_corner, corners_[next_] - behind_) < 0);
     if ((distance > early + moment.stride() && !past) ||
         !legs.is_on_course(feet, corner(next_ + 1, last.goal))) {
-      return {.goal = corners_[next_], .gives_up = last.gives_up, .on_route = true, .to_a_corner = true};
+      return {.goal = corners_[next_],
+              .gives_up = last.gives_up,
+              .on_route = true,
+              .to_a_corner = true};
     }
   }
   return last;
@@ -36,21 +41,24 @@ float Route::length_left(Vec3 feet, Vec3 goal) const {
   return length + glm::distance(feet, goal);
 }
 
-bool Route::is_shut(const Navmesh& navmesh, std::span<const Box> changes, Vec3 feet, Vec3 goal) const {
+bool Route::is_shut(const Navmesh& navmesh, std::span<const Box> changes, Vec3 feet,
+                    Vec3 goal) const {
   const auto [radius, height] = navmesh.walker().capsule;
   for (std::size_t i = next_; i <= corners_.size() && !changes.empty(); ++i) {
     const Vec3 to = corner(i, goal);
     const Vec3 from = std::exchange(feet, to);
     // A leg may go over a hill.
-    const Box around = box_around(from, to).grown({2 * radius, height + glm::distance(from, to), 2 * radius});
-    if (std::ranges::none_of(changes, [&](const Box& box) { return box.overlaps(around); })) continue;
+    const Box around =
+        box_around(from, to).grown({2 * radius, height + glm::distance(from, to), 2 * radius});
+    if (std::ranges::none_of(changes, [&](const Box& box) { return box.overlaps(around); }))
+      continue;
     const auto start = navmesh.locate(from, {radius, height / 2, height / 2});
     if (!start) return true;
     const Stroll stroll = navmesh.walk(*start, to - start->point);
     const bool gets_there = glm::distance(flat(stroll.place.point), flat(to)) < radius / 8 &&
                             std::abs(stroll.place.point.y - to.y) < height / 2;
-    const bool drops = stroll.end == Stroll::End::kBrink &&
-                       glm::distance(stroll.place.point, from) < radius;
+    const bool drops =
+        stroll.end == Stroll::End::kBrink && glm::distance(stroll.place.point, from) < radius;
     if (!gets_there && !drops) return true;
   }
   return false;

@@ -53,7 +53,7 @@ struct Mover {
   Vec3 rounded_off{0};  // Of `advised`; see Moment.
 
   Foothold foothold;  // At `advised`.
-  FaceCache faces;  // A shortcut, which a plain world leaves empty.
+  FaceCache faces;    // A shortcut, which a plain world leaves empty.
 };
 
 }  // namespace wary

@@ -66,9 +66,9 @@ void propose_goals(TickState& state);
 // Makes the plans of the unsettled movers, and bakes, for as long as the tick's effort lasts.
 void make_plans(TickState& state);
 Effort effort_for_a_tick(float seconds, std::size_t movers);
-inline constexpr Effort kEffortAPortal = 2;  // Of an escape.
+inline constexpr Effort kEffortAPortal = 3;  // Of an escape.
 // One call of the order's plan(). Its effort includes that of its traces.
-Planned plan_order(TickState& state, Slot slot, Tracer& tracer, bool may_pause);
+Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms);
 void claim_spots(TickState& state);
 void step(TickState& state);
 void collect(TickState& state, const TickInput& input);

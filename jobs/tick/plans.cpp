@@ -2,7 +2,7 @@
 //
 // Plans run in waves, longest waiting first. One that is not done goes to the back of the line, so
 // a long search gets what the short ones leave, and never nothing. Between waves, the tiles that
-// searches wait for are baked.
+// searches wait for are baked. Before all that, those who would be left idle get a quick stopgap.
 #include <deque>
 
 #include "jobs/tick/phases.h"
@@ -13,10 +13,12 @@ namespace {
 
 using Pause = PlanNeeds::Pause;
 
-constexpr Effort kEffortATick = 55'000;  // At 30 ticks a second,
+constexpr Effort kEffortATick = 50'000;  // At 30 ticks a second,
 constexpr Effort kEffortAMover = 15;     // and more for a large crowd.
 constexpr std::size_t kMostPaused = 16;
 constexpr std::size_t kLeastWave = 2;
+constexpr std::size_t kStopgapsAtOnce = 32;
+constexpr Effort kShareKeptFromStopgaps = 4;
 // Of the tick's effort, for tiles that only bodies want.
 constexpr Effort kLeastUsefulShare = 8;
 constexpr Effort kMostUsefulShare = 2;
@@ -25,7 +27,7 @@ struct Waiting {
   Request request;
   PlanNeeds needs;
   bool granted;  // Its traces were set aside among the senses'.
-  bool may_pause = false;
+  PlanTerms terms;
   Planned planned;
 };
 
@@ -38,13 +40,18 @@ class PlanLine {
       state.budget.refund(set_aside);
       if (mover.waiting_since == 0) continue;
       const PlanNeeds needs = needs_of(slot);
-      line_.push_back({{slot, Request::kPlan, 0, needs.most_traces, mover.waiting_since}, needs, set_aside > 0});
+      line_.push_back({{slot, Request::kPlan, 0, needs.most_traces, mover.waiting_since},
+                       needs,
+                       set_aside > 0});
       paused_ += needs.pause == Pause::kHas ? 1 : 0;
     }
-    std::ranges::stable_sort(line_, {}, [](const Waiting& each) { return std::pair(!each.granted, each.request.since); });
+    std::ranges::stable_sort(line_, {}, [](const Waiting& each) {
+      return std::pair(!each.granted, each.request.since);
+    });
   }
 
   void serve() {
+    give_stopgaps();
     while (state_.effort > 0 && has_traces_) {
       if (!line_.empty()) {
         run_wave();
@@ -66,19 +73,39 @@ class PlanLine {
     return mover.order->needs(mover.npc(state_.world, slot));
   }
 
-  // As many as usually take half of the effort that is left.
+  // To those who are idle, and so far back that this tick will not get to them.
+  void give_stopgaps() {
+    std::vector<Waiting> idle;
+    Effort ahead = 0;
+    for (Waiting& each : line_) {
+      ahead += each.needs.usual_effort;
+      if (ahead > state_.effort && each.needs.stopgap)
+        idle.push_back({each.request, {}, false, {.stopgap = true}});
+    }
+    const Effort kept = state_.effort / kShareKeptFromStopgaps;
+    for (std::span rest = idle; !rest.empty() && state_.effort > kept && has_traces_;) {
+      const auto wave = rest.first(std::min(rest.size(), kStopgapsAtOnce));
+      has_traces_ = plan_within_budget(wave) == wave.size();
+      for (const Waiting& each : wave) state_.effort -= each.planned.effort;
+      rest = rest.subspan(wave.size());
+    }
+  }
+
+  // As many as usually take a quarter of the effort that is left.
   std::vector<Waiting> pick_wave() {
     std::vector<Waiting> wave;
-    for (Effort effort = 0; !line_.empty() && (effort < state_.effort / 2 || wave.size() < kLeastWave); line_.pop_front()) {
+    for (Effort effort = 0;
+         !line_.empty() && (effort < state_.effort / 4 || wave.size() < kLeastWave);
+         line_.pop_front()) {
       Waiting next = line_.front();
       if (!wave.empty() && next.granted != wave[0].granted) break;
       const bool may_start_to = paused_ < kMostPaused && next.needs.pause != Pause::kNever;
-      next.may_pause = next.needs.pause == Pause::kHas || may_start_to;
-      if (next.needs.pause == Pause::kMust && !next.may_pause) {
+      next.terms.may_pause = next.needs.pause == Pause::kHas || may_start_to;
+      if (next.needs.pause == Pause::kMust && !next.terms.may_pause) {
         held_back_.push_back(next);
         continue;
       }
-      paused_ += next.may_pause && next.needs.pause != Pause::kHas ? 1 : 0;
+      paused_ += next.terms.may_pause && next.needs.pause != Pause::kHas ? 1 : 0;
       effort += next.needs.usual_effort;
       wave.push_back(next);
     }
@@ -87,34 +114,41 @@ class PlanLine {
 
   // Returns how many traces that took.
   std::uint64_t plan(std::span<Waiting> wave) {
-    std::uint64_t traces = for_each_tracing(state_.world.scene, wave.size(), 1, [&](std::size_t i, Tracer& tracer) {
-      wave[i].planned = plan_order(state_, wave[i].request.slot, tracer, wave[i].may_pause);
-    });
+    std::uint64_t traces =
+        for_each_tracing(state_.world.scene, wave.size(), 1, [&](std::size_t i, Tracer& tracer) {
+          wave[i].planned = plan_order(state_, wave[i].request.slot, tracer, wave[i].terms);
+        });
     const std::uint64_t portals = state_.navigation.take_count();
     state_.effort -= kEffortAPortal * static_cast<Effort>(portals);
     state_.output.traces += traces + portals;
     return traces + portals;
   }
 
+  // Returns how many of them the budget of traces had room for.
+  std::size_t plan_within_budget(std::span<Waiting> wave) {
+    if (wave[0].granted) {
+      state_.budget.spend(plan(wave));
+      return wave.size();
+    }
+    std::vector<Request> requests;
+    for (const Waiting& each : wave) requests.push_back(each.request);
+    for (Request& request : requests) request.since = 0;  // They are in order already.
+    std::size_t served = 0;
+    state_.budget.serve(requests, [&](std::span<const Request> some) {
+      return plan(wave.subspan(std::exchange(served, served + some.size()), some.size()));
+    });
+    return served;
+  }
+
   void run_wave() {
     std::vector<Waiting> wave = pick_wave();
     if (wave.empty()) return;
-    std::size_t served = 0;
-    if (wave[0].granted) {
-      state_.budget.spend(plan(wave));
-      served = wave.size();
-    } else {
-      std::vector<Request> requests;
-      for (const Waiting& each : wave) requests.push_back(each.request);
-      for (Request& request : requests) request.since = 0;  // They are in order already.
-      state_.budget.serve(requests, [&](std::span<const Request> some) {
-        return plan(std::span(wave).subspan(std::exchange(served, served + some.size()), some.size()));
-      });
-    }
+    const std::size_t served = plan_within_budget(wave);
     has_traces_ = served == wave.size();
     for (Waiting& each : std::span(wave).first(served)) see_to(each);
     line_.insert(line_.end(), wave.begin() + static_cast<std::ptrdiff_t>(served), wave.end());
-    for (std::size_t free = kMostPaused - std::min(kMostPaused, paused_); free > 0 && !held_back_.empty(); --free) {
+    for (std::size_t free = kMostPaused - std::min(kMostPaused, paused_);
+         free > 0 && !held_back_.empty(); --free) {
       line_.push_front(held_back_.front());
       held_back_.pop_front();
     }
@@ -125,7 +159,7 @@ class PlanLine {
     const bool done = each.planned.state == Planned::State::kDone;
     if (!done) each.needs = needs_of(each.request.slot);
     const bool has_paused = !done && each.needs.pause == Pause::kHas;
-    paused_ -= each.may_pause && !has_paused ? 1 : 0;
+    paused_ -= each.terms.may_pause && !has_paused ? 1 : 0;
     each.granted = false;
     if (each.planned.state == Planned::State::kPaused) line_.push_back(each);
     if (each.planned.state == Planned::State::kAwaitsGround) parked_.push_back(each);
@@ -143,7 +177,8 @@ class PlanLine {
 
 Effort effort_for_a_tick(float seconds, std::size_t movers) {
   const float ticks = seconds > 0 ? std::clamp(30 * seconds, 0.5F, 3.0F) : 1;
-  return static_cast<Effort>(ticks * static_cast<float>(kEffortATick + kEffortAMover * static_cast<Effort>(movers)));
+  return static_cast<Effort>(
+      ticks * static_cast<float>(kEffortATick + kEffortAMover * static_cast<Effort>(movers)));
 }
 
 void make_plans(TickState& state) {
@@ -152,7 +187,8 @@ void make_plans(TickState& state) {
   state.effort -= navigation.bake(Ground::kUseful, whole / kLeastUsefulShare);
   PlanLine(state).serve();
   state.effort -= navigation.bake(Ground::kUrgent, state.effort);
-  state.effort -= navigation.bake(Ground::kUseful, std::min(state.effort, whole / kMostUsefulShare));
+  state.effort -=
+      navigation.bake(Ground::kUseful, std::min(state.effort, whole / kMostUsefulShare));
 }
 
 }  // namespace wary

@@ -10,18 +10,20 @@ namespace {
 // NPCs that lose their spot to a lower id plan again at once, serially. Past this many in one tick
 // they wait for the next.
 constexpr int kMostSecondThoughts = 64;
-constexpr Effort kEffortForSecondThoughts = 10'000;  // Besides what the plans have left.
+constexpr Effort kEffortForSecondThoughts = 5000;  // Besides what the plans have left.
 
 template <class Call>
 auto with_planning(TickState& state, Slot slot, Tracer& tracer, const Call& call) {
   Mover& mover = *state.movers[slot];
   const Npc npc = mover.npc(state.world, slot);
   const bool has_aim = mover.order->status().aim != OrderStatus::Aim::kNone;
-  std::optional<Footwork> footwork = has_aim ? state.navigation.footwork(npc.body, mover.foothold) : std::nullopt;
+  std::optional<Footwork> footwork =
+      has_aim ? state.navigation.footwork(npc.body, mover.foothold) : std::nullopt;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
-  return call(*mover.order, Planning{npc, mover.ride.offset, tracer, footwork ? &*footwork : nullptr,
-                                     state.navigation, state.claims, mover.pilot, mover.decisions,
-                                     state.watchlist.candidates(slot)});
+  return call(
+      *mover.order,
+      Planning{npc, mover.ride.offset, tracer, footwork ? &*footwork : nullptr, state.navigation,
+               state.claims, mover.pilot, mover.decisions, state.watchlist.candidates(slot)});
 }
 
 std::optional<Claim> wanted_claim(const Mover& mover, const Npc& npc) {
@@ -43,7 +45,9 @@ void list_movers(TickState& state) {
 // Returns whether its plan or its claim may change.
 bool review(TickState& state, Slot slot, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
-  const auto wants_plan = [](StandingOrder& order, const Planning& planning) { return order.review(planning); };
+  const auto wants_plan = [](StandingOrder& order, const Planning& planning) {
+    return order.review(planning);
+  };
   if (!with_planning(state, slot, tracer, wants_plan)) {
     mover.waiting_since = 0;
   } else if (mover.waiting_since == 0) {
@@ -73,15 +77,20 @@ void review_all(TickState& state) {
 
 }  // namespace
 
-Planned plan_order(TickState& state, Slot slot, Tracer& tracer, bool may_pause) {
+Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms) {
   if (auto* candidates = state.watchlist.candidates(slot)) candidates->clear();
   const Effort before = tracer.effort();
-  Planned planned = with_planning(state, slot, tracer, [&](StandingOrder& order, Planning planning) {
-    planning.may_pause = may_pause;
-    return order.plan(planning);
-  });
+  Planned planned =
+      with_planning(state, slot, tracer, [&](StandingOrder& order, Planning planning) {
+        planning.terms = terms;
+        return order.plan(planning);
+      });
   planned.effort += tracer.effort() - before;
   if (planned.state == Planned::State::kDone) state.movers[slot]->waiting_since = 0;
+  // It has had its turn, so it goes behind even those who ask on the next tick.
+  if (planned.state == Planned::State::kPaused && terms.may_pause) {
+    state.movers[slot]->waiting_since = state.world.tick + 2;
+  }
   return planned;
 }
 
@@ -111,7 +120,7 @@ void claim_spots(TickState& state) {
   Tracer tracer(world.scene);
   int second_thoughts = 0;
   std::uint64_t searched = 0;
-  Effort effort = std::max<Effort>(state.effort, 0) + kEffortForSecondThoughts;
+  Effort effort = state.effort + kEffortForSecondThoughts;
   for (const Slot slot : claimants) {
     Mover& mover = *state.movers[slot];
     const Npc npc = mover.npc(world, slot);
@@ -120,7 +129,7 @@ void claim_spots(TickState& state) {
       const std::uint64_t most = tracer.traces() + searched + mover.order->needs(npc).most_traces;
       const bool has_traces = most <= state.budget.left();
       if (++second_thoughts <= kMostSecondThoughts && has_traces && effort > 0) {
-        effort -= plan_order(state, slot, tracer, false).effort;
+        effort -= plan_order(state, slot, tracer, {}).effort;
         const std::uint64_t portals = state.navigation.take_count();
         searched += portals;
         effort -= kEffortAPortal * static_cast<Effort>(portals);

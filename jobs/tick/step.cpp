@@ -33,14 +33,16 @@ bool is_echo(const Npc& npc, const Mover& mover) {
 // One mover's way through one tick.
 class MoverStep {
  public:
-  MoverStep(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, Footwork* footwork, float seconds)
+  MoverStep(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, Footwork* footwork,
+            float seconds)
       : npc_(npc),
         mover_(mover),
         intent_(intent),
         seconds_(seconds),
         legs_(tracer, npc.body,
               lies_still() ? std::span<const Bystander>()
-                           : bystanders_of(npc.world, npc.slot, reach()), footwork),
+                           : bystanders_of(npc.world, npc.slot, reach()),
+              footwork),
         feet_(npc.feet) {
     if (!is_echo(npc, mover)) {
       mover.rounded_off = Vec3(0);
@@ -110,10 +112,12 @@ class MoverStep {
     }
     const bool firm = mover_.faces.is_firm(scene, npc_.body, feet_);
     if (!npc_.world.plain && !(firm && lies_still())) {
-      mover_.faces.look_around(legs_.tracer(), npc_.body, npc_.steering, feet_, mover_.velocity, seconds_);
+      mover_.faces.look_around(legs_.tracer(), npc_.body, npc_.steering, feet_, mover_.velocity,
+                               seconds_);
     }
     if (firm) return true;
-    if (just_placed && !npc_.body.flies) feet_ = unearth(legs_.tracer(), walker_of(npc_.body), feet_);
+    if (just_placed && !npc_.body.flies)
+      feet_ = unearth(legs_.tracer(), walker_of(npc_.body), feet_);
     feet_ = Locomotion(legs_.tracer(), npc_.body).ease_out(feet_);
     mover_.order->jolted(feet_ - posed, false);
     return false;
@@ -229,9 +233,12 @@ void advance(TickState& state, std::uint32_t row, Tracer& tracer) {
                          mover.falling || state.parts_changed;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
   std::optional<Footwork> footwork;
-  if (intent.state != MoveState::kDrifting) footwork = state.navigation.footwork(npc.body, mover.foothold);
-  const auto move =
-      has_cause ? MoverStep(npc, mover, intent, tracer, footwork ? &*footwork : nullptr, state.seconds).run() : std::nullopt;
+  if (intent.state != MoveState::kDrifting)
+    footwork = state.navigation.footwork(npc.body, mover.foothold);
+  const auto move = has_cause ? MoverStep(npc, mover, intent, tracer,
+                                          footwork ? &*footwork : nullptr, state.seconds)
+                                    .run()
+                              : std::nullopt;
   mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
@@ -241,7 +248,8 @@ void advance(TickState& state, std::uint32_t row, Tracer& tracer) {
 }
 
 void prefetch_early(const Mover& mover) {
-  mover.foothold.revision != 0 ? prefetch(mover.foothold.place.polygon) : mover.faces.prefetch_places();
+  mover.foothold.revision != 0 ? prefetch(mover.foothold.place.polygon)
+                               : mover.faces.prefetch_places();
 }
 
 // Closes the gaps that movers with no move left, and lets go of those who have drifted to rest.

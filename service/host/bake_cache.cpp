@@ -44,7 +44,8 @@ BakeCache::BakeCache(fs::path folder, std::uint64_t most_bytes)
   fs::create_directories(folder_, error);
   if (!error && access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
   if (error) {
-    throw std::runtime_error("--cache: cannot write in " + quote(folder_.string()) + ": " + error.message());
+    throw std::runtime_error("--cache: cannot write in " + quote(folder_.string()) + ": " +
+                             error.message());
   }
   trim();
   saver_ = std::jthread([this](const std::stop_token& stop) { keep_saving(stop); });
@@ -59,7 +60,8 @@ void BakeCache::keep_saving(const std::stop_token& stop) {
   std::mutex unshared;
   std::condition_variable_any wake;
   std::unique_lock lock(unshared);
-  for (Clock::duration took{}; !wake.wait_for(lock, stop, kBetweenSaves + kRestToWork * took, [&] { return stop.stop_requested(); });) {
+  for (Clock::duration took{}; !wake.wait_for(lock, stop, kBetweenSaves + kRestToWork * took,
+                                              [&] { return stop.stop_requested(); });) {
     const Clock::time_point start = Clock::now();
     save();
     took = Clock::now() - start;
@@ -111,7 +113,8 @@ void BakeCache::save() {
   for (const auto& [digest, weak_tiles] : served_) {
     const std::shared_ptr<TileStores> tiles = weak_tiles.lock();
     if (!tiles) continue;
-    for (const std::shared_ptr<TileStore>& store : tiles->all()) save(file_for(digest, *store), *store);
+    for (const std::shared_ptr<TileStore>& store : tiles->all())
+      save(file_for(digest, *store), *store);
   }
 }
 
@@ -136,7 +139,8 @@ void BakeCache::save(const fs::path& file, const TileStore& store) {
     problem = error.message();
     fs::remove(draft, error);
   }
-  if (!std::exchange(warned_, true)) log::warn("cannot save " + quote(file.string()) + ": " + problem);
+  if (!std::exchange(warned_, true))
+    log::warn("cannot save " + quote(file.string()) + ": " + problem);
 }
 
 void BakeCache::trim() {

@@ -1,5 +1,5 @@
-// Baked tiles on disk, so that a restart need not bake them again: a file for each level and size of
-// body, named by both. Nothing in the folder is precious, and several servers may share it.
+// Baked tiles on disk, so that a restart need not bake them again: a file for each level and size
+// of body, named by both. Nothing in the folder is precious, and several servers may share it.
 //
 // Any number of threads may call it. Files are written on a thread of its own.
 #pragma once

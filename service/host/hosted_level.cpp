@@ -60,11 +60,13 @@ TileAccount tile_account(const std::string& level, const std::shared_ptr<Account
   const auto take = [level, account, warned](std::size_t bytes) {
     const Account* short_one = account->take(bytes, Use::kContents);
     if (short_one != nullptr && !warned->exchange(true)) {
-      log::warn("a navmesh of level " + quote(level) + " " + short_one->shortage(bytes, Use::kContents).what());
+      log::warn("a navmesh of level " + quote(level) + " " +
+                short_one->shortage(bytes, Use::kContents).what());
     }
     return short_one == nullptr;
   };
-  return {take, [account](std::size_t bytes) { account->adjust(-static_cast<std::ptrdiff_t>(bytes)); }};
+  return {take,
+          [account](std::size_t bytes) { account->adjust(-static_cast<std::ptrdiff_t>(bytes)); }};
 }
 
 }  // namespace

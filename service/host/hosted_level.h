@@ -18,7 +18,7 @@ struct HostedLevel {
   std::shared_ptr<Holding> memory;
   std::shared_ptr<const Level> level;
   v1::Level description;
-  std::shared_ptr<TileStores> tiles;  // Shared by its worlds.
+  std::shared_ptr<TileStores> tiles;          // Shared by its worlds.
   std::shared_ptr<const LevelData> uploaded;  // Null unless an observer needs it.
 };
 

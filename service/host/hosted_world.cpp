@@ -172,34 +172,43 @@ HostedWorld::QueryCall::QueryCall(HostedWorld& world, const CallerGone& gone)
       guard_(world.reader_.limits(), world.turns_, gone),
       permit_(world.query_permits_, [&] { guard_.check_caller(); }) {}
 
-void HostedWorld::QueryCall::answer(const std::function<void(const Simulation&, const Checkpoint&)>& work) {
+void HostedWorld::QueryCall::answer(
+    const std::function<void(const Simulation&, const Checkpoint&)>& work) {
   world_.read([&](const Simulation& simulation) {
     guard_.start_clock();
     world_.workers_.run([&] { work(simulation, [&] { guard_.check(); }); });
   });
 }
 
-void HostedWorld::QueryCall::aside(const std::function<void(const Checkpoint&, const Checkpoint&)>& work) {
+void HostedWorld::QueryCall::aside(
+    const std::function<void(const Checkpoint&, const Checkpoint&)>& work) {
   guard_.start_clock();
   world_.workers_.run([&] { work([&] { guard_.check_time(); }, [&] { guard_.check_bake(); }); });
 }
 
-v1::PlanFleeResponse HostedWorld::query(const v1::PlanFleeRequest& request, const CallerGone& gone) {
+v1::PlanFleeResponse HostedWorld::query(const v1::PlanFleeRequest& request,
+                                        const CallerGone& gone) {
   QueryCall call(*this, gone);
   std::optional<wire::FleeQuery> flee;
   read([&](const Simulation& world) { flee.emplace(reader_, world, request); });
-  call.aside([&](const Checkpoint& /*check*/, const Checkpoint& check_bake) { flee->bake(check_bake); });
+  call.aside(
+      [&](const Checkpoint& /*check*/, const Checkpoint& check_bake) { flee->bake(check_bake); });
   v1::PlanFleeResponse reply;
-  call.answer([&](const Simulation& world, const Checkpoint& check) { reply = flee->answer(world, check); });
+  call.answer([&](const Simulation& world, const Checkpoint& check) {
+    reply = flee->answer(world, check);
+  });
   return reply;
 }
 
-v1::FindPathResponse HostedWorld::query(const v1::FindPathRequest& request, const CallerGone& gone) {
+v1::FindPathResponse HostedWorld::query(const v1::FindPathRequest& request,
+                                        const CallerGone& gone) {
   QueryCall call(*this, gone);
   std::optional<wire::PathQuery> paths;
   read([&](const Simulation& world) { paths.emplace(reader_, world, request); });
   v1::FindPathResponse reply;
-  call.aside([&](const Checkpoint& check, const Checkpoint& check_bake) { reply = paths->answer(check, check_bake); });
+  call.aside([&](const Checkpoint& check, const Checkpoint& check_bake) {
+    reply = paths->answer(check, check_bake);
+  });
   return reply;
 }
 

@@ -29,7 +29,7 @@ struct RegistryOptions {
   unsigned threads = 0;              // 0: one for each core that this process may use.
   bool plain = false;                // Worlds take no shortcuts; see WorldSetup.
   std::vector<Observer*> observers;  // They outlive the Registry.
-  std::string cache;  // A folder for baked tiles, or empty.
+  std::string cache;                 // A folder for baked tiles, or empty.
   std::uint32_t cache_max_mib = 1024;
 };
 
@@ -94,7 +94,8 @@ class HostedWorld {
     // Between two ticks.
     void answer(const std::function<void(const Simulation&, const Checkpoint&)>& work);
     // While ticks go on.
-    void aside(const std::function<void(const Checkpoint& check, const Checkpoint& check_bake)>& work);
+    void aside(
+        const std::function<void(const Checkpoint& check, const Checkpoint& check_bake)>& work);
 
    private:
     HostedWorld& world_;

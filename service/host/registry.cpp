@@ -49,7 +49,8 @@ void write_memory(v1::ServerInfo& out) {
 Registry::Registry(RegistryOptions options)
     : options_(std::move(options)), workers_(options_.threads) {
   tune_allocator();
-  if (!options_.cache.empty()) cache_.emplace(options_.cache, std::uint64_t{options_.cache_max_mib} << 20U);
+  if (!options_.cache.empty())
+    cache_.emplace(options_.cache, std::uint64_t{options_.cache_max_mib} << 20U);
   drop_abandoned_navmeshes();
   if (limits().max_idle_seconds > 0) expire_worlds();
 }

@@ -144,7 +144,8 @@ v1::FindCoverResponse answer(const Reader& reader, const Simulation& world,
   return out;
 }
 
-FleeQuery::FleeQuery(const Reader& reader, const Simulation& world, const v1::PlanFleeRequest& request)
+FleeQuery::FleeQuery(const Reader& reader, const Simulation& world,
+                     const v1::PlanFleeRequest& request)
     : reader_(reader),
       request_(request),
       profile_(find_profile(world, request.profile())),
@@ -153,8 +154,10 @@ FleeQuery::FleeQuery(const Reader& reader, const Simulation& world, const v1::Pl
   const FleeSettings& flee = profile_.flee;
   const std::size_t corners = flee.corners ? corner_traces(profile_.body, *flee.corners) : 0;
   const std::size_t escape = flee.planner == Planner::kEscape ? kTracesAnEscape : 0;
-  expect_traces(reader, positions_.size(), corners + escape + kTracesASample * flee.attempts, "positions");
-  if (flee.planner == Planner::kEscape && !profile_.body.flies) terrain_.emplace(world, profile_.body);
+  expect_traces(reader, positions_.size(), corners + escape + kTracesASample * flee.attempts,
+                "positions");
+  if (flee.planner == Planner::kEscape && !profile_.body.flies)
+    terrain_.emplace(world, profile_.body);
 }
 
 void FleeQuery::bake(const Checkpoint& check) {
@@ -162,7 +165,8 @@ void FleeQuery::bake(const Checkpoint& check) {
 }
 
 v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint& check) const {
-  auto plans = query::plan_flee(world, profile_, ground_.get(), positions_, threats_, request_.seed(), check);
+  auto plans = query::plan_flee(world, profile_, ground_.get(), positions_, threats_,
+                                request_.seed(), check);
   v1::PlanFleeResponse out;
   RouteWriter routes(reader_);
   for (std::size_t row = 0; row < plans.size(); ++row) {
@@ -174,13 +178,14 @@ v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint
     write_vec(goal, *plan.mutable_goal());
     if (state == MoveState::kHidden || state == MoveState::kCornered) continue;
     plans[row].corners.push_back(plans[row].goal);
-    routes.write(xyz_row(request_.positions().data(), row), plans[row].corners, *plan.mutable_path(),
-                 "positions");
+    routes.write(xyz_row(request_.positions().data(), row), plans[row].corners,
+                 *plan.mutable_path(), "positions");
   }
   return out;
 }
 
-PathQuery::PathQuery(const Reader& reader, const Simulation& world, const v1::FindPathRequest& request)
+PathQuery::PathQuery(const Reader& reader, const Simulation& world,
+                     const v1::FindPathRequest& request)
     : reader_(reader),
       request_(request),
       terrain_(world, find_walker(world, request.profile())),
@@ -190,7 +195,8 @@ PathQuery::PathQuery(const Reader& reader, const Simulation& world, const v1::Fi
   expect_traces(reader, starts_.size(), kTracesAPath, "starts");
 }
 
-v1::FindPathResponse PathQuery::answer(const Checkpoint& check, const Checkpoint& check_bake) const {
+v1::FindPathResponse PathQuery::answer(const Checkpoint& check,
+                                       const Checkpoint& check_bake) const {
   const auto paths = query::find_path(terrain_, starts_, goals_, check, check_bake);
   v1::FindPathResponse out;
   RouteWriter routes(reader_);

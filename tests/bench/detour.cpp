@@ -90,9 +90,14 @@ Detour::Detour(const Navmesh& navmesh, const Box& bounds) {
   const std::vector<TileKey> keys = navmesh.keys_in(range);
   const Vec2 origin = tiling.origin(range.low);
   const int tiles = static_cast<int>(std::bit_ceil(keys.size()));
-  const dtNavMeshParams params{{origin.x, 0, origin.y}, tiling.tile_size(), tiling.tile_size(), tiles, std::min(kMostPolygons / tiles, 1024)};
+  const dtNavMeshParams params{{origin.x, 0, origin.y},
+                               tiling.tile_size(),
+                               tiling.tile_size(),
+                               tiles,
+                               std::min(kMostPolygons / tiles, 1024)};
   if (dtStatusFailed(navmesh_.init(&params))) throw std::runtime_error("too many tiles for Detour");
-  for (const TileKey key : keys) add_tile(navmesh, *navmesh.tile(key), {key.x - range.low.x, key.z - range.low.z});
+  for (const TileKey key : keys)
+    add_tile(navmesh, *navmesh.tile(key), {key.x - range.low.x, key.z - range.low.z});
   query_.init(&navmesh_, kMostNodes);
 }
 
@@ -104,7 +109,8 @@ void Detour::add_tile(const Navmesh& navmesh, const Tile& tile, glm::ivec2 place
   const std::vector<unsigned short> polygons = mesh.polygons();
   const std::size_t count = polygons.size() / kCorners / 2;
   if (count == 0) return;
-  if (std::cmp_greater(count, navmesh_.getParams()->maxPolys)) throw std::runtime_error("too many polygons for Detour");
+  if (std::cmp_greater(count, navmesh_.getParams()->maxPolys))
+    throw std::runtime_error("too many polygons for Detour");
   const std::vector<unsigned short> flags(count, 1);
   const std::vector<unsigned char> areas(count);
   dtNavMeshCreateParams params{.verts = &mesh.vertices[0].x,
@@ -137,9 +143,11 @@ float Detour::find_path(Vec3 from, Vec3 to) const {
   query_.findNearestPoly(&from.x, &reach.x, &filter, &first, nullptr);
   query_.findNearestPoly(&to.x, &reach.x, &filter, &last, nullptr);
   int count = 0;
-  const dtStatus status = query_.findPath(first, last, &from.x, &to.x, &filter, corridor_.data(), &count, static_cast<int>(corridor_.size()));
+  const dtStatus status = query_.findPath(first, last, &from.x, &to.x, &filter, corridor_.data(),
+                                          &count, static_cast<int>(corridor_.size()));
   if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return 0;
-  query_.findStraightPath(&from.x, &to.x, corridor_.data(), count, &points_[0].x, nullptr, nullptr, &count, static_cast<int>(points_.size()));
+  query_.findStraightPath(&from.x, &to.x, corridor_.data(), count, &points_[0].x, nullptr, nullptr,
+                          &count, static_cast<int>(points_.size()));
   float length = 0;
   for (int i = 1; i < count; ++i) length += glm::distance(flat(points_[i - 1]), flat(points_[i]));
   return length;

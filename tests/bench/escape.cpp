@@ -96,7 +96,8 @@ void escape_plans() {
       break;
     }
     for (const float speed : {0.0F, 3.6F}) {
-      time_plan(ground->navmesh(), start, speed);  // Warms the caches, as choosing the goal did for Detour.
+      time_plan(ground->navmesh(), start,
+                speed);  // Warms the caches, as choosing the goal did for Detour.
       (speed > 0 ? running : hiding).push_back(time_plan(ground->navmesh(), start, speed));
     }
   }

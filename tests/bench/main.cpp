@@ -36,7 +36,8 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"escape", "the standard tick with its walkers on escape", wary::bench::escape_crowd},
     {"spikes", "the worst tick under orders that could make one long", wary::bench::spikes},
     {"routes", "routes on MAP12, against Detour", wary::bench::short_routes},
-    {"hills", "baking 2 km of hills, and routes across them against Detour", wary::bench::long_routes},
+    {"hills", "baking 2 km of hills, and routes across them against Detour",
+     wary::bench::long_routes},
 });
 
 int usage() {

@@ -11,7 +11,8 @@
 namespace wary::bench {
 namespace {
 
-std::unique_ptr<Ground> timed_bake(const std::shared_ptr<const Level>& level, const Walker& walker) {
+std::unique_ptr<Ground> timed_bake(const std::shared_ptr<const Level>& level,
+                                   const Walker& walker) {
   std::unique_ptr<Ground> ground;
   const double seconds = seconds_for([&] { ground = test::baked(level, walker); });
   std::size_t bytes = 0;
@@ -23,8 +24,8 @@ std::unique_ptr<Ground> timed_bake(const std::shared_ptr<const Level>& level, co
     effort += tile->effort;
   }
   note(fmt::format("A full bake for radius {}", walker.capsule.radius),
-       fmt::format("{:.2f} s ({:.0f} ns an effort); {} tiles, {} polygons, {:.1f} MB", seconds, 1e9 * seconds / effort,
-                   ground->navmesh().tile_count(), polygons, bytes / 1e6));
+       fmt::format("{:.2f} s ({:.0f} ns an effort); {} tiles, {} polygons, {:.1f} MB", seconds,
+                   1e9 * seconds / effort, ground->navmesh().tile_count(), polygons, bytes / 1e6));
   return ground;
 }
 
@@ -53,7 +54,8 @@ void compare(Ground& ground, const Scene& scene, std::span<const Segment> trips)
   for (const Segment& trip : trips) {
     float length = route_length(ground, parts, trip);
     float their_length = detour.find_path(trip.start, trip.end);
-    if (length == 0 && their_length > 0) throw std::runtime_error("Detour finds a route that Wary does not");
+    if (length == 0 && their_length > 0)
+      throw std::runtime_error("Detour finds a route that Wary does not");
     if (length == 0) continue;
     ours.push_back(seconds_for([&] { length = route_length(ground, parts, trip); }));
     lengths.push_back(length);
@@ -63,12 +65,13 @@ void compare(Ground& ground, const Scene& scene, std::span<const Segment> trips)
     over_theirs += length / their_length;
   }
   const auto times = [&](const std::vector<double>& seconds) {
-    return fmt::format("{} of {} whole; median {:.3f} ms, slowest {:.3f}", seconds.size(), trips.size(),
-                       1e3 * median(seconds), 1e3 * std::ranges::max(seconds));
+    return fmt::format("{} of {} whole; median {:.3f} ms, slowest {:.3f}", seconds.size(),
+                       trips.size(), 1e3 * median(seconds), 1e3 * std::ranges::max(seconds));
   };
   note(fmt::format("Wary, routes of about {:.0f} m", median(lengths)), times(ours));
   note("Detour", times(theirs));
-  note("Mean length", fmt::format("{:.3f} of Detour's, {:.3f} of the straight line", over_theirs / theirs.size(), over_straight / ours.size()));
+  note("Mean length", fmt::format("{:.3f} of Detour's, {:.3f} of the straight line",
+                                  over_theirs / theirs.size(), over_straight / ours.size()));
 }
 
 Vec3 on_hills(Vec2 point) { return at_height(point, hill_height(point)); }
@@ -82,7 +85,8 @@ void first_route(const std::shared_ptr<const Level>& level) {
   const double seconds = seconds_for([&] {
     for (; ticks == 0 || game.move(1).route == RouteStatus::kNavmeshPending; ++ticks) game.tick();
   });
-  note("The first route of 100 m, unbaked", fmt::format("{} ticks, {:.1f} ms in all", ticks, 1e3 * seconds));
+  note("The first route of 100 m, unbaked",
+       fmt::format("{} ticks, {:.1f} ms in all", ticks, 1e3 * seconds));
 }
 
 }  // namespace
@@ -95,7 +99,8 @@ void short_routes() {
     Dice dice(1);
     std::vector<Segment> trips;
     while (trips.size() < 2000) {
-      const Segment trip{map12().floor.spot(tracer, dice).value(), map12().floor.spot(tracer, dice).value()};
+      const Segment trip{map12().floor.spot(tracer, dice).value(),
+                         map12().floor.spot(tracer, dice).value()};
       if (glm::distance(trip.start, trip.end) < 40) trips.push_back(trip);
     }
     compare(*ground, scene, trips);
@@ -113,7 +118,9 @@ void long_routes() {
     std::vector<Segment> trips;
     while (trips.size() < 100) {
       const Segment trip{on_hills({10, along()}), on_hills({kHillsSize - 10, along()})};
-      const auto stands = [&](Vec3 feet) { return ground->navmesh().locate(feet, {0, 0.2F, 0.2F}); };
+      const auto stands = [&](Vec3 feet) {
+        return ground->navmesh().locate(feet, {0, 0.2F, 0.2F});
+      };
       if (stands(trip.start) && stands(trip.end)) trips.push_back(trip);
     }
     compare(*ground, scene, trips);

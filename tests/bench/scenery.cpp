@@ -8,7 +8,8 @@ namespace {
 using test::LevelBuilder;
 
 template <class PointAt>
-Mesh sheet(const std::string& name, std::uint32_t columns, std::uint32_t rows, const PointAt& point_at) {
+Mesh sheet(const std::string& name, std::uint32_t columns, std::uint32_t rows,
+           const PointAt& point_at) {
   Mesh mesh{name};
   for (std::uint32_t row = 0; row <= rows; ++row) {
     for (std::uint32_t column = 0; column <= columns; ++column) {
@@ -27,7 +28,8 @@ void add_room(LevelBuilder& level, Vec2 low, Vec2 high, float base, float height
   const float door = (low.y + high.y) / 2;
   level.wall(low, {high.x, low.y}, height, base).wall({high.x, low.y}, high, height, base);
   level.wall(high, {low.x, high.y}, height, base);
-  level.wall(low, {low.x, door - 0.75F}, height, base).wall({low.x, door + 0.75F}, {low.x, high.y}, height, base);
+  level.wall(low, {low.x, door - 0.75F}, height, base)
+      .wall({low.x, door + 0.75F}, {low.x, high.y}, height, base);
 }
 
 }  // namespace
@@ -68,7 +70,8 @@ LevelData props() {
     const Vec3 centre(i % 2 * 9 - 4, 1.5F, i / 2 * 9 - 4);  // NOLINT(bugprone-integer-division)
     level.meshes.push_back(sheet("ball" + std::to_string(i), 250, 200, [&](Vec2 at) {
       const float pitch = kPi * at.y / 200;
-      return centre + 2.0F * turned_left({std::sin(pitch), std::cos(pitch), 0}, 2 * kPi * at.x / 250);
+      return centre +
+             2.0F * turned_left({std::sin(pitch), std::cos(pitch), 0}, 2 * kPi * at.x / 250);
     }));
   }
   return level;
@@ -82,7 +85,8 @@ float hill_height(Vec2 point) {
 
 LevelData hills() {
   LevelData level = LevelBuilder();
-  level.meshes = {sheet("hills", kHillsSize, kHillsSize, [](Vec2 at) { return at_height(at, hill_height(at)); })};
+  level.meshes = {sheet("hills", kHillsSize, kHillsSize,
+                        [](Vec2 at) { return at_height(at, hill_height(at)); })};
   return level;
 }
 

@@ -1,5 +1,5 @@
-// Orders that could make a tick long. Each is played in this process on one thread, so a tick's time
-// is its CPU, and the worst is set against the standard tick's round trip on two.
+// Orders that could make a tick long. Each is played in this process on one thread, so a tick's
+// time is its CPU, and the worst is set against the standard tick's round trip on two.
 #include <algorithm>
 #include <map>
 
@@ -29,7 +29,8 @@ class Spike {
 
   // On the town's streets, within `half` of its middle.
   Vec3 street(float half = 145) {
-    const float across = 20 * std::round(dice.between(-half, half - 20) / 20) + 10 + dice.between(-2, 2);
+    const float across =
+        20 * std::round(dice.between(-half, half - 20) / 20) + 10 + dice.between(-2, 2);
     const float along = dice.between(-half, half);
     return dice.one_in(2) ? Vec3(across, 0, along) : Vec3(along, 0, across);
   }
@@ -38,35 +39,42 @@ class Spike {
     game.run(0.2);
   }
 
-  // `each_tick` may add rows. Those with no route yet, or no plan, are not on their way.
+  // `each_tick` may add rows. An NPC is on its way once it has a route; or if it flees, any plan.
   template <class EachTick>
   void play(const std::string& name, double standard_ms, int ticks, const EachTick& each_tick) {
     std::vector<double> ms;
     std::map<EntityId, int> waited;
+    int pending = 0;
     for (int tick = 0; tick < ticks; ++tick) {
       each_tick(tick);
       game.next.time = *game.simulation.time() + game.tick_seconds;
       const double start = thread_ms();
       const TickOutput& output = game.simulation.tick(game.next);
       ms.push_back(thread_ms() - start);
-      if (getenv("V")) fmt::print("{} {:.1f}: a {:.1f} pe {:.1f} pr {:.1f} cl {:.1f} st {:.1f} co {:.1f} def {}\n", tick, ms.back(), 1e3*output.seconds.apply,1e3*output.seconds.perceive,1e3*output.seconds.propose,1e3*output.seconds.claim,1e3*output.seconds.step,1e3*output.seconds.collect,output.deferred); //DBG
       game.next = {};
       if (!output.rejected.empty()) throw std::runtime_error(output.rejected[0].reason);
       for (const Move& move : test::rows_of(output.moves)) {
         game.pose(move.id, move.position, move.facing);
         int& until = waited.try_emplace(move.id, 0).first->second;
-        if (until == tick && move.route != RouteStatus::kWhole && move.route != RouteStatus::kPartial) ++until;
+        const bool routed =
+            move.route == RouteStatus::kWhole || move.route == RouteStatus::kPartial;
+        if (until == tick && !routed && !(fleeing && move.route != RouteStatus::kNone)) ++until;
+        pending += tick == ticks - 1 && move.route == RouteStatus::kNavmeshPending ? 1 : 0;
       }
     }
     int longest = 0;
     for (const auto& [id, until] : waited) longest = std::max(longest, until);
-    note(name, fmt::format("worst {:.1f} ms, median {:.1f}; the last had its route after {} ticks",
-                           std::ranges::max(ms), median(ms), longest));
-    report("  The worst, against the standard tick", std::ranges::max(ms) / standard_ms, Aim::kAtMost, 1);
+    note(name,
+         fmt::format("worst {:.1f} ms, median {:.1f}; all on their way in {} ticks{}",
+                     std::ranges::max(ms), median(ms), longest,
+                     pending > 0 ? fmt::format("; {} still pending at the end", pending) : ""));
+    report("  The worst, against the standard tick", std::ranges::max(ms) / standard_ms,
+           Aim::kAtMost, 1);
   }
 
   test::Game game;
   test::Dice dice{1};
+  bool fleeing = false;
 };
 
 const Profile kBaked{.name = "npc", .navmesh = true};
@@ -75,7 +83,8 @@ void roof(double standard_ms) {
   Spike spike(town(), kBaked);
   spike.game.spawn(kPlayer, "", 2, kUp * kRoofHeight);
   spike.spawn_in_streets(200);
-  for (EntityId id = 0; id < 200; ++id) spike.game.order(id, Chase{.entity = kPlayer, .find_path = true});
+  for (EntityId id = 0; id < 200; ++id)
+    spike.game.order(id, Chase{.entity = kPlayer, .find_path = true});
   spike.play("200 chase a player on a roof", standard_ms, 300, [&](int tick) {
     spike.game.pose(kPlayer, {4 * std::sin(tick / 30.0F), kRoofHeight, 0});
   });
@@ -100,6 +109,7 @@ void many_routes(double standard_ms) {
 
 void many_threats(double standard_ms) {
   Spike spike(town(), {.name = "npc", .flee = {.planner = Planner::kEscape}});
+  spike.fleeing = true;
   Flee flee;
   std::vector<Vec3> threats;
   for (EntityId id = kPlayer; id < kPlayer + kMaxThreats; ++id) {
@@ -111,7 +121,8 @@ void many_threats(double standard_ms) {
   spike.play("2,000 escape from 16 threats", standard_ms, 90, [&](int tick) {
     for (std::size_t i = 0; i < threats.size(); ++i) {
       const float angle = tick / 15.0F;
-      spike.game.pose(kPlayer + i, threats[i] + Vec3(std::sin(angle), 0, std::cos(angle) - 1) * 0.5F);
+      spike.game.pose(kPlayer + i,
+                      threats[i] + Vec3(std::sin(angle), 0, std::cos(angle) - 1) * 0.5F);
     }
   });
 }

@@ -220,7 +220,7 @@ TEST(ServerCalls, RoutesComeBackFromQueriesAndOrders) {
       {npc: 2 flee {entities: 1 leash {radius: 5}}},
       {npc: 2 flee {entities: 1 settings {escape_range: 201}}}])");
   EXPECT_THAT(reply.moves().routes(),
-              ElementsAre(v1::ROUTE_STATUS_NAVMESH_PENDING, v1::ROUTE_STATUS_UNSPECIFIED));
+              ElementsAre(v1::ROUTE_STATUS_WHOLE, v1::ROUTE_STATUS_UNSPECIFIED));
   ASSERT_EQ(reply.rejected_size(), 3);
   EXPECT_THAT(reply.rejected(0).reason(), HasSubstr("find_path: cannot go with eight_way"));
   EXPECT_THAT(reply.rejected(1).reason(), HasSubstr("leash.home: is needed"));

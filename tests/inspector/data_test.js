@@ -100,7 +100,10 @@ describe("the inspector's server", () => {
 
   test("gives the navmesh round a point, clear of the walls", async () => {
     const { epoch } = await buildHall(server, "ground");
-    const { triangles, islands, radius } = await packet(server.url, `navmesh?epoch=${epoch}&x=0&z=0`);
+    const { triangles, islands, radius } = await packet(
+      server.url,
+      `navmesh?epoch=${epoch}&x=0&z=0`,
+    );
     assert.equal(radius, 0.5);
     assert.equal(triangles.length, 9 * islands.length);
     let floor = 0;

@@ -70,5 +70,11 @@ export async function packet(url, path) {
   assert(response.ok, `${path}: ${response.status}`);
   const bytes = Buffer.from(await response.arrayBuffer());
   if (bytes.length === 0) return null;
-  return JSON.parse(bytes.subarray(bytes.readUInt32LE(8)).toString());
+  const fields = JSON.parse(bytes.subarray(bytes.readUInt32LE(8)).toString());
+  for (const { name, type, offset, bytes: length } of fields.arrays ?? []) {
+    const { buffer } = Uint8Array.from(bytes.subarray(offset, offset + length));
+    if (type === "f32") fields[name] = new Float32Array(buffer);
+    if (type === "u32") fields[name] = new Uint32Array(buffer);
+  }
+  return fields;
 }

@@ -32,7 +32,8 @@ inline query::FoundPath path_in(const Game& game, Vec3 start, Vec3 goal, const B
 }
 
 // A whole level's, as a new world has it.
-inline std::unique_ptr<Ground> baked(const std::shared_ptr<const Level>& level, const Walker& walker = {}) {
+inline std::unique_ptr<Ground> baked(const std::shared_ptr<const Level>& level,
+                                     const Walker& walker = {}) {
   auto ground = std::make_unique<Ground>(TileStores(level).find(walker));
   const Arrangement parts = Furniture(Scene(level)).at_rest();
   ground->bake_now(parts, tiles_of(*level, ground->navmesh().tiling(), parts));

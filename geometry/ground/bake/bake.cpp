@@ -38,7 +38,8 @@ Chore shape_ground(Site& site, std::vector<Shape>& shapes) {
     }
     if (seams_meet(shapes)) break;
   }
-  for (Chore part = measure_heights(site, lattice, sheets, shapes); part.resume();) co_yield part.spent();
+  for (Chore part = measure_heights(site, lattice, sheets, shapes); part.resume();)
+    co_yield part.spent();
   std::erase_if(shapes, [](const Shape& shape) { return shape.low > shape.high; });
 }
 
@@ -122,7 +123,8 @@ void assemble(Site& site, std::span<const Shape> shapes, Tile& tile) {
 
 }  // namespace
 
-Chore bake_tile(const Level& level, const Furnishing& furnishing, const Walker& walker, Tile& tile) {
+Chore bake_tile(const Level& level, const Furnishing& furnishing, const Walker& walker,
+                Tile& tile) {
   Site site(level, furnishing, walker, tile.key);
   for (Chore part = site.gather_faces(); part.resume();) co_yield part.spent();
   site.file_faces();

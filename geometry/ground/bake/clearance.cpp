@@ -143,8 +143,8 @@ Lanes gaps_at(Site& site, std::span<const Stance> stances) {
   const auto [radius, height] = site.walker.capsule;
   const float more_lift = std::min(kMargin * radius * gait.gradient(), 0.1F * height);
   const float lift = gait.wide().lift.y;
-  Bodies(site, gait.wide().capsule, std::clamp(gait.over_slope() + more_lift, lift, lift + more_lift),
-         stances)
+  Bodies(site, gait.wide().capsule,
+         std::clamp(gait.over_slope() + more_lift, lift, lift + more_lift), stances)
       .narrow(gaps);
   if (const auto& narrow = gait.narrow()) {
     Bodies(site, narrow->capsule, narrow->lift.y + more_lift, stances).narrow(gaps);

@@ -23,7 +23,8 @@ class Diver {
     const float slack = site_.walker.capsule.height / 8;
     point -= out * (site_.cell / 8);
     if (!polygon.is_level()) {
-      const auto top = site_.probe(local(point), polygon.bounds.min.y - slack, polygon.bounds.max.y + slack);
+      const auto top =
+          site_.probe(local(point), polygon.bounds.min.y - slack, polygon.bounds.max.y + slack);
       if (!top) return std::nullopt;
       point.y = top->height;
     }
@@ -43,7 +44,7 @@ class Diver {
   Vec2 local(Vec3 point) const { return glm::dvec2(flat(point)) - site_.origin; }
 
   std::optional<Drop> walk_off(const Polygon& polygon, Vec3 brink, Vec3 out) {
-    const float stride = std::min(0.8F * site_.cell, gait_.stride());
+    const float stride = std::min(site_.cell / 2, gait_.stride());
     Box fetched;
     Vec3 feet = brink;
     for (int i = 1; static_cast<float>(i) * stride <= kLongestDrop * radius_; ++i) {
@@ -57,11 +58,11 @@ class Diver {
       const Stride step = gait_.take_stride(faces_, feet, to);
       if (!step.complete) return std::nullopt;
       feet = step.feet;
-      if (std::abs(feet.y - brink.y) < site_.climb / 2) {
-        if (static_cast<float>(i) * stride > 1.5F * radius_) return std::nullopt;
-      } else if (const auto landing = landing_at(feet, out)) {
+      const float fallen = std::abs(feet.y - brink.y);
+      if (const auto landing = fallen > kSkin ? landing_at(feet, out) : std::nullopt) {
         return Drop{brink, feet, polygon.index(), *landing};
       }
+      if (fallen < site_.climb / 2 && static_cast<float>(i) * stride > 1.5F * radius_) break;
     }
     return std::nullopt;
   }
@@ -77,7 +78,8 @@ class Diver {
     site_.spend(std::ssize(tile_.polygons) / 32);
     for (const Polygon& polygon : tile_.polygons) {
       if (polygon.bounds.grown(kUp * slack).contains({feet, feet}) &&
-          polygon.lies_under(flat(feet)) && polygon.lies_under(flat(feet - out * (site_.cell / 8)))) {
+          polygon.lies_under(flat(feet)) &&
+          polygon.lies_under(flat(feet - out * (site_.cell / 8)))) {
         return polygon.index();
       }
     }

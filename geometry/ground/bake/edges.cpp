@@ -29,13 +29,12 @@ class Toeholds {
 
   bool hold_at(Vec2 offset) const {
     site_.spend(1 + static_cast<Effort>(faces_.size()) / 4);
-    return std::ranges::all_of(std::array{Vec2(1, 1), Vec2(-1, -1), Vec2(1, -1), Vec2(-1, 1)},
-                               [&](Vec2 corner) {
-                                 const Vec3 toe = on_plane(from_ + offset + corner * toe_);
-                                 const auto footing =
-                                     site_.gait.surface(faces_, toe, tolerance_, tolerance_);
-                                 return footing && !footing->too_steep;
-                               });
+    return std::ranges::all_of(
+        std::array{Vec2(1, 1), Vec2(-1, -1), Vec2(1, -1), Vec2(-1, 1)}, [&](Vec2 corner) {
+          const Vec3 toe = on_plane(from_ + offset + corner * toe_);
+          const auto footing = site_.gait.surface(faces_, toe, tolerance_, tolerance_);
+          return footing && !footing->too_steep;
+        });
   }
 
  private:

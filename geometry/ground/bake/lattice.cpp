@@ -72,7 +72,8 @@ void Lattice::stack_row(int z) {
       stack_.push_back(samples_[i]);
     }
     if (stack_.size() > 1) {
-      std::ranges::sort(stack_, {}, [](const Sample& sample) { return std::pair(-sample.y, sample.plane); });
+      std::ranges::sort(stack_, {},
+                        [](const Sample& sample) { return std::pair(-sample.y, sample.plane); });
     }
     taken += stack_.size();
     NodeId above = kNoNode;
@@ -83,7 +84,8 @@ void Lattice::stack_row(int z) {
       if (roomy && plane.is_ground) {
         (above == kNoNode ? tops_[index_of({x, z})] : nodes_[above].below) = end();
         above = end();
-        nodes_.push_back({.y = sample.y, .ceiling = ceiling, .gradient = plane.gradient, .column = {x, z}});
+        nodes_.push_back(
+            {.y = sample.y, .ceiling = ceiling, .gradient = plane.gradient, .column = {x, z}});
       }
       ceiling = sample.y;
     }
@@ -120,7 +122,8 @@ bool Lattice::can_step(const Node& from, const Node& to, int way) {
 NodeId Lattice::find(glm::ivec2 column, float y, float most) const {
   NodeId nearest = kNoNode;
   if (!has_column(column)) return nearest;
-  for (NodeId id = top_of(column); id != kNoNode && nodes_[id].y >= y - most; id = nodes_[id].below) {
+  for (NodeId id = top_of(column); id != kNoNode && nodes_[id].y >= y - most;
+       id = nodes_[id].below) {
     if (nodes_[id].y > y + most) continue;
     most = std::abs(nodes_[id].y - y);
     nearest = id;

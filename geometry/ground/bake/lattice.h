@@ -82,7 +82,9 @@ class Lattice {
   Chore for_each_unusual(Visit visit) {
     for (std::size_t first = 0, last = unusual_.size(); first < last; first += kAtOnce) {
       const auto id_at = [this](std::size_t i) { return unusual_[i]; };
-      visit_all(std::views::iota(first, std::min(last, first + kAtOnce)) | std::views::transform(id_at), visit);
+      visit_all(
+          std::views::iota(first, std::min(last, first + kAtOnce)) | std::views::transform(id_at),
+          visit);
       co_yield site_.take_effort();
     }
   }

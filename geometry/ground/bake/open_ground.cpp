@@ -16,14 +16,17 @@ std::uint64_t scramble(std::uint64_t bits) {
 }
 
 std::uint64_t hash_of(Vec3 point) {
-  const auto bits = [](float value) -> std::uint64_t { return std::bit_cast<std::uint32_t>(value + 0.0F); };
+  const auto bits = [](float value) -> std::uint64_t {
+    return std::bit_cast<std::uint32_t>(value + 0.0F);
+  };
   return scramble(scramble(bits(point.x) << 32U | bits(point.z)) + bits(point.y));
 }
 
 // The same for an edge whichever way it runs.
 bool touches(const Box& region, Vec2 a, Vec2 b) {
   const glm::dvec2 half = flat(region.size()) / 2.0F;
-  const glm::dvec2 middle = (glm::dvec2(a) + glm::dvec2(b)) / 2.0 - glm::dvec2(flat(region.centre()));
+  const glm::dvec2 middle =
+      (glm::dvec2(a) + glm::dvec2(b)) / 2.0 - glm::dvec2(flat(region.centre()));
   const glm::dvec2 along = (glm::dvec2(b) - glm::dvec2(a)) / 2.0;
   const glm::dvec2 size = glm::abs(along);
   return std::abs(middle.x) <= half.x + size.x && std::abs(middle.y) <= half.y + size.y &&

@@ -34,7 +34,8 @@ class Pen {
     const int inside = std::min({int{node.column.x}, int{node.column.y},
                                  Tiling::kCells - node.column.x, Tiling::kCells - node.column.y});
     if (!node.is_free() || inside < 0) return;
-    const bool at_seam = inside == 0 || (node.high > node.y && sheets_.at(node.high) != sheets_.at(node.y));
+    const bool at_seam =
+        inside == 0 || (node.high > node.y && sheets_.at(node.high) != sheets_.at(node.y));
     for (int way = 0; way < 4; ++way) {
       const bool linked = lattice_[node.links[way]].is_free();
       if (!linked) draw_wall(id, way);
@@ -96,7 +97,8 @@ class Pen {
     if (sheet == kNextTile) return;
     NodeId at = id;
     int onward = left_way(way);
-    for (int corners = 1; corners < 4 && lattice_[lattice_[at].links[onward]].is_free(); ++corners) {
+    for (int corners = 1; corners < 4 && lattice_[lattice_[at].links[onward]].is_free();
+         ++corners) {
       at = lattice_[at].links[onward];
       onward = right_way(onward);
     }
@@ -136,7 +138,9 @@ class Pen {
   // The first point of a loop is never simplified away.
   static void start_at_a_corner(std::vector<Chain::Point>& loop) {
     loop.pop_back();
-    const auto outermost = [](const Chain::Point& point) { return 7 * point.at.x + 5 * point.at.y; };
+    const auto outermost = [](const Chain::Point& point) {
+      return 7 * point.at.x + 5 * point.at.y;
+    };
     std::ranges::rotate(loop, std::ranges::min_element(loop, {}, outermost));
     loop.push_back(loop.front());
   }
@@ -159,7 +163,8 @@ Sheets::Sheets(Site& site, const Lattice& lattice) {
     const Node& node = lattice[id];
     if (!node.is_free() || node.ceiling == kInfinity) continue;
     const auto is_alike = [&](const Node& other) {
-      return other.is_free() && other.y == node.y && other.high == node.high && other.ceiling == node.ceiling;
+      return other.is_free() && other.y == node.y && other.high == node.high &&
+             other.ceiling == node.ceiling;
     };
     if (is_alike(lattice[node.links[2]]) || is_alike(lattice[node.links[3]])) continue;
     site.spend(1);

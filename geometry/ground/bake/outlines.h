@@ -30,7 +30,8 @@ class Sheets {
 
   // Over the first, and up to the second.
   std::pair<float, float> heights_of(int sheet) const {
-    return {sheet > 0 ? tops_[sheet - 1] : -kInfinity, sheet + 1 < count() ? tops_[sheet] : kInfinity};
+    return {sheet > 0 ? tops_[sheet - 1] : -kInfinity,
+            sheet + 1 < count() ? tops_[sheet] : kInfinity};
   }
 
  private:
@@ -49,6 +50,7 @@ struct Chain {
   Beyond right;  // A lower sheet, kNextTile or kWall.
 };
 
-Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets, std::vector<Chain>& chains);
+Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets,
+                     std::vector<Chain>& chains);
 
 }  // namespace wary::bake

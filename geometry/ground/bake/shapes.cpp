@@ -71,7 +71,8 @@ class Patchwork {
   void try_removing(int edge) {
     const int twin = Triangulation::twin(edge);
     const auto is_convex = [&](int in, int out) {
-      return in != Triangulation::twin(out) && twice_area(start_of(in), end_of(in), end_of(out)) >= 0;
+      return in != Triangulation::twin(out) &&
+             twice_area(start_of(in), end_of(in), end_of(out)) >= 0;
     };
     if (!is_convex(before_[edge], next_[twin]) || !is_convex(before_[twin], next_[edge])) return;
     join(before_[edge], next_[twin]);
@@ -116,8 +117,8 @@ void measure(Site& site, Lattice& lattice, const Sheets& sheets, Shape& shape) {
     shape.low = std::min(shape.low, node.y);
     shape.high = std::max(shape.high, node.y);
   };
-  const auto [first, last] =
-      std::ranges::minmax(shape.corners, {}, [](const Shape::Corner& corner) { return corner.at.y; });
+  const auto [first, last] = std::ranges::minmax(
+      shape.corners, {}, [](const Shape::Corner& corner) { return corner.at.y; });
   for (int z = std::max(cell_below(first.at.y), 0);
        z <= std::min(cell_above(last.at.y), Tiling::kCells); ++z) {
     const auto [from, to] = extent_between(shape, (z - 1) * kGridInACell, (z + 1) * kGridInACell);

@@ -20,7 +20,9 @@ struct Shape {
   GridPoint after(std::size_t corner) const { return corners[(corner + 1) % corners.size()].at; }
 };
 
-inline Vec2 in_metres(const Site& site, Vec2 on_grid) { return on_grid * (site.cell / kGridInACell); }
+inline Vec2 in_metres(const Site& site, Vec2 on_grid) {
+  return on_grid * (site.cell / kGridInACell);
+}
 
 // Appends the shapes that fill one sheet's outlines.
 void fill_sheet(Site& site, std::span<const Chain> chains, int sheet, std::vector<Shape>& shapes);

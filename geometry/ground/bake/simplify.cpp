@@ -148,8 +148,8 @@ Chore simplify(std::span<const Chain> chains, bool exact_seams, std::vector<Chai
   simple.clear();
   for (const Chain& chain : chains) {
     const float seam = exact_seams || chain.right == kNextTile ? 0.5F : kGridInACell;
-    simple.push_back(
-        straighten(chain, chain.right == kWall ? Tolerance{kOutward, kInward} : Tolerance{seam, seam}));
+    simple.push_back(straighten(
+        chain, chain.right == kWall ? Tolerance{kOutward, kInward} : Tolerance{seam, seam}));
     co_yield 2 + static_cast<Effort>(chain.points.size()) / 2;
   }
   for (std::size_t i = 0; i < chains.size(); ++i) {

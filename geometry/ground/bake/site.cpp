@@ -25,7 +25,8 @@ Site::Site(const Level& of_level, const Furnishing& with, const Walker& for_walk
 
 void Site::make_local(std::size_t first) {
   for (Face& face : std::span(faces_).subspan(first)) {
-    for (Vec3& corner : face.corners) corner = at_height(glm::dvec2(flat(corner)) - origin, corner.y);
+    for (Vec3& corner : face.corners)
+      corner = at_height(glm::dvec2(flat(corner)) - origin, corner.y);
     face.bounds = bounds_of(face.corners);
   }
   spend(5 + static_cast<Effort>(faces_.size() - first) / 2);

@@ -136,7 +136,8 @@ std::string Inspector::navmesh(Registry& registry, const http::Request& request)
     if (&world.scene().level() != watch->level().get()) throw world_has_ended();
     const Entities& entities = world.world().entities;
     const Slot slot = npc ? entities.slot_of(*npc) : kNoSlot;
-    terrain.emplace(world, slot != kNoSlot && !entities.body[slot]->flies ? *entities.body[slot] : Body());
+    terrain.emplace(world,
+                    slot != kNoSlot && !entities.body[slot]->flies ? *entities.body[slot] : Body());
   });
   inspector::NavmeshView view;
   Workers::run_alone([&] {

@@ -127,7 +127,8 @@ void render(const RenderOptions& options) try {
        .below = level.game_frame().length_in(options.below.value_or(kInfinity)),
        .size = size});
   if (!options.no_navmesh && !draw_navmesh(surveyed.scene, walker, picture)) {
-    imported.warnings.emplace_back("the navmesh is left out: the level is too large for a body of this --radius");
+    imported.warnings.emplace_back(
+        "the navmesh is left out: the level is too large for a body of this --radius");
   }
   say_warnings(imported.warnings);
   picture.save(options.output);
@@ -168,7 +169,9 @@ void add_level_outputs(Command parent) {
   size("--height", options.height, "Default: 1.75 m");
   size("--step-height", options.step_height, "The highest ledge it climbs. Default: 0.5 m");
   size("--drop-height", options.drop_height, "The highest ledge it steps off. Default: 1 m");
-  renderer.option("--max-slope", options.max_slope, {0, 89}, "The steepest ground it walks, in degrees").under("The walker, in the level's units");
+  renderer
+      .option("--max-slope", options.max_slope, {0, 89}, "The steepest ground it walks, in degrees")
+      .under("The walker, in the level's units");
   renderer.run([&options] { render(options); });
 }
 

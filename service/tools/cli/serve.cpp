@@ -172,9 +172,11 @@ void add_serve(Command parent) {
       "--record-max-mib", options.record_max_mib, {1, 1 << 24},
       fmt::format("Of all recordings in that folder; there, recording stops (default {})",
                   server.record_max_mib));
-  command.option("--cache", server.cache, "Keep baked navmeshes in this folder, across restarts").takes("DIR");
+  command.option("--cache", server.cache, "Keep baked navmeshes in this folder, across restarts")
+      .takes("DIR");
   command.option("--cache-max-mib", options.cache_max_mib, {1, 1 << 24},
-                 fmt::format("Of that folder; the longest unused go first (default {})", server.cache_max_mib));
+                 fmt::format("Of that folder; the longest unused go first (default {})",
+                             server.cache_max_mib));
   command.option("--drain-seconds", options.drain_seconds, {0, 86'400},
                  "After SIGTERM, fail health checks but go on serving for this long");
   command.choice("--log-level", options.log_level, {"debug", "info", "warn", "error", "off"},

@@ -34,8 +34,8 @@ float room_around(const Navmesh& navmesh, Vec3 feet) {
   return area;
 }
 
-std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Terrain& terrain, const Navmesh& navmesh,
-                               bool flyers, Dice& dice) {
+std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Terrain& terrain,
+                               const Navmesh& navmesh, bool flyers, Dice& dice) {
   const auto npc = floor.spot(tracer, dice);
   if (!npc) return std::nullopt;
   std::vector<Vec3> around;
@@ -62,7 +62,8 @@ std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::
   if (flyers) {
     if (!fly(tracer, capsule_of(body), start.threat, start.npc - start.threat).complete)
       return std::nullopt;
-  } else if (query::find_path(terrain, {&*threat, 1}, {&*npc, 1})[0].status != RouteStatus::kWhole) {
+  } else if (query::find_path(terrain, {&*threat, 1}, {&*npc, 1})[0].status !=
+             RouteStatus::kWhole) {
     return std::nullopt;
   }
   return start;

@@ -87,8 +87,7 @@ void judge(const Oracle& oracle, const Body& body, Vec3 from, const Move& move, 
 ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
   const bool hunt = foe == Foe::kHunter;
   const Body body{.flies = options_.flyers};
-  Simulation world(
-      {level_, profiles(planner, body.flies), {}, options_.seed + start, {}, tiles_});
+  Simulation world({level_, profiles(planner, body.flies), {}, options_.seed + start, {}, tiles_});
   Tracer tracer(world.scene());
   std::array feet{starts_[start].npc, starts_[start].threat};
   const Vec3 toward = direction_or(horizontal(feet[kThreat] - feet[kNpc]), {1, 0, 0});

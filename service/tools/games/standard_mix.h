@@ -4,8 +4,9 @@
 //     as give each NPC 10 square metres of floor. Every entity is posed on every tick.
 //   - Every NPC has surroundings (3 m, every 0.05 s) and sight (30 m, 120 degrees, 3 body points,
 //     every 0.1 s).
-//   - 20% of the NPCs flee on foot (sample planner, corners, avoidance) and 5% flee flying
-//     (a sphere of 8 x 8 traces every tick). Each is given its nearest player again once a second.
+//   - 20% of the NPCs flee on foot (sample planner, corners, avoidance, baked navmesh) and 5% flee
+//     flying (a sphere of 8 x 8 traces every tick). Each is given its nearest player again once a
+//     second.
 //   - The rest, and the players, stroll along paths that were worked out beforehand. In a
 //     large crowd, strollers in different copies share a path.
 #pragma once

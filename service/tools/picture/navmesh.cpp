@@ -8,7 +8,7 @@ namespace wary {
 namespace {
 
 constexpr float kOpacity = 0.42F;
-constexpr float kSameFloor = 0.3F;  // Metres.
+constexpr float kSameFloor = 0.3F;         // Metres.
 constexpr float kLeastPixelsForLines = 2;  // In a radius.
 
 bool shows(const Relief& relief, const Polygon& polygon, Vec2 pixel) {
@@ -17,14 +17,16 @@ bool shows(const Relief& relief, const Polygon& polygon, Vec2 pixel) {
 }
 
 // Returns whether any of it shows.
-bool fill(const Polygon& polygon, Color color, const Relief& relief, const Projection& projection, Canvas& map) {
+bool fill(const Polygon& polygon, Color color, const Relief& relief, const Projection& projection,
+          Canvas& map) {
   const glm::ivec2 low = glm::max(projection.pixel(polygon.bounds.min), 0.0F);
   const glm::ivec2 high = glm::min(projection.pixel(polygon.bounds.max), Vec2(projection.size - 1));
   bool shown = false;
   for (int y = low.y; y <= high.y; ++y) {
     for (int x = low.x; x <= high.x; ++x) {
       const Vec2 pixel = Vec2(x, y) + 0.5F;
-      if (!shows(relief, polygon, pixel) || !polygon.lies_under(flat(projection.point(pixel)))) continue;
+      if (!shows(relief, polygon, pixel) || !polygon.lies_under(flat(projection.point(pixel))))
+        continue;
       map.blend(x, y, color);
       shown = true;
     }
@@ -50,9 +52,11 @@ void Picture::outline(const Polygon& polygon) {
 
 std::size_t Picture::navmesh(const Navmesh& navmesh) {
   const Box window{projection_.corner, projection_.point(projection_.size)};
-  const bool with_lines = navmesh.walker().capsule.radius * projection_.pixels_per_meter >= kLeastPixelsForLines;
+  const bool with_lines =
+      navmesh.walker().capsule.radius * projection_.pixels_per_meter >= kLeastPixelsForLines;
   std::size_t shown = 0;
-  for (const Island& island : islands_of(navmesh, navmesh.keys_in(navmesh.tiling().keys_in(window)))) {
+  for (const Island& island :
+       islands_of(navmesh, navmesh.keys_in(navmesh.tiling().keys_in(window)))) {
     const Color color = palette::island(shown);
     bool shows_any = false;
     for (const Polygon* polygon : island.polygons) {

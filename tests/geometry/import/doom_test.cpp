@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "geometry/triangulation.h"
 #include "geometry/trace/scene.h"
+#include "geometry/triangulation.h"
 #include "tests/geometry/import/samples.h"
 #include "tests/geometry/import/scratch.h"
 #include "tests/support/dice.h"
@@ -188,7 +188,6 @@ TEST(Doom, RealPwads) {
 
 // On a small grid, most segments cross, touch or overlap.
 TEST(Triangulation, KeepsTangledSegmentsWholeAndTrianglesUpright) {
-
   Dice dice(4);
   for (int round = 0; round < 300; ++round) {
     const auto point = [&] { return GridPoint(dice.below(9) * 256, dice.below(9) * 256); };

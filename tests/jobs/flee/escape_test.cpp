@@ -240,7 +240,8 @@ TEST(Escape, ALeashHoldsEveryPlanner) {
 }
 
 TEST(Escape, RunsOnAPartAtRestAndFallsBackOnOneThatMoves) {
-  Game game = fleeing(LevelBuilder().ground(15).part("raft").floor({-9, -9}, {9, 9}, 5), {0, 5, 0}, {-3, 5, 0});
+  Game game = fleeing(LevelBuilder().ground(15).part("raft").floor({-9, -9}, {9, 9}, 5), {0, 5, 0},
+                      {-3, 5, 0});
   game.run(0.2);
   EXPECT_EQ(game.move(1).route, kWhole);
   for (int i = 1; i < 35; ++i) {
@@ -254,7 +255,7 @@ TEST(Escape, RunsOnAPartAtRestAndFallsBackOnOneThatMoves) {
 TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
   Game game(house(false), {{"npc", {}, {}, {}, kEscape}});
   for (EntityId id = 1; id <= 2; ++id) {
-    game.spawn(id, "npc", 1, {0, 0, 6.0F * id - 9});
+    game.spawn(id, "npc", 1, {-3, 0, 6.0F * id - 9});
     game.order(id, Flee{.positions = {{3, 0, 0}}});
     game.add(&TickInput::debug_of, id);
   }
@@ -267,6 +268,22 @@ TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
   }
   EXPECT_EQ(verdicts[Candidate::Verdict::kChosen], 1);
   EXPECT_GT(verdicts[Candidate::Verdict::kOnRoute], 0);
+}
+
+TEST(Escape, ThoseAtTheBackOfALongLineRunMeanwhile) {
+  Game game(forest(40, 4), {{"npc", {.intangible = true}, {}, {}, kEscape}});
+  Flee flee;
+  for (int i = 0; i < 16; ++i) flee.positions.push_back(turned_left({3, 0, 0}, i * kPi / 8));
+  constexpr EntityId kCount = 300;
+  for (EntityId id = 0; id < kCount; ++id) {
+    game.spawn(id, "npc", 1, turned_left({5, 0, 0}, 2 * kPi * id / kCount));
+    game.order(id, flee);
+  }
+  game.run(0.5);
+  EXPECT_GT(game.tick().deferred, 0U);
+  for (EntityId id = 0; id < kCount; ++id) EXPECT_GT(length_of(game.trail(id)), 0.2F) << id;
+  game.run(10);
+  for (EntityId id = 0; id < kCount; ++id) EXPECT_NE(game.move(id).route, kNavmeshPending) << id;
 }
 
 // Every number that a crowd is told, with a second size of body added in mid-game.

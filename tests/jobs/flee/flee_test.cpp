@@ -84,8 +84,8 @@ TEST(Flee, SampleGainsMoreWithMoreAttemptsWithinTheRunRadius) {
     const std::vector<Vec3> threats(200, Vec3(30, 0, 0));
     float gain = 0;
     for (const FleePlan& plan : query::plan_flee(
-             game.simulation, {.flee = {.attempts = attempts, .run_radius = run_radius}}, nullptr, positions,
-             threats, 1)) {
+             game.simulation, {.flee = {.attempts = attempts, .run_radius = run_radius}}, nullptr,
+             positions, threats, 1)) {
       EXPECT_LE(glm::length(plan.goal), run_radius + 1e-3);
       gain -= plan.goal.x / 200;
     }

@@ -22,7 +22,8 @@ TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
   ThreatMap outward(mesh, threat);
   EXPECT_EQ(outward.distance_to(mesh.locate({-9, 0, 9}, near_by).value(), 5), 5);
   EXPECT_EQ(outward.take_count(), 0U);
-  EXPECT_EQ(outward.distance_to(mesh.locate({4.2F, 0, 0}, near_by).value(), 5), 5);  // Behind the wall.
+  EXPECT_EQ(outward.distance_to(mesh.locate({4.2F, 0, 0}, near_by).value(), 5),
+            5);  // Behind the wall.
   const std::uint32_t near = outward.take_count();
 
   std::vector<Place> places;
@@ -38,7 +39,7 @@ TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
     EXPECT_EQ(outward.distance_to(places[i], 40), answers[i]);
     const float length =
         length_of(threat.point, path_in(game, threat.point, places[i].point).points);
-    // Posts are its worst case: each portal keeps the way past only one side of them.
+    // Posts are its worst case: each portal keeps few of the ways past them.
     EXPECT_NEAR(answers[i], length, 0.2F * length + 0.1F) << places[i].point;
   }
   const std::uint32_t all = shared.take_count();

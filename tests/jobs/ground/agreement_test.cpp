@@ -1,4 +1,5 @@
-// Routes and steps agree: where a wider walker gets through there is a route, and a route is walked.
+// Routes and steps agree: where a wider walker gets through there is a route, and a route is
+// walked.
 #include <gtest/gtest.h>
 
 #include "service/tools/games/oracle.h"
@@ -43,7 +44,8 @@ void expect_it_walked(Game& game, const Course& course, float length) {
     // The judge takes a step for a straight line, which a long one down a slope or a drop is not.
     const bool is_short = glm::distance(flat(from), flat(move.position)) < body.radius / 2;
     const float drop = std::max(body.drop_height, body.radius);
-    const auto fault = oracle.fault_in_step(capsule_of(body), {is_short ? from : move.position, move.position}, drop);
+    const auto fault = oracle.fault_in_step(capsule_of(body),
+                                            {is_short ? from : move.position, move.position}, drop);
     ASSERT_FALSE(fault) << *fault << " at " << move.position;
     from = move.position;
   }

@@ -15,15 +15,17 @@ class Builder {
     way.emplace_back(3 * radius_, 0, 0);
     landing(6);
     for (int i = 1 + static_cast<int>(dice.below(3)); i > 0; --i) {
-      constexpr std::array kObstacles{&Builder::stairs, &Builder::ledge, &Builder::ramp, &Builder::door,
-                                      &Builder::posts, &Builder::beam, &Builder::lintel};
+      constexpr std::array kObstacles{&Builder::stairs, &Builder::ledge, &Builder::ramp,
+                                      &Builder::door,   &Builder::posts, &Builder::beam,
+                                      &Builder::lintel};
       (this->*kObstacles[dice.below(kObstacles.size())])();
       landing(dice.between(4, 8));
     }
     way.emplace_back(x_, y_, 0);
     landing(3);
     if (dice.one_in(3)) return;
-    for (const float z : {-half_, half_}) level.wall({0, z}, {x_, z}, 200 * radius_, -100 * radius_);
+    for (const float z : {-half_, half_})
+      level.wall({0, z}, {x_, z}, 200 * radius_, -100 * radius_);
   }
 
   LevelBuilder level;
@@ -69,7 +71,8 @@ class Builder {
     const float degrees = near(body_.max_slope - 0.1F) * sign();
     const float top = y_ + length * std::tan(radians(degrees));
     words << " ramp " << degrees;
-    level.quad({x_, y_, -half_}, {x_ + length, top, -half_}, {x_ + length, top, half_}, {x_, y_, half_});
+    level.quad({x_, y_, -half_}, {x_ + length, top, -half_}, {x_ + length, top, half_},
+               {x_, y_, half_});
     x_ += length;
     y_ = top;
   }

@@ -43,8 +43,8 @@ TEST(Parts, AHutThatIsBuiltOfThemIsEnteredAtAnyPlacing) {
 }
 
 TEST(Parts, ABridgeCarriesRoutesWithinHalfASecondAndOnlyInItsOwnWorld) {
-  const auto level =
-      std::make_shared<const Level>(chasm().part("bridge", false).box({-2.5F, -0.3F, 2}, {2.5F, 0, 4}));
+  const auto level = std::make_shared<const Level>(
+      chasm().part("bridge", false).box({-2.5F, -0.3F, 2}, {2.5F, 0, 4}));
   const auto tiles = std::make_shared<TileStores>(level);
   const Game other(WorldSetup{.level = level, .tiles = tiles});
   Game game(WorldSetup{.level = level, .profiles = {kWalker}, .tiles = tiles});

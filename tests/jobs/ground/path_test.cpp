@@ -78,7 +78,8 @@ TEST(Paths, DropsAreOneWayAndCliffsAreNone) {
 
 TEST(Paths, SayWhyThereIsNone) {
   EXPECT_EQ(path_in(Game(screen()), {40, 0, 0}, Vec3(1)).status, kOffNavmesh);
-  EXPECT_EQ(path_in(Game(LevelBuilder().wall({0, 0}, {5, 0})), Vec3(0), Vec3(1)).status, kOffNavmesh);
+  EXPECT_EQ(path_in(Game(LevelBuilder().wall({0, 0}, {5, 0})), Vec3(0), Vec3(1)).status,
+            kOffNavmesh);
 }
 
 TEST(FindPath, MoveToWaitsAtAShutDoorAndGoesOnWhenItOpens) {

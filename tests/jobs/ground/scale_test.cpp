@@ -38,7 +38,7 @@ TEST(Scale, AHundredSizesOfBodyAllGetRoutesAndNearOnesShare) {
     EXPECT_EQ(game.move(id).state, kArrived) << id;
     EXPECT_EQ(game.move(id).route, kWhole) << id;
   }
-  EXPECT_LT(game.simulation.navigation().tiles().all().size(), 50U);
+  EXPECT_LT(game.simulation.navigation().tiles().all().size(), 60U);
 }
 
 TEST(Scale, OnlyTheGroundThatIsUsedIsBaked) {

@@ -99,7 +99,8 @@ TEST_F(Cache, TheLeastRecentlyUsedMakeWayAndOtherFilesAreLeftAlone) {
 
 TEST_F(Cache, AFolderThatCannotBeMadeIsRefusedByName) {
   write(folder_, "a file");
-  EXPECT_THAT([&] { run(); }, testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("--cache")));
+  EXPECT_THAT([&] { run(); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("--cache")));
 }
 
 }  // namespace

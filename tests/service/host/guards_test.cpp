@@ -175,22 +175,27 @@ TEST(Navmeshes, ACreationOrAQueryStopsAtTheTimeLimit) {
   EXPECT_EQ(registry.list_worlds({}).worlds_size(), 1);
 
   registry.tick(Text("world: 'other' profiles {name: 'm' body {radius: 0.05}}"));
-  v1::FindPathRequest path = Text("world: 'other' profile: 'm' starts: [0,0,0] goals: [20,0,0]");
+  v1::FindPathRequest path = Text("world: 'other' profile: 'm'");
+  for (int z = -49; z < 50; ++z) {
+    for (const int number : {-45, 0, z}) path.add_starts(number);
+    for (const int number : {45, 0, z}) path.add_goals(number);
+  }
   EXPECT_EQ(outcome([&] { registry.query(path); }), refusal);
 
-  path.clear_profile();
+  path = Text("world: 'other' starts: [0,0,0] goals: [20,0,0]");
   await([&] { return outcome([&] { registry.query(path); }) == "OK"; });
   EXPECT_EQ(registry.query(path).paths(0).status(), v1::ROUTE_STATUS_WHOLE);
 }
 
 TEST(Navmeshes, FindPathHoldsUpNoTick) {
-  Registry registry({}, 2);
+  Registry registry({}, 1);
   add_worlds(registry, {"w"});
   std::atomic<int> asked = 0;
   std::latch ticked(1);
   const auto stall = [&] {
     if (++asked > 2) ticked.wait();  // The first two come before its search.
-    if (asked <= 2) std::this_thread::sleep_for(std::chrono::milliseconds(100));  // To be asked again.
+    if (asked <= 2)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));  // To be asked again.
     return false;
   };
   constexpr std::array kFar{40.0F, 0.0F, 0.0F};
@@ -200,7 +205,7 @@ TEST(Navmeshes, FindPathHoldsUpNoTick) {
   registry.tick(Text("world: 'w' profiles {name: 'm' body {radius: 0.05}}"));
   const std::jthread query([&] { EXPECT_EQ(registry.query(paths, stall).paths_size(), 1000); });
   await([&] { return asked > 2; });
-  EXPECT_EQ(registry.tick(Text("world: 'w' sequence: 2"))->sequence(), 2);
+  EXPECT_EQ(outcome([&] { registry.tick(Text("world: 'w'")); }), "OK");
   ticked.count_down();
 }
 

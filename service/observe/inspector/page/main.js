@@ -39,7 +39,9 @@ let seeking = false; // The camera goes to the picked entity once it is known wh
 let textIsDue = false;
 
 new NavmeshView(stage, cutaway, () =>
-  latest && feed.shown ? { epoch: feed.shown.epoch, npc: feed.npc, revision: latest.revision } : null,
+  latest && feed.shown
+    ? { epoch: feed.shown.epoch, npc: feed.npc, revision: latest.revision }
+    : null,
 );
 
 function openStage() {

@@ -112,7 +112,9 @@ export class NavmeshView {
     });
     for (let i = 0; i < drops.length / 3; i += 2) {
       const brink = point(drops, i);
-      const way = point(drops, i + 1).sub(brink).setY(0);
+      const way = point(drops, i + 1)
+        .sub(brink)
+        .setY(0);
       const wing = new Vector3(way.z, 0, -way.x).setLength(radius / 3);
       const tail = brink.clone().sub(way);
       add(new Triangle(brink, tail.clone().add(wing), tail.sub(wing)), () => INK);

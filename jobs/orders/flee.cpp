@@ -65,8 +65,7 @@ class FleeOrder final : public StandingOrder {
     const RouteStatus ground =
         planning.terms.stopgap ? RouteStatus::kNavmeshPending : ground_status(planning);
     const bool pending = ground == RouteStatus::kNavmeshPending;
-    if (pending && state_.plan() && !state_.is_at_a_loss())
-      return {Planned::State::kAwaitsGround, 5};
+    if (pending && !planning.terms.stopgap) return {Planned::State::kAwaitsGround, 5};
     Situation situation = situation_of(planning, true);
     situation.mesh = ground;
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);

@@ -19,6 +19,7 @@ constexpr std::size_t kMostPaused = 16;
 constexpr std::size_t kLeastWave = 2;
 constexpr std::size_t kStopgapsAtOnce = 32;
 constexpr Effort kShareKeptFromStopgaps = 4;
+constexpr Effort kEffortForLateStopgaps = 5000;  // Once the tick's is spent.
 // Of the tick's effort, for tiles that only bodies want.
 constexpr Effort kLeastUsefulShare = 8;
 constexpr Effort kMostUsefulShare = 2;
@@ -51,7 +52,7 @@ class PlanLine {
   }
 
   void serve() {
-    give_stopgaps();
+    give_stopgaps(left_idle(), state_.effort / kShareKeptFromStopgaps);
     while (state_.effort > 0 && has_traces_) {
       if (!line_.empty()) {
         run_wave();
@@ -63,6 +64,7 @@ class PlanLine {
         break;
       }
     }
+    give_stopgaps(parked_, std::min<Effort>(state_.effort, 0) - kEffortForLateStopgaps);
     state_.output.deferred += line_.size() + held_back_.size();
     state_.backlog = state_.backlog || !has_traces_;
   }
@@ -73,16 +75,22 @@ class PlanLine {
     return mover.order->needs(mover.npc(state_.world, slot));
   }
 
-  // To those who are idle, and so far back that this tick will not get to them.
-  void give_stopgaps() {
+  // Those who are idle, and have waited already or are too far back for this tick to get to them.
+  std::vector<Waiting> left_idle() const {
     std::vector<Waiting> idle;
     Effort ahead = 0;
-    for (Waiting& each : line_) {
+    for (const Waiting& each : line_) {
       ahead += each.needs.usual_effort;
-      if (ahead > state_.effort && each.needs.stopgap)
-        idle.push_back({each.request, {}, false, {.stopgap = true}});
+      const bool waits = ahead > state_.effort || each.request.since < state_.world.tick;
+      if (waits && each.needs.stopgap) idle.push_back(each);
     }
-    const Effort kept = state_.effort / kShareKeptFromStopgaps;
+    return idle;
+  }
+
+  // Until the tick's effort is down to `kept`.
+  void give_stopgaps(std::vector<Waiting> idle, Effort kept) {
+    std::erase_if(idle, [](const Waiting& each) { return !each.needs.stopgap; });
+    for (Waiting& each : idle) each = {each.request, {}, false, {.stopgap = true}};
     for (std::span rest = idle; !rest.empty() && state_.effort > kept && has_traces_;) {
       const auto wave = rest.first(std::min(rest.size(), kStopgapsAtOnce));
       has_traces_ = plan_within_budget(wave) == wave.size();

@@ -129,7 +129,11 @@ void claim_spots(TickState& state) {
       const std::uint64_t most = tracer.traces() + searched + mover.order->needs(npc).most_traces;
       const bool has_traces = most <= state.budget.left();
       if (++second_thoughts <= kMostSecondThoughts && has_traces && effort > 0) {
-        effort -= plan_order(state, slot, tracer, {}).effort;
+        Planned planned = plan_order(state, slot, tracer, {});
+        if (planned.state != Planned::State::kDone) {
+          planned = plan_order(state, slot, tracer, {.stopgap = true});
+        }
+        effort -= planned.effort;
         const std::uint64_t portals = state.navigation.take_count();
         searched += portals;
         effort -= kEffortAPortal * static_cast<Effort>(portals);

@@ -255,7 +255,7 @@ TEST(Escape, RunsOnAPartAtRestAndFallsBackOnOneThatMoves) {
 TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
   Game game(house(false), {{"npc", {}, {}, {}, kEscape}});
   for (EntityId id = 1; id <= 2; ++id) {
-    game.spawn(id, "npc", 1, {-3, 0, 6.0F * id - 9});
+    game.spawn(id, "npc", 1, {0, 0, 2.0F * id - 3});
     game.order(id, Flee{.positions = {{3, 0, 0}}});
     game.add(&TickInput::debug_of, id);
   }

@@ -88,11 +88,7 @@ class Lanes {
   static Four larger(Four a, Four b) { return a > b ? a : b; }
   static Four lesser(Four a, Four b) { return a < b ? a : b; }
   static Four root(Four a) {
-#ifdef __SSE__
-    return __builtin_ia32_sqrtps(a);
-#else
     return Four{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
-#endif
   }
   static Four flipped(Four a, Four sign) {
     const FourInts sign_bits = reinterpret_cast<FourInts>(sign) & std::numeric_limits<int>::min();

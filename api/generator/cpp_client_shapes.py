@@ -45,6 +45,8 @@ SHAPES = {
     ),
     "Part": Shape(omit=("remove",)),
     "Perception": Shape(first=("kind",)),
+    # Naming the escape planner asks for a bake, which leaving it to the server does not.
+    "FleeSettings": Shape(starts_at={"planner": "PLANNER_UNSPECIFIED"}),
     "Order": Shape(omit=("npc", "steering")),  # Nothing is left but the variant.
     "Moves": Shape("Move", "Advice: only a pose from the game moves an entity.", one_row=True),
     "Changes": Shape(
@@ -69,7 +71,12 @@ SHAPES = {
 }
 ENUM_NAMES = {"Change": "ChangeKind"}
 # Other enums lack their UNSPECIFIED, unless that is some field's default.
-ZERO_NAMES = {"Attitude": "kNone", "RouteStatus": "kNone", "Channel": "kAllButSky"}
+ZERO_NAMES = {
+    "Attitude": "kNone",
+    "RouteStatus": "kNone",
+    "Channel": "kAllButSky",
+    "Planner": "kDefault",
+}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ namespace wary {
 namespace {
 
 constexpr float kBeside = 0.6F;     // Radii from the navmesh that the capsule can be.
+constexpr float kBrushing = 0.1F;  // Radii from it that a shuffle may start.
 constexpr float kHovering = 0.1F;   // Of its height. A game's own character may float a little.
 constexpr float kGettingOn = 1.5F;  // Radii.
 
@@ -77,10 +78,11 @@ std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3
   if (!sure || is_disturbed(tracer.scene(), {feet, end})) return std::nullopt;
 
   known_[kEnd] = {end, stroll.place};
-  const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};
+  const Vec3 normal = stroll.end == End::kWall ? stroll.normal : Vec3(0);
+  const Hit hit{glm::distance(flat(feet), flat(end)), normal};
   tracer.count(
       {TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : to}, hit, !complete});
-  return Progress{end, complete, stroll.normal};
+  return Progress{end, complete, normal};
 }
 
 Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
@@ -94,6 +96,24 @@ Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec
   const auto progress =
       from.nearest.polygon != nullptr ? stroll(tracer, from, offset, false) : std::nullopt;
   return progress ? *progress : walk(tracer, walker, feet, offset);
+}
+
+std::optional<Progress> Footwork::shuffle(Tracer& tracer, Vec3 feet, Vec3 offset) {
+  const Navmesh& navmesh = ground_->navmesh();
+  const Place from = find(feet).nearest;
+  if (from.polygon == nullptr || length_squared(from.point - feet) > square(kBrushing * navmesh.walker().capsule.radius)) {
+    return std::nullopt;
+  }
+  const Stroll stroll = navmesh.walk(from, feet + offset - from.point);
+  const Vec3 end = stroll.place.point;
+  if (stroll.end == Stroll::End::kUnbaked || stroll.end == Stroll::End::kLost || is_disturbed(tracer.scene(), {feet, end})) {
+    return std::nullopt;
+  }
+  known_[kEnd] = {end, stroll.place};
+  const bool complete = stroll.end == Stroll::End::kComplete;
+  const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};
+  tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : feet + offset}, hit, !complete});
+  return Progress{end, complete, stroll.normal};
 }
 
 bool Footwork::leads_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot) {

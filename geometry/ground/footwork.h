@@ -29,6 +29,9 @@ class Footwork {
   Progress step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset);
   // One that it only considers. From just beside the navmesh, it starts at the nearest place.
   Progress try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset);
+  // One that keeps to the navmesh, whose ledges then have normals as walls do. Nothing if the body
+  // is not on it, or very nearly.
+  std::optional<Progress> shuffle(Tracer& tracer, Vec3 feet, Vec3 offset);
   // Whether the navmesh leads straight to `spot`, moving parts aside. A walker that is off it may
   // get on it on the way.
   bool leads_to(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 spot);

@@ -232,9 +232,7 @@ Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
     }
     const Vec3 inward = direction_or(horizontal(polygon->centre - crossing), Vec3(0));
     Stroll stopped = end(flat(crossing + inward * (tiling_.cell() / 64)), end_at(*side));
-    if (stopped.end == Stroll::End::kWall) {
-      stopped.normal = direction_or({-along.y, 0, along.x}, Vec3(0));
-    }
+    stopped.normal = direction_or({-along.y, 0, along.x}, Vec3(0));
     return stopped;
   }
   return polygon->lies_under(goal) ? end(goal, Stroll::End::kComplete)

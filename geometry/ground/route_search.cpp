@@ -12,13 +12,17 @@ constexpr float kBesideAWall = 2;  // Radii from the navmesh at which a start or
 constexpr int kPortalsAtOnce = 32;
 constexpr int kBacktrackAtOnce = 12;
 constexpr Effort kPortalEffort = 3;
+constexpr float kOffTheLevel = 8;  // Tiles.
+constexpr std::size_t kMostPortalsRoundObstacles = 16'384;
 constexpr int kTilesAhead = 4;
 constexpr int kMostRings = 64;  // A goal farther than this from all ground is only made for.
 
 }  // namespace
 
-RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal)
+RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, std::vector<Obstacles::Column> obstacles)
     : navmesh_(navmesh),
+ obstacles_(std::move(obstacles), navmesh.walker().capsule.height),
+ most_portals_(obstacles_.empty() ? kMostPortals : kMostPortalsRoundObstacles),
       feet_(feet),
       goal_(goal),
       generation_(navmesh.generation()),
@@ -84,23 +88,27 @@ Chore RouteSearch::find_ends() {
   }
   // The nearest place may be across a wall, or on a crate beside it.
   const float step = navmesh_.gait().rise();
-  const auto place_for = [&](Vec3& point, float aside_of_ground) -> std::optional<Place> {
+  const auto place_for = [&](Vec3& point, bool is_start) -> std::optional<Place> {
     if (auto place = navmesh_.locate(point, {0, kSkin, kSkin})) return place;
     std::vector<Face> faces;
     navmesh_.furnishing(tiling.key_at(point))
         .gather(navmesh_.level(), rough_surroundings(walker, point), faces);
-    const std::optional<Vec3> ground = nearest_ground(faces, walker, point);
+    const auto ground = is_start ? own_ground(faces, walker, point) : nearest_ground(faces, walker, point);
     point = ground.value_or(point);
     for (const float most : {std::max(step / 2, kSkin), step + aside, rough_height(walker)}) {
-      const auto place = navmesh_.locate(point, {ground ? aside : aside_of_ground, most, most});
-      if (place && is_clear(place->point, point)) return place;
+      const auto place = navmesh_.locate(point, {ground || is_start ? aside : aside / 2, most, most});
+      if (!place || !is_clear(place->point, point)) continue;
+      const float climb = step + glm::distance(flat(place->point), flat(point)) * navmesh_.gait().gradient();
+      if (!is_start || place->point.y - point.y <= climb) return place;
     }
     return std::nullopt;
   };
   Vec3 feet = feet_;
-  start_ = place_for(feet, aside);
-  if (!start_) start_ = navmesh_.locate(feet, {aside, rough_height(walker), step});
-  end_ = place_for(goal_, aside / 2);
+  start_ = place_for(feet, true);
+  end_ = place_for(goal_, false);
+  // The ground that is nearest to a goal far off the level is at the level's edge.
+  const Box level = navmesh_.level().static_faces().bounds().grown(Vec3(kOffTheLevel * tiling.tile_size()));
+  if (!end_ && start_ && level.contains({feet, feet})) goal_ = glm::clamp(goal_, level.min, level.max);
   co_yield 15;
 }
 
@@ -160,7 +168,7 @@ Chore RouteSearch::next_candidate(std::optional<Place>& target) {
 Chore RouteSearch::race_to(Place target) {
   using enum Backtrack::State;
   backtrack_->start_from(*target.polygon);
-  flood_.emplace(navmesh_, *start_, nullptr, Flood::Aim{flat(target.point), kEagerness});
+  flood_.emplace(navmesh_, *start_, obstacles_.empty() ? nullptr : &obstacles_, Flood::Aim{flat(target.point), kEagerness});
   for (;;) {
     for (int i = 0; i < kBacktrackAtOnce && backtrack_->state() == kSearching; ++i) {
       if (const auto key = backtrack_->step()) missing_.push_back(*key);
@@ -168,9 +176,10 @@ Chore RouteSearch::race_to(Place target) {
     }
     if (backtrack_->state() == kRanOut) co_return;
     for (int i = 0; i < kPortalsAtOnce; ++i) {
-      const auto node = ++portals_ <= kMostPortals ? flood_->next() : std::nullopt;
-      if (!node || (*flood_)[*node].polygon == target.polygon) {
-        node ? end_with(flood_->route_to(*flood_->finish_at(*node, target.point))) : end_nearest();
+      const auto node = ++portals_ <= most_portals_ ? flood_->next() : std::nullopt;
+      const bool is_there = node && (*flood_)[*node].polygon == target.polygon;
+      if (const auto last = is_there ? flood_->finish_at(*node, target.point) : std::nullopt; last || !node) {
+        last ? end_with(flood_->route_to(*last)) : end_nearest();
         const bool whole = node && end_ && target.polygon == end_->polygon;
         path_.kind = whole ? Path::Kind::kWhole : Path::Kind::kPartial;
         co_yield kPortalEffort* i + 20 * std::ssize(path_.points) + (node ? 0 : flood_->size());
@@ -198,8 +207,9 @@ void RouteSearch::end_nearest() {
     if (distance < least) best = node;
     least = std::min(least, distance);
   }
-  path_.cut_short = portals_ > kMostPortals;
-  end_with(flood_->route_to(*flood_->finish_at(best, nearest_in(*(*flood_)[best].polygon).point)));
+  path_.cut_short = portals_ > most_portals_;
+  const Vec3 end = nearest_in(*(*flood_)[best].polygon).point;
+  end_with(flood_->route_to(flood_->finish_at(best, end).value_or(best)));
 }
 
 // A search keeps one way through each portal, so its route may bend where nothing is in the way.
@@ -208,7 +218,7 @@ void RouteSearch::end_with(std::vector<Place> route) {
   const float berth = navmesh_.walker().capsule.radius;
   Place from = *start_;
   for (std::size_t i = 0, skipped = 0; i < route.size(); ++i) {
-    if (i + 1 < route.size() && skipped < kMostSkipped &&
+    if (i + 1 < route.size() && skipped < kMostSkipped && obstacles_.allows_way(from.point, route[i + 1].point) &&
         distance_to_line(flat(from.point), flat(route[i + 1].point), flat(route[i].point)) >
             berth) {
       const Stroll stroll = navmesh_.walk_roughly(from, route[i + 1].point - from.point);
@@ -231,7 +241,7 @@ Chore RouteSearch::search() {
   if (!start_) co_return;
   path_.start = start_->point;
 
-  for (Stroll stroll{*start_}; end_;) {
+  for (Stroll stroll{*start_}; end_ && obstacles_.empty();) {
     const Vec3 offset = end_->point - start_->point;
     stroll = navmesh_.walk_roughly(*start_, offset);
     if (stroll.end == Stroll::End::kUnbaked) need_on_the_way(stroll.missing);

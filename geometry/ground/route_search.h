@@ -5,7 +5,7 @@
 #pragma once
 
 #include "geometry/ground/backtrack.h"
-#include "geometry/ground/flood.h"
+#include "geometry/ground/obstacles.h"
 
 namespace wary {
 
@@ -27,8 +27,8 @@ class RouteSearch {
  public:
   static constexpr std::size_t kMostPortals = 1U << 20U;
 
-  // The navmesh outlives it.
-  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal);
+  // The navmesh outlives it. Among obstacles it gives up sooner.
+  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, std::vector<Obstacles::Column> obstacles = {});
   RouteSearch(const RouteSearch&) = delete;
   RouteSearch& operator=(const RouteSearch&) = delete;
 
@@ -66,6 +66,8 @@ class RouteSearch {
   void end_with(std::vector<Place> route);
 
   const Navmesh& navmesh_;
+  const Obstacles obstacles_;
+  const std::size_t most_portals_;
   const Vec3 feet_;
   Vec3 goal_;
   std::uint64_t generation_;

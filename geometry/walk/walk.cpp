@@ -146,6 +146,12 @@ std::optional<Vec3> nearest_ground(Tracer& tracer, const Walker& walker, Vec3 po
   return nearest_ground(tracer.faces_near(rough_surroundings(walker, point)), walker, point);
 }
 
+std::optional<Vec3> own_ground(std::span<const Face> faces, Walker walker, Vec3 feet) {
+  constexpr float kStooping = 0.7F;
+  walker.capsule.height *= kStooping;
+  return nearest_ground(faces, walker, feet);
+}
+
 bool can_stand(Tracer& tracer, const Walker& walker, Vec3 feet) {
   const Gait gait(walker);
   const auto faces = tracer.faces_near(gait.surroundings({feet, feet}).grown(kUp * kSkin));
@@ -180,9 +186,9 @@ Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet) {
 }
 
 Vec3 unearth(Tracer& tracer, const Walker& walker, Vec3 feet) {
-  if (ground_near(tracer, walker, feet, walker.capsule.height / 2, kSkin)) return feet;
-  const std::optional<Vec3> ground = nearest_ground(tracer, walker, feet);
-  return ground && ground->y > feet.y ? *ground : feet;
+  const auto ground = own_ground(tracer.faces_near(rough_surroundings(walker, feet)), walker, feet);
+  // A little way down, it is eased out.
+  return ground && ground->y > feet.y + walker.capsule.height / 2 ? *ground : feet;
 }
 
 Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {

@@ -39,6 +39,8 @@ std::optional<Vec3> ground_near(Tracer& tracer, const Walker& walker, Vec3 point
 float rough_height(const Walker& walker);
 // The ground with headroom that is nearest within that, if any. `faces` cover rough_surroundings().
 std::optional<Vec3> nearest_ground(std::span<const Face> faces, const Walker& walker, Vec3 point);
+// The same for a body that is there already, and so may be under a roof that is a little too low.
+std::optional<Vec3> own_ground(std::span<const Face> faces, Walker walker, Vec3 feet);
 std::optional<Vec3> nearest_ground(Tracer& tracer, const Walker& walker, Vec3 point);
 Box rough_surroundings(const Walker& walker, Vec3 point);
 

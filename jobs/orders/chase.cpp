@@ -11,7 +11,7 @@ namespace {
 class ChaseOrder final : public TravelOrder {
  public:
   ChaseOrder(const Chase& order, Targets& targets)
-      : TravelOrder(order.find_path),
+      : TravelOrder(order.find_path.value_or(!order.eight_way)),
         order_(order),
         quarry_(targets.bind(order.entity, "chase.entity")) {}
 
@@ -31,6 +31,12 @@ class ChaseOrder final : public TravelOrder {
   Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override {
     if (!order_.eight_way) return TravelOrder::steer(moment, leg, pilot, feet);
     return eight_way_.step(moment, leg, order_.allow_reverse, feet);
+  }
+
+  Intent set_out(const Npc& npc) const override {
+    Intent intent = TravelOrder::set_out(npc);
+    intent.keeps_its_line = order_.eight_way;
+    return intent;
   }
 
   void jolted(Vec3 /*offset*/, bool slammed) override {

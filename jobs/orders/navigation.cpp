@@ -49,7 +49,7 @@ Navigation::Size& Navigation::add(const Walker& walker) {
 }
 
 Navigation::Size* Navigation::add_ahead(const Profile& profile) {
-  if (profile.body.flies || (!profile.navmesh && profile.flee.planner != Planner::kEscape) ||
+  if (profile.body.flies || !profile.navmesh ||
       std::ranges::count(sizes_, true, &Size::baked_ahead) == kMostBakedAhead) {
     return nullptr;
   }

@@ -16,7 +16,7 @@ class TravelOrder : public StandingOrder {
   PlanNeeds needs(const Npc& npc) const final;
   Planned plan(const Planning& planning) final;
   std::optional<Stake> stake(const Npc& /*npc*/) const final { return std::nullopt; }
-  Intent set_out(const Npc& npc) const final;
+  Intent set_out(const Npc& npc) const override;
   Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override;
   void went(Outcome /*outcome*/, Vec3 /*moved*/, float /*steps*/) final {}
   void jolted(Vec3 /*offset*/, bool /*slammed*/) override {}

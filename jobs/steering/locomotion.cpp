@@ -89,6 +89,30 @@ Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool trial) const {
   return {{progress.feet, false, first.normal}, blocker};
 }
 
+Vec3 Locomotion::shuffle(Vec3 feet, Vec3 offset) const {
+  offset = steerable(offset);
+  for (const Bystander& other : bystanders_) {
+    const auto met = bump(capsule_of(*body_), feet, offset, other);
+    if (met) offset -= steerable(met->normal) * (glm::dot(offset, met->normal) * (1 - met->fraction));
+  }
+  Walker wary = walker_of(*body_);
+  wary.drop_height = std::min(wary.drop_height, wary.step_height);
+  for (int slides = 0; slides < 3 && offset != Vec3(0); ++slides) {
+    std::optional<Progress> progress;
+    if (footwork_ != nullptr) progress = footwork_->shuffle(*tracer_, feet, offset);
+    if (!progress) {
+      progress = body_->flies ? fly(*tracer_, wary.capsule, feet, offset) : walk(*tracer_, wary, feet, offset);
+    }
+    const Vec3 rest = offset - steerable(progress->feet - feet);
+    feet = progress->feet;
+    const Vec3 normal = direction_or(steerable(progress->normal), Vec3(0));
+    if (progress->complete || normal == Vec3(0)) break;
+    offset = rest - normal * (1.01F * std::min(glm::dot(rest, normal), 0.0F));
+    if (length_squared(offset) < square(0.05F) * length_squared(rest)) break;
+  }
+  return feet;
+}
+
 bool Locomotion::meets_body(Vec3 feet, Vec3 offset) const {
   const Vec3 direction = direction_or(offset, Vec3(0));
   return std::any_of(bystanders_.begin(), bystanders_.end(), [&](const Bystander& other) {

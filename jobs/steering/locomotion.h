@@ -10,6 +10,7 @@
 
 namespace wary {
 
+class Company;
 class Footwork;
 
 struct Advance : Progress {
@@ -39,6 +40,9 @@ class Locomotion {
   // A move that it only considers. Bodies that will have gone on ahead by the time this one is
   // there do not count, and a walker keeps a little farther from walls.
   Advance foresee(Vec3 feet, Vec3 offset) const { return advance(feet, offset, true); }
+
+  // A move that slides along whatever is in its way, and never goes off a ledge.
+  Vec3 shuffle(Vec3 feet, Vec3 offset) const;
 
   // Whether foresee() would run into a body, if the level let it get that far.
   bool meets_body(Vec3 feet, Vec3 offset) const;
@@ -72,6 +76,7 @@ struct Moment {
   // Where the body is, less where floats can say that its feet are. Far from the origin, a slow
   // body's whole move may be less than one float's worth.
   Vec3& rounded_off;
+  Company* company = nullptr;  // Null for one that heeds nobody but its bystanders.
 
   // As Locomotion::move(), for a move that the body makes if it is complete.
   Advance move(Vec3 feet, Vec3 offset) const;

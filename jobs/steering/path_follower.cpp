@@ -4,6 +4,7 @@
 
 #include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/manners.h"
 
 namespace wary {
 namespace {
@@ -11,6 +12,9 @@ namespace {
 constexpr float kPatience = 16;  // Steps between searches that may well find the same again.
 constexpr float kDrift = 0.1F;   // The share of the way left by which a goal may move unheeded.
 constexpr float kShoved = 3;     // Metres in one tick, beyond what its speed explains.
+constexpr float kLongestHold = 1.5F;  // Seconds before it looks for another way.
+constexpr float kObstaclesLast = 8;   // Seconds.
+constexpr std::size_t kMostObstacles = 24;
 constexpr Effort kDearSearch = 30'000;
 constexpr std::size_t kCornersToJoinAt = 4;
 
@@ -48,7 +52,7 @@ bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const bool shoved =
       glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
   if (body.flies) {
-    go_without(RouteStatus::kNoNavmesh);
+    go_without(RouteStatus::kNone);
     return false;
   }
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
@@ -60,7 +64,9 @@ PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, V
                                             bool may_pause) {
   const Ground& ground = legs.footwork()->ground();
   if (!search_) {
-    search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal);
+    if (obstacles_age_ > kObstaclesLast || status_ != RouteStatus::kWhole) obstacles_.clear();
+    search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, obstacles_);
+    goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
     ground_ = &ground;
     goal_then_ = goal;
     revision_then_ = ground.navmesh().revision();
@@ -89,6 +95,12 @@ PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, V
 
 // The body, and the ground too, may have changed while the search went on.
 bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
+  if (goes_round_ && path.kind != Path::Kind::kWhole) {
+    is_barred_ = true;
+    wanted_ = hindered_ = false;
+    steps_ = 0;
+    return true;
+  }
   if (path.kind == Path::Kind::kNone) {
     go_without(RouteStatus::kOffNavmesh);
     return true;
@@ -115,7 +127,8 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   enclosure_ = path.enclosure;
   cut_short_ = path.cut_short;
   steps_ = 0;
-  hindered_ = at_its_end_ = is_long_ = false;
+  least_left_ = kInfinity;
+  is_barred_ = hindered_ = at_its_end_ = is_long_ = false;
 
   const Navmesh& navmesh = ground_->navmesh();
   may_be_whole_now_ = navmesh.revision() != revision_then_;
@@ -136,6 +149,42 @@ Outcome PathFollower::set_off(const Moment& moment, const Leg& last, Pilot& pilo
   return Outcome::kMoving;
 }
 
+// After each moment on a whole route.
+void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet, Outcome outcome) {
+  const float radius = moment.legs.body().radius;
+  const float left = route_.length_left(feet, end_);
+  obstacles_age_ += moment.seconds;
+  if (left < least_left_ - radius / 2 || outcome == Outcome::kArrived) {
+    is_barred_ = false;
+    least_left_ = left;
+    held_for_ = 0;
+    bump_.reset();
+    return;
+  }
+  const bool jostled = moment.company != nullptr && moment.company->is_jostled();
+  if (!bump_ && !jostled && (outcome == Outcome::kDetouring || outcome == Outcome::kBlocked)) {
+    bump_ = feet + direction_or(horizontal(leg.goal - feet), Vec3(0)) * (1.2F * radius);
+  }
+  held_for_ += moment.seconds;
+  if (held_for_ < kLongestHold || moment.steering.stop_if_blocked) return;
+  held_for_ = 0;
+  if (is_barred_) obstacles_.clear();
+
+  const std::size_t known = obstacles_.size();
+  for (const Bystander& body : moment.legs.bystanders()) {
+    const float reach = radius + body.capsule.radius + kSkin;
+    const bool stands = glm::length(body.velocity) < moment.legs.body().speed / 4;
+    if (stands && glm::distance(body.feet, feet) < 3 * reach && glm::distance(body.feet, end_) > reach) {
+      obstacles_.push_back({body.feet, reach});
+    }
+  }
+  if (obstacles_.size() == known && bump_) obstacles_.push_back({*bump_, 1.1F * radius});
+  if (obstacles_.size() == known) return;
+  if (obstacles_.size() > kMostObstacles) obstacles_.erase(obstacles_.begin(), obstacles_.end() - kMostObstacles);
+  obstacles_age_ = 0;
+  wanted_ = true;
+}
+
 Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
   steps_ += moment.steps();
   const bool pending = status_ == RouteStatus::kNavmeshPending;
@@ -147,10 +196,14 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   const float radius = moment.legs.body().radius;
   const bool falls_short = status_ == RouteStatus::kPartial;
   Leg leg = route_.leg(moment, feet, falls_short ? Leg{.goal = end_, .to_a_corner = true} : last);
+  hindered_ = hindered_ || route_.is_lost();
   // At the end of its route, there is no use in groping about.
   const bool near_end = route_.on_last_leg() && glm::distance(flat(feet), flat(end_)) < 2 * radius;
   if (near_end) leg.gives_up = Leg::GivesUp::kAtTheLevel;
+  if (is_barred_) leg.gives_up = Leg::GivesUp::kAtAnything;
   const Outcome outcome = pilot.step(moment, leg, feet);
+  if (!falls_short) watch_headway(moment, leg, feet, outcome);
+  if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome == Outcome::kNeedsNewGoal) return Outcome::kBlocked;
   if (leg.to_a_corner && has_arrived(moment.legs, feet, last)) return Outcome::kArrived;
 
   at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal ||

@@ -36,11 +36,12 @@ class PathFollower {
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
-  std::size_t bytes() const { return route_.bytes() + (search_ ? search_->bytes() : 0); }
+  std::size_t bytes() const { return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) + (search_ ? search_->bytes() : 0); }
 
  private:
   bool is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal);
   bool take(const Locomotion& legs, Vec3 feet, Path& path);
+  void watch_headway(const Moment& moment, const Leg& leg, Vec3 feet, Outcome outcome);
   void go_without(RouteStatus why);
   static Outcome set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
 
@@ -61,6 +62,15 @@ class PathFollower {
   bool cut_short_ = false;
   bool wanted_ = false;
   bool is_long_ = false;
+
+  // What has kept it from getting along its route, and so is to be gone round.
+  std::vector<Obstacles::Column> obstacles_;
+  float obstacles_age_ = 0;       // Seconds, as is the next.
+  float held_for_ = 0;
+  float least_left_ = kInfinity;  // Metres.
+  std::optional<Vec3> bump_;      // Where the level last stopped it.
+  bool goes_round_ = false;       // The search in hand does.
+  bool is_barred_ = false;        // There is no way round, so it waits.
 };
 
 }  // namespace wary

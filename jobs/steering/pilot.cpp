@@ -4,6 +4,7 @@
 
 #include "geometry/trace/sweep.h"
 #include "jobs/steering/detour.h"
+#include "jobs/steering/manners.h"
 
 namespace wary {
 namespace {
@@ -14,6 +15,14 @@ constexpr float kSameWay = 0.97F;       // The cosine of about 14 degrees.
 constexpr float kPastItInRadii = 6;     // A clear run this long puts an obstacle behind it.
 constexpr float kLooksPerDistance = 4;  // Look-aheads while it covers the look-ahead distance.
 constexpr float kLeastSlide = 0.25F;    // The sine of about 15 degrees.
+
+constexpr float kToFullSpeed = 0.2F;  // Seconds, by default.
+constexpr float kBraking = 2;  // Times its acceleration.
+
+float acceleration_of(const Body& body) { return body.acceleration.value_or(body.speed / kToFullSpeed); }
+
+// How it looks ahead for bodies that it cannot push, if it has no avoidance of its own.
+Avoidance round_bodies(const Body& body) { return {.distance = 4 * body.radius, .slices = 16}; }
 
 float most_turn(float degrees_a_step, const Moment& moment) {
   return degrees_a_step > 0 ? radians(degrees_a_step) * moment.steps() : kInfinity;
@@ -48,8 +57,9 @@ bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
                         : is_clear(body.height / 2, body.height / 16));
 }
 
-void Pilot::face(Vec3 facing) {
+void Pilot::face(Vec3 facing, float speed) {
   *this = {};
+  speed_ = speed;
   yaw_ = std::atan2(-facing.z, facing.x);
   pitch_ = std::asin(std::clamp(facing.y, -1.0F, 1.0F));
 }
@@ -101,16 +111,16 @@ Vec3 Pilot::weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct) 
   return weave_;
 }
 
-Vec3 Pilot::look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted) {
-  const Avoidance& avoidance = *moment.steering.avoidance;
+Vec3 Pilot::look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted,
+                       const Avoidance& avoidance, bool for_bodies) {
   if (next_look_ <= 0 || glm::dot(wanted, looked_along_) < kSameWay) {
     const float distance =
         std::clamp(distance_left(moment.legs, feet, leg), 0.0F, avoidance.distance);
     const auto clear = find_clear_heading(moment.legs, feet, wanted, distance, avoidance, side_);
     // A runner that would have to turn far aside does better to pick another goal.
-    const bool swerving =
-        clear && clear->side != Flank::kNone &&
-        (leg.gives_up != Leg::GivesUp::kAtAnything || glm::dot(clear->heading, wanted) > 0.5F);
+    // Nor is a body worth turning back for.
+    const float least = leg.gives_up == Leg::GivesUp::kAtAnything ? 0.5F : for_bodies ? -0.1F : -2;
+    const bool swerving = clear && clear->side != Flank::kNone && glm::dot(clear->heading, wanted) > least;
     looked_along_ = wanted;
     swerve_ = swerving ? clear->heading : Vec3(0);
     // Beside an obstacle it looks more often, so as not to walk past a doorway.
@@ -132,15 +142,16 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   if (leg.to_a_corner) locked_aim_.reset();
   if (steering.no_random_turn && !leg.to_a_corner) wanted = charge(leg, wanted, flies);
   if (steering.zigzag) wanted = weave(moment, leg, feet, wanted);
-  if (!steering.avoidance || flies) return wanted;
+  const bool avoids = steering.avoidance && !flies;
+  if (avoids && !leg.on_route) return look_ahead(moment, leg, feet, wanted, *steering.avoidance, false);
   // A route has seen to the level, which leaves other bodies to look out for.
-  const float distance =
-      std::min(steering.avoidance->distance, distance_left(moment.legs, feet, leg));
-  if (leg.on_route && !moment.legs.meets_body(feet, wanted * distance)) {
-    swerve_ = Vec3(0);
-    return wanted;
+  if (!moment.legs.bystanders().empty() && (avoids || moment.company != nullptr)) {
+    const Avoidance avoidance = avoids ? *steering.avoidance : round_bodies(moment.legs.body());
+    const float distance = std::min(avoidance.distance, distance_left(moment.legs, feet, leg));
+    if (moment.legs.meets_body(feet, wanted * distance)) return look_ahead(moment, leg, feet, wanted, avoidance, true);
   }
-  return look_ahead(moment, leg, feet, wanted);
+  swerve_ = Vec3(0);
+  return wanted;
 }
 
 Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance) {
@@ -212,10 +223,30 @@ void Pilot::travel(float distance, float body_radius) {
   if (clear_run_ > kPastItInRadii * body_radius) side_ = Flank::kNone;
 }
 
+// How far it goes in this moment, alone. It pivots through a sharp turn, which keeps it near the
+// line that is known to be clear. Slowing until the goal lies outside its turning circle means that
+// it never orbits.
+float Pilot::pace(const Moment& moment, const Leg& leg, float left, float alignment) const {
+  const bool detouring = detour_steps_ > 0;
+  const float seconds = moment.seconds;
+  const float gain = acceleration_of(moment.legs.body()) * seconds;
+  float length = moment.stride() * (leg.on_route && !detouring ? glm::smoothstep(0.1F, 0.7F, alignment)
+                                                               : alignment * glm::smoothstep(0.6F, 0.9F, alignment));
+  if (!detouring && alignment < kAligned) {
+    const float turn = most_turn(moment.steering.angle_limit, moment);
+    length = std::min(length, turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
+  }
+  length = std::clamp(length, std::max(speed_ - kBraking * gain, 0.0F) * seconds, (speed_ + gain) * seconds);
+  length = std::min(length, moment.stride());
+  if (detouring) return length;
+  return std::min({length, left, std::sqrt(2 * kBraking * gain * seconds * (left + leg.beyond))});
+}
+
 Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   const Locomotion& legs = moment.legs;
   if (has_arrived(legs, feet, leg)) {
     change_goal();
+    speed_ = std::max(0.0F, speed_ - acceleration_of(legs.body()) * moment.seconds);
     return Outcome::kArrived;
   }
   const float left = distance_left(legs, feet, leg);
@@ -225,22 +256,26 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   }
 
   const bool detouring = detour_steps_ > 0;
-  const Vec3 wanted = detouring ? detour_ : aim(moment, leg, feet);
+  Company::Heed heed{detouring ? detour_ : aim(moment, leg, feet)};
+  if (moment.company != nullptr) heed = moment.company->heed(feet, heed.way, left + leg.beyond, moment.seconds);
+  const Vec3 wanted = heed.way;
   turn_toward(moment, wanted);
   const Vec3 forward = heading(legs.body().flies);
   const float alignment = std::min(glm::dot(forward, wanted), 1.0F);
-
-  // It pivots through a sharp turn, which keeps it near the line that is known to be clear. Slowing
-  // until the goal lies outside its turning circle means that it never orbits.
-  float length = moment.stride() * alignment * glm::smoothstep(0.6F, 0.9F, alignment);
-  if (leg.on_route && !detouring) length = moment.stride() * glm::smoothstep(0.1F, 0.7F, alignment);
-  if (!detouring) length = std::min(length, left);
-  if (!detouring && alignment < kAligned) {
-    const float turn = most_turn(moment.steering.angle_limit, moment);
-    length = std::min(length,
-                      turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
-  }
+  const float length = std::min(pace(moment, leg, left, alignment), heed.most_speed * moment.seconds);
+  speed_ = length / moment.seconds;
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
+
+  // Off its line, it is no surprise to brush a wall.
+  if (moment.company != nullptr && moment.company->is_jostled() && !detouring && (heed.dodges || leg.on_route)) {
+    const Vec3 shuffled = legs.shuffle(feet, forward * length);
+    const float moved = glm::distance(feet, shuffled);
+    if (moved > kLeastSlide * length || alignment < kAligned || (heed.dodges && leg.on_route)) {
+      feet = shuffled;
+      travel(moved, legs.body().radius);
+      return has_arrived(legs, feet, leg) ? Outcome::kArrived : Outcome::kMoving;
+    }
+  }
 
   const bool on_route = leg.on_route && !detouring;
   const Vec3 way = on_route ? keep_to_route(moment, leg, feet, forward, length) : forward;
@@ -248,6 +283,7 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   if (on_route && !advance.complete) {
     advance = slide(moment, advance, wanted, length - glm::distance(feet, advance.feet));
   }
+  if (!advance.complete) speed_ = 0;
   const float moved = glm::distance(feet, advance.feet);
   if (!leg.replannable()) patience_.went(feet, advance.feet, leg.goal, legs.body().radius);
   feet = advance.feet;

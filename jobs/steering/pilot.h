@@ -1,7 +1,7 @@
 // Steering toward a goal, one moment at a time.
 //
 // Each moment the pilot picks a direction (a detour under way, else straight at the goal as bent by
-// zigzag and look-ahead), turns toward it within the limits, and moves along its heading, the
+// zigzag, look-ahead and its company), turns toward it within the limits, and moves along its heading, the
 // slower the more of the turn is left. Running into something starts a detour.
 #pragma once
 
@@ -22,6 +22,7 @@ struct Leg {
 
   bool to_a_body = false;  // Touching it is arriving.
   bool to_a_corner = false;
+  float beyond = 0;  // Metres that are left after it.
 };
 
 enum class Outcome : std::uint8_t {
@@ -37,8 +38,10 @@ bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg);
 
 class Pilot {
  public:
-  // Starts from rest, looking along `facing`.
-  void face(Vec3 facing);
+  // Starts afresh along `facing`.
+  void face(Vec3 facing, float speed = 0);
+  // For a moment in which it does not steer.
+  void stand() { speed_ = 0; }
   // Lets go of whatever it was doing about the last goal.
   void change_goal();
 
@@ -50,16 +53,18 @@ class Pilot {
   Vec3 aim(const Moment& moment, const Leg& leg, Vec3 feet);
   Vec3 charge(const Leg& leg, Vec3 direct, bool flies);
   Vec3 weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct);
-  Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted);
+  Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted, const Avoidance& avoidance, bool for_bodies);
   void turn_toward(const Moment& moment, Vec3 wanted);
   Outcome go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);
   Vec3 keep_to_route(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 forward, float length);
   static Advance slide(const Moment& moment, const Advance& stopped, Vec3 wanted, float length);
+  float pace(const Moment& moment, const Leg& leg, float left, float alignment) const;
   void travel(float distance, float body_radius);
 
   float yaw_ = 0;  // Radians to the left of +X.
   float pitch_ = 0;
+  float speed_ = 0;
 
   Vec3 detour_{0};
   float detour_steps_ = 0;  // Left to go.

@@ -4,8 +4,31 @@
 
 #include "geometry/ground/navmesh.h"
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/manners.h"
 
 namespace wary {
+
+Route::Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(std::move(corners)) {
+  for (std::size_t i = 1; i < corners_.size(); ++i) beyond_ += glm::distance(corners_[i - 1], corners_[i]);
+}
+
+void Route::pass_corner() {
+  behind_ = corners_[next_++];
+  if (!on_last_leg()) beyond_ -= glm::distance(behind_, corners_[next_]);
+}
+
+// A crowd may have carried it past corners, or back round one.
+void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+  is_lost_ = false;
+  if (!on_last_leg() && legs.is_on_course(feet, corner(next_ + 1, goal))) return pass_corner();
+  const Vec3 ahead = corner(next_, goal);
+  // No walk on the navmesh goes down a drop, or to a goal that is beside it.
+  if (legs.is_on_course(feet, ahead) || !legs.is_on_course(behind_, ahead)) return;
+  is_lost_ = next_ == 0 || !legs.is_on_course(feet, behind_);
+  if (is_lost_) return;
+  if (!on_last_leg()) beyond_ += glm::distance(behind_, ahead);
+  behind_ = --next_ > 0 ? corners_[next_ - 1] : feet;
+}
 
 Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   const Locomotion& legs = moment.legs;
@@ -13,13 +36,15 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   // A body that turns slowly starts early, and its curve takes it round the corner.
   const float early =
       moment.steering.angle_limit > 0 || legs.footwork() != nullptr ? 0.6F * radius : 0;
+  const bool jostled = legs.footwork() != nullptr && moment.company != nullptr && moment.company->is_jostled();
+  if (jostled && moment.company->takes_a_look()) find_its_line(legs, feet, last.goal);
   last.on_route = true;
-  for (; !on_last_leg(); behind_ = corners_[next_++]) {
+  for (; !on_last_leg(); pass_corner()) {
     const Vec3 to_corner = legs.steerable(corners_[next_] - feet);
     const float distance = glm::length(to_corner);
     if (distance <= kSkin) continue;
     // It may have been pushed past, or someone may be standing there.
-    const bool crowded = legs.footwork() != nullptr && !legs.bystanders().empty();
+    const bool crowded = jostled || (legs.footwork() != nullptr && !legs.bystanders().empty());
     const bool past =
         distance < 4 * radius && (crowded || glm::dot(to_corner, corners_[next_] - behind_) < 0);
     if ((distance > early + moment.stride() && !past) ||
@@ -27,18 +52,16 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
       return {.goal = corners_[next_],
               .gives_up = last.gives_up,
               .on_route = true,
-              .to_a_corner = true};
+              .to_a_corner = true,
+              .beyond = beyond_ + std::max(glm::distance(corners_.back(), last.goal) - last.arrive_distance, 0.0F)};
     }
   }
   return last;
 }
 
 float Route::length_left(Vec3 feet, Vec3 goal) const {
-  float length = 0;
-  for (std::size_t i = next_; i < corners_.size(); feet = corners_[i++]) {
-    length += glm::distance(feet, corners_[i]);
-  }
-  return length + glm::distance(feet, goal);
+  if (on_last_leg()) return glm::distance(feet, goal);
+  return glm::distance(feet, corners_[next_]) + beyond_ + glm::distance(corners_.back(), goal);
 }
 
 bool Route::is_shut(const Navmesh& navmesh, std::span<const Box> changes, Vec3 feet,

@@ -13,12 +13,15 @@ class Route {
  public:
   Route() = default;
   // `corners` lie between `start` and the goal.
-  Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(std::move(corners)) {}
+  Route(Vec3 start, std::vector<Vec3> corners);
 
   bool on_last_leg() const { return next_ == corners_.size(); }
   std::span<const Vec3> corners_left() const { return std::span(corners_).subspan(next_); }
   // The leg to take from `feet`: to the next corner that it has not passed, or else `last`.
   Leg leg(const Moment& moment, Vec3 feet, Leg last);
+
+  // It has been pushed to where no corner is in reach.
+  bool is_lost() const { return is_lost_; }
 
   std::size_t bytes() const { return corners_.capacity() * sizeof(Vec3); }
   float length_left(Vec3 feet, Vec3 goal) const;
@@ -31,9 +34,14 @@ class Route {
  private:
   Vec3 corner(std::size_t i, Vec3 goal) const { return i < corners_.size() ? corners_[i] : goal; }
 
+  void pass_corner();
+  void find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal);
+
   Vec3 behind_{0};
   std::vector<Vec3> corners_;
-  std::size_t next_ = 0;
+  std::uint32_t next_ = 0;
+  float beyond_ = 0;  // Metres from the next corner to the last.
+  bool is_lost_ = false;
 };
 
 }  // namespace wary

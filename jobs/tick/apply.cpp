@@ -27,8 +27,9 @@ void apply_poses(TickState& state, const Poses& poses) {
   }
 }
 
-void start_from_rest(Mover& mover, Vec3 facing) {
-  mover.pilot.face(facing);
+void start_afresh(Mover& mover, Vec3 facing, float speed) {
+  mover.pilot.face(facing, speed);
+  mover.manners.start_afresh();
   mover.order->restart(facing);
   mover.waiting_since = 0;
 }
@@ -39,7 +40,8 @@ Applied teleport(TickState& state, EntityId id) {
   if (slot == kNoSlot) return unknown_entity(id);
   entities.jumped[slot] = 1;
   if (Mover* mover = state.movers[slot].get()) {
-    start_from_rest(*mover, entities.facing[slot]);
+    start_afresh(*mover, entities.facing[slot], 0);
+    mover->lag = {};
     mover->knockback = {};
     mover->just_placed = true;
   }
@@ -158,7 +160,8 @@ Applied order(TickState& state, const Order& row) {
     const bool under_way = mover.move_row != Mover::kNoMove && entities.jumped[slot] == 0 &&
                            last.status().aim != OrderStatus::Aim::kNone;
     const Vec3 facing = entities.facing[slot];
-    start_from_rest(mover, under_way ? direction_or(mover.velocity, facing) : facing);
+    const Vec3 velocity = under_way ? mover.velocity : Vec3(0);
+    start_afresh(mover, direction_or(velocity, facing), glm::length(velocity));
   }
   mover.steering = row.steering ? std::make_unique<Steering>(*row.steering) : nullptr;
   mover.ever_ordered = true;

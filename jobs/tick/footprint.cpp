@@ -15,7 +15,7 @@ constexpr std::size_t kPoseBytes = 48;                            // In the tick
 constexpr std::size_t kMoveBytes = 128;  // In its output, with a claim and its places in lists.
 // What a newcomer may add to the columns and the index, which grow by doubling.
 constexpr std::size_t kSlotBytes = 640;
-constexpr std::size_t kMoverBytes = 1536;  // With any order, and what it gathers.
+constexpr std::size_t kMoverBytes = 2560;  // With any order, and what it gathers.
 constexpr std::size_t kEventBytes = 3 * sizeof(Contact) + sizeof(Cause) + 64;
 
 Footprint excess(const Footprint& after, const Footprint& before) {
@@ -123,7 +123,7 @@ Footprint footprint_of(const Simulation& simulation) {
                 world.relations.size() * kRelationBytes + world.entities.bytes() +
                 world.entities.population() * kPoseBytes + world.index.bytes() +
                 world.blackboards.bytes() + state.navigation.bytes() +
-                bytes_of(state.movers, state.posed_slots, state.requests)};
+                state.crowd.bytes() + bytes_of(state.movers, state.posed_slots, state.requests, state.stances)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
   for (const auto& [slot, squad] : world.squads) {
     constexpr std::size_t kNodeBytes = 48;

@@ -7,6 +7,8 @@
 #include "jobs/orders/order.h"
 #include "jobs/steering/face_cache.h"
 #include "jobs/steering/knockback.h"
+#include "jobs/steering/manners.h"
+#include "jobs/tick/lag.h"
 
 namespace wary {
 
@@ -36,10 +38,13 @@ struct Mover {
   std::unique_ptr<Steering> steering;    // The order's own, if it has one.
   Decisions decisions;
   Pilot pilot;
+  Manners manners;
+  Lag lag;
   Knockback knockback;
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   bool falling = false;
+  bool gives_way = false;  // On the last tick.
   bool just_placed = true;  // By a spawn or a teleport, and so perhaps only roughly.
 
   std::optional<Claim> claim;       // As it stands in the world's Claims.

@@ -6,7 +6,7 @@
 //   merge     parallel   squads take in what their members know
 //   propose   parallel   NPCs review their orders' plans and make new ones, and ground is baked
 //   claim     serial     a spot goes to the lowest id that wants it
-//   step      parallel   each mover advances, among bodies at their start-of-tick poses
+//   step      parallel   each mover advances, and then those who overlap are pushed apart
 //   collect   serial     blackboards, debug logs and changes fill the reply
 //
 // A job writes only its own entity's state, and reads others as earlier phases left them. So the
@@ -27,6 +27,14 @@
 
 namespace wary {
 
+// Where a mover has got to in the step phase.
+struct Stance {
+  Vec3 start;
+  Vec3 feet;
+  std::array<Slot, kMostNeighbours> in_reach;  // Those whom it may be pushed by.
+  std::uint32_t in_reach_count;
+};
+
 struct TickState {
   explicit TickState(const WorldSetup& setup);
 
@@ -40,6 +48,8 @@ struct TickState {
   Navigation navigation;
   std::vector<Slot> posed_slots;  // By row of the last tick's poses: only a guess at this one's.
 
+  float last_seconds = 0;  // How far movers advanced on the last tick.
+
   // This tick's. Buffers are kept between ticks to spare the allocator.
   float seconds = 0;     // How far movers advance.
   bool backlog = false;  // Something is waiting for traces.
@@ -52,6 +62,8 @@ struct TickState {
   std::vector<std::uint32_t> movers_by_place;  // Places in that list.
   std::vector<Slot> unsettled_movers;          // Whose plans or claims may change.
   std::vector<Request> requests;
+  Crowd crowd;  // In the order of movers_by_place,
+  std::vector<Stance> stances;  // as are these.
   TickOutput output;
 
   void remove_mover(Slot slot);
@@ -71,6 +83,7 @@ inline constexpr Effort kEffortAPortal = 3;  // Of an escape.
 Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms);
 void claim_spots(TickState& state);
 void step(TickState& state);
+void separate(TickState& state);
 void collect(TickState& state, const TickInput& input);
 
 }  // namespace wary

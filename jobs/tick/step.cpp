@@ -1,4 +1,5 @@
 // The step phase: each mover rides, drifts and steers through the tick, a moment at a time.
+#include "geometry/trace/sweep.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/phases.h"
 #include "jobs/world/parallel.h"
@@ -34,14 +35,14 @@ bool is_echo(const Npc& npc, const Mover& mover) {
 class MoverStep {
  public:
   MoverStep(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, Footwork* footwork,
-            float seconds)
+            Company* company, float seconds)
       : npc_(npc),
         mover_(mover),
         intent_(intent),
+        company_(company),
         seconds_(seconds),
         legs_(tracer, npc.body,
-              lies_still() ? std::span<const Bystander>()
-                           : bystanders_of(npc.world, npc.slot, reach()),
+              company != nullptr ? company->bystanders() : bystanders_of(npc.world, npc.slot, reach()),
               footwork),
         feet_(npc.feet) {
     if (!is_echo(npc, mover)) {
@@ -51,7 +52,11 @@ class MoverStep {
     }
   }
 
-  std::optional<Move> run() {
+  // Where its own move began.
+  Vec3 start() const { return start_; }
+
+  // `pending` is what the game has yet to show of earlier moves.
+  std::optional<Move> run(Vec3 pending) {
     const Vec3 posed = feet_;
     const bool drifting = mover_.knockback.speed() > 0;
     const Ride ride = std::exchange(mover_.ride, {});
@@ -60,8 +65,12 @@ class MoverStep {
     }
     const std::uint64_t traces_before = legs_.tracer().traces();
     const bool firm = find_footing();
-    const Vec3 start = feet_;
+    if (length_squared(pending) > square(kGraze)) feet_ = legs_.alone().move(feet_, pending).feet;
+    const Vec3 start = start_ = feet_;
     const Vec3 velocity = steer_and_drift();
+    if (company_ != nullptr) {
+      company_->finish(intent_.leg ? &*intent_.leg : nullptr, feet_, rest(), state_ == MoveState::kHidden);
+    }
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), walker_of(npc_.body), feet_, kFallSpeed * seconds_);
@@ -97,6 +106,9 @@ class MoverStep {
     return (feet_ - then.feet) + (mover_.rounded_off - then.rounded_off);
   }
 
+  Rest rest() const {
+    return state_ == MoveState::kArrived ? Rest::kArrived : state_ == MoveState::kBlocked ? Rest::kWaiting : Rest::kNone;
+  }
   bool is_idle() const { return intent_.state == MoveState::kDrifting; }
   bool lies_still() const { return intent_.lies_still && mover_.knockback.speed() == 0; }
 
@@ -136,7 +148,16 @@ class MoverStep {
     const std::optional<Leg>& leg = intent_.leg;
     const bool arrived = leg && !leg->replannable() && has_arrived(legs_, feet_, *leg);
     state_ = arrived ? MoveState::kArrived : intent_.state;
+    if (company_ != nullptr && leg && !leg->replannable() && !arrived && mover_.knockback.speed() == 0) {
+      const Rest rest = company_->rest_among_others(legs_.tracer(), *leg);
+      if (rest != Rest::kNone) {
+        state_ = rest == Rest::kArrived ? MoveState::kArrived : MoveState::kBlocked;
+        mover_.pilot.stand();
+        return Vec3(0);
+      }
+    }
     if (seconds_ <= 0) return Vec3(0);
+    if (!leg) mover_.pilot.stand();
 
     const Place start = place();
     const int moments =
@@ -144,7 +165,7 @@ class MoverStep {
     const std::uint64_t most_traces = legs_.tracer().traces() + kMostTraces;
     for (int i = 0; i < moments && legs_.tracer().traces() < most_traces; ++i) {
       const Place before = place();
-      live({legs_, npc_.steering, mover_.decisions, seconds_ / moments, mover_.rounded_off});
+      live({legs_, npc_.steering, mover_.decisions, seconds_ / moments, mover_.rounded_off, company_});
       if (i > 0 && cuts_a_corner(start.feet)) {
         feet_ = before.feet;
         mover_.rounded_off = before.rounded_off;
@@ -159,6 +180,7 @@ class MoverStep {
     if (mover_.knockback.drift(moment, feet_)) mover_.order->jolted(Vec3(0), true);
     if (stunned) {
       state_ = MoveState::kDrifting;
+      mover_.pilot.stand();
       return;
     }
 
@@ -217,34 +239,66 @@ class MoverStep {
   const Npc& npc_;
   Mover& mover_;
   const Intent& intent_;
+  Company* const company_;
   const float seconds_;
   const Locomotion legs_;
   Vec3 feet_;
+  Vec3 start_{0};
   MoveState state_ = MoveState::kMoving;
 };
 
-// Writes its move, if it has one, in row `row` of the output.
-void advance(TickState& state, std::uint32_t row, Tracer& tracer) {
+// Fills in its place in the crowd, and finds what the game has yet to show of its moves.
+void enlist(TickState& state, std::uint32_t place) {
+  const Slot slot = state.movers_by_slot[state.movers_by_place[place]];
+  Mover& mover = *state.movers[slot];
+  const Entities& entities = state.world.entities;
+  const Body& body = *entities.body[slot];
+  mover.lag.advise(mover.velocity * state.last_seconds);
+  const Vec3 pending = mover.lag.pending(entities.position[slot]);
+  const Vec3 feet = entities.position[slot] + pending;
+  state.stances[place].start = pending;
+  state.crowd.enlist(place, body.intangible ? kNoSlot : slot,
+                     Company::member(mover.manners, body, entities.id[slot], feet,
+                                     mover.gives_way ? mover.velocity : entities.velocity[slot], !mover.gives_way));
+}
+
+// Writes its move, if it has one, in its row of the output.
+void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
+  const std::uint32_t row = state.movers_by_place[place];
   const Slot slot = state.movers_by_slot[row];
   Mover& mover = *state.movers[slot];
   const Npc npc = mover.npc(state.world, slot);
   const Intent intent = mover.order->set_out(npc);
-  const bool has_cause = intent.state != MoveState::kDrifting || mover.knockback.speed() > 0 ||
-                         mover.falling || state.parts_changed;
+  const bool is_idle = intent.state == MoveState::kDrifting;
+  const bool has_cause = !is_idle || mover.knockback.speed() > 0 || mover.falling || state.parts_changed;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
   std::optional<Footwork> footwork;
-  if (intent.state != MoveState::kDrifting)
-    footwork = state.navigation.footwork(npc.body, mover.foothold);
-  const auto move = has_cause ? MoverStep(npc, mover, intent, tracer,
-                                          footwork ? &*footwork : nullptr, state.seconds)
-                                    .run()
-                              : std::nullopt;
+  if (!is_idle) footwork = state.navigation.footwork(npc.body, mover.foothold);
+  mover.gives_way = !is_idle && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
+                    !npc.body.intangible && npc.body.speed > 0;
+  std::optional<Company> company;
+  if (mover.gives_way) company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
+
+  Stance& stance = state.stances[place];
+  const Vec3 pending = stance.start;
+  stance.start = stance.feet = npc.feet;
+  stance.in_reach_count = 0;
+  std::optional<Move> move;
+  if (has_cause) {
+    MoverStep step(npc, mover, intent, tracer, footwork ? &*footwork : nullptr, company ? &*company : nullptr, state.seconds);
+    move = step.run(pending);
+    stance.start = step.start();
+  }
   mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
   if (!move) return;
-  mover.advised = move->position;
+  stance.feet = mover.advised = move->position;
   state.output.moves.set(row, *move);
+  if (company && !mover.falling) {
+    stance.in_reach_count = company->in_reach().size();
+    std::ranges::copy(company->in_reach(), stance.in_reach.begin());
+  }
 }
 
 void prefetch_early(const Mover& mover) {
@@ -285,12 +339,22 @@ void step(TickState& state) {
       if (i + 1 < end && mover_at(i + 1).foothold.revision == 0) {
         mover_at(i + 1).faces.prefetch_faces(state.world.scene);
       }
-      advance(state, rows[i], tracer);
+      advance(state, i, tracer);
       is_plain_row[rows[i]] = mover_at(i).move_row != Mover::kNoMove && mover_at(i).ever_ordered;
     }
   };
+  state.crowd.open(state.movers.size(), rows.size());
+  state.stances.resize(rows.size());
+  trim(state.stances);
+  for_each_run(rows.size(), 256, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) enlist(state, i);
+  });
+  state.crowd.count_gatherings();
   state.output.traces += trace_in_runs(state.world.scene, rows.size(), 16, advance_run);
+  separate(state);
+  state.crowd.close(state.movers_by_slot);
   settle(state, is_plain_row);
+  state.last_seconds = state.seconds;
 }
 
 }  // namespace wary

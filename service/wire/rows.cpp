@@ -57,9 +57,10 @@ std::vector<std::shared_ptr<const Perception>> read_perceptions(
   return out;
 }
 
-void finish(const Reader& /*reader*/, const v1::Profile& /*in*/, const Path& path, Profile& out) {
+void finish(const Reader& /*reader*/, const v1::Profile& in, const Path& path, Profile& out) {
   if (out.navmesh && out.body.flies)
     (path / "navmesh").refuse("is for walkers, and this body flies");
+  if (in.flee().planner() == v1::PLANNER_ESCAPE && !out.body.flies) out.navmesh = true;
 }
 
 void finish(const Reader& reader, const v1::Spawn& /*in*/, const Path& /*path*/, Spawn& out) {

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_library(wary_commands
-  arena.cpp command.cpp console.cpp demo.cpp environment.cpp health.cpp level_calls.cpp
+  arena.cpp command.cpp console.cpp crowd_arena.cpp demo.cpp environment.cpp health.cpp level_calls.cpp
   level_checks.cpp level_file.cpp level_info.cpp level_outputs.cpp load.cpp load_plot.cpp
   load_report.cpp replay.cpp serve.cpp)
 target_link_libraries(wary_commands

@@ -16,6 +16,7 @@ constexpr float kCrumb = 0.3F;   // Metres between the points of a trail.
 std::vector<Profile> profiles(Planner planner, bool flyers) {
   const Body body{.flies = flyers};
   Profile npc{.name = "npc", .body = body, .flee = {.planner = planner}};
+  npc.navmesh = planner == Planner::kEscape;
   if (planner != Planner::kStraight) npc.flee.corners = CornerSearch{};
   // The hunter turns on the spot, so it loses nothing at corners.
   Profile threat{.name = "threat", .body = body, .navmesh = true};
@@ -107,7 +108,7 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
     extend(run.threat_trail, feet[kThreat]);
     if (hunt && body.flies) {
       const Vec3 goal = pursue(tracer, feet[kThreat], feet[kNpc], run.npc_trail, crumb);
-      input.orders.push_back({1, {kThreat, MoveTo{goal}}});
+      input.orders.push_back({1, {kThreat, MoveTo{goal, false}}});
     } else if (hunt) {
       input.orders.push_back(
           {1, {kThreat, Chase{.entity = kNpc, .find_path = tick >= groping_until}}});

@@ -59,6 +59,8 @@ v1::Body to_wire(const Body& in) {
   if (in.drop_height) out.set_drop_height(*in.drop_height);
   out.set_flies(in.flies);
   out.set_intangible(in.intangible);
+  if (in.acceleration) out.set_acceleration(*in.acceleration);
+  if (in.mass) out.set_mass(*in.mass);
   return out;
 }
 
@@ -254,7 +256,7 @@ v1::Flee to_wire(const Flee& in) {
 v1::MoveTo to_wire(const MoveTo& in) {
   v1::MoveTo out;
   *out.mutable_position() = to_wire(in.position);
-  out.set_find_path(in.find_path);
+  if (in.find_path) out.set_find_path(*in.find_path);
   return out;
 }
 
@@ -262,7 +264,7 @@ v1::Chase to_wire(const Chase& in) {
   v1::Chase out;
   out.set_entity(in.entity);
   out.set_last_known(in.last_known);
-  out.set_find_path(in.find_path);
+  if (in.find_path) out.set_find_path(*in.find_path);
   out.set_eight_way(in.eight_way);
   out.set_allow_reverse(in.allow_reverse);
   return out;

@@ -44,6 +44,12 @@ struct Body {
   bool flies = false;
   // Squads, territories, cameras: they perceive, and nothing perceives them.
   bool intangible = false;
+  // How fast it gains speed. It brakes twice as hard. Absent: 5 times its speed, each second. From
+  // 0.01 to 1,000,000 m/s^2.
+  std::optional<float> acceleration{};
+  // The lighter of two gives way. Absent: by its volume, which makes the default body's 80. From
+  // 0.001 to 1e9.
+  std::optional<float> mass{};
 };
 
 // Bodies touching a sphere about the owner's centre, through walls, nearest first.
@@ -157,6 +163,7 @@ struct Steering {
 
 // How a fleeing NPC picks a goal.
 enum class Planner {
+  kDefault = 0,   // The default.
   kSample = 1,    // Of random spots, the reachable one farthest from the threat.
   kStraight = 2,  // Directly away, as far as is clear.
   kEscape = 3,    // Whole routes, to cover or away. Falls back on corners and sample.
@@ -174,7 +181,7 @@ struct CornerSearch {
 };
 
 struct FleeSettings {
-  Planner planner = Planner::kSample;
+  Planner planner = Planner::kDefault;
   // Spots sampled. From 1 to --max-attempts; default 32.
   std::optional<std::uint32_t> attempts{};
   // How far one leg goes. From 0 to 100 m; default 4.
@@ -190,12 +197,18 @@ struct FleeSettings {
 };
 
 struct Profile {
-  std::string name{};                     // "" is the built-in profile of defaults. Not empty.
-  Body body{};                            // Its size and how it gets about.
-  std::vector<Perception> perceptions{};  // Each with a different key. At most 32 keys.
-  Steering steering{};                    // For orders that bring none.
-  FleeSettings flee{};                    // For flee orders that bring none.
-  bool navmesh = false;                   // Bake all of its navmesh first, as PLANNER_ESCAPE does.
+  // "" is the built-in profile of defaults. Not empty.
+  std::string name{};
+  // Its size and how it gets about.
+  Body body{};
+  // Each with a different key. At most 32 keys.
+  std::vector<Perception> perceptions{};
+  // For orders that bring none.
+  Steering steering{};
+  // For flee orders that bring none.
+  FleeSettings flee{};
+  // Bake all of its navmesh first. Naming PLANNER_ESCAPE does too.
+  bool navmesh = false;
 };
 
 }  // namespace client_v1

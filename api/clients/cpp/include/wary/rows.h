@@ -99,8 +99,8 @@ struct Flee {
 };
 
 struct MoveTo {
-  Vec3 position{};         // Where its feet should be. Needed.
-  bool find_path = false;  // A walker goes by a navmesh route.
+  Vec3 position{};                  // Where its feet should be. Needed.
+  std::optional<bool> find_path{};  // A walker goes by a navmesh route. Default true.
 };
 
 struct Chase {
@@ -108,8 +108,8 @@ struct Chase {
   Id entity = 0;
   // Go where its blackboard, or its squad's, last had the quarry.
   bool last_known = false;
-  // A walker goes by a navmesh route. Not with eight_way.
-  bool find_path = false;
+  // A walker goes by a navmesh route. Absent: true, unless eight_way. Not with eight_way.
+  std::optional<bool> find_path{};
   // Doom's chase: eight compass headings, and the reverse only at need.
   bool eight_way = false;
   // The reverse is a heading like any other. Needs eight_way.

@@ -1,0 +1,97 @@
+// What movers know of one another during a tick's step. It is filled in before the step, from what
+// each did on the last tick, so no answer depends on who steps first.
+#pragma once
+
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "jobs/world/ids.h"
+#include "jobs/world/settings.h"
+
+namespace wary {
+
+// How a mover has come to a stand at its goal, if it has.
+enum class Rest : std::uint8_t { kNone, kArrived, kWaiting };
+
+struct Member {
+  enum class Role : std::uint8_t {
+    kFixed,       // Nobody pushes it.
+    kHiding,      // Others go round it, for as long as that gets them anywhere.
+    kResting,     // It gives way to all.
+    kTravelling,  // It gives way to those who outrank it.
+  };
+
+  Vec3 feet;
+  Vec3 velocity;
+  Vec3 way;  // That it would go if it were alone; zero at rest.
+  Vec3 goal;
+  Capsule capsule;
+  float speed;
+  float mass;
+  // The lower goes first: its way left over its mass, or just above that of one who pushes it. So
+  // whoever is first in a jam is given room by all behind the one in its way.
+  float rank;
+  float rank_lasts;  // Seconds.
+  EntityId id;
+  Role role;
+  Rest rest;
+  bool is_stuck;
+  bool flies;
+
+  bool outranks(const Member& other) const {
+    return std::pair(rank, id) < std::pair(other.rank, other.id);
+  }
+};
+
+float mass_of(const Body& body);
+
+// From one body to another, in the directions that the first can move. Nothing if they are on
+// different levels.
+inline std::optional<Vec3> offset_between(const Member& own, Vec3 own_feet, const Capsule& other,
+                                          Vec3 other_feet) {
+  Vec3 offset = other_feet - own_feet;
+  if (!own.flies) {
+    if (offset.y >= own.capsule.height || -offset.y >= other.height) return std::nullopt;
+    return horizontal(offset);
+  }
+  const auto half_axis = [](const Capsule& capsule) { return capsule.height / 2 - capsule.radius; };
+  const float rise = offset.y + (other.height - own.capsule.height) / 2;
+  const float axes = half_axis(own.capsule) + half_axis(other);
+  offset.y = std::copysign(std::max(std::abs(rise) - axes, 0.0F), rise);
+  return offset;
+}
+
+class Crowd {
+ public:
+  static constexpr std::uint32_t kNobody = ~0U;
+
+  // ---- Serial. Members are filled in between the first two.
+  void open(std::size_t slots, std::size_t count);
+  void count_gatherings();
+  void close(std::span<const Slot> slots);
+
+  // ---- From any job
+  // With kNoSlot, nobody else finds it.
+  void enlist(std::uint32_t place, Slot slot, const Member& member) {
+    members_[place] = member;
+    if (slot != kNoSlot) place_by_slot_[slot] = place;
+  }
+  std::uint32_t place_of(Slot slot) const { return place_by_slot_[slot]; }
+  const Member& operator[](std::uint32_t place) const { return members_[place]; }
+  std::size_t size() const { return members_.size(); }
+  // The sum of the squares of the radii of those who rest at this goal.
+  float gathered_at(Vec3 goal) const;
+
+  std::size_t bytes() const;
+
+ private:
+  using Spot = std::tuple<float, float, float>;
+  static Spot spot_of(Vec3 goal);
+
+  std::vector<Member> members_;
+  std::vector<std::uint32_t> place_by_slot_;
+  absl::flat_hash_map<Spot, float> gatherings_;
+};
+
+}  // namespace wary

@@ -1,0 +1,140 @@
+// After all have stepped, bodies that overlap are pushed apart. In each round every body moves
+// itself, from where the others were after the last, and slides along any wall or ledge.
+#include "jobs/tick/phases.h"
+#include "jobs/world/parallel.h"
+
+namespace wary {
+namespace {
+
+using Role = Member::Role;
+
+constexpr int kRounds = 4;
+constexpr float kSlack = 0.015F;  // Of the distance at which two touch. Less overlap is left alone.
+constexpr float kJostledSeconds = 0.5F;
+constexpr float kAside = 0.8F;  // How much one that gives way also steps out of the other's line.
+
+// How readily `own` gives way to `other`.
+float softness(const Member& own, const Member& other) {
+  if (own.role == Role::kHiding && !other.is_stuck) return 0.02F / own.mass;
+  const float by_rank = other.rank < own.rank ? 5 : 1;
+  return by_rank * (own.role == Role::kTravelling ? 1 : 2) / own.mass;
+}
+
+// Any way will do for two on one point, if they take opposite ones.
+Vec3 way_apart(EntityId own, EntityId other) {
+  const std::uint64_t bits = (std::min(own, other) * 0x9e37'79b9U + std::max(own, other)) * 0x85eb'ca6bU;
+  return turned_left({own < other ? 1 : -1, 0, 0}, static_cast<float>(bits >> 8U & 1023U));
+}
+
+struct Shove {
+  Vec3 offset{0};
+  float fastest = 0;                 // Of those who push.
+  const Member* outranker = nullptr;  // The first in rank of those that it gives way to.
+};
+
+class Separation {
+ public:
+  explicit Separation(TickState& state) : state_(state), crowd_(state.crowd) {
+    for (std::uint32_t place = 0; place < state.stances.size(); ++place) {
+      before_.push_back(state.stances[place].feet);
+      if (state.stances[place].in_reach_count > 0) close_.push_back(place);
+    }
+  }
+
+  void run() {
+    for (int round = 0; round < kRounds; ++round) {
+      std::atomic<bool> any = false;
+      state_.output.traces += trace_in_runs(
+          state_.world.scene, close_.size(), 128, [&](std::size_t i, std::size_t end, Tracer& tracer) {
+            bool moved = false;
+            for (; i < end; ++i) moved = push(close_[i], tracer) || moved;
+            if (moved) any = true;
+          });
+      if (!any) break;
+      for (const std::uint32_t place : close_) before_[place] = state_.stances[place].feet;
+    }
+  }
+
+ private:
+  Shove shove_on(std::uint32_t place) const {
+    const Member& own = crowd_[place];
+    const Stance& stance = state_.stances[place];
+    Shove shove;
+    float shares = 0;
+    for (const Slot slot : std::span(stance.in_reach).first(stance.in_reach_count)) {
+      const std::uint32_t at = crowd_.place_of(slot);
+      const Member* other = at != Crowd::kNobody ? &crowd_[at] : nullptr;
+      const Figure* figure = other == nullptr ? &state_.world.index.figure(slot) : nullptr;
+      const Capsule capsule = other != nullptr ? other->capsule : capsule_of(*figure->body);
+      const auto offset = offset_between(own, before_[place], capsule, other != nullptr ? before_[at] : figure->feet);
+      const float reach = own.capsule.radius + capsule.radius;
+      if (!offset || length_squared(*offset) >= square(reach * (1 - kSlack))) continue;
+
+      const float distance = glm::length(*offset);
+      Vec3 away = distance > 0.01F * reach ? *offset / -distance : way_apart(own.id, other != nullptr ? other->id : figure->id);
+      float share = 1;
+      if (other != nullptr && other->role != Role::kFixed) {
+        const float own_softness = softness(own, *other);
+        share = own_softness / (own_softness + softness(*other, own));
+        shove.fastest = std::max(shove.fastest, other->speed);
+        if (other->rank < own.rank && glm::dot(away, own.way) <= 0 && glm::dot(other->way, own.way) <= 0.3F) {
+          if (shove.outranker == nullptr || other->outranks(*shove.outranker)) shove.outranker = other;
+          const float head_on = glm::dot(away, other->way);
+          if (head_on > 0) away += direction_or(away - other->way * head_on, left_of(other->way)) * (kAside * head_on);
+        }
+      }
+      shove.offset += away * (share * (reach - distance));
+      shares += share;
+    }
+    shove.offset /= std::max(1.0F, shares / 1.5F);  // Or a tight pack would ring.
+    return shove;
+  }
+
+  // Returns whether it moved.
+  bool push(std::uint32_t place, Tracer& tracer) {
+    const Shove shove = shove_on(place);
+    const Member& own = crowd_[place];
+    if (length_squared(shove.offset) < square(0.002F * own.capsule.radius)) return false;
+    Stance& stance = state_.stances[place];
+    const Slot slot = state_.movers_by_slot[state_.movers_by_place[place]];
+    Mover& mover = *state_.movers[slot];
+    if (shove.outranker != nullptr) {
+      mover.manners.lent_rank = std::nextafter(shove.outranker->rank, kInfinity);
+      mover.manners.lent_for = shove.outranker->rank_lasts;
+    }
+    mover.manners.jostled_for = kJostledSeconds;
+
+    // It goes no faster than it, or whoever pushes it, could walk.
+    const Vec3 stepped = own.flies ? stance.feet - stance.start : horizontal(stance.feet - stance.start);
+    const float most = std::max(std::max(own.speed, shove.fastest) * state_.seconds, glm::length(stepped));
+    Vec3 whole = stepped + shove.offset;
+    if (length_squared(whole) > square(most)) whole *= most / glm::length(whole);
+
+    const Body& body = *state_.world.entities.body[slot];
+    std::optional<Footwork> footwork = state_.navigation.footwork(body, mover.foothold);
+    tracer.record_to(state_.watchlist.traces(slot, Watchlist::kStep));
+    const Locomotion legs(tracer, body, {}, footwork ? &*footwork : nullptr);
+    const Vec3 feet = legs.shuffle(stance.feet, whole - stepped);
+    if (footwork) mover.foothold = footwork->foothold(feet);
+    if (feet == stance.feet) return false;
+
+    Moves& moves = state_.output.moves;
+    mover.velocity += (feet - stance.feet) / state_.seconds;
+    moves.velocities[mover.move_row] = mover.velocity;
+    moves.positions[mover.move_row] = mover.advised = stance.feet = feet;
+    return true;
+  }
+
+  TickState& state_;
+  const Crowd& crowd_;
+  std::vector<Vec3> before_;          // By place.
+  std::vector<std::uint32_t> close_;  // The places of those who may overlap someone.
+};
+
+}  // namespace
+
+void separate(TickState& state) {
+  if (state.seconds > 0) Separation(state).run();
+}
+
+}  // namespace wary

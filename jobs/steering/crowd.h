@@ -15,6 +15,8 @@ namespace wary {
 enum class Rest : std::uint8_t { kNone, kArrived, kWaiting };
 
 struct Member {
+  static constexpr float kOncoming = -0.4F;  // The cosine of the angle between two ways.
+
   enum class Role : std::uint8_t {
     kFixed,       // Nobody pushes it.
     kHiding,      // Others go round it, for as long as that gets them anywhere.
@@ -33,14 +35,24 @@ struct Member {
   // whoever is first in a jam is given room by all behind the one in its way.
   float rank;
   float rank_lasts;  // Seconds.
+  float keeps_right;  // A tangent. Those behind it follow suit, which makes a lane.
   EntityId id;
   Role role;
   Rest rest;
   bool is_stuck;
+  bool is_pressed;  // Its rank is lent.
   bool flies;
 
   bool outranks(const Member& other) const {
     return std::pair(rank, id) < std::pair(other.rank, other.id);
+  }
+  bool meets_head_on(const Member& other) const { return glm::dot(way, other.way) < kOncoming; }
+  // Of two that go much the same way, the one in front does. `offset` leads to the other.
+  bool goes_before(const Member& other, Vec3 offset) const {
+    const bool are_peers = role == Role::kTravelling && other.role == Role::kTravelling &&
+                           !is_pressed && !other.is_pressed && mass < 2 * other.mass && other.mass < 2 * mass;
+    const float lead = -glm::dot(offset, way + other.way);
+    return are_peers && !meets_head_on(other) && lead != 0 ? lead > 0 : outranks(other);
   }
 };
 

@@ -11,20 +11,40 @@ namespace {
 using Role = Member::Role;
 
 // In seconds.
-constexpr float kBetweenLooks = 0.15F;
-constexpr float kForesight = 0.9F;
-constexpr float kHeadway = 0.15F;  // Kept behind another.
-constexpr float kPatience = 1;     // Without getting nearer, before it counts as stuck.
-constexpr float kStaysAside = 0.5F;
-constexpr float kLongestReturn = 3;
+const float kBetweenLooks = getenv("kBetweenLooks") ? atof(getenv("kBetweenLooks")) : 0.15;
+const float kForesight = getenv("kForesight") ? atof(getenv("kForesight")) : 0.9;
+const float kHeadway = getenv("kHeadway") ? atof(getenv("kHeadway")) : 0.15;  // Kept behind another.
+const float kPatience = getenv("kPatience") ? atof(getenv("kPatience")) : 1;     // Without getting nearer, before it counts as stuck.
+const float kStaysAside = getenv("kStaysAside") ? atof(getenv("kStaysAside")) : 0.5;
+const float kLongestReturn = getenv("kLongestReturn") ? atof(getenv("kLongestReturn")) : 3;
 
 constexpr std::size_t kLookedAt = 16;
-constexpr float kOncoming = -0.4F;  // Cosines of the angle between two ways.
-constexpr float kSameWay = 0.7F;
-constexpr float kCreep = 0.3F;      // Of its speed, against one that must give way.
-constexpr float kMostDodge = 1.2F;  // A tangent.
-constexpr float kFarHeavier = 3;
-constexpr float kPacking = 0.55F;  // The share of the ground that a gathering covers.
+const float kSameWay = getenv("kSameWay") ? atof(getenv("kSameWay")) : 0.7;
+const float kCreep = getenv("kCreep") ? atof(getenv("kCreep")) : 0.3;      // Of its speed, against one that must give way.
+const float kMostDodge = getenv("kMostDodge") ? atof(getenv("kMostDodge")) : 1.2;  // A tangent.
+const float kLeastDodge = getenv("kLeastDodge") ? atof(getenv("kLeastDodge")) : 0.03;
+const float kDodgeSeconds = getenv("kDodgeSeconds") ? atof(getenv("kDodgeSeconds")) : 0.15;
+const float kBerth = getenv("kBerth") ? atof(getenv("kBerth")) : 0.03;
+const float kSqueeze = getenv("kSqueeze") ? atof(getenv("kSqueeze")) : 0.1;
+const float kNudge = getenv("kNudge") ? atof(getenv("kNudge")) : 0.6;
+const float kMerge = getenv("kMerge") ? atof(getenv("kMerge")) : 0.8;
+const float kStuckCreep = getenv("kStuckCreep") ? atof(getenv("kStuckCreep")) : 0.05;
+const float kHalf = getenv("kHalf") ? atof(getenv("kHalf")) : 0.5;
+const float kClear = getenv("kClear") ? atof(getenv("kClear")) : 1.15;
+const float kWrongSide = getenv("kWrongSide") ? atof(getenv("kWrongSide")) : 0.8;
+const float kLeftward = getenv("kLeftward") ? atof(getenv("kLeftward")) : 0.5;
+const float kKeepRight = getenv("kKeepRight") ? atof(getenv("kKeepRight")) : 1.0;
+const float kLane = getenv("kLane") ? atof(getenv("kLane")) : 0.8;
+const float kCrossAt = getenv("kCrossAt") ? atof(getenv("kCrossAt")) : 0.2;
+const float kLaneWidth = getenv("kLaneWidth") ? atof(getenv("kLaneWidth")) : 0.9;
+const float kCrossing = getenv("kCrossing") ? atof(getenv("kCrossing")) : 0.5;
+const float kAhead = getenv("kAhead") ? atof(getenv("kAhead")) : 0.15;
+const float kWorthGoing = getenv("kWorthGoing") ? atof(getenv("kWorthGoing")) : 0.5;
+const float kNeck = getenv("kNeck") ? atof(getenv("kNeck")) : 4;
+const float kNeckSqueeze = getenv("kNeckSqueeze") ? atof(getenv("kNeckSqueeze")) : 0.05;
+const float kNeckHeadway = getenv("kNeckHeadway") ? atof(getenv("kNeckHeadway")) : 0.08;
+const float kFarHeavier = getenv("kFarHeavier") ? atof(getenv("kFarHeavier")) : 3;
+const float kPacking = getenv("kPacking") ? atof(getenv("kPacking")) : 0.55;  // The share of the ground that a gathering covers.
 
 float sight_of(const Member& member) {
   return std::max(kForesight * member.speed, 3 * member.capsule.radius);
@@ -45,7 +65,7 @@ struct Encounter {
         reach(touching),
         room(along - std::sqrt(std::max(square(reach) - square(aside), 0.0F))) {}
 
-  bool is_in_the_way() const { return aside < 0.95F * reach; }
+  bool is_in_the_way() const { return aside < kLaneWidth * reach; }
   // A unit step to the side that it is not on, or else to `right`.
   Vec3 away(Vec3 right) const { return aside > 0.05F * reach ? across / -aside : right; }
 
@@ -57,32 +77,17 @@ struct Encounter {
 };
 
 // How fast it may go behind or before one that is in its way.
-float speed_limit(const Member& own, Vec3 way, const Member& other, const Encounter& met) {
-  const float creep = kCreep * own.speed;
-  const float closing = met.room / kHeadway;
-  if (other.role != Role::kTravelling) return std::max(2 * creep, closing);
-  const float alike = glm::dot(other.way, way);
-  const bool goes_first = own.outranks(other);
-  if (alike < kOncoming) return std::max(goes_first ? creep : 0, closing / 2);
+float speed_limit(const Member& own, Vec3 way, const Member& other, const Encounter& met, bool is_in_a_neck) {
+  const bool presses = is_in_a_neck && !own.meets_head_on(other);
+  const float closing = presses ? (met.room + kNeckSqueeze * met.reach) / kNeckHeadway : (met.room - kBerth * met.reach) / kHeadway;
   const float following = std::max(glm::dot(other.velocity, way), 0.0F) + closing;
-  if (!goes_first) return following;
-  const bool is_followed_too = glm::dot(other.way, met.across + way * met.along) < 0;
-  return alike > kSameWay && !is_followed_too ? std::max(creep, following) : kInfinity;
-}
-
-// Square to its way, as a tangent. `nearness` is from 0 at the end of its sight to 1 in touch.
-Vec3 dodge_for(const Member& own, Vec3 way, const Member& other, const Encounter& met,
-               float nearness) {
-  const Vec3 right = -left_of(way);
-  const float clear = 1.15F * met.reach;
-  if (other.role == Role::kTravelling && glm::dot(other.way, way) < kOncoming) {
-    const float on_its_right = glm::dot(met.across, right);
-    if (on_its_right > 0.8F * met.reach) return met.aside < clear ? right * -nearness : Vec3(0);
-    return met.aside < 2 * met.reach ? right * nearness * (met.aside < clear ? 1 : 0.3F) : Vec3(0);
-  }
-  const bool is_slower = other.role != Role::kTravelling || other.speed < 0.9F * own.speed;
-  if (!is_slower || met.aside >= clear) return Vec3(0);
-  return met.away(right) * (square(nearness) * (1.5F - met.aside / clear));
+  // A push that is getting nowhere eases off.
+  const float creep = own.speed * std::clamp(1 + met.room / (kSqueeze * met.reach), 0.0F, 1.0F);
+  if (other.role != Role::kTravelling) return std::max(kNudge * creep, following);
+  const bool goes_first = own.goes_before(other, met.across + way * met.along);
+  if (own.meets_head_on(other)) return std::max(goes_first ? kCreep * creep : 0, closing * kHalf);
+  if (goes_first) return std::max(kMerge * creep, following);
+  return own.is_stuck && own.outranks(other) ? std::max(kStuckCreep * creep, following) : following;
 }
 
 }  // namespace
@@ -106,10 +111,12 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
           .mass = mass,
           .rank = is_lent ? manners.lent_rank : own_rank,
           .rank_lasts = is_lent ? manners.lent_for : kStaysAside,
+          .keeps_right = manners.keeps_right,
           .id = id,
           .role = role,
           .rest = is_fixed ? Rest::kNone : manners.rest,
           .is_stuck = manners.stuck_for > kPatience,
+          .is_pressed = is_lent,
           .flies = body.flies};
 }
 
@@ -119,6 +126,7 @@ Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Sl
       own_(crowd[place]),
       manners_(manners),
       seconds_(seconds),
+      last_feet_(own_.feet),
       bystanders_(empty_list()) {
   if (manners.until_look < seconds / 2 || seconds == 0) look_round(world, slot);
   manners.until_look -= seconds;
@@ -169,42 +177,71 @@ void Company::meet(const World& world, Slot other) {
   if (!is_firm) neighbours_[neighbour_count_++] = {member, *offset, reach};
 }
 
-Company::Heed Company::heed(Vec3 feet, Vec3 wanted, float left, float seconds) {
+Vec3 Company::dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float seconds) {
   manners_.way = wanted;
-  manners_.left = left;
-  const float sight = std::min(sight_of(own_), left);
-  const Vec3 moved = own_.flies ? feet - own_.feet : horizontal(feet - own_.feet);
-  const auto offset_of = [&](const Neighbour& each) {
-    const Vec3 theirs = each.member->velocity * elapsed_;
-    return each.offset + (own_.flies ? theirs : horizontal(theirs)) - moved;
-  };
-  const auto neighbours = std::span(neighbours_).first(neighbour_count_);
+  manners_.left = left + leg.beyond;
+  is_in_a_neck_ = leg.to_a_corner && left < kNeck * own_.capsule.radius;
+  const float sight = std::min(sight_of(own_), manners_.left);
+  const Vec3 moved = feet - std::exchange(last_feet_, feet);
+  const float elapsed = std::exchange(last_seconds_, seconds);
+  const Vec3 right = -left_of(wanted);
+  float keeps_right = 0;
+  float lane = 0;
   Vec3 dodge{0};
-  for (const Neighbour& each : neighbours) {
-    const Vec3 offset = offset_of(each);
-    if (glm::dot(offset, wanted) <= 0) continue;
-    const Encounter met(offset, wanted, each.reach);
+  for (Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
+    const Member& other = *each.member;
+    const Vec3 drift = other.velocity * elapsed - moved;
+    each.offset += own_.flies ? drift : horizontal(drift);
+    if (glm::dot(each.offset, wanted) <= 0) continue;
+    const Encounter met(each.offset, wanted, each.reach);
     if (met.room >= sight) continue;
     const float nearness = 1 - std::max(met.room, 0.0F) / sight;
-    const float deference = std::min(each.member->mass / own_.mass, 1.0F);
-    dodge += dodge_for(own_, wanted, *each.member, met, nearness) * deference;
+    const float urge = nearness * std::min(other.mass / own_.mass, 1.0F);
+    const float clear = kClear * met.reach;
+    if (other.role == Role::kTravelling && glm::dot(other.way, wanted) < Member::kOncoming) {
+      const float on_its_right = glm::dot(met.across, right);
+      if (on_its_right > kWrongSide * met.reach && on_its_right < clear) {
+        dodge -= right * (kLeftward * urge);
+      } else if (met.aside < (on_its_right > 0 ? kWrongSide * met.reach : clear)) {
+        keeps_right += kKeepRight * urge;
+      }
+    } else if (other.role != Role::kTravelling || other.speed < 0.9F * own_.speed) {
+      dodge += met.away(right) * (nearness * urge * std::max(1.5F * (1 - met.aside / clear), 0.0F));
+    } else if (glm::dot(other.way, wanted) > kSameWay) {
+      lane = std::max(lane, kLane * other.keeps_right);
+    } else if (met.aside < clear && glm::dot(other.way, wanted) < kCrossAt) {
+      keeps_right += kCrossing * urge;
+    }
   }
-  Heed heed{wanted};
-  if (const float size = glm::length(dodge); size > 0.02F) {
-    heed.way = glm::normalize(wanted + dodge * std::min(1.0F, kMostDodge / size));
-    heed.dodges = true;
-    manners_.jostled_for = kStaysAside;
+  manners_.keeps_right = std::min(std::max(keeps_right, lane), kMostDodge);
+  dodge += right * manners_.keeps_right;
+  dodge *= kMostDodge / std::max(glm::length(dodge), kMostDodge);
+  manners_.dodge += (dodge - manners_.dodge) * std::min(seconds / kDodgeSeconds, 1.0F);
+  if (length_squared(manners_.dodge) < square(kLeastDodge)) return wanted;
+  manners_.jostled_for = kStaysAside;
+  return glm::normalize(wanted + manners_.dodge - wanted * glm::dot(manners_.dodge, wanted));
+}
+
+float Company::most_speed(Vec3 forward) const {
+  float most = kInfinity;
+  for (const Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
+    const Member& other = *each.member;
+    if (glm::dot(each.offset, forward) > 0) {
+      const Encounter met(each.offset, forward, each.reach);
+      if (met.is_in_the_way()) {
+        most = std::min(most, speed_limit(own_, forward, other, met, is_in_a_neck_));
+        continue;
+      }
+    }
+    if (is_in_a_neck_) continue;
+    // It leaves room for one that is about to cut in.
+    const Vec3 soon = each.offset + (own_.flies ? other.velocity : horizontal(other.velocity)) * kAhead;
+    if (glm::dot(soon, forward) <= 0) continue;
+    const Encounter met(soon, forward, each.reach);
+    if (met.is_in_the_way() && !own_.goes_before(other, each.offset)) most = std::min(most, met.room / kAhead);
   }
-  for (const Neighbour& each : neighbours) {
-    const Vec3 offset = offset_of(each);
-    if (glm::dot(offset, heed.way) <= 0) continue;
-    const Encounter met(offset, heed.way, each.reach);
-    if (!met.is_in_the_way()) continue;
-    heed.most_speed = std::min(heed.most_speed, speed_limit(own_, heed.way, *each.member, met));
-  }
-  heed.most_speed = std::max(heed.most_speed, 0.0F);
-  elapsed_ += seconds;
-  return heed;
+  // Or it would rock to and fro.
+  return manners_.held_for > 0 && !is_in_a_neck_ && most < kWorthGoing * own_.speed ? 0 : std::max(most, 0.0F);
 }
 
 // One that rests at the same goal, nearer to it.
@@ -258,6 +295,7 @@ void Company::finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding) {
   own.is_travelling = leg != nullptr && rest == Rest::kNone && own.way != Vec3(0);
   own.jostled_for -= seconds_;
   own.lent_for -= seconds_;
+  own.held_for -= seconds_;
   if (leg == nullptr || leg->replannable()) rest = own.rest = Rest::kNone;
   if (leg != nullptr && own.rest == Rest::kNone) own.goal = leg->goal;
   if (rest != Rest::kNone) {

@@ -37,7 +37,10 @@ struct Manners {
   float rest_distance = 0;  // From its goal, where it came to rest.
   float astray_for = 0;     // Since it was last at rest there.
 
+  Vec3 dodge{0};
+  float keeps_right = 0;
   float jostled_for = 0;  // Counts down from its last push or dodge.
+  float held_for = 0;  // Counts down from when it was last pushed back.
   float lent_rank = 0;
   float lent_for = 0;
 
@@ -48,12 +51,6 @@ struct Manners {
 // One mover among those near it, for one tick.
 class Company {
  public:
-  struct Heed {
-    Vec3 way;
-    float most_speed = kInfinity;
-    bool dodges = false;
-  };
-
   // How it stands in the crowd, with `feet` and `velocity` as they are at the start of the tick.
   static Member member(const Manners& manners, const Body& body, EntityId id, Vec3 feet,
                        Vec3 velocity, bool is_fixed);
@@ -72,8 +69,9 @@ class Company {
   // A few times a second, when it is worth checking its route.
   bool takes_a_look() const { return takes_a_look_; }
 
-  // For each moment in which it steers. It has `left` to go in all.
-  Heed heed(Vec3 feet, Vec3 wanted, float left, float seconds);
+  // These two, in turn, for each moment in which it steers. It has `left` of the leg to go.
+  Vec3 dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float seconds);
+  float most_speed(Vec3 forward) const;
 
   // How it rests among those who share its goal, if it does; then it need not steer.
   Rest rest_among_others(Tracer& tracer, const Leg& leg);
@@ -83,7 +81,7 @@ class Company {
  private:
   struct Neighbour {
     const Member* member;
-    Vec3 offset;   // At the start of the tick.
+    Vec3 offset;   // As of the last moment, if it keeps its velocity.
     float reach;   // The distance at which they touch.
   };
 
@@ -95,7 +93,9 @@ class Company {
   const Member& own_;
   Manners& manners_;
   const float seconds_;
-  float elapsed_ = 0;
+  Vec3 last_feet_;
+  float last_seconds_ = 0;
+  bool is_in_a_neck_ = false;
   bool takes_a_look_ = false;
   std::array<Neighbour, kMostNeighbours> neighbours_;
   std::size_t neighbour_count_ = 0;

@@ -256,21 +256,23 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   }
 
   const bool detouring = detour_steps_ > 0;
-  Company::Heed heed{detouring ? detour_ : aim(moment, leg, feet)};
-  if (moment.company != nullptr) heed = moment.company->heed(feet, heed.way, left + leg.beyond, moment.seconds);
-  const Vec3 wanted = heed.way;
+  const Vec3 alone = detouring ? detour_ : aim(moment, leg, feet);
+  Company* company = moment.company;
+  const Vec3 wanted = company != nullptr ? company->dodge(feet, alone, leg, left, moment.seconds) : alone;
+  const bool dodges = wanted != alone;
   turn_toward(moment, wanted);
   const Vec3 forward = heading(legs.body().flies);
   const float alignment = std::min(glm::dot(forward, wanted), 1.0F);
-  const float length = std::min(pace(moment, leg, left, alignment), heed.most_speed * moment.seconds);
+  float length = pace(moment, leg, left, alignment);
+  if (company != nullptr) length = std::min(length, company->most_speed(forward) * moment.seconds);
   speed_ = length / moment.seconds;
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
   // Off its line, it is no surprise to brush a wall.
-  if (moment.company != nullptr && moment.company->is_jostled() && !detouring && (heed.dodges || leg.on_route)) {
+  if (company != nullptr && company->is_jostled() && !detouring && (dodges || leg.on_route)) {
     const Vec3 shuffled = legs.shuffle(feet, forward * length);
     const float moved = glm::distance(feet, shuffled);
-    if (moved > kLeastSlide * length || alignment < kAligned || (heed.dodges && leg.on_route)) {
+    if (moved > kLeastSlide * length || alignment < kAligned || (dodges && leg.on_route)) {
       feet = shuffled;
       travel(moved, legs.body().radius);
       return has_arrived(legs, feet, leg) ? Outcome::kArrived : Outcome::kMoving;

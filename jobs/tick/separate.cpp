@@ -8,15 +8,18 @@ namespace {
 
 using Role = Member::Role;
 
-constexpr int kRounds = 4;
-constexpr float kSlack = 0.015F;  // Of the distance at which two touch. Less overlap is left alone.
-constexpr float kJostledSeconds = 0.5F;
-constexpr float kAside = 0.8F;  // How much one that gives way also steps out of the other's line.
+const float kRounds = getenv("kRounds") ? atof(getenv("kRounds")) : 4;
+const float kSlack = getenv("kSlack") ? atof(getenv("kSlack")) : 0.015;  // Of the distance at which two touch. Less overlap is left alone.
+const float kJostledSeconds = getenv("kJostledSeconds") ? atof(getenv("kJostledSeconds")) : 0.5;
+const float kYielding = getenv("kYielding") ? atof(getenv("kYielding")) : 3;
+const float kStiff = getenv("kStiff") ? atof(getenv("kStiff")) : 1.5;
+const float kHold = getenv("kHold") ? atof(getenv("kHold")) : 0.3;
+const float kAside = getenv("kAside") ? atof(getenv("kAside")) : 0.8;  // How much one that gives way also steps out of the other's line.
 
 // How readily `own` gives way to `other`.
-float softness(const Member& own, const Member& other) {
+float softness(const Member& own, const Member& other, bool goes_first) {
   if (own.role == Role::kHiding && !other.is_stuck) return 0.02F / own.mass;
-  const float by_rank = other.rank < own.rank ? 5 : 1;
+  const float by_rank = goes_first ? 1 : kYielding;
   return by_rank * (own.role == Role::kTravelling ? 1 : 2) / own.mass;
 }
 
@@ -74,10 +77,12 @@ class Separation {
       Vec3 away = distance > 0.01F * reach ? *offset / -distance : way_apart(own.id, other != nullptr ? other->id : figure->id);
       float share = 1;
       if (other != nullptr && other->role != Role::kFixed) {
-        const float own_softness = softness(own, *other);
-        share = own_softness / (own_softness + softness(*other, own));
+        const bool goes_first = own.goes_before(*other, *offset);
+        const bool are_level = own.rank == other->rank;
+        const float own_softness = softness(own, *other, goes_first || are_level);
+        share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
         shove.fastest = std::max(shove.fastest, other->speed);
-        if (other->rank < own.rank && glm::dot(away, own.way) <= 0 && glm::dot(other->way, own.way) <= 0.3F) {
+        if (other->rank < own.rank && glm::dot(away, own.way) <= 0 && (other->is_pressed || own.role != Role::kTravelling || own.meets_head_on(*other))) {
           if (shove.outranker == nullptr || other->outranks(*shove.outranker)) shove.outranker = other;
           const float head_on = glm::dot(away, other->way);
           if (head_on > 0) away += direction_or(away - other->way * head_on, left_of(other->way)) * (kAside * head_on);
@@ -86,7 +91,7 @@ class Separation {
       shove.offset += away * (share * (reach - distance));
       shares += share;
     }
-    shove.offset /= std::max(1.0F, shares / 1.5F);  // Or a tight pack would ring.
+    shove.offset /= std::max(1.0F, shares / kStiff);  // Or a tight pack would ring.
     return shove;
   }
 
@@ -120,6 +125,7 @@ class Separation {
 
     Moves& moves = state_.output.moves;
     mover.velocity += (feet - stance.feet) / state_.seconds;
+    if (glm::dot(mover.velocity, own.way) < 0) mover.manners.held_for = kHold;
     moves.velocities[mover.move_row] = mover.velocity;
     moves.positions[mover.move_row] = mover.advised = stance.feet = feet;
     return true;

@@ -88,6 +88,7 @@ void CrowdJudge::see(std::span<const Vec3> feet) {
     const auto& [start, goal, body] = scene_.npcs[i];
     const Vec3 from = std::exchange(last_feet_[i], feet[i]);
     if (from == feet[i]) continue;
+if(getenv("V"))if(auto f=oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height))printf("%s t%zu id %zu %.3f %.3f %.3f -> %.3f %.3f %.3f\n",f->c_str(),ticks_,i,from.x,from.y,from.z,feet[i].x,feet[i].y,feet[i].z); //DBG
     violations += oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height) ? 1 : 0;
     if (glm::distance(trails[i].back(), feet[i]) >= kCrumb) trails[i].push_back(feet[i]);
     const Vec3 move = horizontal(feet[i] - from);

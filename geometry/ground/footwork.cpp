@@ -14,6 +14,22 @@ constexpr float kGettingOn = 1.5F;  // Radii.
 
 enum Slot : std::uint8_t { kHome, kStart, kEnd };
 
+// Where a step ends at a wall or a ledge, the navmesh's edge joins two heights, and may take in a
+// sliver of the lower floor on which there is no room to stand.
+bool is_by_a_steps_end(const Navmesh& navmesh, const Place& place) {
+  const Polygon& polygon = *place.polygon;
+  for (std::uint32_t i = 0; !polygon.is_level() && i < polygon.side_count; ++i) {
+    const Vec3 a = polygon.corner(i);
+    const Vec3 b = polygon.corner(i + 1);
+    if (polygon.sides()[i].kind != Side::Kind::kBorder &&
+        std::abs(a.y - b.y) > navmesh.gait().gradient() * glm::distance(flat(a), flat(b)) &&
+        distance_to_line(flat(a), flat(b), flat(place.point)) < navmesh.tiling().cell()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Footwork::Footwork(const Ground& ground, const Furniture& furniture, const Foothold& last)
@@ -88,7 +104,8 @@ std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3
 Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const Known& from = find(feet);
   const auto progress = from.is_on_it() ? stroll(tracer, from, offset, true) : std::nullopt;
-  return progress ? *progress : walk(tracer, walker, feet, offset);
+  if (progress && !is_by_a_steps_end(ground_->navmesh(), known_[kEnd].nearest)) return *progress;
+  return walk(tracer, walker, feet, offset);
 }
 
 Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
@@ -101,7 +118,8 @@ Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec
 std::optional<Progress> Footwork::shuffle(Tracer& tracer, Vec3 feet, Vec3 offset) {
   const Navmesh& navmesh = ground_->navmesh();
   const Place from = find(feet).nearest;
-  if (from.polygon == nullptr || length_squared(from.point - feet) > square(kBrushing * navmesh.walker().capsule.radius)) {
+  const float brushing = kBrushing * navmesh.walker().capsule.radius;
+  if (from.polygon == nullptr || length_squared(from.point - feet) > square(brushing)) {
     return std::nullopt;
   }
   const Stroll stroll = navmesh.walk(from, feet + offset - from.point);
@@ -109,6 +127,7 @@ std::optional<Progress> Footwork::shuffle(Tracer& tracer, Vec3 feet, Vec3 offset
   if (stroll.end == Stroll::End::kUnbaked || stroll.end == Stroll::End::kLost || is_disturbed(tracer.scene(), {feet, end})) {
     return std::nullopt;
   }
+  if (is_by_a_steps_end(navmesh, stroll.place)) return std::nullopt;
   known_[kEnd] = {end, stroll.place};
   const bool complete = stroll.end == Stroll::End::kComplete;
   const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};

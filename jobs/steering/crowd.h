@@ -15,7 +15,9 @@ namespace wary {
 enum class Rest : std::uint8_t { kNone, kArrived, kWaiting };
 
 struct Member {
-  static constexpr float kOncoming = -0.4F;  // The cosine of the angle between two ways.
+  // Cosines of the angle between two ways.
+  static constexpr float kOncoming = -0.4F;
+  static constexpr float kCrossing = 0.1F;
 
   enum class Role : std::uint8_t {
     kFixed,       // Nobody pushes it.
@@ -37,6 +39,7 @@ struct Member {
   float rank_lasts;  // Seconds.
   float keeps_right;  // A tangent. Those behind it follow suit, which makes a lane.
   EntityId id;
+  EntityId patron;  // Whose rank it has.
   Role role;
   Rest rest;
   bool is_stuck;
@@ -44,9 +47,17 @@ struct Member {
   bool flies;
 
   bool outranks(const Member& other) const {
+    if (patron == other.id || other.patron == id) return other.patron == id && patron != other.id;
     return std::pair(rank, id) < std::pair(other.rank, other.id);
   }
-  bool meets_head_on(const Member& other) const { return glm::dot(way, other.way) < kOncoming; }
+  bool meets_head_on(const Member& other) const {
+    return glm::dot(way, other.way) < (is_stuck && other.is_stuck ? kCrossing : kOncoming);
+  }
+  // Whether the other rests at the spot that it is making for.
+  bool joins(const Member& other) const {
+    return other.rest != Rest::kNone && std::abs(other.goal.y - goal.y) < capsule.height &&
+           length_squared(horizontal(other.goal - goal)) < square(capsule.radius + other.capsule.radius);
+  }
   // Of two that go much the same way, the one in front does. `offset` leads to the other.
   bool goes_before(const Member& other, Vec3 offset) const {
     const bool are_peers = role == Role::kTravelling && other.role == Role::kTravelling &&

@@ -43,6 +43,20 @@ const float kWorthGoing = getenv("kWorthGoing") ? atof(getenv("kWorthGoing")) : 
 const float kNeck = getenv("kNeck") ? atof(getenv("kNeck")) : 4;
 const float kNeckSqueeze = getenv("kNeckSqueeze") ? atof(getenv("kNeckSqueeze")) : 0.05;
 const float kNeckHeadway = getenv("kNeckHeadway") ? atof(getenv("kNeckHeadway")) : 0.08;
+const float kRounds = getenv("kRounds") ? atof(getenv("kRounds")) : 6;
+const float kSlide = getenv("kSlide") ? atof(getenv("kSlide")) : 0.35;
+const float kSideGain = getenv("kSideGain") ? atof(getenv("kSideGain")) : 1;
+const float kLeeway = getenv("kLeeway") ? atof(getenv("kLeeway")) : 0.05;
+const float kWorthMoving = getenv("kWorthMoving") ? atof(getenv("kWorthMoving")) : 0.3;
+const float kQueues = getenv("kQueues") ? atof(getenv("kQueues")) : .7;
+const float kDawdles = getenv("kDawdles") ? atof(getenv("kDawdles")) : .5;
+const float kScrape = getenv("kScrape") ? atof(getenv("kScrape")) : .3;
+const float kCircles = getenv("kCircles") ? atof(getenv("kCircles")) : 3;
+const float kPow = getenv("kPow") ? atof(getenv("kPow")) : 4;
+const float kLongestSidle = getenv("kLongestSidle") ? atof(getenv("kLongestSidle")) : 1.5;
+const float kSidle = getenv("kSidle") ? atof(getenv("kSidle")) : 0.7;
+const float kSidle2 = getenv("kSidle2") ? atof(getenv("kSidle2")) : 4;
+const float kReturning = getenv("kReturning") ? atof(getenv("kReturning")) : 100;
 const float kFarHeavier = getenv("kFarHeavier") ? atof(getenv("kFarHeavier")) : 3;
 const float kPacking = getenv("kPacking") ? atof(getenv("kPacking")) : 0.55;  // The share of the ground that a gathering covers.
 
@@ -76,15 +90,14 @@ struct Encounter {
   float room;  // That is left before they touch.
 };
 
-// How fast it may go behind or before one that is in its way.
-float speed_limit(const Member& own, Vec3 way, const Member& other, const Encounter& met, bool is_in_a_neck) {
-  const bool presses = is_in_a_neck && !own.meets_head_on(other);
-  const float closing = presses ? (met.room + kNeckSqueeze * met.reach) / kNeckHeadway : (met.room - kBerth * met.reach) / kHeadway;
-  const float following = std::max(glm::dot(other.velocity, way), 0.0F) + closing;
+// How fast it may go toward another, which lies along `toward`, with `gap` between them.
+float speed_limit(const Member& own, const Member& other, Vec3 toward, float gap, float reach) {
+  const float closing = std::max(gap - kBerth * reach, 0.0F) / kHeadway;
+  const float following = std::max(glm::dot(other.velocity, toward) + (gap - kBerth * reach) / kHeadway, 0.0F);
   // A push that is getting nowhere eases off.
-  const float creep = own.speed * std::clamp(1 + met.room / (kSqueeze * met.reach), 0.0F, 1.0F);
-  if (other.role != Role::kTravelling) return std::max(kNudge * creep, following);
-  const bool goes_first = own.goes_before(other, met.across + way * met.along);
+  const float creep = own.speed * std::clamp(1 + gap / (kSqueeze * reach), 0.0F, 1.0F);
+  if (other.role != Role::kTravelling) return own.joins(other) ? closing : std::max(kNudge * creep, following);
+  const bool goes_first = own.goes_before(other, toward);
   if (own.meets_head_on(other)) return std::max(goes_first ? kCreep * creep : 0, closing * kHalf);
   if (goes_first) return std::max(kMerge * creep, following);
   return own.is_stuck && own.outranks(other) ? std::max(kStuckCreep * creep, following) : following;
@@ -100,7 +113,7 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
                     : travels           ? Role::kTravelling
                                         : Role::kResting;
   const float mass = mass_of(body);
-  const float own_rank = travels ? manners.left / mass : kInfinity;
+  const float own_rank = travels ? (manners.left + (manners.has_rested ? kReturning : 0)) / mass : kInfinity;
   const bool is_lent = manners.lent_for > 0 && manners.lent_rank < own_rank;
   return {.feet = feet,
           .velocity = velocity,
@@ -113,6 +126,7 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
           .rank_lasts = is_lent ? manners.lent_for : kStaysAside,
           .keeps_right = manners.keeps_right,
           .id = id,
+          .patron = is_lent ? manners.lent_by : id,
           .role = role,
           .rest = is_fixed ? Rest::kNone : manners.rest,
           .is_stuck = manners.stuck_for > kPatience,
@@ -178,9 +192,9 @@ void Company::meet(const World& world, Slot other) {
 }
 
 Vec3 Company::dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float seconds) {
-  manners_.way = wanted;
+  manners_.way = leg.to_a_corner ? direction_or(own_.flies ? leg.onward - feet : horizontal(leg.onward - feet), wanted) : wanted;
   manners_.left = left + leg.beyond;
-  is_in_a_neck_ = leg.to_a_corner && left < kNeck * own_.capsule.radius;
+  queues_ = leg.to_a_corner;
   const float sight = std::min(sight_of(own_), manners_.left);
   const Vec3 moved = feet - std::exchange(last_feet_, feet);
   const float elapsed = std::exchange(last_seconds_, seconds);
@@ -188,6 +202,7 @@ Vec3 Company::dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float se
   float keeps_right = 0;
   float lane = 0;
   Vec3 dodge{0};
+  float circles = 0;
   for (Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
     const Member& other = *each.member;
     const Vec3 drift = other.velocity * elapsed - moved;
@@ -198,59 +213,108 @@ Vec3 Company::dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float se
     const float nearness = 1 - std::max(met.room, 0.0F) / sight;
     const float urge = nearness * std::min(other.mass / own_.mass, 1.0F);
     const float clear = kClear * met.reach;
-    if (other.role == Role::kTravelling && glm::dot(other.way, wanted) < Member::kOncoming) {
+    if (own_.joins(other)) {
+      if (met.aside >= clear) continue;
+      if (manners_.circles_by == 0) manners_.circles_by = glm::dot(met.away(own_.id % 2 == 0 ? right : -right), right) > 0 ? 1 : -1;
+      circles = std::max(circles, std::pow(nearness, kPow));
+    } else if (other.role == Role::kTravelling && glm::dot(other.way, manners_.way) < Member::kOncoming) {
       const float on_its_right = glm::dot(met.across, right);
       if (on_its_right > kWrongSide * met.reach && on_its_right < clear) {
         dodge -= right * (kLeftward * urge);
       } else if (met.aside < (on_its_right > 0 ? kWrongSide * met.reach : clear)) {
         keeps_right += kKeepRight * urge;
       }
-    } else if (other.role != Role::kTravelling || other.speed < 0.9F * own_.speed) {
+    } else if (other.role != Role::kTravelling || other.speed < 0.9F * own_.speed ||
+               (!queues_ && other.keeps_right < 0.1F && length_squared(other.velocity) < square(kDawdles * own_.speed))) {
       dodge += met.away(right) * (nearness * urge * std::max(1.5F * (1 - met.aside / clear), 0.0F));
-    } else if (glm::dot(other.way, wanted) > kSameWay) {
+    } else if (glm::dot(other.way, manners_.way) > kSameWay) {
       lane = std::max(lane, kLane * other.keeps_right);
-    } else if (met.aside < clear && glm::dot(other.way, wanted) < kCrossAt) {
+    } else if (met.aside < clear && glm::dot(other.way, manners_.way) < kCrossAt) {
       keeps_right += kCrossing * urge;
     }
   }
   manners_.keeps_right = std::min(std::max(keeps_right, lane), kMostDodge);
   dodge += right * manners_.keeps_right;
-  dodge *= kMostDodge / std::max(glm::length(dodge), kMostDodge);
+  dodge *= is_cramped() ? 0 : kMostDodge / std::max(glm::length(dodge), kMostDodge);
+  if (circles == 0) manners_.circles_by = 0;
+  if (manners_.scrapes_for <= 0) dodge += right * (kCircles * circles * manners_.circles_by);
   manners_.dodge += (dodge - manners_.dodge) * std::min(seconds / kDodgeSeconds, 1.0F);
-  if (length_squared(manners_.dodge) < square(kLeastDodge)) return wanted;
+  if (leg.drops || length_squared(manners_.dodge) < square(kLeastDodge)) return wanted;
   manners_.jostled_for = kStaysAside;
   return glm::normalize(wanted + manners_.dodge - wanted * glm::dot(manners_.dodge, wanted));
 }
 
-float Company::most_speed(Vec3 forward) const {
-  float most = kInfinity;
-  for (const Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
-    const Member& other = *each.member;
-    if (glm::dot(each.offset, forward) > 0) {
-      const Encounter met(each.offset, forward, each.reach);
-      if (met.is_in_the_way()) {
-        most = std::min(most, speed_limit(own_, forward, other, met, is_in_a_neck_));
-        continue;
-      }
-    }
-    if (is_in_a_neck_) continue;
-    // It leaves room for one that is about to cut in.
-    const Vec3 soon = each.offset + (own_.flies ? other.velocity : horizontal(other.velocity)) * kAhead;
-    if (glm::dot(soon, forward) <= 0) continue;
-    const Encounter met(soon, forward, each.reach);
-    if (met.is_in_the_way() && !own_.goes_before(other, each.offset)) most = std::min(most, met.room / kAhead);
+void Company::scrape() {
+  manners_.until_look = 0;
+  manners_.scrapes_for = kScrape;
+}
+
+bool Company::is_crowded() const {
+  return std::ranges::any_of(std::span(neighbours_).first(neighbour_count_), [&](const Neighbour& each) {
+    return length_squared(each.offset) < square(each.reach + own_.capsule.radius);
+  });
+}
+
+// A jam that lasts is tried both ways, by turns.
+bool Company::is_cramped() const {
+  return own_.is_stuck && (manners_.scrapes_for > 0 || static_cast<int>(manners_.stuck_for) % 3 == 2);
+}
+
+float Company::share_of(Vec3 velocity) const {
+  float share = 1;
+  for (const Limit& limit : std::span(limits_).first(limit_count_)) {
+    const float most = limit.speed + kLeeway * own_.speed;
+    share = std::min(share, most / std::max(glm::dot(velocity, limit.toward), most));
   }
+  return share;
+}
+
+Vec3 Company::make_room(Vec3 wanted, float gain, bool may_sidestep) {
+  limit_count_ = 0;
+  for (const Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
+    const float distance_squared = length_squared(each.offset);
+    if (distance_squared > square(each.reach + own_.speed * kHeadway / std::min(kHalf, 1.0F)) || distance_squared < square(each.reach / 20)) continue;
+    const float distance = std::sqrt(distance_squared);
+    const Vec3 toward = each.offset / distance;
+    const float speed = speed_limit(own_, *each.member, toward, distance - each.reach, each.reach);
+    if (speed < own_.speed) limits_[limit_count_++] = {toward, speed, 0, each.member};
+  }
+  const std::span limits(limits_.data(), limit_count_);
+  Vec3 velocity = wanted;
+  for (int round = 0; round < kRounds; ++round) {
+    float changed = 0;
+    for (Limit& limit : limits) {
+      const float more = std::max(glm::dot(velocity, limit.toward) - limit.speed, -limit.given_up);
+      limit.given_up += more;
+      velocity -= limit.toward * more;
+      changed += std::abs(more);
+    }
+    if (changed < 0.01F * own_.speed) break;
+  }
+  if (velocity == wanted) return wanted;
+  const Vec3 forward = glm::normalize(wanted);
+  const Vec3 sideways = velocity - forward * glm::dot(velocity, forward);
+  const Vec3 last = own_.velocity - forward * glm::dot(own_.velocity, forward);
+  // It queues behind those who go its way, and slips round others.
+  const Member& worst = *std::ranges::max(limits, {}, &Limit::given_up).member;
+  const Vec3 change = sideways * (is_cramped() ? 0 : queues_ && glm::dot(worst.way, own_.way) > kQueues ? kSlide : 1) - last;
+  if (!may_sidestep) velocity = wanted;
+  else velocity += last + change * std::min(1.0F, kSideGain * gain / std::max(glm::length(change), 1e-6F)) - sideways;
+  velocity *= share_of(velocity);
+  manners_.jostled_for = kStaysAside;
   // Or it would rock to and fro.
-  return manners_.held_for > 0 && !is_in_a_neck_ && most < kWorthGoing * own_.speed ? 0 : std::max(most, 0.0F);
+  const bool waits = !own_.is_stuck || std::ranges::any_of(limits, [&](const Limit& limit) {
+    return limit.given_up > 0 && limit.member->outranks(own_);
+  });
+  const float least = waits ? (manners_.held_for > 0 ? kWorthGoing : kWorthMoving) * glm::length(wanted) : 0;
+  return length_squared(velocity) < square(least) || glm::dot(velocity, forward) <= 0 ? Vec3(0) : velocity;
 }
 
 // One that rests at the same goal, nearer to it.
 const Company::Neighbour* Company::mate_ahead(const Leg& leg, float most_gap) const {
   for (const Neighbour& each : std::span(neighbours_).first(neighbour_count_)) {
     const Member& other = *each.member;
-    if (other.rest != Rest::kNone && length_squared(each.offset) < square(each.reach + most_gap) &&
-        length_squared(horizontal(other.goal - leg.goal)) < square(each.reach) &&
-        std::abs(other.goal.y - leg.goal.y) < own_.capsule.height &&
+    if (own_.joins(other) && length_squared(each.offset) < square(each.reach + most_gap) &&
         (manners_.rest == Rest::kNone
              ? glm::dot(each.offset, manners_.way) > 0
              : length_squared(other.feet - leg.goal) < length_squared(own_.feet - leg.goal))) {
@@ -265,6 +329,7 @@ Rest Company::rest_among_others(Tracer& tracer, const Leg& leg) {
   if (length_squared(leg.goal - manners_.goal) > square(radius)) {
     manners_.rest = Rest::kNone;
     manners_.least_left = kInfinity;
+    manners_.has_rested = false;
     return Rest::kNone;
   }
   const auto rim = [&] {
@@ -272,7 +337,12 @@ Rest Company::rest_among_others(Tracer& tracer, const Leg& leg) {
   };
   if (manners_.rest == Rest::kNone) {
     const Neighbour* mate = mate_ahead(leg, 0.3F * radius);
-    if (mate == nullptr || !(own_.is_stuck || manners_.left + leg.arrive_distance <= rim())) return Rest::kNone;
+    if (mate == nullptr) return Rest::kNone;
+    manners_.sidles_for += seconds_;
+    // In a long queue each gives up sooner than the last, or its end would never come to rest.
+    const bool is_moving = length_squared(own_.velocity) > square(own_.speed / 4);
+    const float patience = is_moving ? kLongestSidle : std::min(kSidle, kSidle2 / manners_.stuck_for);
+    if (manners_.sidles_for < patience && manners_.left + leg.arrive_distance > rim()) return Rest::kNone;
     const Vec3 middle = kUp * (own_.capsule.height / 2);
     if (tracer.blocked({own_.feet + middle, mate->member->feet + middle}, Channel::kSolid)) return Rest::kNone;
     return leg.to_a_body ? Rest::kWaiting : mate->member->rest;
@@ -296,19 +366,21 @@ void Company::finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding) {
   own.jostled_for -= seconds_;
   own.lent_for -= seconds_;
   own.held_for -= seconds_;
+  own.scrapes_for -= seconds_;
   if (leg == nullptr || leg->replannable()) rest = own.rest = Rest::kNone;
   if (leg != nullptr && own.rest == Rest::kNone) own.goal = leg->goal;
   if (rest != Rest::kNone) {
     if (own.rest == Rest::kNone) own.rest_distance = glm::distance(feet, leg->goal);
     own.rest = rest;
+    own.has_rested = own.has_rested || rest == Rest::kArrived;
     own.astray_for = 0;
   } else if ((own.astray_for += seconds_) > kLongestReturn) {
     own.rest = Rest::kNone;
   }
   const bool has_set_out_anew = own.left > own.least_left + 8 * own_.capsule.radius;
-  if (!own.is_travelling || has_set_out_anew || own.left < own.least_left - own_.capsule.radius / 2) {
+  if ((!own.is_travelling && rest != Rest::kWaiting) || has_set_out_anew || own.left < own.least_left - own_.capsule.radius / 2) {
     own.least_left = own.left;
-    own.stuck_for = 0;
+    own.stuck_for = own.sidles_for = 0;
   }
   own.stuck_for += seconds_;
 }

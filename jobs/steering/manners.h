@@ -26,6 +26,7 @@ struct Manners {
   std::uint8_t near_count = 0;
   bool is_hiding = false;
   bool is_travelling = false;
+  bool has_rested = false;  // At this goal.
   Rest rest = Rest::kNone;
   float until_look = 0;  // Seconds, as are the other times.
 
@@ -34,15 +35,19 @@ struct Manners {
   float left = kInfinity;        // Metres of its way.
   float least_left = kInfinity;  // Since it last made headway.
   float stuck_for = 0;
+  float sidles_for = 0;  // Of that, along the edge of a gathering.
   float rest_distance = 0;  // From its goal, where it came to rest.
   float astray_for = 0;     // Since it was last at rest there.
 
   Vec3 dodge{0};
   float keeps_right = 0;
+  float circles_by = 0;  // 1 or -1 while it goes round a gathering, by its right or its left.
   float jostled_for = 0;  // Counts down from its last push or dodge.
   float held_for = 0;  // Counts down from when it was last pushed back.
   float lent_rank = 0;
   float lent_for = 0;
+  EntityId lent_by = 0;
+  float scrapes_for = 0;  // Counts down from when a wall last held it up.
 
   // For a new order, or a new place.
   void start_afresh() { *this = {}; }
@@ -66,12 +71,19 @@ class Company {
 
   // It has been pushed or has dodged of late, and so may be off its line.
   bool is_jostled() const { return manners_.jostled_for > 0; }
+  bool is_crowded() const;
   // A few times a second, when it is worth checking its route.
   bool takes_a_look() const { return takes_a_look_; }
 
+  // A wall has taken most of a step aside.
+  void scrape();
+
   // These two, in turn, for each moment in which it steers. It has `left` of the leg to go.
   Vec3 dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float seconds);
-  float most_speed(Vec3 forward) const;
+  // The velocity nearest to `wanted` that runs into nobody. It may have changed by `gain`.
+  Vec3 make_room(Vec3 wanted, float gain, bool may_sidestep);
+  // After that: how much of another velocity it may have.
+  float share_of(Vec3 velocity) const;
 
   // How it rests among those who share its goal, if it does; then it need not steer.
   Rest rest_among_others(Tracer& tracer, const Leg& leg);
@@ -85,7 +97,16 @@ class Company {
     float reach;   // The distance at which they touch.
   };
 
+  struct Limit {
+    Vec3 toward;
+    float speed;
+    float given_up;
+    const Member* member;
+  };
+
   void look_round(const World& world, Slot slot);
+  // So it is no use to step aside.
+  bool is_cramped() const ;
   void meet(const World& world, Slot other);
   const Neighbour* mate_ahead(const Leg& leg, float most_gap) const;
 
@@ -95,10 +116,12 @@ class Company {
   const float seconds_;
   Vec3 last_feet_;
   float last_seconds_ = 0;
-  bool is_in_a_neck_ = false;
+  bool queues_ = false;  // There is a corner ahead, and so perhaps a door.
   bool takes_a_look_ = false;
   std::array<Neighbour, kMostNeighbours> neighbours_;
   std::size_t neighbour_count_ = 0;
+  std::array<Limit, kMostNeighbours> limits_;
+  std::size_t limit_count_ = 0;
   std::array<Slot, kMostNeighbours> in_reach_;
   std::size_t in_reach_count_ = 0;
   std::vector<Bystander>& bystanders_;

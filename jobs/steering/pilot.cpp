@@ -236,8 +236,7 @@ float Pilot::pace(const Moment& moment, const Leg& leg, float left, float alignm
     const float turn = most_turn(moment.steering.angle_limit, moment);
     length = std::min(length, turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
   }
-  length = std::clamp(length, std::max(speed_ - kBraking * gain, 0.0F) * seconds, (speed_ + gain) * seconds);
-  length = std::min(length, moment.stride());
+  length = std::min(std::max(length, (speed_ - kBraking * gain) * seconds), moment.stride());
   if (detouring) return length;
   return std::min({length, left, std::sqrt(2 * kBraking * gain * seconds * (left + leg.beyond))});
 }
@@ -259,20 +258,27 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   const Vec3 alone = detouring ? detour_ : aim(moment, leg, feet);
   Company* company = moment.company;
   const Vec3 wanted = company != nullptr ? company->dodge(feet, alone, leg, left, moment.seconds) : alone;
-  const bool dodges = wanted != alone;
   turn_toward(moment, wanted);
   const Vec3 forward = heading(legs.body().flies);
   const float alignment = std::min(glm::dot(forward, wanted), 1.0F);
-  float length = pace(moment, leg, left, alignment);
-  if (company != nullptr) length = std::min(length, company->most_speed(forward) * moment.seconds);
-  speed_ = length / moment.seconds;
+  const float gain = acceleration_of(legs.body()) * moment.seconds;
+  const Vec3 free = forward * (pace(moment, leg, left, alignment) / moment.seconds);
+  const Vec3 velocity = company != nullptr && free != Vec3(0) ? company->make_room(free, gain, !detouring && !leg.drops) : free;
+  const bool dodges = wanted != alone || velocity != free;
+  speed_ = std::min(glm::length(velocity), speed_ + gain);
+  const float length = speed_ * moment.seconds;
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
   // Off its line, it is no surprise to brush a wall.
-  if (company != nullptr && company->is_jostled() && !detouring && (dodges || leg.on_route)) {
-    const Vec3 shuffled = legs.shuffle(feet, forward * length);
+  if (company != nullptr && company->is_jostled() && !detouring && !leg.drops && (dodges || leg.on_route)) {
+    const Vec3 offset = glm::normalize(velocity) * length;
+    Vec3 shuffled = legs.shuffle(feet, offset);
+    // Nor may a wall turn it into someone.
+    const float share = company->share_of(legs.steerable(shuffled - feet) / moment.seconds);
+    if (share < 0.99F) shuffled = legs.shuffle(feet, offset * share);
     const float moved = glm::distance(feet, shuffled);
-    if (moved > kLeastSlide * length || alignment < kAligned || (dodges && leg.on_route)) {
+    if (moved < length / 2) company->scrape();
+    if (moved > kLeastSlide * length * share || alignment < kAligned || (dodges && leg.on_route) || velocity != free) {
       feet = shuffled;
       travel(moved, legs.body().radius);
       return has_arrived(legs, feet, leg) ? Outcome::kArrived : Outcome::kMoving;

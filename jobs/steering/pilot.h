@@ -22,6 +22,8 @@ struct Leg {
 
   bool to_a_body = false;  // Touching it is arriving.
   bool to_a_corner = false;
+  bool drops = false;  // Off a ledge, so it keeps to its line.
+  Vec3 onward{0};  // Of one to a corner: there, or if that is near, a little way round it.
   float beyond = 0;  // Metres that are left after it.
 };
 

@@ -7,6 +7,17 @@
 #include "jobs/steering/manners.h"
 
 namespace wary {
+namespace {
+
+const float kOnward = getenv("kOnward") ? atof(getenv("kOnward")) : 6;
+
+// Whether a leg falls farther than a step, within a stride or two.
+bool is_drop(const Body& body, Vec3 from, Vec3 to) {
+  return !body.flies && from.y - to.y > body.step_height &&
+         glm::distance(flat(from), flat(to)) < 6 * body.radius;
+}
+
+}  // namespace
 
 Route::Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(std::move(corners)) {
   for (std::size_t i = 1; i < corners_.size(); ++i) beyond_ += glm::distance(corners_[i - 1], corners_[i]);
@@ -17,6 +28,17 @@ void Route::pass_corner() {
   if (!on_last_leg()) beyond_ -= glm::distance(behind_, corners_[next_]);
 }
 
+// So far past the next corner.
+Vec3 Route::point_along(float metres, Vec3 goal) const {
+  Vec3 point = corners_[next_];
+  for (std::size_t i = next_ + 1; i <= corners_.size() && metres > 0; ++i) {
+    const float length = glm::distance(point, corner(i, goal));
+    point = glm::mix(point, corner(i, goal), metres / std::max(length, metres));
+    metres -= length;
+  }
+  return point;
+}
+
 // A crowd may have carried it past corners, or back round one.
 void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   is_lost_ = false;
@@ -24,10 +46,18 @@ void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const Vec3 ahead = corner(next_, goal);
   // No walk on the navmesh goes down a drop, or to a goal that is beside it.
   if (legs.is_on_course(feet, ahead) || !legs.is_on_course(behind_, ahead)) return;
-  is_lost_ = next_ == 0 || !legs.is_on_course(feet, behind_);
-  if (is_lost_) return;
-  if (!on_last_leg()) beyond_ += glm::distance(behind_, ahead);
-  behind_ = --next_ > 0 ? corners_[next_ - 1] : feet;
+  const Vec3 line = ahead - behind_;
+  const float length = std::max(glm::length(line), kSkin);
+  const float level_with = glm::dot(feet - behind_, line) / length;
+  for (const float onward : {4 * legs.body().radius, 0.0F, -2 * legs.body().radius}) {
+    const Vec3 back_on = behind_ + line * std::clamp((level_with + onward) / length, 0.0F, 1.0F);
+    if (!legs.is_on_course(feet, back_on)) continue;
+    if (!on_last_leg()) beyond_ += glm::distance(back_on, ahead);
+    if (next_ == 0) corners_.insert(corners_.begin(), back_on);
+    else corners_[--next_] = back_on;
+    return;
+  }
+  is_lost_ = true;
 }
 
 Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
@@ -39,6 +69,9 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   const bool jostled = legs.footwork() != nullptr && moment.company != nullptr && moment.company->is_jostled();
   if (jostled && moment.company->takes_a_look()) find_its_line(legs, feet, last.goal);
   last.on_route = true;
+  const auto drops_to = [&](Vec3 end) {
+    return is_drop(legs.body(), behind_, end) && is_drop(legs.body(), feet, end);
+  };
   for (; !on_last_leg(); pass_corner()) {
     const Vec3 to_corner = legs.steerable(corners_[next_] - feet);
     const float distance = glm::length(to_corner);
@@ -47,15 +80,22 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
     const bool crowded = jostled || (legs.footwork() != nullptr && !legs.bystanders().empty());
     const bool past =
         distance < 4 * radius && (crowded || glm::dot(to_corner, corners_[next_] - behind_) < 0);
-    if ((distance > early + moment.stride() && !past) ||
-        !legs.is_on_course(feet, corner(next_ + 1, last.goal))) {
+    const Vec3 after = corner(next_ + 1, last.goal);
+    const auto can_go_on = [&] {
+      return legs.is_on_course(feet, after) ||
+             (crowded && is_drop(legs.body(), corners_[next_], after) && legs.alone().reaches(feet, after));
+    };
+    if ((distance > early + moment.stride() && !past) || !can_go_on()) {
       return {.goal = corners_[next_],
               .gives_up = last.gives_up,
               .on_route = true,
               .to_a_corner = true,
+              .drops = drops_to(corners_[next_]),
+              .onward = point_along(kOnward * radius - distance, last.goal),
               .beyond = beyond_ + std::max(glm::distance(corners_.back(), last.goal) - last.arrive_distance, 0.0F)};
     }
   }
+  last.drops = drops_to(last.goal);
   return last;
 }
 

@@ -34,6 +34,7 @@ class Route {
  private:
   Vec3 corner(std::size_t i, Vec3 goal) const { return i < corners_.size() ? corners_[i] : goal; }
 
+  Vec3 point_along(float metres, Vec3 goal) const;
   void pass_corner();
   void find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal);
 

@@ -9,11 +9,14 @@ namespace {
 using Role = Member::Role;
 
 const float kRounds = getenv("kRounds") ? atof(getenv("kRounds")) : 4;
-const float kSlack = getenv("kSlack") ? atof(getenv("kSlack")) : 0.015;  // Of the distance at which two touch. Less overlap is left alone.
+const float kSlack = getenv("kSlack") ? atof(getenv("kSlack")) : 0.005;  // Of the distance at which two touch. Less overlap is left alone.
 const float kJostledSeconds = getenv("kJostledSeconds") ? atof(getenv("kJostledSeconds")) : 0.5;
 const float kYielding = getenv("kYielding") ? atof(getenv("kYielding")) : 3;
+const float kShallow = getenv("kShallow") ? atof(getenv("kShallow")) : 0.05;
+const float kDeep = getenv("kDeep") ? atof(getenv("kDeep")) : 0.12;
+const float kEven = getenv("kEven") ? atof(getenv("kEven")) : 0.7;
 const float kStiff = getenv("kStiff") ? atof(getenv("kStiff")) : 1.5;
-const float kHold = getenv("kHold") ? atof(getenv("kHold")) : 0.3;
+const float kHold = getenv("kHold") ? atof(getenv("kHold")) : .3;
 const float kAside = getenv("kAside") ? atof(getenv("kAside")) : 0.8;  // How much one that gives way also steps out of the other's line.
 
 // How readily `own` gives way to `other`.
@@ -81,8 +84,11 @@ class Separation {
         const bool are_level = own.rank == other->rank;
         const float own_softness = softness(own, *other, goes_first || are_level);
         share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
+        // The other may have its back to a wall, so a deep overlap is for both to mend.
+        const float depth = glm::smoothstep(kShallow, kDeep, 1 - distance / reach);
+        if (own.role != Role::kHiding) share = std::max(share, kEven * depth);
         shove.fastest = std::max(shove.fastest, other->speed);
-        if (other->rank < own.rank && glm::dot(away, own.way) <= 0 && (other->is_pressed || own.role != Role::kTravelling || own.meets_head_on(*other))) {
+        if (other->rank < own.rank && other->outranks(own) && (own.is_stuck || glm::dot(away, own.way) <= 0) && (other->is_pressed || own.role != Role::kTravelling || own.meets_head_on(*other))) {
           if (shove.outranker == nullptr || other->outranks(*shove.outranker)) shove.outranker = other;
           const float head_on = glm::dot(away, other->way);
           if (head_on > 0) away += direction_or(away - other->way * head_on, left_of(other->way)) * (kAside * head_on);
@@ -105,7 +111,9 @@ class Separation {
     Mover& mover = *state_.movers[slot];
     if (shove.outranker != nullptr) {
       mover.manners.lent_rank = std::nextafter(shove.outranker->rank, kInfinity);
-      mover.manners.lent_for = shove.outranker->rank_lasts;
+      mover.manners.lent_by = shove.outranker->patron;
+      mover.manners.held_for = kHold;
+      mover.manners.lent_for = shove.outranker->rank_lasts - state_.seconds;
     }
     mover.manners.jostled_for = kJostledSeconds;
 
@@ -125,7 +133,6 @@ class Separation {
 
     Moves& moves = state_.output.moves;
     mover.velocity += (feet - stance.feet) / state_.seconds;
-    if (glm::dot(mover.velocity, own.way) < 0) mover.manners.held_for = kHold;
     moves.velocities[mover.move_row] = mover.velocity;
     moves.positions[mover.move_row] = mover.advised = stance.feet = feet;
     return true;

@@ -74,6 +74,8 @@ class MoverStep {
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), walker_of(npc_.body), feet_, kFallSpeed * seconds_);
+      // One that is perched on an edge waits there, rather than slip off on to another.
+      if (flat(feet_) != flat(start) && company_ != nullptr && company_->is_crowded()) feet_ = start;
       if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
       const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
                                legs_.tracer().traces() == traces_before;
@@ -292,6 +294,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
+if(static auto*M=getenv("M");M&&move&&state.world.time>atof(M)&&(mover.manners.rest==Rest::kNone||move->velocity!=Vec3(0)||state.crowd[place].velocity!=Vec3(0))){auto&o=state.crowd[place];printf("%.2f id %zu at %.2f %.2f v %.2f %.2f way %.2f %.2f rank %.4f stuck %d pressed %d dodge %.2f rest %d st %d lastv %.2f %.2f\n",state.world.time,o.id,o.feet.x,o.feet.z,move->velocity.x,move->velocity.z,o.way.x,o.way.z,o.rank,o.is_stuck,o.is_pressed,mover.manners.keeps_right,(int)mover.manners.rest,(int)move->state,o.velocity.x,o.velocity.z);} //DBG
   if (!move) return;
   stance.feet = mover.advised = move->position;
   state.output.moves.set(row, *move);

@@ -43,13 +43,14 @@ TickInput first_tick(const CrowdScene& scene) {
     order.kind = MoveTo{npc.goal};
     if (scene.is_a_chase) order.kind = Chase{player};
   }
+if(getenv("G")){input.spawns.erase(input.spawns.begin());for(auto&o:input.orders)o.value.kind=MoveTo{scene.npcs[0].goal};} //DBG
   return input;
 }
 
 }  // namespace
 
 CrowdJudge::CrowdJudge(const CrowdScene& scene, double hz)
-    : scene_(scene), hz_(hz), oracle_(scene.level->data()), last_move_(scene.npcs.size()), is_through_(scene.npcs.size()) {
+    : scene_(scene), hz_(hz), oracle_(scene.level->data()), last_move_(scene.npcs.size()), is_through_(scene.npcs.size()), is_waiting_(scene.npcs.size()) {
   for (const CrowdScene::Npc& npc : scene.npcs) {
     last_feet_.push_back(npc.start);
     trails.push_back({npc.start});
@@ -64,6 +65,7 @@ void CrowdJudge::measure_gaps(std::span<const Vec3> feet) {
       const Body& a = scene_.npcs[i].body;
       const Body& b = scene_.npcs[j].body;
       if (std::abs(feet[i].x - feet[j].x) > 2 * (a.radius + b.radius)) continue;
+if(getenv("V")&&gap_between(a, feet[i], b, feet[j])/(a.radius+b.radius)<-.17)printf("t%zu %zu %zu gap %.2f at %.2f %.2f %.2f, %.2f %.2f %.2f\n",ticks_,i,j,gap_between(a, feet[i], b, feet[j]),feet[i].x,feet[i].y,feet[i].z,feet[j].x,feet[j].y,feet[j].z); //DBG
       least_gap = std::min(least_gap, 1 + gap_between(a, feet[i], b, feet[j]) / (a.radius + b.radius));
     }
   }
@@ -77,7 +79,7 @@ std::size_t CrowdJudge::count_queued(std::span<const Vec3> feet) const {
   });
   for (auto next = order.begin(); next != end; ++next) {
     end = std::partition(end, order.end(), [&](std::size_t i) {
-      return gap_between(scene_.npcs[i].body, feet[i], scene_.npcs[*next].body, feet[*next]) <= kQueueGap;
+      return is_waiting_[i] && gap_between(scene_.npcs[i].body, feet[i], scene_.npcs[*next].body, feet[*next]) <= kQueueGap;
     });
   }
   return end - order.begin();
@@ -87,6 +89,8 @@ void CrowdJudge::see(std::span<const Vec3> feet) {
   for (std::size_t i = 0; i < feet.size(); ++i) {
     const auto& [start, goal, body] = scene_.npcs[i];
     const Vec3 from = std::exchange(last_feet_[i], feet[i]);
+    is_waiting_[i] = ticks_ > hz_ && glm::distance(from, feet[i]) * hz_ < body.speed / 4;
+if(getenv("L"))printf("@ %zu %zu %.3f %.3f %.2f %.2f %.2f\n",ticks_,i,feet[i].x,feet[i].z,(feet[i].x-from.x)*hz_,(feet[i].z-from.z)*hz_,body.radius); //DBG
     if (from == feet[i]) continue;
 if(getenv("V"))if(auto f=oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height))printf("%s t%zu id %zu %.3f %.3f %.3f -> %.3f %.3f %.3f\n",f->c_str(),ticks_,i,from.x,from.y,from.z,feet[i].x,feet[i].y,feet[i].z); //DBG
     violations += oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height) ? 1 : 0;
@@ -101,7 +105,11 @@ if(getenv("V"))if(auto f=oracle_.fault_in_step(capsule_of(body), {from, feet[i]}
   }
   measure_gaps(feet);
   through = scene_.is_a_chase ? count_queued(feet) : std::ranges::count(is_through_, true);
-  if (!seconds && through >= scene_.needed()) seconds = ticks_ / hz_;
+  if (through < scene_.needed()) {
+    seconds.reset();
+  } else if (!seconds) {
+    seconds = ticks_ / hz_;
+  }
   ++ticks_;
 }
 
@@ -114,7 +122,7 @@ CrowdRun play_crowd(const CrowdScene& scene, const CrowdGame& game) {
   std::deque<std::vector<Vec3>> velocities(game.lag.value_or(0), std::vector<Vec3>(feet.size()));
 
   TickInput input = first_tick(scene);
-  for (int tick = 0; tick <= scene.seconds * game.hz && !run.judge.seconds; ++tick) {
+  for (int tick = 0; tick <= scene.seconds * game.hz && !run.judge.is_over(); ++tick) {
     input.time = tick / game.hz;
     const auto start = std::chrono::steady_clock::now();
     const Moves& moves = world.tick(input).moves;
@@ -122,6 +130,7 @@ CrowdRun play_crowd(const CrowdScene& scene, const CrowdGame& game) {
       run.tick_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       ++run.ticks;
     }
+if(getenv("D")&&tick>=scene.seconds*game.hz-atoi(getenv("D")))for(size_t r=0;r<moves.size();++r){auto m=moves[r];auto&n=scene.npcs[m.id];if(getenv("I")?(int)m.id==atoi(getenv("I")):glm::distance(m.position,n.goal)>1.05)printf("t%d id %zu r %.2f at %.3f %.2f %.3f v %.2f %.2f f %.2f %.2f state %d route %d goal %.2f %.2f\n",tick,m.id,n.body.radius,m.position.x,m.position.y,m.position.z,m.velocity.x,m.velocity.z,m.facing.x,m.facing.z,(int)m.state,(int)m.route,n.goal.x,n.goal.z);} //DBG
     input = {};
     velocities.push_back(moves.velocities);
     for (std::size_t row = 0; row < moves.size(); ++row) {

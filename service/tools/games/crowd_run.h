@@ -22,6 +22,8 @@ class CrowdJudge {
   std::size_t violations = 0;
   std::vector<std::vector<Vec3>> trails;
 
+  // A chase is played out, since a queue that forms on the way is not its end.
+  bool is_over() const { return seconds && !scene_.is_a_chase; }
   // Turns of over a right angle between one move and the next, for each NPC and second.
   double reversals() const;
 
@@ -37,6 +39,7 @@ class CrowdJudge {
   std::vector<Vec3> last_feet_;
   std::vector<Vec3> last_move_;
   std::vector<bool> is_through_;
+  std::vector<bool> is_waiting_;
 };
 
 struct CrowdGame {

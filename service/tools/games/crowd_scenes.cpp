@@ -75,7 +75,7 @@ CrowdScene chase_scene(std::shared_ptr<const Level> level, const Floor& floor, s
   Tracer tracer(world.scene());
   Dice dice(seed);
   for (int attempt = 0; attempt < kPlayersTried; ++attempt) {
-    CrowdScene scene{.name = "chase", .title = "100 at a player", .level = level, .is_a_chase = true};
+    CrowdScene scene{.name = "chase", .title = "100 at a player", .level = level, .is_a_chase = true, .seconds = 60};
     const std::optional<Vec3> player = floor.spot(tracer, dice);
     for (int i = 0; player && i < kSpotsTried; ++i) {
       const Vec3 start = floor.spot(tracer, dice).value_or(*player);

@@ -8,7 +8,7 @@ namespace wary {
 namespace {
 
 constexpr float kBeside = 0.6F;     // Radii from the navmesh that the capsule can be.
-constexpr float kBrushing = 0.1F;  // Radii from it that a shuffle may start.
+constexpr float kBrushing = 0.1F;   // Radii from it that a shuffle may start.
 constexpr float kHovering = 0.1F;   // Of its height. A game's own character may float a little.
 constexpr float kGettingOn = 1.5F;  // Radii.
 
@@ -22,7 +22,7 @@ bool is_by_a_steps_end(const Navmesh& navmesh, const Place& place) {
     const Vec3 a = polygon.corner(i);
     const Vec3 b = polygon.corner(i + 1);
     if (polygon.sides()[i].kind != Side::Kind::kBorder &&
-        std::abs(a.y - b.y) > navmesh.gait().gradient() * glm::distance(flat(a), flat(b)) &&
+        std::abs(a.y - b.y) > navmesh.gait().gradient() / 2 * glm::distance(flat(a), flat(b)) &&
         distance_to_line(flat(a), flat(b), flat(place.point)) < navmesh.tiling().cell()) {
       return true;
     }
@@ -124,14 +124,19 @@ std::optional<Progress> Footwork::shuffle(Tracer& tracer, Vec3 feet, Vec3 offset
   }
   const Stroll stroll = navmesh.walk(from, feet + offset - from.point);
   const Vec3 end = stroll.place.point;
-  if (stroll.end == Stroll::End::kUnbaked || stroll.end == Stroll::End::kLost || is_disturbed(tracer.scene(), {feet, end})) {
+  if (stroll.end == Stroll::End::kUnbaked || stroll.end == Stroll::End::kLost ||
+      is_disturbed(tracer.scene(), {feet, end})) {
     return std::nullopt;
   }
   if (is_by_a_steps_end(navmesh, stroll.place)) return std::nullopt;
   known_[kEnd] = {end, stroll.place};
   const bool complete = stroll.end == Stroll::End::kComplete;
   const Hit hit{glm::distance(flat(feet), flat(end)), stroll.normal};
-  tracer.count({TraceRecord::Kind::kWalk, Channel::kMovement, {feet, complete ? end : feet + offset}, hit, !complete});
+  tracer.count({TraceRecord::Kind::kWalk,
+                Channel::kMovement,
+                {feet, complete ? end : feet + offset},
+                hit,
+                !complete});
   return Progress{end, complete, stroll.normal};
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kMostGateFaces = 2048;
 constexpr float kThickestGate = 0.8F;  // Metres. The top of a thicker one is ground: a lift, say.
-constexpr float kRelief = 0.03F;  // Metres by which a gate's face may be sunk into its slab.
+constexpr float kRelief = 0.03F;       // Metres by which a gate's face may be sunk into its slab.
 constexpr float kLeastFill = 0.97F;
 
 Vec3 doubled_normal(const Face& face) {
@@ -57,7 +57,8 @@ std::optional<Gate> gate_of(const Level& level, const Placement& part) {
     filled += Vec2(box.max.z <= slab.min.z + kRelief, box.min.z >= slab.max.z - kRelief) * area;
   }
   const Vec3 size = slab.size();
-  if (size.z > std::min(size.y / 2, kThickestGate) || std::min(filled.x, filled.y) < kLeastFill * size.x * size.y) {
+  if (size.z > std::min(size.y / 2, kThickestGate) ||
+      std::min(filled.x, filled.y) < kLeastFill * size.x * size.y) {
     return std::nullopt;
   }
   return Gate{origin + along * slab.centre().x + through * slab.centre().z, along,

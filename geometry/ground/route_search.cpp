@@ -19,10 +19,11 @@ constexpr int kMostRings = 64;  // A goal farther than this from all ground is o
 
 }  // namespace
 
-RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, std::vector<Obstacles::Column> obstacles)
+RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal,
+                         std::vector<Obstacles::Column> obstacles)
     : navmesh_(navmesh),
- obstacles_(std::move(obstacles), navmesh.walker().capsule.height),
- most_portals_(obstacles_.empty() ? kMostPortals : kMostPortalsRoundObstacles),
+      obstacles_(std::move(obstacles), navmesh.walker().capsule.height),
+      most_portals_(obstacles_.empty() ? kMostPortals : kMostPortalsRoundObstacles),
       feet_(feet),
       goal_(goal),
       generation_(navmesh.generation()),
@@ -93,12 +94,15 @@ Chore RouteSearch::find_ends() {
     std::vector<Face> faces;
     navmesh_.furnishing(tiling.key_at(point))
         .gather(navmesh_.level(), rough_surroundings(walker, point), faces);
-    const auto ground = is_start ? own_ground(faces, walker, point) : nearest_ground(faces, walker, point);
+    const auto ground =
+        is_start ? own_ground(faces, walker, point) : nearest_ground(faces, walker, point);
     point = ground.value_or(point);
     for (const float most : {std::max(step / 2, kSkin), step + aside, rough_height(walker)}) {
-      const auto place = navmesh_.locate(point, {ground || is_start ? aside : aside / 2, most, most});
+      const auto place =
+          navmesh_.locate(point, {ground || is_start ? aside : aside / 2, most, most});
       if (!place || !is_clear(place->point, point)) continue;
-      const float climb = step + glm::distance(flat(place->point), flat(point)) * navmesh_.gait().gradient();
+      const float climb =
+          step + glm::distance(flat(place->point), flat(point)) * navmesh_.gait().gradient();
       if (!is_start || place->point.y - point.y <= climb) return place;
     }
     return std::nullopt;
@@ -107,8 +111,10 @@ Chore RouteSearch::find_ends() {
   start_ = place_for(feet, true);
   end_ = place_for(goal_, false);
   // The ground that is nearest to a goal far off the level is at the level's edge.
-  const Box level = navmesh_.level().static_faces().bounds().grown(Vec3(kOffTheLevel * tiling.tile_size()));
-  if (!end_ && start_ && level.contains({feet, feet})) goal_ = glm::clamp(goal_, level.min, level.max);
+  const Box level =
+      navmesh_.level().static_faces().bounds().grown(Vec3(kOffTheLevel * tiling.tile_size()));
+  if (!end_ && start_ && level.contains({feet, feet}))
+    goal_ = glm::clamp(goal_, level.min, level.max);
   co_yield 15;
 }
 
@@ -168,7 +174,8 @@ Chore RouteSearch::next_candidate(std::optional<Place>& target) {
 Chore RouteSearch::race_to(Place target) {
   using enum Backtrack::State;
   backtrack_->start_from(*target.polygon);
-  flood_.emplace(navmesh_, *start_, obstacles_.empty() ? nullptr : &obstacles_, Flood::Aim{flat(target.point), kEagerness});
+  flood_.emplace(navmesh_, *start_, obstacles_.empty() ? nullptr : &obstacles_,
+                 Flood::Aim{flat(target.point), kEagerness});
   for (;;) {
     for (int i = 0; i < kBacktrackAtOnce && backtrack_->state() == kSearching; ++i) {
       if (const auto key = backtrack_->step()) missing_.push_back(*key);
@@ -178,7 +185,8 @@ Chore RouteSearch::race_to(Place target) {
     for (int i = 0; i < kPortalsAtOnce; ++i) {
       const auto node = ++portals_ <= most_portals_ ? flood_->next() : std::nullopt;
       const bool is_there = node && (*flood_)[*node].polygon == target.polygon;
-      if (const auto last = is_there ? flood_->finish_at(*node, target.point) : std::nullopt; last || !node) {
+      if (const auto last = is_there ? flood_->finish_at(*node, target.point) : std::nullopt;
+          last || !node) {
         last ? end_with(flood_->route_to(*last)) : end_nearest();
         const bool whole = node && end_ && target.polygon == end_->polygon;
         path_.kind = whole ? Path::Kind::kWhole : Path::Kind::kPartial;
@@ -218,7 +226,8 @@ void RouteSearch::end_with(std::vector<Place> route) {
   const float berth = navmesh_.walker().capsule.radius;
   Place from = *start_;
   for (std::size_t i = 0, skipped = 0; i < route.size(); ++i) {
-    if (i + 1 < route.size() && skipped < kMostSkipped && obstacles_.allows_way(from.point, route[i + 1].point) &&
+    if (i + 1 < route.size() && skipped < kMostSkipped &&
+        obstacles_.allows_way(from.point, route[i + 1].point) &&
         distance_to_line(flat(from.point), flat(route[i + 1].point), flat(route[i].point)) >
             berth) {
       const Stroll stroll = navmesh_.walk_roughly(from, route[i + 1].point - from.point);

@@ -28,7 +28,8 @@ class RouteSearch {
   static constexpr std::size_t kMostPortals = 1U << 20U;
 
   // The navmesh outlives it. Among obstacles it gives up sooner.
-  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, std::vector<Obstacles::Column> obstacles = {});
+  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal,
+              std::vector<Obstacles::Column> obstacles = {});
   RouteSearch(const RouteSearch&) = delete;
   RouteSearch& operator=(const RouteSearch&) = delete;
 

@@ -81,9 +81,9 @@ struct Stake {
 
 // What it sets out to do on one tick.
 struct Intent {
-  MoveState state;          // While nothing is in its way. kDrifting: it has nothing to do.
-  std::optional<Leg> leg;   // Absent: it stays where it is.
-  bool lies_still = false;  // Unless it is pushed.
+  MoveState state;              // While nothing is in its way. kDrifting: it has nothing to do.
+  std::optional<Leg> leg;       // Absent: it stays where it is.
+  bool lies_still = false;      // Unless it is pushed.
   bool keeps_its_line = false;  // It neither gives way nor is pushed: bodies simply block it.
 };
 

@@ -36,16 +36,16 @@ struct Member {
   // The lower goes first: its way left over its mass, or just above that of one who pushes it. So
   // whoever is first in a jam is given room by all behind the one in its way.
   float rank;
-  float rank_lasts;  // Seconds.
+  float rank_lasts;   // Seconds.
   float keeps_right;  // A tangent. Those behind it follow suit, which makes a lane.
   EntityId id;
-  EntityId patron;  // Whose rank it has.
+  EntityId patron;  // Whose rank it has: its own, unless it is pressed.
   Role role;
   Rest rest;
   bool is_stuck;
-  bool is_pressed;  // Its rank is lent.
   bool flies;
 
+  bool is_pressed() const { return patron != id; }
   bool outranks(const Member& other) const {
     if (patron == other.id || other.patron == id) return other.patron == id && patron != other.id;
     return std::pair(rank, id) < std::pair(other.rank, other.id);
@@ -56,12 +56,14 @@ struct Member {
   // Whether the other rests at the spot that it is making for.
   bool joins(const Member& other) const {
     return other.rest != Rest::kNone && std::abs(other.goal.y - goal.y) < capsule.height &&
-           length_squared(horizontal(other.goal - goal)) < square(capsule.radius + other.capsule.radius);
+           length_squared(horizontal(other.goal - goal)) <
+               square(capsule.radius + other.capsule.radius);
   }
   // Of two that go much the same way, the one in front does. `offset` leads to the other.
   bool goes_before(const Member& other, Vec3 offset) const {
     const bool are_peers = role == Role::kTravelling && other.role == Role::kTravelling &&
-                           !is_pressed && !other.is_pressed && mass < 2 * other.mass && other.mass < 2 * mass;
+                           !is_pressed() && !other.is_pressed() && mass < 2 * other.mass &&
+                           other.mass < 2 * mass;
     const float lead = -glm::dot(offset, way + other.way);
     return are_peers && !meets_head_on(other) && lead != 0 ? lead > 0 : outranks(other);
   }
@@ -101,6 +103,9 @@ class Crowd {
     if (slot != kNoSlot) place_by_slot_[slot] = place;
   }
   std::uint32_t place_of(Slot slot) const { return place_by_slot_[slot]; }
+  const Member* find(Slot slot) const {
+    return place_of(slot) != kNobody ? &members_[place_of(slot)] : nullptr;
+  }
   const Member& operator[](std::uint32_t place) const { return members_[place]; }
   std::size_t size() const { return members_.size(); }
   // The sum of the squares of the radii of those who rest at this goal.

@@ -93,7 +93,8 @@ Vec3 Locomotion::shuffle(Vec3 feet, Vec3 offset) const {
   offset = steerable(offset);
   for (const Bystander& other : bystanders_) {
     const auto met = bump(capsule_of(*body_), feet, offset, other);
-    if (met) offset -= steerable(met->normal) * (glm::dot(offset, met->normal) * (1 - met->fraction));
+    if (met)
+      offset -= steerable(met->normal) * (glm::dot(offset, met->normal) * (1 - met->fraction));
   }
   Walker wary = walker_of(*body_);
   wary.drop_height = std::min(wary.drop_height, wary.step_height);
@@ -101,7 +102,8 @@ Vec3 Locomotion::shuffle(Vec3 feet, Vec3 offset) const {
     std::optional<Progress> progress;
     if (footwork_ != nullptr) progress = footwork_->shuffle(*tracer_, feet, offset);
     if (!progress) {
-      progress = body_->flies ? fly(*tracer_, wary.capsule, feet, offset) : walk(*tracer_, wary, feet, offset);
+      progress = body_->flies ? fly(*tracer_, wary.capsule, feet, offset)
+                              : walk(*tracer_, wary, feet, offset);
     }
     const Vec3 rest = offset - steerable(progress->feet - feet);
     feet = progress->feet;

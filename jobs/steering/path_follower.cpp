@@ -4,7 +4,7 @@
 
 #include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
-#include "jobs/steering/manners.h"
+#include "jobs/steering/company.h"
 
 namespace wary {
 namespace {
@@ -174,13 +174,15 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
   for (const Bystander& body : moment.legs.bystanders()) {
     const float reach = radius + body.capsule.radius + kSkin;
     const bool stands = glm::length(body.velocity) < moment.legs.body().speed / 4;
-    if (stands && glm::distance(body.feet, feet) < 3 * reach && glm::distance(body.feet, end_) > reach) {
+    if (stands && glm::distance(body.feet, feet) < 3 * reach &&
+        glm::distance(body.feet, end_) > reach) {
       obstacles_.push_back({body.feet, reach});
     }
   }
   if (obstacles_.size() == known && bump_) obstacles_.push_back({*bump_, 1.1F * radius});
   if (obstacles_.size() == known) return;
-  if (obstacles_.size() > kMostObstacles) obstacles_.erase(obstacles_.begin(), obstacles_.end() - kMostObstacles);
+  if (obstacles_.size() > kMostObstacles)
+    obstacles_.erase(obstacles_.begin(), obstacles_.end() - kMostObstacles);
   obstacles_age_ = 0;
   wanted_ = true;
 }
@@ -203,7 +205,8 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   if (is_barred_) leg.gives_up = Leg::GivesUp::kAtAnything;
   const Outcome outcome = pilot.step(moment, leg, feet);
   if (!falls_short) watch_headway(moment, leg, feet, outcome);
-  if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome == Outcome::kNeedsNewGoal) return Outcome::kBlocked;
+  if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome == Outcome::kNeedsNewGoal)
+    return Outcome::kBlocked;
   if (leg.to_a_corner && has_arrived(moment.legs, feet, last)) return Outcome::kArrived;
 
   at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal ||

@@ -36,7 +36,10 @@ class PathFollower {
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
-  std::size_t bytes() const { return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) + (search_ ? search_->bytes() : 0); }
+  std::size_t bytes() const {
+    return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) +
+           (search_ ? search_->bytes() : 0);
+  }
 
  private:
   bool is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal);
@@ -65,7 +68,7 @@ class PathFollower {
 
   // What has kept it from getting along its route, and so is to be gone round.
   std::vector<Obstacles::Column> obstacles_;
-  float obstacles_age_ = 0;       // Seconds, as is the next.
+  float obstacles_age_ = 0;  // Seconds, as is the next.
   float held_for_ = 0;
   float least_left_ = kInfinity;  // Metres.
   std::optional<Vec3> bump_;      // Where the level last stopped it.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/company.h"
 #include "jobs/steering/detour.h"
-#include "jobs/steering/manners.h"
 
 namespace wary {
 namespace {
@@ -17,9 +17,11 @@ constexpr float kLooksPerDistance = 4;  // Look-aheads while it covers the look-
 constexpr float kLeastSlide = 0.25F;    // The sine of about 15 degrees.
 
 constexpr float kToFullSpeed = 0.2F;  // Seconds, by default.
-constexpr float kBraking = 2;  // Times its acceleration.
+constexpr float kBraking = 2;         // Times its acceleration.
 
-float acceleration_of(const Body& body) { return body.acceleration.value_or(body.speed / kToFullSpeed); }
+float acceleration_of(const Body& body) {
+  return body.acceleration.value_or(body.speed / kToFullSpeed);
+}
 
 // How it looks ahead for bodies that it cannot push, if it has no avoidance of its own.
 Avoidance round_bodies(const Body& body) { return {.distance = 4 * body.radius, .slices = 16}; }
@@ -120,7 +122,8 @@ Vec3 Pilot::look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wan
     // A runner that would have to turn far aside does better to pick another goal.
     // Nor is a body worth turning back for.
     const float least = leg.gives_up == Leg::GivesUp::kAtAnything ? 0.5F : for_bodies ? -0.1F : -2;
-    const bool swerving = clear && clear->side != Flank::kNone && glm::dot(clear->heading, wanted) > least;
+    const bool swerving =
+        clear && clear->side != Flank::kNone && glm::dot(clear->heading, wanted) > least;
     looked_along_ = wanted;
     swerve_ = swerving ? clear->heading : Vec3(0);
     // Beside an obstacle it looks more often, so as not to walk past a doorway.
@@ -143,12 +146,14 @@ Vec3 Pilot::aim(const Moment& moment, const Leg& leg, Vec3 feet) {
   if (steering.no_random_turn && !leg.to_a_corner) wanted = charge(leg, wanted, flies);
   if (steering.zigzag) wanted = weave(moment, leg, feet, wanted);
   const bool avoids = steering.avoidance && !flies;
-  if (avoids && !leg.on_route) return look_ahead(moment, leg, feet, wanted, *steering.avoidance, false);
+  if (avoids && !leg.on_route)
+    return look_ahead(moment, leg, feet, wanted, *steering.avoidance, false);
   // A route has seen to the level, which leaves other bodies to look out for.
   if (!moment.legs.bystanders().empty() && (avoids || moment.company != nullptr)) {
     const Avoidance avoidance = avoids ? *steering.avoidance : round_bodies(moment.legs.body());
     const float distance = std::min(avoidance.distance, distance_left(moment.legs, feet, leg));
-    if (moment.legs.meets_body(feet, wanted * distance)) return look_ahead(moment, leg, feet, wanted, avoidance, true);
+    if (moment.legs.meets_body(feet, wanted * distance))
+      return look_ahead(moment, leg, feet, wanted, avoidance, true);
   }
   swerve_ = Vec3(0);
   return wanted;
@@ -230,11 +235,13 @@ float Pilot::pace(const Moment& moment, const Leg& leg, float left, float alignm
   const bool detouring = detour_steps_ > 0;
   const float seconds = moment.seconds;
   const float gain = acceleration_of(moment.legs.body()) * seconds;
-  float length = moment.stride() * (leg.on_route && !detouring ? glm::smoothstep(0.1F, 0.7F, alignment)
-                                                               : alignment * glm::smoothstep(0.6F, 0.9F, alignment));
+  float length = moment.stride() * (leg.on_route && !detouring
+                                        ? glm::smoothstep(0.1F, 0.7F, alignment)
+                                        : alignment * glm::smoothstep(0.6F, 0.9F, alignment));
   if (!detouring && alignment < kAligned) {
     const float turn = most_turn(moment.steering.angle_limit, moment);
-    length = std::min(length, turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
+    length = std::min(length,
+                      turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
   }
   length = std::min(std::max(length, (speed_ - kBraking * gain) * seconds), moment.stride());
   if (detouring) return length;
@@ -257,20 +264,24 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
   const bool detouring = detour_steps_ > 0;
   const Vec3 alone = detouring ? detour_ : aim(moment, leg, feet);
   Company* company = moment.company;
-  const Vec3 wanted = company != nullptr ? company->dodge(feet, alone, leg, left, moment.seconds) : alone;
+  const Vec3 wanted =
+      company != nullptr ? company->dodge(feet, alone, leg, left, moment.seconds) : alone;
   turn_toward(moment, wanted);
   const Vec3 forward = heading(legs.body().flies);
   const float alignment = std::min(glm::dot(forward, wanted), 1.0F);
   const float gain = acceleration_of(legs.body()) * moment.seconds;
   const Vec3 free = forward * (pace(moment, leg, left, alignment) / moment.seconds);
-  const Vec3 velocity = company != nullptr && free != Vec3(0) ? company->make_room(free, gain, !detouring && !leg.drops) : free;
+  const Vec3 velocity = company != nullptr && free != Vec3(0)
+                            ? company->make_room(free, gain, !detouring && !leg.drops)
+                            : free;
   const bool dodges = wanted != alone || velocity != free;
   speed_ = std::min(glm::length(velocity), speed_ + gain);
   const float length = speed_ * moment.seconds;
   if (!(length > 0)) return detouring ? Outcome::kDetouring : Outcome::kMoving;
 
   // Off its line, it is no surprise to brush a wall.
-  if (company != nullptr && company->is_jostled() && !detouring && !leg.drops && (dodges || leg.on_route)) {
+  if (company != nullptr && company->is_jostled() && !detouring && !leg.drops &&
+      (dodges || leg.on_route)) {
     const Vec3 offset = glm::normalize(velocity) * length;
     Vec3 shuffled = legs.shuffle(feet, offset);
     // Nor may a wall turn it into someone.
@@ -278,7 +289,8 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
     if (share < 0.99F) shuffled = legs.shuffle(feet, offset * share);
     const float moved = glm::distance(feet, shuffled);
     if (moved < length / 2) company->scrape();
-    if (moved > kLeastSlide * length * share || alignment < kAligned || (dodges && leg.on_route) || velocity != free) {
+    if (moved > kLeastSlide * length * share || alignment < kAligned || (dodges && leg.on_route) ||
+        velocity != free) {
       feet = shuffled;
       travel(moved, legs.body().radius);
       return has_arrived(legs, feet, leg) ? Outcome::kArrived : Outcome::kMoving;

@@ -1,8 +1,8 @@
 // Steering toward a goal, one moment at a time.
 //
 // Each moment the pilot picks a direction (a detour under way, else straight at the goal as bent by
-// zigzag, look-ahead and its company), turns toward it within the limits, and moves along its heading, the
-// slower the more of the turn is left. Running into something starts a detour.
+// zigzag, look-ahead and its company), turns toward it within the limits, and moves along its
+// heading, the slower the more of the turn is left. Running into something starts a detour.
 #pragma once
 
 #include "jobs/steering/look_ahead.h"
@@ -23,8 +23,8 @@ struct Leg {
   bool to_a_body = false;  // Touching it is arriving.
   bool to_a_corner = false;
   bool drops = false;  // Off a ledge, so it keeps to its line.
-  Vec3 onward{0};  // Of one to a corner: there, or if that is near, a little way round it.
-  float beyond = 0;  // Metres that are left after it.
+  Vec3 onward{0};      // Of one to a corner: there, or if that is near, a little way round it.
+  float beyond = 0;    // Metres that are left after it.
 };
 
 enum class Outcome : std::uint8_t {
@@ -55,7 +55,8 @@ class Pilot {
   Vec3 aim(const Moment& moment, const Leg& leg, Vec3 feet);
   Vec3 charge(const Leg& leg, Vec3 direct, bool flies);
   Vec3 weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct);
-  Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted, const Avoidance& avoidance, bool for_bodies);
+  Vec3 look_ahead(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 wanted,
+                  const Avoidance& avoidance, bool for_bodies);
   void turn_toward(const Moment& moment, Vec3 wanted);
   Outcome go_on_with_detour(const Moment& moment, const Leg& leg, Vec3 feet, float moved);
   Outcome meet_obstacle(const Moment& moment, const Leg& leg, const Advance& advance);

@@ -4,12 +4,13 @@
 
 #include "geometry/ground/navmesh.h"
 #include "geometry/trace/sweep.h"
-#include "jobs/steering/manners.h"
+#include "jobs/steering/company.h"
 
 namespace wary {
 namespace {
 
-const float kOnward = getenv("kOnward") ? atof(getenv("kOnward")) : 6;
+constexpr float kOnward =
+    5.0F;  // Radii along its route to the point that says which way it is going.
 
 // Whether a leg falls farther than a step, within a stride or two.
 bool is_drop(const Body& body, Vec3 from, Vec3 to) {
@@ -20,7 +21,8 @@ bool is_drop(const Body& body, Vec3 from, Vec3 to) {
 }  // namespace
 
 Route::Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(std::move(corners)) {
-  for (std::size_t i = 1; i < corners_.size(); ++i) beyond_ += glm::distance(corners_[i - 1], corners_[i]);
+  for (std::size_t i = 1; i < corners_.size(); ++i)
+    beyond_ += glm::distance(corners_[i - 1], corners_[i]);
 }
 
 void Route::pass_corner() {
@@ -53,8 +55,10 @@ void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
     const Vec3 back_on = behind_ + line * std::clamp((level_with + onward) / length, 0.0F, 1.0F);
     if (!legs.is_on_course(feet, back_on)) continue;
     if (!on_last_leg()) beyond_ += glm::distance(back_on, ahead);
-    if (next_ == 0) corners_.insert(corners_.begin(), back_on);
-    else corners_[--next_] = back_on;
+    if (next_ == 0)
+      corners_.insert(corners_.begin(), back_on);
+    else
+      corners_[--next_] = back_on;
     return;
   }
   is_lost_ = true;
@@ -66,7 +70,8 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   // A body that turns slowly starts early, and its curve takes it round the corner.
   const float early =
       moment.steering.angle_limit > 0 || legs.footwork() != nullptr ? 0.6F * radius : 0;
-  const bool jostled = legs.footwork() != nullptr && moment.company != nullptr && moment.company->is_jostled();
+  const bool jostled =
+      legs.footwork() != nullptr && moment.company != nullptr && moment.company->is_jostled();
   if (jostled && moment.company->takes_a_look()) find_its_line(legs, feet, last.goal);
   last.on_route = true;
   const auto drops_to = [&](Vec3 end) {
@@ -83,7 +88,8 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
     const Vec3 after = corner(next_ + 1, last.goal);
     const auto can_go_on = [&] {
       return legs.is_on_course(feet, after) ||
-             (crowded && is_drop(legs.body(), corners_[next_], after) && legs.alone().reaches(feet, after));
+             (crowded && is_drop(legs.body(), corners_[next_], after) &&
+              legs.alone().reaches(feet, after));
     };
     if ((distance > early + moment.stride() && !past) || !can_go_on()) {
       return {.goal = corners_[next_],
@@ -92,7 +98,9 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
               .to_a_corner = true,
               .drops = drops_to(corners_[next_]),
               .onward = point_along(kOnward * radius - distance, last.goal),
-              .beyond = beyond_ + std::max(glm::distance(corners_.back(), last.goal) - last.arrive_distance, 0.0F)};
+              .beyond =
+                  beyond_ +
+                  std::max(glm::distance(corners_.back(), last.goal) - last.arrive_distance, 0.0F)};
     }
   }
   last.drops = drops_to(last.goal);

@@ -29,7 +29,6 @@ void apply_poses(TickState& state, const Poses& poses) {
 
 void start_afresh(Mover& mover, Vec3 facing, float speed) {
   mover.pilot.face(facing, speed);
-  mover.manners.start_afresh();
   mover.order->restart(facing);
   mover.waiting_since = 0;
 }
@@ -41,6 +40,7 @@ Applied teleport(TickState& state, EntityId id) {
   entities.jumped[slot] = 1;
   if (Mover* mover = state.movers[slot].get()) {
     start_afresh(*mover, entities.facing[slot], 0);
+    mover->manners = {};
     mover->lag = {};
     mover->knockback = {};
     mover->just_placed = true;
@@ -162,6 +162,7 @@ Applied order(TickState& state, const Order& row) {
     const Vec3 facing = entities.facing[slot];
     const Vec3 velocity = under_way ? mover.velocity : Vec3(0);
     start_afresh(mover, direction_or(velocity, facing), glm::length(velocity));
+    if (!under_way) mover.manners = {};
   }
   mover.steering = row.steering ? std::make_unique<Steering>(*row.steering) : nullptr;
   mover.ever_ordered = true;

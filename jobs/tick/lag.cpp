@@ -6,7 +6,7 @@
 namespace wary {
 namespace {
 
-constexpr float kKept = 0.9F;         // Of a misfit, each tick.
+constexpr float kKept = 0.9F;  // Of a misfit, each tick.
 constexpr float kClearlyBetter = 0.3F;
 constexpr float kRounding = 1e-4F;  // Of a step's square.
 
@@ -17,7 +17,8 @@ Vec3 Lag::pending(Vec3 feet) {
   // One that the game holds still tells nothing, and has nothing to come.
   if (!is_finite(shown) || (shown == Vec3(0) && steps_[ticks_] != Vec3(0))) return Vec3(0);
   for (std::size_t i = 0; i < kSteps; ++i) {
-    misfit_[i] = kKept * misfit_[i] + length_squared(shown - steps_[i]) + kRounding * length_squared(shown);
+    misfit_[i] =
+        kKept * misfit_[i] + length_squared(shown - steps_[i]) + kRounding * length_squared(shown);
   }
   const auto best = std::ranges::min_element(misfit_);
   if (*best < kClearlyBetter * misfit_[ticks_]) ticks_ = best - misfit_.begin();

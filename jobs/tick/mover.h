@@ -44,7 +44,7 @@ struct Mover {
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   bool falling = false;
-  bool gives_way = false;  // On the last tick.
+  bool gives_way = false;   // On the last tick.
   bool just_placed = true;  // By a spawn or a teleport, and so perhaps only roughly.
 
   std::optional<Claim> claim;       // As it stands in the world's Claims.

@@ -62,7 +62,7 @@ struct TickState {
   std::vector<std::uint32_t> movers_by_place;  // Places in that list.
   std::vector<Slot> unsettled_movers;          // Whose plans or claims may change.
   std::vector<Request> requests;
-  Crowd crowd;  // In the order of movers_by_place,
+  Crowd crowd;                  // In the order of movers_by_place,
   std::vector<Stance> stances;  // as are these.
   TickOutput output;
 

@@ -8,16 +8,17 @@ namespace {
 
 using Role = Member::Role;
 
-const float kRounds = getenv("kRounds") ? atof(getenv("kRounds")) : 4;
-const float kSlack = getenv("kSlack") ? atof(getenv("kSlack")) : 0.005;  // Of the distance at which two touch. Less overlap is left alone.
-const float kJostledSeconds = getenv("kJostledSeconds") ? atof(getenv("kJostledSeconds")) : 0.5;
-const float kYielding = getenv("kYielding") ? atof(getenv("kYielding")) : 3;
-const float kShallow = getenv("kShallow") ? atof(getenv("kShallow")) : 0.05;
-const float kDeep = getenv("kDeep") ? atof(getenv("kDeep")) : 0.12;
-const float kEven = getenv("kEven") ? atof(getenv("kEven")) : 0.7;
-const float kStiff = getenv("kStiff") ? atof(getenv("kStiff")) : 1.5;
-const float kHold = getenv("kHold") ? atof(getenv("kHold")) : .3;
-const float kAside = getenv("kAside") ? atof(getenv("kAside")) : 0.8;  // How much one that gives way also steps out of the other's line.
+constexpr int kRounds = 4;
+constexpr float kHold = 0.38F;     // Seconds that one who has given way is slow to come on again.
+constexpr float kYielding = 1.5F;  // How many times as far the one who goes second is moved.
+constexpr float kAside = 0.8F;     // How much it also steps out of the other's line.
+constexpr float kStiff = 1.7F;     // Pushes are scaled down when their shares add up to more.
+
+// Overlaps, as shares of the distance at which two touch.
+constexpr float kSlack = 0.005F;  // Less is left alone.
+constexpr float kShallow = 0.06F;
+constexpr float kDeep = 0.12F;
+constexpr float kEven = 0.5F;  // The least share of a deep one that each mends.
 
 // How readily `own` gives way to `other`.
 float softness(const Member& own, const Member& other, bool goes_first) {
@@ -26,16 +27,48 @@ float softness(const Member& own, const Member& other, bool goes_first) {
   return by_rank * (own.role == Role::kTravelling ? 1 : 2) / own.mass;
 }
 
+// Whether it stands in the way of one that outranks it, rather than merely brushes it.
+bool makes_way_for(const Member& own, const Member& other, Vec3 away) {
+  return other.rank < own.rank && other.outranks(own) &&
+         (own.is_stuck || glm::dot(away, own.way) <= 0) &&
+         (other.is_pressed() || own.role != Role::kTravelling || own.meets_head_on(other));
+}
+
 // Any way will do for two on one point, if they take opposite ones.
 Vec3 way_apart(EntityId own, EntityId other) {
-  const std::uint64_t bits = (std::min(own, other) * 0x9e37'79b9U + std::max(own, other)) * 0x85eb'ca6bU;
+  const std::uint64_t bits =
+      (std::min(own, other) * 0x9e37'79b9U + std::max(own, other)) * 0x85eb'ca6bU;
   return turned_left({own < other ? 1 : -1, 0, 0}, static_cast<float>(bits >> 8U & 1023U));
 }
 
 struct Shove {
+  // From one that is `depth` into it. `other` is null if that cannot be pushed.
+  void add(const Member& own, const Member* other, Vec3 away, float depth, float reach) {
+    float share = 1;
+    if (other != nullptr) {
+      const bool goes_first = own.goes_before(*other, -away);
+      const bool are_level = own.rank == other->rank;
+      const float own_softness = softness(own, *other, goes_first || are_level);
+      share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
+      // The other may have its back to a wall, so a deep overlap is for both to mend.
+      if (own.role != Role::kHiding && other->mass > own.mass / 4) {
+        share = std::max(share, kEven * glm::smoothstep(kShallow, kDeep, depth / reach));
+      }
+      fastest = std::max(fastest, other->speed);
+      if (makes_way_for(own, *other, away)) {
+        if (outranker == nullptr || other->outranks(*outranker)) outranker = other;
+        const float head_on = std::max(glm::dot(away, other->way), 0.0F);
+        away += direction_or(away - other->way * head_on, left_of(other->way)) * (kAside * head_on);
+      }
+    }
+    offset += away * (share * depth);
+    shares += share;
+  }
+
   Vec3 offset{0};
-  float fastest = 0;                 // Of those who push.
-  const Member* outranker = nullptr;  // The first in rank of those that it gives way to.
+  float shares = 0;
+  float fastest = 0;                  // Of those who push.
+  const Member* outranker = nullptr;  // The first in rank of those that it makes way for.
 };
 
 class Separation {
@@ -50,12 +83,13 @@ class Separation {
   void run() {
     for (int round = 0; round < kRounds; ++round) {
       std::atomic<bool> any = false;
-      state_.output.traces += trace_in_runs(
-          state_.world.scene, close_.size(), 128, [&](std::size_t i, std::size_t end, Tracer& tracer) {
-            bool moved = false;
-            for (; i < end; ++i) moved = push(close_[i], tracer) || moved;
-            if (moved) any = true;
-          });
+      state_.output.traces += trace_in_runs(state_.world.scene, close_.size(), 128,
+                                            [&](std::size_t i, std::size_t end, Tracer& tracer) {
+                                              bool moved = false;
+                                              for (; i < end; ++i)
+                                                moved = push(close_[i], tracer) || moved;
+                                              if (moved) any = true;
+                                            });
       if (!any) break;
       for (const std::uint32_t place : close_) before_[place] = state_.stances[place].feet;
     }
@@ -66,38 +100,23 @@ class Separation {
     const Member& own = crowd_[place];
     const Stance& stance = state_.stances[place];
     Shove shove;
-    float shares = 0;
     for (const Slot slot : std::span(stance.in_reach).first(stance.in_reach_count)) {
-      const std::uint32_t at = crowd_.place_of(slot);
-      const Member* other = at != Crowd::kNobody ? &crowd_[at] : nullptr;
+      const Member* other = crowd_.find(slot);
       const Figure* figure = other == nullptr ? &state_.world.index.figure(slot) : nullptr;
       const Capsule capsule = other != nullptr ? other->capsule : capsule_of(*figure->body);
-      const auto offset = offset_between(own, before_[place], capsule, other != nullptr ? before_[at] : figure->feet);
+      const Vec3 feet = other != nullptr ? before_[crowd_.place_of(slot)] : figure->feet;
+      const auto offset = offset_between(own, before_[place], capsule, feet);
       const float reach = own.capsule.radius + capsule.radius;
       if (!offset || length_squared(*offset) >= square(reach * (1 - kSlack))) continue;
 
       const float distance = glm::length(*offset);
-      Vec3 away = distance > 0.01F * reach ? *offset / -distance : way_apart(own.id, other != nullptr ? other->id : figure->id);
-      float share = 1;
-      if (other != nullptr && other->role != Role::kFixed) {
-        const bool goes_first = own.goes_before(*other, *offset);
-        const bool are_level = own.rank == other->rank;
-        const float own_softness = softness(own, *other, goes_first || are_level);
-        share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
-        // The other may have its back to a wall, so a deep overlap is for both to mend.
-        const float depth = glm::smoothstep(kShallow, kDeep, 1 - distance / reach);
-        if (own.role != Role::kHiding) share = std::max(share, kEven * depth);
-        shove.fastest = std::max(shove.fastest, other->speed);
-        if (other->rank < own.rank && other->outranks(own) && (own.is_stuck || glm::dot(away, own.way) <= 0) && (other->is_pressed || own.role != Role::kTravelling || own.meets_head_on(*other))) {
-          if (shove.outranker == nullptr || other->outranks(*shove.outranker)) shove.outranker = other;
-          const float head_on = glm::dot(away, other->way);
-          if (head_on > 0) away += direction_or(away - other->way * head_on, left_of(other->way)) * (kAside * head_on);
-        }
-      }
-      shove.offset += away * (share * (reach - distance));
-      shares += share;
+      const Vec3 away = distance > 0.01F * reach
+                            ? *offset / -distance
+                            : way_apart(own.id, other != nullptr ? other->id : figure->id);
+      const bool is_fixed = other == nullptr || other->role == Role::kFixed;
+      shove.add(own, is_fixed ? nullptr : other, away, reach - distance, reach);
     }
-    shove.offset /= std::max(1.0F, shares / kStiff);  // Or a tight pack would ring.
+    shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.
     return shove;
   }
 
@@ -115,11 +134,13 @@ class Separation {
       mover.manners.held_for = kHold;
       mover.manners.lent_for = shove.outranker->rank_lasts - state_.seconds;
     }
-    mover.manners.jostled_for = kJostledSeconds;
+    mover.manners.jostled_for = Manners::kAfterEffect;
 
     // It goes no faster than it, or whoever pushes it, could walk.
-    const Vec3 stepped = own.flies ? stance.feet - stance.start : horizontal(stance.feet - stance.start);
-    const float most = std::max(std::max(own.speed, shove.fastest) * state_.seconds, glm::length(stepped));
+    const Vec3 stepped =
+        own.flies ? stance.feet - stance.start : horizontal(stance.feet - stance.start);
+    const float most =
+        std::max(std::max(own.speed, shove.fastest) * state_.seconds, glm::length(stepped));
     Vec3 whole = stepped + shove.offset;
     if (length_squared(whole) > square(most)) whole *= most / glm::length(whole);
 

@@ -99,6 +99,7 @@ MoverView Simulation::mover(Slot slot) const {
   MoverView view{mover->ever_ordered ? mover->order.get() : nullptr,
                  &mover->npc(world(), slot).steering};
   if (mover->move_row != Mover::kNoMove) view.move = state_->output.moves[mover->move_row];
+  if (mover->gives_way) view.manners = &mover->manners;
   return view;
 }
 

@@ -20,11 +20,14 @@ class Navigation;
 class StandingOrder;
 struct TickState;
 
+struct Manners;
+
 // What an entity was told to do, and what came of it on the last tick.
 struct MoverView {
   const StandingOrder* order = nullptr;  // Null if it has never had one.
   const Steering* steering = nullptr;    // The order's, or else its profile's.
   std::optional<Move> move;
+  const Manners* manners = nullptr;  // Null if it gives way to nobody.
 };
 
 class Simulation {

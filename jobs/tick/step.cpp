@@ -1,5 +1,6 @@
 // The step phase: each mover rides, drifts and steers through the tick, a moment at a time.
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/company.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/phases.h"
 #include "jobs/world/parallel.h"
@@ -42,7 +43,8 @@ class MoverStep {
         company_(company),
         seconds_(seconds),
         legs_(tracer, npc.body,
-              company != nullptr ? company->bystanders() : bystanders_of(npc.world, npc.slot, reach()),
+              company != nullptr ? company->bystanders()
+                                 : bystanders_of(npc.world, npc.slot, reach()),
               footwork),
         feet_(npc.feet) {
     if (!is_echo(npc, mover)) {
@@ -69,13 +71,15 @@ class MoverStep {
     const Vec3 start = start_ = feet_;
     const Vec3 velocity = steer_and_drift();
     if (company_ != nullptr) {
-      company_->finish(intent_.leg ? &*intent_.leg : nullptr, feet_, rest(), state_ == MoveState::kHidden);
+      company_->finish(intent_.leg ? &*intent_.leg : nullptr, feet_, rest(),
+                       state_ == MoveState::kHidden);
     }
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), walker_of(npc_.body), feet_, kFallSpeed * seconds_);
       // One that is perched on an edge waits there, rather than slip off on to another.
-      if (flat(feet_) != flat(start) && company_ != nullptr && company_->is_crowded()) feet_ = start;
+      if (flat(feet_) != flat(start) && company_ != nullptr && company_->is_crowded())
+        feet_ = start;
       if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
       const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
                                legs_.tracer().traces() == traces_before;
@@ -109,7 +113,9 @@ class MoverStep {
   }
 
   Rest rest() const {
-    return state_ == MoveState::kArrived ? Rest::kArrived : state_ == MoveState::kBlocked ? Rest::kWaiting : Rest::kNone;
+    return state_ == MoveState::kArrived   ? Rest::kArrived
+           : state_ == MoveState::kBlocked ? Rest::kWaiting
+                                           : Rest::kNone;
   }
   bool is_idle() const { return intent_.state == MoveState::kDrifting; }
   bool lies_still() const { return intent_.lies_still && mover_.knockback.speed() == 0; }
@@ -150,7 +156,8 @@ class MoverStep {
     const std::optional<Leg>& leg = intent_.leg;
     const bool arrived = leg && !leg->replannable() && has_arrived(legs_, feet_, *leg);
     state_ = arrived ? MoveState::kArrived : intent_.state;
-    if (company_ != nullptr && leg && !leg->replannable() && !arrived && mover_.knockback.speed() == 0) {
+    if (company_ != nullptr && leg && !leg->replannable() && !arrived &&
+        mover_.knockback.speed() == 0) {
       const Rest rest = company_->rest_among_others(legs_.tracer(), *leg);
       if (rest != Rest::kNone) {
         state_ = rest == Rest::kArrived ? MoveState::kArrived : MoveState::kBlocked;
@@ -167,7 +174,8 @@ class MoverStep {
     const std::uint64_t most_traces = legs_.tracer().traces() + kMostTraces;
     for (int i = 0; i < moments && legs_.tracer().traces() < most_traces; ++i) {
       const Place before = place();
-      live({legs_, npc_.steering, mover_.decisions, seconds_ / moments, mover_.rounded_off, company_});
+      live({legs_, npc_.steering, mover_.decisions, seconds_ / moments, mover_.rounded_off,
+            company_});
       if (i > 0 && cuts_a_corner(start.feet)) {
         feet_ = before.feet;
         mover_.rounded_off = before.rounded_off;
@@ -261,7 +269,8 @@ void enlist(TickState& state, std::uint32_t place) {
   state.stances[place].start = pending;
   state.crowd.enlist(place, body.intangible ? kNoSlot : slot,
                      Company::member(mover.manners, body, entities.id[slot], feet,
-                                     mover.gives_way ? mover.velocity : entities.velocity[slot], !mover.gives_way));
+                                     mover.gives_way ? mover.velocity : entities.velocity[slot],
+                                     !mover.gives_way));
 }
 
 // Writes its move, if it has one, in its row of the output.
@@ -272,14 +281,16 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Npc npc = mover.npc(state.world, slot);
   const Intent intent = mover.order->set_out(npc);
   const bool is_idle = intent.state == MoveState::kDrifting;
-  const bool has_cause = !is_idle || mover.knockback.speed() > 0 || mover.falling || state.parts_changed;
+  const bool has_cause =
+      !is_idle || mover.knockback.speed() > 0 || mover.falling || state.parts_changed;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
   std::optional<Footwork> footwork;
   if (!is_idle) footwork = state.navigation.footwork(npc.body, mover.foothold);
   mover.gives_way = !is_idle && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
                     !npc.body.intangible && npc.body.speed > 0;
   std::optional<Company> company;
-  if (mover.gives_way) company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
+  if (mover.gives_way)
+    company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
 
   Stance& stance = state.stances[place];
   const Vec3 pending = stance.start;
@@ -287,14 +298,14 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   stance.in_reach_count = 0;
   std::optional<Move> move;
   if (has_cause) {
-    MoverStep step(npc, mover, intent, tracer, footwork ? &*footwork : nullptr, company ? &*company : nullptr, state.seconds);
+    MoverStep step(npc, mover, intent, tracer, footwork ? &*footwork : nullptr,
+                   company ? &*company : nullptr, state.seconds);
     move = step.run(pending);
     stance.start = step.start();
   }
   mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
-if(static auto*M=getenv("M");M&&move&&state.world.time>atof(M)&&(mover.manners.rest==Rest::kNone||move->velocity!=Vec3(0)||state.crowd[place].velocity!=Vec3(0))){auto&o=state.crowd[place];printf("%.2f id %zu at %.2f %.2f v %.2f %.2f way %.2f %.2f rank %.4f stuck %d pressed %d dodge %.2f rest %d st %d lastv %.2f %.2f\n",state.world.time,o.id,o.feet.x,o.feet.z,move->velocity.x,move->velocity.z,o.way.x,o.way.z,o.rank,o.is_stuck,o.is_pressed,mover.manners.keeps_right,(int)mover.manners.rest,(int)move->state,o.velocity.x,o.velocity.z);} //DBG
   if (!move) return;
   stance.feet = mover.advised = move->position;
   state.output.moves.set(row, *move);

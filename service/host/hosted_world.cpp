@@ -41,6 +41,7 @@ HostedWorld::HostedWorld(const v1::CreateWorldRequest& request, const HostedLeve
   description_.set_epoch(new_epoch());
   for (const Profile& profile : setup.profiles)
     add_warnings(profile, *description_.mutable_warnings());
+  setup.profiles.push_back(options.built_in_profile);
   CallGuard guard(options.limits, turns_, gone);
   setup.check = [&] { guard.check_bake(); };
   try {

@@ -31,6 +31,7 @@ struct RegistryOptions {
   std::vector<Observer*> observers;  // They outlive the Registry.
   std::string cache;                 // A folder for baked tiles, or empty.
   std::uint32_t cache_max_mib = 1024;
+  Profile built_in_profile{};  // The one named "". An older recording has its own.
 };
 
 class HostedWorld {

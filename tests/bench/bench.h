@@ -28,6 +28,7 @@ void many_worlds();
 void escape_plans();
 void escape_crowd();
 void spikes();
+void crowds();
 void short_routes();
 void long_routes();
 

@@ -16,6 +16,7 @@ class Detour {
   // From two points to straight legs, as a game asks. Returns their length seen from above, or 0
   // without a whole path.
   float find_path(Vec3 from, Vec3 to) const;
+  dtNavMesh& navmesh() { return navmesh_; }
 
  private:
   void add_tile(const Navmesh& navmesh, const Tile& tile, glm::ivec2 place);

@@ -35,6 +35,7 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"plans", "an escape plan, against Detour's path query", wary::bench::escape_plans},
     {"escape", "the standard tick with its walkers on escape", wary::bench::escape_crowd},
     {"spikes", "the worst tick under orders that could make one long", wary::bench::spikes},
+    {"crowds", "crowds at doors and in the open, against DetourCrowd", wary::bench::crowds},
     {"routes", "routes on MAP12, against Detour", wary::bench::short_routes},
     {"hills", "baking 2 km of hills, and routes across them against Detour",
      wary::bench::long_routes},

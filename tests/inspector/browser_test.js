@@ -86,6 +86,7 @@ describe("the inspector", () => {
       await reads(page, "#npc-facts", `flee from ${NEXT_ID}`);
       await reads(page, "#npc-details", "3 clear, 0 blocked");
       await reads(page, "#npc-details", "chosen");
+      await reads(page, "#npc-details", "Mass");
       await reads(page, "#tick-median", " ms");
       await page.keyboard.press("Escape");
       await see(page, "the door moves", ({ door }) => door.x > first.door.x + 200);

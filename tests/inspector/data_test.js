@@ -83,6 +83,26 @@ describe("the inspector's server", () => {
     assert.deepEqual(replies[0], replies[1]);
   });
 
+  test("says who holds an NPC up, and whom it cannot push", async () => {
+    const { epoch } = await buildHall(server, "queue");
+    const spawns = [
+      { id: 1, position: { x: 300, y: 300 }, speed: 50 },
+      { id: 2, position: { x: 199, y: 300 } },
+      { id: 3, position: { x: 200, y: 500 } },
+    ];
+    const orders = [1, 2].map((npc) => ({ npc, moveTo: { position: { x: 2000, y: 300 } } }));
+    await server.call("Tick", { world: "queue", spawns, orders });
+    for (const time of [0.03, 0.06]) await server.call("Tick", { world: "queue", time });
+    const company = async (id) =>
+      (await packet(server.url, `snapshot?epoch=${epoch}&npc=${id}`)).npc.company;
+    const { neighbours } = await company(2);
+    assert.deepEqual(neighbours.map(({ id, fixed, holdsItUp }) => [id, fixed, holdsItUp]).sort(), [
+      ["1", false, true],
+      ["3", true, false],
+    ]);
+    assert.equal(await company(3), null);
+  });
+
   test("gives a flyer's sphere, whose rays' ends average to its target", async () => {
     const { epoch } = await buildHall(server, "cave");
     const spawns = [{ id: 1, profile: "bat", position: { x: 80, y: 1500, z: 30 } }];

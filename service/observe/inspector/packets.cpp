@@ -113,6 +113,20 @@ Json sphere(const SphereView& view) {
           {"rays", each(view.rays, trace)}};
 }
 
+Json company(const CompanyView& view) {
+  const auto neighbour = [](const CompanyView::Neighbour& other) -> Json {
+    return {{"id", std::to_string(other.id)},
+            {"position", point(other.feet)},
+            {"radius", other.radius},
+            {"fixed", other.is_fixed},
+            {"holdsItUp", other.holds_it_up}};
+  };
+  return {{"neighbours", each(view.neighbours, neighbour)},
+          {"mass", view.mass},
+          {"stuckSeconds", view.stuck_seconds},
+          {"makesWayFor", view.makes_way_for ? Json(std::to_string(*view.makes_way_for)) : Json()}};
+}
+
 Json plan(const PlanView& view, double now) {
   const auto candidate = [](const Candidate& spot) -> Json {
     return {{"position", point(spot.position)},
@@ -157,6 +171,7 @@ Json npc(const NpcView& view, double now) {
       {"cones", each(view.cones, cone)},
       {"surroundings", view.surroundings},
       {"sphere", view.sphere ? sphere(*view.sphere) : Json()},
+      {"company", view.company ? company(*view.company) : Json()},
       {"senseTraces", each(view.sense_traces, trace)},
       {"stepTraces", each(view.step_traces, trace)},
       {"plan", view.plan ? plan(*view.plan, now) : Json()},

@@ -1,6 +1,7 @@
 #include "service/observe/inspector/reading.h"
 
 #include "jobs/orders/order.h"
+#include "jobs/steering/manners.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/simulation.h"
 #include "jobs/world/world.h"
@@ -82,6 +83,19 @@ void read_senses(const World& world, Slot slot, const Recollection& recollection
   }
 }
 
+CompanyView read_company(const Simulation& simulation, Slot own, const Manners& manners) {
+  const Entities& all = simulation.world().entities;
+  CompanyView view{.mass = mass_of(*all.body[own]), .stuck_seconds = manners.stuck_for};
+  if (manners.lent_for > 0) view.makes_way_for = manners.lent_by;
+  for (const Slot slot : manners.neighbours()) {
+    if (!all.is_alive(slot)) continue;
+    view.neighbours.push_back({all.id[slot], all.position[slot], all.body[slot]->radius,
+                               simulation.mover(slot).manners == nullptr,
+                               slot == manners.held_up_by});
+  }
+  return view;
+}
+
 }  // namespace
 
 Instant instant_of(const Simulation& simulation) {
@@ -142,6 +156,7 @@ std::optional<NpcView> read_npc(const Simulation& simulation, EntityId id,
     view.route_status = mover.move->route;
   }
   read_senses(world, slot, recollection, view);
+  if (mover.manners != nullptr) view.company = read_company(simulation, slot, *mover.manners);
   if (all.body[slot]->flies && mover.steering->avoidance) {
     view.sphere = trace_sphere(world.scene, all.centre(slot), *mover.steering->avoidance);
   }

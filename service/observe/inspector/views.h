@@ -77,6 +77,22 @@ struct SphereView {
   std::vector<TraceRecord> rays;
 };
 
+// How it stands among other bodies.
+struct CompanyView {
+  struct Neighbour {
+    EntityId id;
+    Vec3 feet;
+    float radius;
+    bool is_fixed;
+    bool holds_it_up;
+  };
+
+  std::vector<Neighbour> neighbours;
+  float mass = 0;
+  float stuck_seconds = 0;
+  std::optional<EntityId> makes_way_for;
+};
+
 struct NpcView {
   EntityId id = 0;
   std::string profile;
@@ -92,6 +108,7 @@ struct NpcView {
   std::vector<ConeView> cones;
   std::vector<float> surroundings;  // Radii.
   std::optional<SphereView> sphere;
+  std::optional<CompanyView> company;
   std::vector<TraceRecord> sense_traces;
   std::vector<TraceRecord> step_traces;
   std::optional<PlanView> plan;

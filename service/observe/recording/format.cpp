@@ -86,10 +86,10 @@ RecordReader::RecordReader(std::istream& in) : in_(in) {
     throw Unreadable("not a Wary recording");
   }
   if (head.size() < file_head().size()) return;
-  const std::uint32_t version = u32_at(head, kMagic.size());
-  if (version == 0) damaged("there is no format version 0");
-  if (version > kVersion) {
-    throw Unreadable(absl::StrCat("its format is version ", version,
+  version_ = u32_at(head, kMagic.size());
+  if (version_ == 0) damaged("there is no format version 0");
+  if (version_ > kVersion) {
+    throw Unreadable(absl::StrCat("its format is version ", version_,
                                   ", and Wary " WARY_VERSION " reads up to version ", kVersion,
                                   "; use a later release"));
   }

@@ -12,7 +12,7 @@
 
 namespace wary::recording {
 
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
 inline constexpr std::string_view kExtension = ".waryrec";
 inline constexpr std::size_t kRecordHeadBytes = 16;
 
@@ -54,6 +54,8 @@ class RecordReader {
  public:
   explicit RecordReader(std::istream& in);
 
+  std::uint32_t version() const { return version_; }
+
   // Absent at the end of the file, or at a record that was cut short. Skips unknown kinds.
   std::optional<Record> next();
 
@@ -65,6 +67,7 @@ class RecordReader {
   bool only_zeros_follow();
 
   std::istream& in_;
+  std::uint32_t version_ = kVersion;
   std::uint64_t offset_ = 0;
   std::uint64_t record_offset_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "service/host/calls.h"
 #include "service/host/registry.h"
 #include "service/observe/recording/format.h"
+#include "service/observe/recording/migration.h"
 
 namespace wary {
 namespace {
@@ -43,9 +44,9 @@ class Player {
       case Kind::kLevelChunk:
         return upload(parse<v1::LevelChunk>(record));
       case Kind::kWorld:
-        return create(parse<v1::CreateWorldRequest>(record));
+        return create(parse_request<v1::CreateWorldRequest>(record));
       case Kind::kRequest:
-        request_ = parse<v1::TickRequest>(record);
+        request_ = parse_request<v1::TickRequest>(record);
         return;
       case Kind::kReply:
         return tick(parse<v1::TickResponse>(record));
@@ -63,13 +64,23 @@ class Player {
     return message;
   }
 
+  template <class Request>
+  Request parse_request(const recording::Record& record) const {
+    auto request = parse<Request>(record);
+    recording::migrate(request, reader_.version());
+    return request;
+  }
+
   void start(recording::Settings settings) {
     result_.release = settings.release;
     // These go by the wall clock, and a slow machine or a debugger must not trip them.
     settings.limits.max_idle_seconds = 0;
     settings.limits.max_navmesh_seconds = kInfinity;
-    registry_.emplace(RegistryOptions{
-        .limits = settings.limits, .threads = options_.threads, .plain = options_.plain});
+    registry_.emplace(
+        RegistryOptions{.limits = settings.limits,
+                        .threads = options_.threads,
+                        .plain = options_.plain,
+                        .built_in_profile = recording::built_in_profile(reader_.version())});
     upload_.emplace(*registry_);
   }
 

@@ -99,7 +99,8 @@ void run(const Options& options) {
   if (!options.picture.empty()) check_output(options.picture, ".png", options.file.path);
   if (options.crowds) {
     const ArenaOptions usual;
-    if (options.arena.flyers || options.arena.starts != usual.starts || !options.planner.empty() || options.drawn != Options().drawn) {
+    if (options.arena.flyers || options.arena.starts != usual.starts || !options.planner.empty() ||
+        options.drawn != Options().drawn) {
       throw UsageError("--crowds cannot go with --starts, --flyers, --planner or --picture-runs");
     }
     return play_crowds(options.file, options.arena.seed, options.picture, options.json);
@@ -128,14 +129,17 @@ void run(const Options& options) {
 void add_arena(Command parent) {
   Command arena = parent.add_command("arena", "Score the flee planners on a level, or crowds");
   auto& options = arena.keep<Options>();
-  arena.flag("--crowds", options.crowds, "Play crowds at doors, in a corridor, across a circle and on the level");
+  arena.flag("--crowds", options.crowds,
+             "Play crowds at doors, in a corridor, across a circle and on the level");
   arena.option("--starts", options.arena.starts, {1, 10'000}, "How many starts each planner plays");
   arena.option("--seed", options.arena.seed, {0, 1e15},
                "Decides the starts and the planners' dice");
   arena.flag("--flyers", options.arena.flyers, "The NPC and its hunter fly");
   arena.choice("--planner", options.planner, {"straight", "sample", "escape"},
                "Play this one alone");
-  arena.option("--picture", options.picture, "Draw the first runs from the hunter, or the crowds' trails")
+  arena
+      .option("--picture", options.picture,
+              "Draw the first runs from the hunter, or the crowds' trails")
       .takes("OUT.png");
   arena.option("--picture-runs", options.drawn, {1, 10'000}, "How many the picture shows");
   add_json_flag(arena, options.json);

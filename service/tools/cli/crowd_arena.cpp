@@ -30,7 +30,8 @@ void print_table(std::span<const Played> all) {
   for (const auto& [scene, jittered, run] : all) {
     const CrowdJudge& judge = run->judge;
     fmt::print(kRow, scene.title, jittered ? "jittered" : "exact", judge.through, seconds_of(judge),
-               fmt::format("{:.2f} m", judge.least_gap), fmt::format("{:.3f}", judge.reversals()), judge.violations);
+               fmt::format("{:.2f} m", judge.least_gap), fmt::format("{:.3f}", judge.reversals()),
+               judge.violations);
   }
 }
 
@@ -62,7 +63,8 @@ Picture draw_trails(const Played& played) {
     const CrowdScene::Npc& npc = played.scene.npcs[i];
     return npc.goal.x > npc.start.x || played.scene.is_a_chase ? palette::kBlue : palette::kRed;
   };
-  for (std::size_t i = 0; i < trails.size(); ++i) picture.line(trails[i], faded(color_of(i), 0.45F), 1);
+  for (std::size_t i = 0; i < trails.size(); ++i)
+    picture.line(trails[i], faded(color_of(i), 0.45F), 1);
   for (std::size_t i = 0; i < trails.size(); ++i) {
     picture.ring(trails[i].back(), played.scene.npcs[i].body.radius, color_of(i), 1);
   }
@@ -95,7 +97,8 @@ void play_crowds(const LevelFile& file, std::uint64_t seed, const std::string& p
     all.push_back({jittered[i], true});
   }
   all.push_back({chase_scene(surveyed.scene.shared_level(), surveyed.floor, seed), true});
-  tbb::parallel_for(std::size_t{0}, all.size(), [&](std::size_t i) { all[i].run.emplace(play_crowd(all[i].scene)); });
+  tbb::parallel_for(std::size_t{0}, all.size(),
+                    [&](std::size_t i) { all[i].run.emplace(play_crowd(all[i].scene)); });
   if (!picture.empty()) draw(all, picture);
   json ? print_json(all, seed) : print_table(all);
 }

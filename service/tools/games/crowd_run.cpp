@@ -36,28 +36,35 @@ TickInput first_tick(const CrowdScene& scene) {
   for (EntityId id = 0; id < scene.npcs.size(); ++id) {
     const CrowdScene::Npc& npc = scene.npcs[id];
     const Vec3 facing = direction_or(horizontal(npc.goal - npc.start), {1, 0, 0});
-    if (id == 0 || npc.body != scene.npcs[id - 1].body) input.profiles.push_back({0, {std::to_string(id), npc.body}});
+    if (id == 0 || npc.body != scene.npcs[id - 1].body)
+      input.profiles.push_back({0, {std::to_string(id), npc.body}});
     input.spawns.push_back({0, {id, input.profiles.back().value.name, 1, npc.start, facing}});
     Order& order = input.orders.emplace_back().value;
     order.npc = id;
     order.kind = MoveTo{npc.goal};
     if (scene.is_a_chase) order.kind = Chase{player};
   }
-if(getenv("G")){input.spawns.erase(input.spawns.begin());for(auto&o:input.orders)o.value.kind=MoveTo{scene.npcs[0].goal};} //DBG
   return input;
 }
 
 }  // namespace
 
 CrowdJudge::CrowdJudge(const CrowdScene& scene, double hz)
-    : scene_(scene), hz_(hz), oracle_(scene.level->data()), last_move_(scene.npcs.size()), is_through_(scene.npcs.size()), is_waiting_(scene.npcs.size()) {
+    : scene_(scene),
+      hz_(hz),
+      oracle_(scene.level->data()),
+      last_move_(scene.npcs.size()),
+      is_through_(scene.npcs.size()),
+      is_waiting_(scene.npcs.size()) {
   for (const CrowdScene::Npc& npc : scene.npcs) {
     last_feet_.push_back(npc.start);
     trails.push_back({npc.start});
   }
 }
 
-double CrowdJudge::reversals() const { return reversals_ * hz_ / std::max<std::size_t>(ticks_ * trails.size(), 1); }
+double CrowdJudge::reversals() const {
+  return reversals_ * hz_ / std::max<std::size_t>(ticks_ * trails.size(), 1);
+}
 
 void CrowdJudge::measure_gaps(std::span<const Vec3> feet) {
   for (std::size_t i = 0; i < feet.size(); ++i) {
@@ -65,8 +72,8 @@ void CrowdJudge::measure_gaps(std::span<const Vec3> feet) {
       const Body& a = scene_.npcs[i].body;
       const Body& b = scene_.npcs[j].body;
       if (std::abs(feet[i].x - feet[j].x) > 2 * (a.radius + b.radius)) continue;
-if(getenv("V")&&gap_between(a, feet[i], b, feet[j])/(a.radius+b.radius)<-.17)printf("t%zu %zu %zu gap %.2f at %.2f %.2f %.2f, %.2f %.2f %.2f\n",ticks_,i,j,gap_between(a, feet[i], b, feet[j]),feet[i].x,feet[i].y,feet[i].z,feet[j].x,feet[j].y,feet[j].z); //DBG
-      least_gap = std::min(least_gap, 1 + gap_between(a, feet[i], b, feet[j]) / (a.radius + b.radius));
+      least_gap =
+          std::min(least_gap, 1 + gap_between(a, feet[i], b, feet[j]) / (a.radius + b.radius));
     }
   }
 }
@@ -79,7 +86,8 @@ std::size_t CrowdJudge::count_queued(std::span<const Vec3> feet) const {
   });
   for (auto next = order.begin(); next != end; ++next) {
     end = std::partition(end, order.end(), [&](std::size_t i) {
-      return is_waiting_[i] && gap_between(scene_.npcs[i].body, feet[i], scene_.npcs[*next].body, feet[*next]) <= kQueueGap;
+      return is_waiting_[i] && gap_between(scene_.npcs[i].body, feet[i], scene_.npcs[*next].body,
+                                           feet[*next]) <= kQueueGap;
     });
   }
   return end - order.begin();
@@ -90,17 +98,17 @@ void CrowdJudge::see(std::span<const Vec3> feet) {
     const auto& [start, goal, body] = scene_.npcs[i];
     const Vec3 from = std::exchange(last_feet_[i], feet[i]);
     is_waiting_[i] = ticks_ > hz_ && glm::distance(from, feet[i]) * hz_ < body.speed / 4;
-if(getenv("L"))printf("@ %zu %zu %.3f %.3f %.2f %.2f %.2f\n",ticks_,i,feet[i].x,feet[i].z,(feet[i].x-from.x)*hz_,(feet[i].z-from.z)*hz_,body.radius); //DBG
     if (from == feet[i]) continue;
-if(getenv("V"))if(auto f=oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height))printf("%s t%zu id %zu %.3f %.3f %.3f -> %.3f %.3f %.3f\n",f->c_str(),ticks_,i,from.x,from.y,from.z,feet[i].x,feet[i].y,feet[i].z); //DBG
-    violations += oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height) ? 1 : 0;
+    violations +=
+        oracle_.fault_in_step(capsule_of(body), {from, feet[i]}, body.drop_height) ? 1 : 0;
     if (glm::distance(trails[i].back(), feet[i]) >= kCrumb) trails[i].push_back(feet[i]);
     const Vec3 move = horizontal(feet[i] - from);
     if (glm::length(move) * hz_ >= kLeastMove * body.speed) {
       reversals_ += glm::dot(move, std::exchange(last_move_[i], move)) < 0 ? 1 : 0;
     }
-    const bool is_there = scene_.finish_line ? (goal.x > start.x ? feet[i].x : -feet[i].x) > *scene_.finish_line
-                                             : glm::distance(feet[i], goal) <= kAtItsGoal;
+    const bool is_there = scene_.finish_line
+                              ? (goal.x > start.x ? feet[i].x : -feet[i].x) > *scene_.finish_line
+                              : glm::distance(feet[i], goal) <= kAtItsGoal;
     if (is_there) is_through_[i] = true;
   }
   measure_gaps(feet);
@@ -127,16 +135,17 @@ CrowdRun play_crowd(const CrowdScene& scene, const CrowdGame& game) {
     const auto start = std::chrono::steady_clock::now();
     const Moves& moves = world.tick(input).moves;
     if (input.time >= 1) {
-      run.tick_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      run.tick_seconds +=
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       ++run.ticks;
     }
-if(getenv("D")&&tick>=scene.seconds*game.hz-atoi(getenv("D")))for(size_t r=0;r<moves.size();++r){auto m=moves[r];auto&n=scene.npcs[m.id];if(getenv("I")?(int)m.id==atoi(getenv("I")):glm::distance(m.position,n.goal)>1.05)printf("t%d id %zu r %.2f at %.3f %.2f %.3f v %.2f %.2f f %.2f %.2f state %d route %d goal %.2f %.2f\n",tick,m.id,n.body.radius,m.position.x,m.position.y,m.position.z,m.velocity.x,m.velocity.z,m.facing.x,m.facing.z,(int)m.state,(int)m.route,n.goal.x,n.goal.z);} //DBG
     input = {};
     velocities.push_back(moves.velocities);
     for (std::size_t row = 0; row < moves.size(); ++row) {
       const EntityId id = moves.ids[row];
       const Vec3 offset = velocities.front()[row] / static_cast<float>(game.hz);
-      feet[id] = game.lag ? move_itself(tracer, scene.npcs[id].body, feet[id], offset) : moves.positions[row];
+      feet[id] = game.lag ? move_itself(tracer, scene.npcs[id].body, feet[id], offset)
+                          : moves.positions[row];
       input.poses.add(id, feet[id], moves.facings[row]);
     }
     velocities.pop_front();

@@ -12,7 +12,8 @@ constexpr float kWallHeight = 3;
 
 std::shared_ptr<const Level> yard(Vec2 half, std::initializer_list<Box> walls) {
   Mesh mesh{"yard"};
-  add_quad(mesh, {-half.x, 0, -half.y}, {-half.x, 0, half.y}, {half.x, 0, half.y}, {half.x, 0, -half.y});
+  add_quad(mesh, {-half.x, 0, -half.y}, {-half.x, 0, half.y}, {half.x, 0, half.y},
+           {half.x, 0, -half.y});
   for (const Box& wall : walls) add_block(mesh, wall);
   LevelData level;
   level.meshes.push_back(std::move(mesh));
@@ -28,7 +29,8 @@ std::shared_ptr<const Level> wall_with_a_door(Vec2 half, float width) {
 void add_ranks(CrowdScene& scene, int ranks, int files, float front, float metres) {
   for (int rank = 0; rank < ranks; ++rank) {
     for (int file = 0; file < files; ++file) {
-      const Vec3 start(front - std::copysign(kRanks * rank, metres), 0, kRanks * (file - (files - 1) / 2.0F));
+      const Vec3 start(front - std::copysign(kRanks * rank, metres), 0,
+                       kRanks * (file - (files - 1) / 2.0F));
       scene.npcs.push_back({start, start + Vec3(metres, 0, 0)});
     }
   }
@@ -37,15 +39,21 @@ void add_ranks(CrowdScene& scene, int ranks, int files, float front, float metre
 }  // namespace
 
 std::vector<CrowdScene> crowd_scenes(std::optional<std::uint64_t> jitter) {
-  CrowdScene pair{"pair", "Two at a 1.4 m door", wall_with_a_door({10, 6}, 1.4F),
-                  {{{-3, 0, -2}, {7, 0, -2}}, {{-3, 0, 2}, {7, 0, 2}}}, 1};
+  CrowdScene pair{"pair",
+                  "Two at a 1.4 m door",
+                  wall_with_a_door({10, 6}, 1.4F),
+                  {{{-3, 0, -2}, {7, 0, -2}}, {{-3, 0, 2}, {7, 0, 2}}},
+                  1};
 
   CrowdScene door{"door", "200 through a 2 m door", wall_with_a_door({32, 16}, 2), {}, 1};
   add_ranks(door, 10, 20, -4, 30);
 
-  CrowdScene corridor{"corridor", "100 against 100 in a 6 m corridor",
-                      yard({64, 4}, {{{-64, 0, -4}, {64, kWallHeight, -3}}, {{-64, 0, 3}, {64, kWallHeight, 4}}}),
-                      {}, 29};
+  CrowdScene corridor{
+      "corridor",
+      "100 against 100 in a 6 m corridor",
+      yard({64, 4}, {{{-64, 0, -4}, {64, kWallHeight, -3}}, {{-64, 0, 3}, {64, kWallHeight, 4}}}),
+      {},
+      29};
   add_ranks(corridor, 25, 4, -3, 65);
   add_ranks(corridor, 25, 4, 3, -65);
 
@@ -75,7 +83,11 @@ CrowdScene chase_scene(std::shared_ptr<const Level> level, const Floor& floor, s
   Tracer tracer(world.scene());
   Dice dice(seed);
   for (int attempt = 0; attempt < kPlayersTried; ++attempt) {
-    CrowdScene scene{.name = "chase", .title = "100 at a player", .level = level, .is_a_chase = true, .seconds = 60};
+    CrowdScene scene{.name = "chase",
+                     .title = "100 at a player",
+                     .level = level,
+                     .is_a_chase = true,
+                     .seconds = 60};
     const std::optional<Vec3> player = floor.spot(tracer, dice);
     for (int i = 0; player && i < kSpotsTried; ++i) {
       const Vec3 start = floor.spot(tracer, dice).value_or(*player);

@@ -32,7 +32,9 @@ CrowdScene rooms(unsigned seed) {
       if (z > 0) add_wall(level, dice, Vec2(x, z) * size, {1, 0}, size);
     }
   }
-  CrowdScene scene{.name = "rooms " + std::to_string(seed), .level = std::make_shared<Level>(level), .seconds = 90};
+  CrowdScene scene{.name = "rooms " + std::to_string(seed),
+                   .level = std::make_shared<Level>(level),
+                   .seconds = 90};
   const Simulation world({scene.level});
   Tracer tracer(world.scene());
   const bool mixed = !dice.one_in(3);
@@ -45,11 +47,14 @@ CrowdScene rooms(unsigned seed) {
     const CrowdScene::Npc npc{dice.in(floor), dice.in(floor), body};
     const auto is_in_its_way = [&](const CrowdScene::Npc& other) {
       const float least = body.radius + other.body.radius + 0.1F;
-      return glm::distance(npc.start, other.start) < least || glm::distance(npc.goal, other.goal) < least + 0.5F;
+      return glm::distance(npc.start, other.start) < least ||
+             glm::distance(npc.goal, other.goal) < least + 0.5F;
     };
     if (glm::distance(npc.start, npc.goal) > 2 && std::ranges::none_of(scene.npcs, is_in_its_way) &&
-        can_stand(tracer, walker_of(body), npc.start) && can_stand(tracer, walker_of(body), npc.goal) &&
-        query::find_path({world, body}, {&npc.start, 1}, {&npc.goal, 1})[0].status == RouteStatus::kWhole) {
+        can_stand(tracer, walker_of(body), npc.start) &&
+        can_stand(tracer, walker_of(body), npc.goal) &&
+        query::find_path({world, body}, {&npc.start, 1}, {&npc.goal, 1})[0].status ==
+            RouteStatus::kWhole) {
       scene.npcs.push_back(npc);
     }
   }
@@ -57,11 +62,13 @@ CrowdScene rooms(unsigned seed) {
 }
 
 CrowdScene two_way_door(float width, int each_way) {
-  const LevelData level = LevelBuilder().ground(20).wall({0, -20}, {0, -width / 2}).wall({0, width / 2}, {0, 20});
+  const LevelData level =
+      LevelBuilder().ground(20).wall({0, -20}, {0, -width / 2}).wall({0, width / 2}, {0, 20});
   CrowdScene scene{.name = "two-way", .level = std::make_shared<Level>(level), .finish_line = 1};
   for (int i = 0; i < 2 * each_way; ++i) {
     const int rank = i / 10;
-    const Vec3 start((i % 2 == 0 ? 1 : -1) * (3 + 1.25F * rank), 0, 1.25F * (i / 2 % 5 - 2));  // NOLINT(bugprone-integer-division)
+    const Vec3 start((i % 2 == 0 ? 1 : -1) * (3 + 1.25F * rank), 0,
+                     1.25F * (i / 2 % 5 - 2));  // NOLINT(bugprone-integer-division)
     scene.npcs.push_back({start, start - Vec3(std::copysign(20, start.x), 0, 0)});
   }
   return scene;

@@ -86,6 +86,32 @@ TEST(Parts, ARampThatIsMovedIntoPlaceLeadsOntoARoof) {
   EXPECT_NEAR(game.position(1).y, 2.5F, 0.01F);
 }
 
+TEST(Parts, TheTopOfATallLiftIsGround) {
+  const Game game(LevelBuilder()
+                      .floor({-8, -3}, {-1, 3})
+                      .floor({1, -3}, {8, 3})
+                      .part("lift")
+                      .box({-1, -6, -3}, {1, 0, 3}));
+  EXPECT_EQ(path_in(game, {-6, 0, 0}, {6, 0, 0}).status, kWhole);
+}
+
+TEST(Parts, ADoorThatNeverRestsIsGoneRoundOrWaitedAt) {
+  for (const bool has_another : {true, false}) {
+    LevelBuilder level =
+        LevelBuilder().ground(15).wall({0, -15}, {0, -0.7F}).wall({0, 0.7F}, {0, 8});
+    level.wall({0, has_another ? 10 : 8}, {0, 15});
+    Game game(level.part("door", false).box({-0.1F, 0, -1}, {0.1F, 3, 1}), {kWalker});
+    game.spawn(1, "npc", 1, {-6, 0, 0});
+    game.order(1, MoveTo{{6, 0, 0}});
+    for (int tick = 0; tick < 35 * 25; ++tick) {
+      game.add(&TickInput::parts,
+               {"rattling", "door", placed(0, {tick % 2 == 0 ? 0.02F : 0, 0, 0})});
+      game.tick();
+    }
+    EXPECT_EQ(game.move(1).state, has_another ? kArrived : kBlocked);
+  }
+}
+
 TEST(Parts, TogglingADoorBakesNothing) {
   for (const bool starts_shut : {false, true}) {
     Game game(house(starts_shut), {{.name = "npc", .navmesh = true}});

@@ -76,6 +76,26 @@ TEST(Paths, DropsAreOneWayAndCliffsAreNone) {
   EXPECT_EQ(status(1.1F, true), kPartial);
 }
 
+TEST(Paths, ToAGoalFarOffTheLevelEndAtItsEdge) {
+  const Game game(screen());
+  const query::FoundPath path = path_in(game, {-10, 0, 0}, {50'000, 0, 0});
+  ASSERT_EQ(path.status, RouteStatus::kPartial);
+  EXPECT_GT(path.points.back().x, 14.5F);
+}
+
+TEST(Paths, DoNotStartOnTheRoofOfANookThatIsALittleTooLow) {
+  const Game game(LevelBuilder().ground(15).box({-3, 1.6F, -3}, {3, 1.7F, 3}));
+  EXPECT_NE(path_in(game, Vec3(0), {2, 1.7F, 0}).status, RouteStatus::kWhole);
+}
+
+TEST(FindPath, OneThatIsSpawnedInsideASlabIsPutOnIt) {
+  Game game(LevelBuilder().ground(15).box({-6, 0, -6}, {6, 1, 6}));
+  game.spawn(1, "", 1, Vec3(0));
+  game.order(1, MoveTo{{4, 1, 0}});
+  EXPECT_LT(game.run_until(1, MoveState::kArrived, 5), 2);
+  EXPECT_EQ(game.position(1).y, 1);
+}
+
 TEST(Paths, SayWhyThereIsNone) {
   EXPECT_EQ(path_in(Game(screen()), {40, 0, 0}, Vec3(1)).status, kOffNavmesh);
   EXPECT_EQ(path_in(Game(LevelBuilder().wall({0, 0}, {5, 0})), Vec3(0), Vec3(1)).status,

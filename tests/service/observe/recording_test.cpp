@@ -10,6 +10,7 @@
 #include "service/host/calls.h"
 #include "service/host/registry.h"
 #include "service/observe/recording/format.h"
+#include "service/observe/recording/migration.h"
 #include "service/observe/recording/recorder.h"
 #include "service/observe/recording/replay.h"
 #include "tests/service/host/messages.h"
@@ -240,8 +241,8 @@ TEST_F(Recording, DamageAtAnyByteIsAnError) {
     ASSERT_THROW(records_of(damaged), Unreadable) << at;
   }
   std::string later = bytes;
-  later[8] = 2;
-  EXPECT_THAT([&] { replay_bytes(later); }, ThrowsMessage<Unreadable>(HasSubstr("version 2")));
+  later[8] = 3;
+  EXPECT_THAT([&] { replay_bytes(later); }, ThrowsMessage<Unreadable>(HasSubstr("is version 3")));
   std::vector<Record> records = records_of(bytes);
   records.insert(records.begin() + 4, {static_cast<Kind>(99), "of a later release"});
   EXPECT_EQ(replay_bytes(file_of(records)).ticks, 2);
@@ -258,6 +259,33 @@ TEST(RecordingOfVersion1, OpensWhole) {
   EXPECT_EQ(played.ticks, 12);
   EXPECT_EQ(played.end, "deleted");
   EXPECT_FALSE(played.refusal) << played.refusal->what.right;  // So every tick was played.
+}
+
+TEST(RecordingOfVersion1, AsksForWhatItDid) {
+  v1::CreateWorldRequest world = Text(R"(
+    profiles { name: "a" } profiles { name: "b" flee { planner: PLANNER_ESCAPE } })");
+  const v1::TickRequest recorded = Text(R"(
+    profiles { name: "c" }
+    orders { move_to {} } orders { chase {} } orders { chase { find_path: true } }
+    orders { flee {} } orders { flee { settings {} } })");
+  v1::TickRequest tick = recorded;
+  recording::migrate(tick, 2);
+  EXPECT_EQ(tick.DebugString(), recorded.DebugString());
+
+  recording::migrate(world, 1);
+  recording::migrate(tick, 1);
+  const v1::CreateWorldRequest meant_world = Text(R"(
+    profiles { name: "a" flee { planner: PLANNER_SAMPLE } }
+    profiles { name: "b" flee { planner: PLANNER_ESCAPE } })");
+  const v1::TickRequest meant_tick = Text(R"(
+    profiles { name: "c" flee { planner: PLANNER_SAMPLE } }
+    orders { move_to { find_path: false } } orders { chase { find_path: false } }
+    orders { chase { find_path: true } }
+    orders { flee {} } orders { flee { settings { planner: PLANNER_SAMPLE } } })");
+  EXPECT_EQ(world.DebugString(), meant_world.DebugString());
+  EXPECT_EQ(tick.DebugString(), meant_tick.DebugString());
+  EXPECT_EQ(recording::built_in_profile(1).flee.planner, Planner::kSample);
+  EXPECT_EQ(recording::built_in_profile(2), Profile());
 }
 
 TEST_F(Recording, AnyNameGetsANewFileInTheFolder) {

@@ -22,7 +22,7 @@ import {
 /** @import {Stage} from "./stage.js" */
 /** @import {Cone, Npc, Point, Trace} from "./types.js" */
 
-/** @typedef {Record<"sight" | "steering" | "route" | "candidates" | "planTraces", boolean>} Layers */
+/** @typedef {Record<"sight" | "steering" | "crowd" | "route" | "candidates" | "planTraces", boolean>} Layers */
 
 export class Overlay {
   #stage;
@@ -60,6 +60,7 @@ export class Overlay {
     if (layers.sight) this.#senses(npc);
     if (layers.planTraces) for (const trace of npc.plan?.traces ?? []) this.#trace(trace, 1, 0.45);
     if (layers.steering) this.#steering(npc);
+    if (layers.crowd) this.#company(npc);
     if (layers.route) this.#route(npc);
     if (layers.candidates) this.#candidates(npc);
     this.#under.ring(npc.position, 1.9 * npc.radius, INK, 4);
@@ -109,6 +110,15 @@ export class Overlay {
     this.#over.dot(sphere.target, WHITE, 10);
     this.#over.line(sphere.centre, sphere.target, STEERING, 3);
     this.#over.dot(sphere.target, STEERING, 7);
+  }
+
+  /** @param {Npc} npc */
+  #company({ position, company }) {
+    for (const other of company?.neighbours ?? []) {
+      const color = other.holdsItUp ? BLOCKED : other.fixed ? INK : STEERING;
+      this.#under.ring(other.position, 1.15 * other.radius, color, other.holdsItUp ? 3 : 1.5);
+      if (other.holdsItUp) this.#over.line(position, other.position, BLOCKED, 3);
+    }
   }
 
   /** @param {Npc} npc */

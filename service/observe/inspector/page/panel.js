@@ -16,7 +16,9 @@ export function showPanel(id, npc, units) {
   find("npc", HTMLElement).hidden = id === null;
   if (id === null) return;
   write(find("npc-title", HTMLElement), `Entity ${id}`);
-  const details = npc ? [senses(npc, units), plan(npc), blackboard(npc, units)] : [];
+  const details = npc
+    ? [...company(npc), senses(npc, units), plan(npc), blackboard(npc, units)]
+    : [];
   fill(find("npc-details", HTMLElement), ...details);
   fill(
     find("npc-facts", HTMLElement),
@@ -60,6 +62,19 @@ function basics(npc, units) {
     );
   }
   return list(facts);
+}
+
+/** @param {Npc} npc */
+function company({ company }) {
+  if (!company) return [];
+  const { neighbours, mass, stuckSeconds, makesWayFor } = company;
+  const ahead = neighbours.find((other) => other.holdsItUp);
+  /** @type {Fact[]} */
+  const facts = [["Mass", String(Number(mass.toPrecision(3)))]];
+  if (ahead) facts.push(["Held up by", ahead.id]);
+  if (makesWayFor !== null) facts.push(["Makes way for", makesWayFor]);
+  if (stuckSeconds >= 1) facts.push(["No nearer for", `${stuckSeconds.toFixed(0)} s`]);
+  return [section("Crowd", `heeds ${neighbours.length}`, list(facts))];
 }
 
 /** @param {Npc} npc @param {Units} units */

@@ -47,6 +47,14 @@
 /** @typedef {{range: number, degrees: number, rim: Point[], reach: Point[]}} Cone */
 
 /**
+ * @typedef {object} Company
+ * @property {{id: string, position: Point, radius: number, fixed: boolean, holdsItUp: boolean}[]} neighbours
+ * @property {number} mass
+ * @property {number} stuckSeconds Since it last got nearer to its goal.
+ * @property {string | null} makesWayFor
+ */
+
+/**
  * @typedef {object} Npc
  * @property {string} id
  * @property {string} profile
@@ -62,6 +70,7 @@
  * @property {Cone[]} cones `rim` is at the range, and `reach` is where the level stops each look.
  * @property {number[]} surroundings Radii.
  * @property {{centre: Point, target: Point, found: boolean, rays: Trace[]} | null} sphere
+ * @property {Company | null} company Null if it gives way to nobody.
  * @property {Trace[]} senseTraces
  * @property {Trace[]} stepTraces
  * @property {{age: number, candidates: Candidate[], traces: Trace[]} | null} plan

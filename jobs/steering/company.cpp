@@ -1,0 +1,169 @@
+#include "jobs/steering/company.h"
+
+#include <algorithm>
+
+#include "jobs/steering/pilot.h"
+#include "jobs/world/world.h"
+
+namespace wary {
+namespace {
+
+using Role = Member::Role;
+
+// In seconds.
+constexpr float kBetweenLooks = 0.15F;
+constexpr float kForesight = 1.0F;
+constexpr float kPatience = 1;       // Without getting nearer, before it counts as stuck.
+constexpr float kLongestReturn = 3;  // To its place, before it counts as on its way again.
+
+constexpr std::size_t kLookedAt = 16;
+constexpr float kFarHeavier = 3;
+// Metres added to the way of one that only goes back to its place, so that it goes last.
+constexpr float kReturning = 100;
+
+std::vector<Bystander>& empty_list() {
+  thread_local std::vector<Bystander> bystanders;
+  bystanders.clear();
+  return bystanders;
+}
+
+bool steps_over(const Member& own, const Capsule& other) {
+  return !own.flies && other.height <= own.capsule.height / 4 &&
+         other.radius <= own.capsule.radius / 4;
+}
+
+// Whether it goes round the other rather than push it, for as long as that gets it anywhere.
+bool spares(const Member& own, const Member& other) {
+  return !own.is_stuck && other.role != Role::kTravelling &&
+         (other.role == Role::kHiding || other.mass > kFarHeavier * own.mass);
+}
+
+}  // namespace
+
+Member Company::member(const Manners& manners, const Body& body, EntityId id, Vec3 feet,
+                       Vec3 velocity, bool is_fixed) {
+  const bool travels = manners.is_travelling && manners.rest == Rest::kNone;
+  const Role role = is_fixed            ? Role::kFixed
+                    : manners.is_hiding ? Role::kHiding
+                    : travels           ? Role::kTravelling
+                                        : Role::kResting;
+  const float mass = mass_of(body);
+  const float left = manners.left + (manners.has_arrived ? kReturning : 0);
+  const float own_rank = travels ? left / mass : kInfinity;
+  const bool is_lent = manners.lent_for > 0 && manners.lent_rank < own_rank;
+  return {.feet = feet,
+          .velocity = velocity,
+          .way = travels ? manners.way : Vec3(0),
+          .goal = manners.goal,
+          .capsule = capsule_of(body),
+          .speed = body.speed,
+          .mass = mass,
+          .rank = is_lent ? manners.lent_rank : own_rank,
+          .rank_lasts = is_lent ? manners.lent_for : Manners::kAfterEffect,
+          .keeps_right = manners.keeps_right,
+          .id = id,
+          .patron = is_lent ? manners.lent_by : id,
+          .role = role,
+          .rest = is_fixed ? Rest::kNone : manners.rest,
+          .is_stuck = manners.stuck_for > kPatience,
+          .flies = body.flies};
+}
+
+Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Slot slot,
+                 Manners& manners, float seconds)
+    : crowd_(crowd),
+      own_(crowd[place]),
+      manners_(manners),
+      seconds_(seconds),
+      last_feet_(own_.feet),
+      bystanders_(empty_list()) {
+  if (manners.until_look < seconds / 2 || seconds == 0) look_round(world, slot);
+  manners.until_look -= seconds;
+  manners.held_up_by = kNoSlot;
+  for (const Slot other : manners.neighbours()) meet(world, other);
+}
+
+float Company::sight() const { return std::max(kForesight * own_.speed, 3 * own_.capsule.radius); }
+
+void Company::look_round(const World& world, Slot slot) {
+  thread_local std::vector<Nearby> near;
+  const auto [radius, height] = own_.capsule;
+  const float reach = std::max(radius, height / 2) + sight() + own_.speed * seconds_;
+  world.index.touching({own_.feet + kUp * (height / 2), reach}, kLookedAt, slot, near);
+  if (near.size() > kMostNeighbours) {
+    // A giant may be nearer than its centre is.
+    for (Nearby& each : near) {
+      each.distance_squared = std::sqrt(each.distance_squared) - each.figure->body->radius;
+    }
+    std::sort(near.begin(), near.end());
+  }
+  manners_.near_count = std::min(near.size(), kMostNeighbours);
+  for (std::size_t i = 0; i < manners_.near_count; ++i) manners_.near[i] = near[i].figure->slot;
+  // Those who start together take their looks on different ticks from then on.
+  const bool is_first = manners_.left == kInfinity;
+  manners_.until_look = kBetweenLooks * (is_first ? static_cast<float>(slot % 5 + 1) / 5 : 1);
+  takes_a_look_ = true;
+}
+
+void Company::meet(const World& world, Slot other) {
+  const Member* member = crowd_.find(other);
+  Bystander body;
+  if (member != nullptr) {
+    body = {member->feet, member->velocity, member->capsule};
+  } else if (world.entities.is_alive(other) && !world.entities.body[other]->intangible) {
+    const Figure& figure = world.index.figure(other);
+    body = {figure.feet, figure.velocity, capsule_of(*figure.body)};
+  } else {
+    return;
+  }
+  const bool is_fixed = member == nullptr || member->role == Role::kFixed;
+  if (is_fixed && steps_over(own_, body.capsule)) return;
+  const bool is_firm = is_fixed || spares(own_, *member);
+  if (is_firm) bystanders_.push_back(body);
+
+  const auto offset = offset_between(own_, own_.feet, body.capsule, body.feet);
+  if (!offset) return;
+  const float reach = own_.capsule.radius + body.capsule.radius;
+  const float closing = (own_.speed + (is_fixed ? 0 : member->speed)) * seconds_;
+  if (length_squared(*offset) < square(reach + closing)) in_reach_[in_reach_count_++] = other;
+  if (!is_firm) neighbours_[neighbour_count_++] = {member, other, *offset, reach};
+}
+
+bool Company::is_crowded() const {
+  return std::ranges::any_of(neighbours(), [&](const Neighbour& each) {
+    return length_squared(each.offset) < square(each.reach + own_.capsule.radius);
+  });
+}
+
+void Company::finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding) {
+  Manners& own = manners_;
+  own.is_hiding = is_hiding;
+  own.is_travelling = leg != nullptr && rest == Rest::kNone && own.way != Vec3(0);
+  for (float* timer : {&own.jostled_for, &own.scrapes_for, &own.held_for, &own.lent_for}) {
+    *timer -= seconds_;
+  }
+  if (leg == nullptr || leg->replannable()) {
+    rest = own.rest = Rest::kNone;
+    own.has_arrived = false;
+  }
+  if (leg != nullptr && own.rest == Rest::kNone) own.goal = leg->goal;
+  own.astray_for += seconds_;
+  if (rest != Rest::kNone) {
+    if (own.rest == Rest::kNone) own.rest_distance = glm::distance(feet, leg->goal);
+    own.rest = rest;
+    own.has_arrived = own.has_arrived || (rest == Rest::kArrived && !leg->to_a_body);
+    own.astray_for = 0;
+  } else if (own.astray_for > kLongestReturn) {
+    own.rest = Rest::kNone;
+  }
+  const float radius = own_.capsule.radius;
+  const bool has_set_out_anew = own.left > own.least_left + 8 * radius;
+  const bool is_content = !own.is_travelling && rest != Rest::kWaiting;
+  if (is_content || has_set_out_anew || own.left < own.least_left - radius / 2) {
+    own.least_left = own.left;
+    own.stuck_for = own.sidles_for = 0;
+  }
+  own.stuck_for += seconds_;
+}
+
+}  // namespace wary

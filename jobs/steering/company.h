@@ -1,0 +1,104 @@
+// One mover among those near it, for one tick. It has three rules, and jobs/tick/separate.cpp
+// pushes apart whoever overlaps in spite of them:
+//
+//   dodge      from afar, it keeps right of those who come the other way, and passes the slow
+//   make room  close to, it follows those who go before it and slips round others
+//   gather     at a spot that others rest at, it goes round them to a free place and rests there
+#pragma once
+
+#include "jobs/steering/bystanders.h"
+#include "jobs/steering/manners.h"
+
+namespace wary {
+
+struct Leg;
+class Tracer;
+
+class Company {
+ public:
+  // How it stands in the crowd, with `feet` and `velocity` as they are at the start of the tick.
+  static Member member(const Manners& manners, const Body& body, EntityId id, Vec3 feet,
+                       Vec3 velocity, bool is_fixed);
+
+  // The crowd has it at `place`. Only one may be in use on a thread.
+  Company(const World& world, const Crowd& crowd, std::uint32_t place, Slot slot, Manners& manners,
+          float seconds);
+
+  // Those whom it cannot push, and so must go round.
+  std::span<const Bystander> bystanders() const { return bystanders_; }
+  // Those whom it may overlap by the end of the tick.
+  std::span<const Slot> in_reach() const { return {in_reach_.data(), in_reach_count_}; }
+
+  bool is_crowded() const;
+  // It has been pushed or has dodged of late, and so may be off its line.
+  bool is_jostled() const { return manners_.jostled_for > 0; }
+  // A few times a second, when it is worth checking its route.
+  bool takes_a_look() const { return takes_a_look_; }
+
+  // After the tick's last moment. `leg` is null if it has nowhere to go.
+  void finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding);
+
+  // ---- giving_way.cpp: in this order, for each moment in which it steers
+  // Returns the way to turn. It has `left` of the leg to go.
+  Vec3 dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float seconds);
+  // The velocity nearest to `wanted` that runs into nobody. It can change its own by `gain`.
+  Vec3 make_room(Vec3 wanted, float gain, bool may_sidestep);
+  // How much of another velocity it may have, from 0 to 1.
+  float share_of(Vec3 velocity) const;
+  // A wall has taken most of its step.
+  void scrape();
+
+  // ---- gathering.cpp
+  // How it rests among those who share its goal, if it does; then it need not steer.
+  Rest rest_among_others(Tracer& tracer, const Leg& leg);
+
+ private:
+  struct Neighbour {
+    const Member* member;
+    Slot slot;
+    Vec3 offset;  // As of the last moment, if it keeps its velocity.
+    float reach;  // The distance at which they touch.
+  };
+
+  // The most speed that it may have toward a neighbour.
+  struct Limit {
+    const Neighbour* neighbour;
+    Vec3 toward;
+    float speed;
+    float given_up;  // Of the speed that it wanted.
+  };
+
+  struct Urges;
+
+  std::span<Neighbour> neighbours() { return {neighbours_.data(), neighbour_count_}; }
+  std::span<const Neighbour> neighbours() const { return {neighbours_.data(), neighbour_count_}; }
+  float sight() const;
+  void look_round(const World& world, Slot slot);
+  void meet(const World& world, Slot other);
+
+  bool is_cramped() const;
+  void heed(const Neighbour& neighbour, Vec3 wanted, Urges& urges);
+  std::span<Limit> find_limits();
+
+  const Neighbour* mate_ahead(const Leg& leg, float most_gap) const;
+  float rim(const Leg& leg) const;
+  Rest come_to_rest(Tracer& tracer, const Leg& leg);
+
+  const Crowd& crowd_;
+  const Member& own_;
+  Manners& manners_;
+  const float seconds_;
+  Vec3 last_feet_;
+  float last_seconds_ = 0;
+  bool queues_ = false;  // There is a corner ahead, and so perhaps a door.
+  bool takes_a_look_ = false;
+  std::array<Neighbour, kMostNeighbours> neighbours_;
+  std::size_t neighbour_count_ = 0;
+  std::array<Limit, kMostNeighbours> limits_;
+  std::size_t limit_count_ = 0;
+  std::array<Slot, kMostNeighbours> in_reach_;
+  std::size_t in_reach_count_ = 0;
+  std::vector<Bystander>& bystanders_;
+};
+
+}  // namespace wary

@@ -1,0 +1,296 @@
+// How a few NPCs treat one another, on orders with no settings.
+#include <gtest/gtest.h>
+
+#include "jobs/orders/navigation.h"
+#include "tests/jobs/scenes.h"
+#include "tests/jobs/trails.h"
+
+namespace wary::test {
+namespace {
+
+using enum MoveState;
+
+constexpr EntityId kPlayer = 1000;
+
+LevelBuilder corridor(float width) {
+  return LevelBuilder()
+      .ground(20)
+      .wall({-20, -width / 2}, {20, -width / 2})
+      .wall({-20, width / 2}, {20, width / 2});
+}
+
+// Ids from 0, in files of five along z.
+template <class Kind>
+void send_ranks(Game& game, EntityId count, Vec3 front, const Kind& order) {
+  for (EntityId id = 0; id < count; ++id) {
+    const EntityId rank = id / 5;
+    game.spawn(id, "", 1, front + Vec3(-1.25F * rank, 0, 1.25F * (id % 5) - 2.5F));
+    game.order(id, order);
+  }
+}
+
+float least_gap(const Game& game, EntityId count) {
+  float least = kInfinity;
+  for (EntityId a = 0; a < count; ++a) {
+    for (EntityId b = 0; b < a; ++b) {
+      least = std::min(least, glm::distance(game.position(a), game.position(b)));
+    }
+  }
+  return least;
+}
+
+// The widest angle round `centre` in which nobody stands.
+float widest_opening(const Game& game, EntityId count, Vec3 centre) {
+  std::vector<float> angles;
+  for (EntityId id = 0; id < count; ++id) {
+    const Vec3 offset = game.position(id) - centre;
+    angles.push_back(std::atan2(offset.z, offset.x) * 180 / kPi);
+  }
+  std::ranges::sort(angles);
+  float widest = angles.front() + 360 - angles.back();
+  for (std::size_t i = 1; i < count; ++i) widest = std::max(widest, angles[i] - angles[i - 1]);
+  return widest;
+}
+
+void expect_all_still(Game& game, EntityId count) {
+  for (EntityId id = 0; id < count; ++id) {
+    EXPECT_EQ(length_of(std::span(game.trail(id)).last(35)), 0) << id;
+  }
+}
+
+TEST(Gathering, AGroupRestsRoundItsSpotAndAllHaveArrived) {
+  Game game(LevelBuilder().ground(30));
+  const Vec3 spot(10, 0, 0);
+  send_ranks(game, 30, {-4, 0, 0}, MoveTo{spot});
+  game.run(10);
+  for (EntityId id = 0; id < 30; ++id) {
+    EXPECT_EQ(game.move(id).state, kArrived) << id;
+    EXPECT_LT(glm::distance(game.position(id), spot), 6.5F) << id;
+  }
+  expect_all_still(game, 30);
+  EXPECT_GT(least_gap(game, 30), 0.95F);
+  EXPECT_LT(widest_opening(game, 30, spot), 90);
+}
+
+TEST(Gathering, AQueueForASpotInADeadEndComesToRest) {
+  Game game(corridor(1.4F).wall({15, -1}, {15, 1}));
+  for (EntityId id = 0; id < 20; ++id) {
+    game.spawn(id, "", 1, {5 - 1.2F * id, 0, 0});
+    game.order(id, MoveTo{{14, 0, 0}});
+  }
+  game.run(20);
+  for (EntityId id = 0; id < 20; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+  expect_all_still(game, 20);
+}
+
+TEST(Gathering, ChasersInFileSurroundTheirQuarryAndFollowItOn) {
+  Game game(LevelBuilder().ground(30));
+  game.spawn(kPlayer, "", 2, {10, 0, 0});
+  for (EntityId id = 0; id < 6; ++id) {
+    game.spawn(id, "", 1, {-1.5F * id, 0, 0});
+    game.order(id, Chase{kPlayer});
+  }
+  for (const Vec3 quarry : {Vec3(10, 0, 0), Vec3(0, 0, 20)}) {
+    game.pose(kPlayer, quarry);
+    game.run(12);
+    for (EntityId id = 0; id < 6; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+    EXPECT_LT(widest_opening(game, 6, quarry), 150);
+    expect_all_still(game, 6);
+  }
+  EXPECT_TRUE(game.trail(kPlayer).empty());
+}
+
+TEST(Gathering, OnlyAChaserWithinReachOfItsQuarryHasArrived) {
+  Game game(LevelBuilder().ground(30));
+  game.spawn(kPlayer, "", 2, {10, 0, 0});
+  send_ranks(game, 30, Vec3(0), Chase{kPlayer});
+  game.run(12);
+  for (EntityId id = 0; id < 30; ++id) {
+    const bool is_near = glm::distance(game.position(id), game.position(kPlayer)) < 1.52F;
+    EXPECT_EQ(game.move(id).state, is_near ? kArrived : kBlocked) << id;
+  }
+}
+
+TEST(Separation, BodiesOnOnePointComeApart) {
+  for (const Vec3 goal : {Vec3(0), Vec3(15, 0, 0)}) {
+    for (const EntityId count : {2, 10, 60}) {
+      Game game(LevelBuilder().ground(30));
+      for (EntityId id = 0; id < count; ++id) {
+        game.spawn(id, "", 1, Vec3(0));
+        game.order(id, MoveTo{goal});
+      }
+      game.run(count > 10 ? 8 : 3);
+      EXPECT_GT(least_gap(game, count), 0.9F) << count << " to " << goal.x;
+    }
+  }
+}
+
+TEST(Separation, NobodyIsPushedOffANarrowBridge) {
+  Game game(LevelBuilder()
+                .floor({-20, -8}, {-4, 8})
+                .floor({-4, -0.8F}, {4, 0.8F})
+                .floor({4, -8}, {20, 8})
+                .floor({-20, -20}, {20, 20}, -0.9F));
+  for (EntityId id = 0; id < 20; ++id) {
+    const float side = id % 2 == 0 ? 1 : -1;
+    const float z = 1.25F * static_cast<float>(id - id % 2) / 2 - 6;
+    game.spawn(id, "", 1, {7 * side, 0, z});
+    game.order(id, MoveTo{{-15 * side, 0, z}});
+  }
+  game.run(40);
+  for (EntityId id = 0; id < 20; ++id) {
+    EXPECT_EQ(game.move(id).state, kArrived) << id;
+    EXPECT_EQ(bounds_of(game.trail(id)).min.y, 0) << id;
+  }
+}
+
+TEST(Separation, FlyersKeepApartInThreeDimensions) {
+  constexpr EntityId kCount = 40;
+  Game game(LevelBuilder().ground(30), {{"bat", {.radius = 0.5F, .height = 1, .flies = true}}});
+  const Vec3 middle(0, 15, 0);
+  for (EntityId id = 0; id < kCount; ++id) {
+    const float rise = 1 - 2 * (static_cast<float>(id) + 0.5F) / kCount;
+    const Vec3 out = turned_left({std::sqrt(1 - square(rise)), 0, 0}, 2.4F * id) + kUp * rise;
+    game.spawn(id, "bat", 1, middle + 8.0F * out, -out);
+    game.order(id, MoveTo{middle - 8.0F * out});
+  }
+  for (int tick = 0; tick < 35 * 15; ++tick) {
+    game.tick();
+    ASSERT_GT(least_gap(game, kCount), 0.85F) << tick;
+  }
+  for (EntityId id = 0; id < kCount; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+}
+
+TEST(GivingWay, OneThatStandsStepsAsideAndComesBack) {
+  Game game(corridor(2.4F));
+  const Steering exactly{.arrive_distance = 0.1F};
+  game.spawn(1, "", 1, Vec3(0));
+  game.order(1, MoveTo{Vec3(0)}, exactly);
+  game.spawn(2, "", 1, {-6, 0, 0});
+  game.order(2, MoveTo{{10, 0, 0}});
+  EXPECT_LT(game.run_until(2, kArrived, 10), 6);
+  EXPECT_GT(glm::length(bounds_of(game.trail(1)).size()), 0.25F);
+  game.run(2);
+  EXPECT_EQ(game.move(1).state, kArrived);
+  EXPECT_LT(glm::length(game.position(1)), 0.11F);
+}
+
+TEST(GivingWay, TheLighterGoesRound) {
+  for (const float first_mass : {20.0F, 2000.0F}) {
+    Game game(LevelBuilder().ground(20),
+              {{"first", {.mass = first_mass}}, {"second", {.mass = 200}}});
+    game.spawn(1, "first", 1, {-8, 0, 0});
+    game.spawn(2, "second", 1, {8, 0, 0}, {-1, 0, 0});
+    game.order(1, MoveTo{{8, 0, 0}});
+    game.order(2, MoveTo{{-8, 0, 0}});
+    game.run(6);
+    const auto swerve = [&](EntityId id) { return bounds_of(game.trail(id)).size().z; };
+    const EntityId heavier = first_mass > 200 ? 1 : 2;
+    EXPECT_LT(swerve(heavier), swerve(3 - heavier) / 3);
+    EXPECT_EQ(game.move(1).state, kArrived);
+    EXPECT_EQ(game.move(2).state, kArrived);
+  }
+}
+
+TEST(GivingWay, ARatDoesNotHoldUpAGiant) {
+  for (const bool has_an_order : {false, true}) {
+    Game game(corridor(4.4F),
+              {{"giant", {.radius = 2, .height = 6}}, {"rat", {.radius = 0.15F, .height = 0.3F}}});
+    game.spawn(1, "giant", 1, {-10, 0, 0});
+    game.spawn(2, "rat", 1, Vec3(0));
+    if (has_an_order) game.order(2, MoveTo{Vec3(0)});
+    game.order(1, MoveTo{{10, 0, 0}});
+    EXPECT_LT(game.run_until(1, kArrived, 20), 7) << has_an_order;
+  }
+}
+
+TEST(GivingWay, APlayerInADoorIsNotPushedAndTheOtherDoorIsTaken) {
+  Game game(LevelBuilder()
+                .ground(15)
+                .wall({0, -15}, {0, -0.7F})
+                .wall({0, 0.7F}, {0, 8})
+                .wall({0, 10}, {0, 15}));
+  game.spawn(kPlayer, "", 2, Vec3(0));
+  for (EntityId id = 0; id < 5; ++id) {
+    game.spawn(id, "", 1, {-5, 0, 1.25F * id - 2.5F});
+    game.order(id, MoveTo{{6, 0, 1.5F * id - 3}});
+  }
+  game.run(25);
+  for (EntityId id = 0; id < 5; ++id) {
+    EXPECT_EQ(game.move(id).state, kArrived) << id;
+    for (const Move& move : game.trail(id)) ASSERT_GT(glm::length(move.position), 0.95F) << id;
+  }
+  EXPECT_TRUE(game.trail(kPlayer).empty());
+}
+
+TEST(GivingWay, WithNoOtherDoorItWaitsUntilThePlayerLeaves) {
+  Game game(LevelBuilder().ground(15).wall({0, -15}, {0, -0.7F}).wall({0, 0.7F}, {0, 15}));
+  game.spawn(kPlayer, "", 2, Vec3(0));
+  game.spawn(1, "", 1, {-5, 0, 0});
+  game.order(1, MoveTo{{6, 0, 0}});
+  game.run(12);
+  EXPECT_EQ(game.move(1).state, kBlocked);
+  EXPECT_LT(glm::length(game.position(1)), 4);
+  game.pose(kPlayer, {5, 0, 9});
+  EXPECT_LT(game.run_until(1, kArrived, 10), 4);
+}
+
+TEST(GivingWay, OneInCoverIsNotPushedIntoSightByThoseWhoPass) {
+  Game game(LevelBuilder().ground(12).box({0, 0, -1}, {0.5F, 3, 1}));
+  game.spawn(kPlayer, "", 2, {-11, 0, 0});
+  game.spawn(99, "", 1, {2, 0, 0});
+  game.order(99, Flee{.entities = {kPlayer}, .leash = Leash{{1.5F, 0, 0}, 2}});
+  ASSERT_LT(game.run_until(99, kHidden, 10), 10);
+  game.run(1);
+  const Vec3 cover = game.position(99);
+  for (EntityId id = 0; id < 6; ++id) {
+    game.spawn(id, "", 1, {cover.x, 0, -4 - 1.2F * id}, {0, 0, 1});
+    game.order(id, MoveTo{{cover.x, 0, 11 - 1.2F * id}});
+  }
+  game.run(8);
+  for (EntityId id = 0; id < 6; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+  EXPECT_LT(glm::length(bounds_of(std::span(game.trail(99)).last(35 * 8)).size()), 0.05F);
+}
+
+TEST(Acceleration, SpeedGrowsEvenlyAtAnyTickRate) {
+  for (const std::optional<float> acceleration : {std::optional<float>(), std::optional(2.0F)}) {
+    for (const double hz : {10, 35, 60}) {
+      Game game(LevelBuilder().ground(50),
+                {{.name = "npc", .body = {.acceleration = acceleration}, .navmesh = true}});
+      game.tick_seconds = 1 / hz;
+      game.spawn(1, "npc", 1, Vec3(0));
+      game.order(1, MoveTo{{40, 0, 0}});
+      game.run(3);
+      // It loses half of the time that it takes to reach 4 m/s.
+      const float to_full_speed = acceleration ? 4 / *acceleration : 0.2F;
+      EXPECT_NEAR(game.position(1).x, 4 * (3 - to_full_speed / 2), 0.1F) << hz;
+    }
+  }
+}
+
+TEST(Defaults, AWalkerLeavesAHutByARouteUnlessItIsToldNotTo) {
+  for (const bool find_path : {true, false}) {
+    Game game(house(false));
+    game.spawn(1, "", 1, Vec3(0));
+    game.order(1, find_path ? MoveTo{{10, 0, 0}} : MoveTo{{10, 0, 0}, false});
+    const double seconds = game.run_until(1, kArrived, 8);
+    EXPECT_EQ(seconds < 8, find_path);
+    EXPECT_EQ(game.move(1).route, find_path ? RouteStatus::kWhole : RouteStatus::kNone);
+  }
+}
+
+TEST(Defaults, FleeingIsByTheEscapePlannerAndNothingIsBakedUntilThen) {
+  Game game(house(false), {{"npc"}});
+  game.spawn(1, "npc", 1, {-8, 0, 0});
+  game.spawn(kPlayer, "", 2, {-12, 0, 0});
+  game.run(1);
+  const auto store = game.simulation.navigation().tiles().find(Walker());
+  EXPECT_EQ(store->bake_count(), 0);
+  game.order(1, Flee{{kPlayer}});
+  game.run(1);
+  EXPECT_EQ(game.move(1).route, RouteStatus::kWhole);
+  EXPECT_GT(store->bake_count(), 0);
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -30,7 +30,7 @@ Planned TravelOrder::plan(const Planning& planning) {
   const Npc& npc = planning.npc;
   const auto [effort, done, awaits_ground] = path_->search(
       planning.legs(), npc.feet + planning.ride, destination(npc)->goal, planning.terms.may_pause);
-  if (done && path_->has_route()) planning.pilot.change_goal();
+  if (done && path_->has_route()) planning.pilot.change_route();
   return {done ? kDone : awaits_ground ? kAwaitsGround : kPaused, effort};
 }
 

@@ -5,10 +5,12 @@
 namespace wary {
 namespace {
 
-constexpr float kPacking = 0.55F;  // The share of the ground that a gathering covers.
+constexpr float kPacking = 0.55F;    // The share of the ground that a gathering covers.
+constexpr float kRing = 0.7F * kPi;  // Bodies in a ring, for each of their radii in its own.
 
 // Seconds that it spends at the edge of one, getting no nearer, before it rests where it is.
 constexpr float kSidling = 1.5F;
+constexpr float kSurrounding = 2.5F;
 constexpr float kStanding = 0.7F;
 // The longer one has queued the sooner it gives up, or a long queue would take minutes to rest.
 constexpr float kTimesQueued = 4;
@@ -29,9 +31,12 @@ const Company::Neighbour* Company::mate_ahead(const Leg& leg, float most_gap) co
   return nullptr;
 }
 
-// How far from the goal those who rest there would reach, if they stood in a disc.
+// How far from the goal those who rest there would reach, if they stood in a disc. Round a quarry,
+// the first stand in a ring within reach of it.
 float Company::rim(const Leg& leg) const {
-  return std::sqrt(square(leg.arrive_distance) + crowd_.gathered_at(leg.goal) / kPacking);
+  const float in_the_ring = leg.to_a_body ? kRing * leg.arrive_distance * own_.capsule.radius : 0;
+  const float others = std::max(crowd_.gathered_at(leg.goal) - in_the_ring, 0.0F);
+  return std::sqrt(square(leg.arrive_distance) + others / kPacking);
 }
 
 Rest Company::come_to_rest(Tracer& tracer, const Leg& leg) {
@@ -39,8 +44,8 @@ Rest Company::come_to_rest(Tracer& tracer, const Leg& leg) {
   if (mate == nullptr) return Rest::kNone;
   manners_.sidles_for += seconds_;
   const bool is_moving = length_squared(own_.velocity) > square(own_.speed / 4);
-  const float patience =
-      is_moving ? kSidling : std::min(kStanding, kTimesQueued / manners_.stuck_for);
+  const float patience = is_moving ? (leg.to_a_body ? kSurrounding : kSidling)
+                                   : std::min(kStanding, kTimesQueued / manners_.stuck_for);
   if (manners_.sidles_for < patience && manners_.left + leg.arrive_distance > rim(leg)) {
     return Rest::kNone;
   }

@@ -127,7 +127,10 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   enclosure_ = path.enclosure;
   cut_short_ = path.cut_short;
   steps_ = 0;
-  least_left_ = kInfinity;
+  // To find the same route again is no headway.
+  if (std::abs(route_.length_left(feet, end_) - least_left_) > 8 * legs.body().radius) {
+    least_left_ = kInfinity;
+  }
   is_barred_ = hindered_ = at_its_end_ = is_long_ = false;
 
   const Navmesh& navmesh = ground_->navmesh();
@@ -203,10 +206,14 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   const bool near_end = route_.on_last_leg() && glm::distance(flat(feet), flat(end_)) < 2 * radius;
   if (near_end) leg.gives_up = Leg::GivesUp::kAtTheLevel;
   if (is_barred_) leg.gives_up = Leg::GivesUp::kAtAnything;
-  const Outcome outcome = pilot.step(moment, leg, feet);
+  const Vec3 ahead = direction_or(horizontal(leg.goal - feet), Vec3(0)) * (2 * radius);
+  const bool waits = is_barred_ && moment.legs.meets_body(feet, ahead);
+  if (waits) pilot.stand();
+  const Outcome outcome = waits ? Outcome::kBlocked : pilot.step(moment, leg, feet);
   if (!falls_short) watch_headway(moment, leg, feet, outcome);
-  if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome == Outcome::kNeedsNewGoal)
-    return Outcome::kBlocked;
+  if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome != Outcome::kArrived) {
+    return is_barred_ ? Outcome::kBlocked : Outcome::kMoving;
+  }
   if (leg.to_a_corner && has_arrived(moment.legs, feet, last)) return Outcome::kArrived;
 
   at_its_end_ = near_end && (outcome == Outcome::kNeedsNewGoal ||

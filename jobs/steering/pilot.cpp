@@ -66,9 +66,13 @@ void Pilot::face(Vec3 facing, float speed) {
   pitch_ = std::asin(std::clamp(facing.y, -1.0F, 1.0F));
 }
 
-void Pilot::change_goal() {
+void Pilot::change_route() {
   detour_steps_ = weave_length_ = next_look_ = 0;
   side_ = Flank::kNone;
+}
+
+void Pilot::change_goal() {
+  change_route();
   locked_aim_.reset();
 }
 

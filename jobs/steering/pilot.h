@@ -46,6 +46,8 @@ class Pilot {
   void stand() { speed_ = 0; }
   // Lets go of whatever it was doing about the last goal.
   void change_goal();
+  // The same for a new way to the same goal, which does not call off a charge.
+  void change_route();
 
   Outcome step(const Moment& moment, const Leg& leg, Vec3& feet);
 

@@ -293,7 +293,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
     company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
 
   Stance& stance = state.stances[place];
-  const Vec3 pending = stance.start;
+  const Vec3 pending = is_idle ? Vec3(0) : stance.start;
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
   std::optional<Move> move;

@@ -108,7 +108,7 @@ void many_routes(double standard_ms) {
 }
 
 void many_threats(double standard_ms) {
-  Spike spike(town(), {.name = "npc", .flee = {.planner = Planner::kEscape}});
+  Spike spike(town(), {.name = "npc", .navmesh = true});
   spike.fleeing = true;
   Flee flee;
   std::vector<Vec3> threats;

@@ -134,4 +134,5 @@ def test_the_loop_ticks_on_each_frame_over_one_connection(server, tmp_path, faul
     assert connections == (2 if fault == "a lost reply" else 1)
     assert len(replies) > 0.9 * FRAMES and not any("rejected" in reply for reply in replies)
     fled, walked = map(float, re.search(r"^at (\S+) (\S+)", said, re.M).groups())
-    assert fled > 3 and walked == pytest.approx(-4 * FRAMES / 60, abs=0.6)
+    # It loses a tenth of a second in getting up to speed, and as much again after a restart.
+    assert fled > 3 and walked == pytest.approx(-4 * (FRAMES / 60 - 0.2), abs=0.6)

@@ -187,8 +187,8 @@ TEST(ServerCalls, TheOtherQueriesAnswerRowForRow) {
   const v1::FleePlan plan = ask<v1::PlanFleeResponse, v1::PlanFleeRequest>(server, pairs).plans(1);
   EXPECT_EQ(plan.state(), v1::MOVE_STATE_MOVING);
   EXPECT_GT(plan.goal().x(), 31);
-  EXPECT_THAT(plan.path(),
-              ElementsAre(30, 0, -30, plan.goal().x(), plan.goal().y(), plan.goal().z()));
+  EXPECT_EQ(xyz_at(plan.path(), 0), Vec3(30, 0, -30));
+  EXPECT_EQ(xyz_at(plan.path(), plan.path_size() / 3 - 1).x, plan.goal().x());
 
   const auto boards =
       ask<v1::GetBlackboardsResponse, v1::GetBlackboardsRequest>(server, "owners: [7, 0]");
@@ -215,7 +215,7 @@ TEST(ServerCalls, RoutesComeBackFromQueriesAndOrders) {
   EXPECT_GE(plan.path_size(), 9);
 
   const auto reply = server.tick(R"(orders [
-      {npc: 1 move_to {position {} find_path: true}}, {npc: 2 move_to {position {}}},
+      {npc: 1 move_to {position {}}}, {npc: 2 move_to {position {} find_path: false}},
       {npc: 2 chase {entity: 1 find_path: true eight_way: true}},
       {npc: 2 flee {entities: 1 leash {radius: 5}}},
       {npc: 2 flee {entities: 1 settings {escape_range: 201}}}])");

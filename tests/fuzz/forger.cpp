@@ -27,6 +27,8 @@ const std::map<std::string, Plausible> kNumbers = {{"Body.radius", {0.25, 0.6, t
                                                    {"height", {1.3, 2.5, true}},
                                                    {"eye_height", {0.5, 1.3, true}},
                                                    {"speed", {0, 12, true}},
+                                                   {"acceleration", {2, 60, true}},
+                                                   {"mass", {5, 500}},
                                                    {"max_slope", {10, 70}},
                                                    {"step_height", {0, 0.8, true}},
                                                    {"drop_height", {0, 3, true}},

@@ -86,12 +86,12 @@ describe("the inspector's server", () => {
   test("says who holds an NPC up, and whom it cannot push", async () => {
     const { epoch } = await buildHall(server, "queue");
     const spawns = [
-      { id: 1, position: { x: 300, y: 300 }, speed: 50 },
+      { id: 1, position: { x: 300, y: 300 } },
       { id: 2, position: { x: 199, y: 300 } },
       { id: 3, position: { x: 200, y: 500 } },
     ];
     const orders = [1, 2].map((npc) => ({ npc, moveTo: { position: { x: 2000, y: 300 } } }));
-    await server.call("Tick", { world: "queue", spawns, orders });
+    await server.call("Tick", { world: "queue", spawns, updates: [{ id: 1, speed: 50 }], orders });
     for (const time of [0.03, 0.06]) await server.call("Tick", { world: "queue", time });
     const company = async (id) =>
       (await packet(server.url, `snapshot?epoch=${epoch}&npc=${id}`)).npc.company;

@@ -10,6 +10,9 @@
 
 namespace wary::test {
 
+// An acceleration, for a test that counts on full speed from the first step.
+inline constexpr float kAtOnce = 1e6;
+
 std::vector<Move> rows_of(const Moves& moves);
 
 class Game {

@@ -7,26 +7,26 @@ namespace {
 
 constexpr std::size_t kHz = 30;
 
-std::vector<Profile> profiles() {
+std::vector<Profile> profiles(Planner planner) {
   const Steering avoiding{.avoidance = Avoidance{}};
-  const FleeSettings hiding{.corners = CornerSearch{}};
+  const FleeSettings hiding{.planner = planner, .corners = CornerSearch{}};
   return {
       {"walker", {}, {}, avoiding, hiding},
       {"slight", {.radius = 0.3F, .height = 1.2F, .eye_height = 1.1F, .speed = 5}, {}, {}, hiding},
-      {"plain"},
+      {.name = "plain", .flee = {.planner = planner}},
       {"flyer", {.flies = true}, {}, avoiding, hiding},
       {"hunter", {.speed = 3}, {}, avoiding}};
 }
 
 }  // namespace
 
-Soak::Soak(LevelData level, unsigned seed)
-    : game(level, profiles(), seed), level_(std::move(level)), oracle_(level_), dice_(seed) {
+Soak::Soak(LevelData level, unsigned seed, Planner planner)
+    : game(level, profiles(planner), seed), level_(std::move(level)), oracle_(level_), dice_(seed) {
   game.tick_seconds = 1.0 / kHz;
   const Floor floor(game.simulation.scene());
   Tracer tracer(game.simulation.scene());
   wary::Dice places(seed);
-  const std::vector<Profile> kinds = profiles();
+  const std::vector<Profile> kinds = profiles(planner);
   for (EntityId id = 0; id < kFleers + kHunters; ++id) {
     const Profile& profile = id < kFleers ? kinds[std::array{0, 0, 1, 2, 3}[id % 5]] : kinds.back();
     Vec3 spot;

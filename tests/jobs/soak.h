@@ -15,7 +15,7 @@ class Soak {
   static constexpr EntityId kFleers = 200;  // The ids below this. Hunters follow.
   static constexpr EntityId kHunters = 20;
 
-  Soak(LevelData level, unsigned seed);
+  Soak(LevelData level, unsigned seed, Planner planner);
   void run(double seconds);
 
   Game game;

@@ -11,11 +11,12 @@ namespace wary::test {
 namespace {
 
 // Over 100,000 steps on each level.
-void soak_all(const std::vector<RealLevel>& levels) {
+void soak_all(const std::vector<RealLevel>& levels, Planner planner = Planner::kSample,
+              double most_stuck = 0.01) {
   for (const RealLevel& level : levels) SKIP_WITHOUT(level.file);
   std::size_t stuck = 0;
   for (const RealLevel& level : levels) {
-    Soak soak(level.load(), 1);
+    Soak soak(level.load(), 1, planner);
     soak.run(30);
     for (int more = 0; more < 60 && soak.steps_judged <= 100'000; ++more) soak.run(1);
     EXPECT_GT(soak.steps_judged, 100'000U) << level;
@@ -24,7 +25,7 @@ void soak_all(const std::vector<RealLevel>& levels) {
     std::cout << level << ": " << soak.steps_judged << " steps, " << soak.stuck.size() << " of "
               << Soak::kFleers << " fleers stuck\n";
   }
-  EXPECT_LT(stuck, 0.01 * Soak::kFleers * levels.size());
+  EXPECT_LT(stuck, most_stuck * Soak::kFleers * levels.size());
 }
 
 TEST(Soak, OnDoomMapsNobodyLeavesTheLevelAndUnderOnePercentStick) {
@@ -35,6 +36,13 @@ TEST(Soak, OnDoomMapsNobodyLeavesTheLevelAndUnderOnePercentStick) {
 TEST(Soak, OnMeshLevelsNobodyLeavesTheLevelAndUnderOnePercentStick) {
   soak_all({mesh_level("dungeon.obj"), mesh_level("nav_test.obj"), mesh_level("dive_level.glb"),
             mesh_level("DemoZone.FBX")});
+}
+
+// Escapers take long routes, and so queue where those meet.
+TEST(Soak, NoEscaperLeavesTheLevelAndFewAreHeldUp) {
+  soak_all(
+      {freedoom("MAP01"), freedoom("MAP12"), mesh_level("dungeon.obj"), mesh_level("nav_test.obj")},
+      Planner::kEscape, 0.03);
 }
 
 }  // namespace

@@ -10,9 +10,11 @@
 namespace wary {
 namespace {
 
-constexpr int kPanel = 620;  // Pixels.
+// In pixels.
+constexpr int kPanel = 500;
+constexpr int kPage = 3 * kPanel;
 constexpr int kCaption = 44;
-constexpr int kColumns = 3;
+constexpr int kMargin = 10;
 
 struct Played {
   CrowdScene scene;
@@ -51,14 +53,18 @@ void print_json(std::span<const Played> all, std::uint64_t seed) {
   print_object({{"seed", seed}, {"scenes", rows}});
 }
 
-Picture draw_trails(const Played& played) {
-  const Scene scene(played.scene.level);
-  const std::vector<std::vector<Vec3>>& trails = played.run->judge.trails;
+Box window_of(const Played& played) {
   Box window;
-  for (const std::vector<Vec3>& trail : trails) {
+  for (const std::vector<Vec3>& trail : played.run->judge.trails) {
     for (const Vec3 point : trail) window.add(point);
   }
-  Picture picture(scene, Floor(scene), {.window = window.grown(Vec3(2)), .size = kPanel - 20});
+  return window.grown(Vec3(2));
+}
+
+Canvas draw_trails(const Played& played, int pixels) {
+  const Scene scene(played.scene.level);
+  const std::vector<std::vector<Vec3>>& trails = played.run->judge.trails;
+  Picture picture(scene, Floor(scene), {.window = window_of(played), .size = pixels});
   const auto color_of = [&](std::size_t i) {
     const CrowdScene::Npc& npc = played.scene.npcs[i];
     return npc.goal.x > npc.start.x || played.scene.is_a_chase ? palette::kBlue : palette::kRed;
@@ -68,18 +74,35 @@ Picture draw_trails(const Played& played) {
   for (std::size_t i = 0; i < trails.size(); ++i) {
     picture.ring(trails[i].back(), played.scene.npcs[i].body.radius, color_of(i), 1);
   }
-  return picture;
+  return picture.map();
 }
 
+// The jittered runs: those that are about square side by side, and then a row for each long one.
 void draw(std::span<const Played> all, const std::string& file) {
-  Canvas page(kColumns * kPanel, 2 * (kPanel + kCaption), palette::kBackground);
-  for (int panel = 0; const Played& played : all) {
-    if (!played.jittered) continue;
-    const glm::ivec2 corner(panel % kColumns * kPanel + 10, panel / kColumns * (kPanel + kCaption));
-    ++panel;
-    const std::string caption = played.scene.title + ": " + seconds_of(played.run->judge);
-    page.text(Vec2(corner) + Vec2(0, kCaption / 2.0F), caption, 20).paint(palette::kText);
-    page.paste(draw_trails(played).map(), corner.x, corner.y + kCaption);
+  struct Panel {
+    const Played* played;
+    glm::ivec2 corner;
+    Canvas map;
+  };
+  std::vector<Panel> panels;
+  glm::ivec2 next(0);
+  int bottom = 0;
+  for (const bool long_ones : {false, true}) {
+    for (const Played& played : all) {
+      const Vec3 size = window_of(played).size();
+      if (!played.jittered || (size.x > 2 * size.z) != long_ones) continue;
+      const int width = long_ones ? kPage : kPanel;
+      if (next.x + width > kPage) next = {0, bottom};
+      panels.push_back({&played, next, draw_trails(played, width - 2 * kMargin)});
+      bottom = std::max(bottom, next.y + kCaption + panels.back().map.height());
+      next.x += width;
+    }
+  }
+  Canvas page(kPage, bottom + kMargin, palette::kBackground);
+  for (const auto& [played, corner, map] : panels) {
+    const std::string caption = played->scene.title + ": " + seconds_of(played->run->judge);
+    page.text(Vec2(corner) + Vec2(kMargin, kCaption / 2.0F), caption, 20).paint(palette::kText);
+    page.paste(map, corner.x + kMargin, corner.y + kCaption);
   }
   page.save_png(file);
   say("Drew {}", printable(file));

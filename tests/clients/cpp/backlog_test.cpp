@@ -58,15 +58,15 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
   News news;
   backlog.add(draft_of(0, Spawn{9}), news);
   backlog.take();
-  Draft draft =
-      draft_of(1, Profile{"p", {1, 1, 1, 1, 1, 1, 1, true, true}, senses, steering, flee, true},
-               Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2},
-               Spawn{3}, Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
-               Part{"a", "b", translation(v), true}, RemovePart{"c"}, Noise{1, v, 1, "t"},
-               Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
-               GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
-               GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
-               GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
+  Draft draft = draft_of(
+      1, Profile{"p", {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1}, senses, steering, flee, true},
+      Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2}, Spawn{3},
+      Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
+      Part{"a", "b", translation(v), true}, RemovePart{"c"}, Noise{1, v, 1, "t"},
+      Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
+      GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
+      GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
+      GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
   draft.poses = {{2, v, v, true}};
   draft.trace_budget = 1;
   backlog.add(draft, news);

@@ -167,7 +167,7 @@ TEST_F(CppClient, ARestartBringsBackWhatWasAcceptedAndNotWhatWasRejected) {
   EXPECT_TRUE(exchange(client, 2).rejected.empty());
   const std::vector<Move> moves = exchange(client, 2.25).moves;
   ASSERT_EQ(moves.size(), 2);
-  EXPECT_NEAR(moves[0].position.x, -0.5, 1e-3);
+  EXPECT_NEAR(moves[0].position.x, -2 * (0.25 - 0.1), 0.03);  // From rest.
   EXPECT_EQ(moves[1].state, MoveState::kNoTarget);
   client.spawn({.id = 3, .position = {-9, 0, 10}});
   EXPECT_EQ(exchange(client, 2.5).moves.at(1).state, MoveState::kNoTarget);
@@ -190,7 +190,7 @@ TEST_F(CppClient, CarriesOnWhenTheGamesClockJumps) {
     const News& news = exchange(client, 7.25);
     EXPECT_EQ(news.time, 7.25);
     EXPECT_EQ(news.blackboards.at(0).entries.at("sight").enemies.at(0).sensed_at, 7.25);
-    EXPECT_NEAR(exchange(client, 7.5).moves.at(0).position.x, 1, 1e-3);
+    EXPECT_NEAR(exchange(client, 7.5).moves.at(0).position.x, 0.8, 0.21);
   }
   std::optional<double> refreshed_at;
   client.get_blackboards({1}, [&](const Answer<Blackboard>& answer) {
@@ -397,7 +397,7 @@ TEST_F(CppClient, QueriesGiveClosedForms) {
                             keep("heading", [](auto row) { return row.value().z; }));
   client.find_cover({"", {{{12}, {}}}}, keep("cover", [](auto row) { return row.value().x; }));
   client.plan_flee({"", {{{}, {3}}}},
-                   keep("flee", [](const auto& plan) { return plan.path.back().x < 0; }));
+                   keep("flee", [](const auto& plan) { return plan.path.back().x > 10; }));
   client.find_path({"", {{{}, {-3, 0, 4}}}},
                    keep("path", [](const auto& path) { return path.length; }));
   client.get_blackboards({1}, keep("enemy", [](const auto& board) {

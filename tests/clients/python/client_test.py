@@ -100,7 +100,7 @@ def test_queries(world):
     cover = world.find_cover((11, 0, 0), (0, 0, 0))
     assert cover.found[0] and cover.positions[0] == approx([11, 0, 0])
     (plan,) = world.plan_flee((0, 0, 9), (1, 0, 9))
-    assert plan.state == wary.MoveState.MOVING and plan.goal[0] < 0
+    assert plan.state == wary.MoveState.TO_COVER and plan.goal[0] > 10
     assert plan.path[-1] == approx(plan.goal)
     (way,) = world.find_path((5, 0, 0), (15, 0, 0))
     assert way.status == wary.RouteStatus.WHOLE and way.path[-1] == approx([15, 0, 0], abs=0.3)

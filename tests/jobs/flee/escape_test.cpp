@@ -21,7 +21,7 @@ constexpr EntityId kThreat = 0;
 
 // NPC 1 flees entity 0.
 Game fleeing(const LevelData& level, Vec3 npc, Vec3 threat, const Body& body = {}) {
-  Game game(level, {{"npc", body, {}, {}, kEscape},
+  Game game(level, {{"npc", body, {}, {}, kEscape, !body.flies},
                     {.name = "hunter", .body = {.speed = 3.6F}, .navmesh = true}});
   game.spawn(1, "npc", 1, npc);
   game.spawn(kThreat, "hunter", 2, threat);
@@ -125,7 +125,7 @@ TEST(Escape, DoesNotWaitForEverAHairsBreadthFromCover) {
       const Vec3 middle = (threat + too_far) / 2.0F;
       (hidden(middle, spot) ? threat : too_far) = middle;
     }
-    Game game(WorldSetup{level, {{"npc", {}, {}, {}, kEscape}}, {}, 1, {}, tiles});
+    Game game(WorldSetup{level, {{"npc", {}, {}, {}, kEscape, true}}, {}, 1, {}, tiles});
     game.spawn(1, "npc", 1, spot + Vec3(0, 0, 0.015F));
     game.order(1, Flee{.positions = {threat}});
     EXPECT_LT(game.run_until(1, kHidden, 5), 4) << spot;
@@ -169,7 +169,7 @@ TEST(Escape, NeverRunsThroughAThreatToASpotBeyondAShortRange) {
 
 TEST(Escape, DoesNotTreadWaterUnderALowCeiling) {
   SKIP_WITHOUT(shared_level("dungeon.obj"));
-  Game game(mesh_level("dungeon.obj").load(), {{"npc", {}, {}, {}, kEscape}});
+  Game game(mesh_level("dungeon.obj").load(), {{"npc", {}, {}, {}, kEscape, true}});
   game.spawn(1, "npc", 1, {28.535F, 14.95F, -77.763F});
   game.order(1, Flee{.positions = {{22.898F, 15.503F, -76.216F}}});
   game.run_until(1, kHidden, 10);
@@ -187,7 +187,7 @@ TEST(Escape, FiveNpcsTakeFiveSpotsAndShareTheThreatsSearch) {
     }
     return game.tick().traces;
   };
-  const std::vector<Profile> profiles{{"npc", {}, {}, {}, kEscape}};
+  const std::vector<Profile> profiles{{"npc", {}, {}, {}, kEscape, true}};
   Game together(screen(), profiles);
   Game apart(screen(), profiles);
   EXPECT_LT(traces_of_first_tick(together, 5, 0) + 4 * 10, traces_of_first_tick(apart, 5, 1e-4F));
@@ -253,7 +253,7 @@ TEST(Escape, RunsOnAPartAtRestAndFallsBackOnOneThatMoves) {
 }
 
 TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
-  Game game(house(false), {{"npc", {}, {}, {}, kEscape}});
+  Game game(house(false), {{"npc", {}, {}, {}, kEscape, true}});
   for (EntityId id = 1; id <= 2; ++id) {
     game.spawn(id, "npc", 1, {0, 0, 2.0F * id - 3});
     game.order(id, Flee{.positions = {{3, 0, 0}}});
@@ -271,7 +271,7 @@ TEST(Escape, PlansWaitForTheBudgetAndShowTheirRoutes) {
 }
 
 TEST(Escape, ThoseAtTheBackOfALongLineRunMeanwhile) {
-  Game game(forest(40, 4), {{"npc", {.intangible = true}, {}, {}, kEscape}});
+  Game game(forest(40, 4), {{"npc", {.intangible = true}, {}, {}, kEscape, true}});
   Flee flee;
   for (int i = 0; i < 16; ++i) flee.positions.push_back(turned_left({3, 0, 0}, i * kPi / 8));
   constexpr EntityId kCount = 300;
@@ -297,7 +297,8 @@ std::vector<float> play_crowd(const WorldSetup& setup, int threads) {
     wary::Dice dice(1);
     std::map<RouteStatus, int> routes;
     for (EntityId id = 0; id < 120; ++id) {
-      if (id == 60) game.add(&TickInput::profiles, {"late", {.radius = 0.35F}, {}, {}, kEscape});
+      if (id == 60)
+        game.add(&TickInput::profiles, {"late", {.radius = 0.35F}, {}, {}, kEscape, true});
       game.spawn(id,
                  id % 7 == 6 ? "flyer"
                  : id < 60   ? "npc"
@@ -324,8 +325,9 @@ std::vector<float> play_crowd(const WorldSetup& setup, int threads) {
 }
 
 TEST(Escape, AnswersAreTheSameAtAnyThreadCountWhetherOrNotTheNavmeshIsCached) {
-  WorldSetup setup{std::make_shared<Level>(house(false).mesh("screen").wall({8, -8}, {8, 8})),
-                   {{"npc", {}, {}, {}, kEscape}, {"flyer", {.flies = true}, {}, {}, kEscape}}};
+  WorldSetup setup{
+      std::make_shared<Level>(house(false).mesh("screen").wall({8, -8}, {8, 8})),
+      {{"npc", {}, {}, {}, kEscape, true}, {"flyer", {.flies = true}, {}, {}, kEscape}}};
   const std::vector<float> alone = play_crowd(setup, 1);
   setup.tiles = std::make_shared<TileStores>(setup.level);
   EXPECT_TRUE(play_crowd(setup, 2) == alone);

@@ -1,4 +1,5 @@
-// Fleeing: each setting, and the faults that players report in other games.
+// Fleeing by the sample and straight planners: each setting, and the faults that players report in
+// other games.
 #include <gtest/gtest.h>
 
 #include "jobs/queries/queries.h"
@@ -11,11 +12,13 @@ namespace {
 
 using enum MoveState;
 
-const FleeSettings kHiding{.corners = CornerSearch{}};
+constexpr Planner kSample = Planner::kSample;
+const FleeSettings kRunning{.planner = kSample};
+const FleeSettings kHiding{.planner = kSample, .corners = CornerSearch{}};
 constexpr EntityId kThreat = 0;
 
 // NPC 1 flees entity 0.
-Game fleeing(const LevelData& level, Vec3 npc, Vec3 threat, const FleeSettings& settings = {},
+Game fleeing(const LevelData& level, Vec3 npc, Vec3 threat, const FleeSettings& settings = kRunning,
              const Body& body = {}, std::uint64_t seed = 1, const Steering& steering = {}) {
   Game game(level, {{"npc", body, {std::make_shared<Perception>(Sight{})}, steering, settings}},
             seed);
@@ -84,8 +87,9 @@ TEST(Flee, SampleGainsMoreWithMoreAttemptsWithinTheRunRadius) {
     const std::vector<Vec3> threats(200, Vec3(30, 0, 0));
     float gain = 0;
     for (const FleePlan& plan : query::plan_flee(
-             game.simulation, {.flee = {.attempts = attempts, .run_radius = run_radius}}, nullptr,
-             positions, threats, 1)) {
+             game.simulation,
+             {.flee = {.planner = kSample, .attempts = attempts, .run_radius = run_radius}},
+             nullptr, positions, threats, 1)) {
       EXPECT_LE(glm::length(plan.goal), run_radius + 1e-3);
       gain -= plan.goal.x / 200;
     }
@@ -100,7 +104,7 @@ TEST(Flee, SampleGainsMoreWithMoreAttemptsWithinTheRunRadius) {
 TEST(Flee, KeepsAGoalForMaxSteps) {
   for (const std::uint32_t steps : {10U, 32U}) {
     Game game = fleeing(LevelBuilder().ground(), Vec3(0), {-5, 0, 0},
-                        {.run_radius = 20, .max_steps = steps});
+                        {.planner = kSample, .run_radius = 20, .max_steps = steps});
     game.run(128.0 / 35);
     EXPECT_NEAR(count_switches(game.trail(1), &Move::goal), 128.0 / steps, 128.0 / steps * 0.4)
         << steps;
@@ -139,7 +143,8 @@ TEST(Flee, FromKnownEnemiesWhereTheyWereLastSeen) {
 
 TEST(Corners, TakesTheNearestHiddenSpotWithinTheDistance) {
   const auto cover = [](CornerSearch search) {
-    return first_move(fleeing(screen(), Vec3(0), {10, 0, 0}, {.corners = search}));
+    return first_move(
+        fleeing(screen(), Vec3(0), {10, 0, 0}, {.planner = kSample, .corners = search}));
   };
   // The shadow's edge is at z = -2.5, and a shoulder stands 0.45 out.
   EXPECT_CLOSE(cover({}).goal, Vec3(0, 0, -3), 1e-4);
@@ -157,7 +162,7 @@ TEST(Corners, SmokeHidesButIsNoCoverAndGlassIsNeither) {
     EXPECT_EQ(first_move(fleeing(level, Vec3(0), {10, 0, 0}, kHiding)).state, kMoving);
     Game game(level);
     game.spawn(1, "", 0, {0, 0, -6});
-    game.order(1, MoveTo{{5, 0, -6}}, Steering{.stop_if_blocked = true});
+    game.order(1, MoveTo{{5, 0, -6}, false}, Steering{.stop_if_blocked = true});
     game.run(2);
     EXPECT_EQ(game.move(1).state, surface.walk_through ? kArrived : kBlocked);
   }
@@ -216,7 +221,8 @@ TEST(Corners, AFlyerLooksAlongTheSpokesOfAClockFace) {
   const LevelBuilder canopy = LevelBuilder().ground().wall({2, -20}, {2, 20}, 20, 8);
   const auto cover = [&](std::uint32_t slices) {
     return first_move(fleeing(canopy, {0, 5, 0}, {10, 5, 0},
-                              {.corners = CornerSearch{.slices = slices}}, {.flies = true}));
+                              {.planner = kSample, .corners = CornerSearch{.slices = slices}},
+                              {.flies = true}));
   };
   EXPECT_EQ(cover(8).state, kToCover);
   EXPECT_CLOSE(cover(8).goal, Vec3(0, 8, 0), 1e-3);
@@ -230,8 +236,9 @@ TEST(HidePlane, AFlyerTakesTheNearerOfFloorAndCeilingThatHidesIt) {
                                 .wall({2, -20}, {2, 20}, 3)
                                 .wall({2, -20}, {2, 20}, 3, 7);
   const auto hides_at = [&](float height, float distance) {
-    Game game = fleeing(slot, {0, height, 0}, {20, 4, 0}, {.hide_plane_distance = distance},
-                        {.flies = true}, 1, {.avoidance = Avoidance{}});
+    Game game = fleeing(slot, {0, height, 0}, {20, 4, 0},
+                        {.planner = kSample, .hide_plane_distance = distance}, {.flies = true}, 1,
+                        {.avoidance = Avoidance{}});
     return game.run_until(1, kHidden, 1.5) < 3 && count_state(game.trail(1), kMoving) == 0
                ? game.position(1).y
                : -1;
@@ -245,7 +252,7 @@ TEST(Faults, ItLeavesAHouseByTheDoorAndStaysInWhenThatIsShut) {
   for (const bool shut : {false, true}) {
     int left = 0;
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
-      Game game = fleeing(house(shut), {-1, 0, 0}, {2, 0, 0}, {}, {}, seed);
+      Game game = fleeing(house(shut), {-1, 0, 0}, {2, 0, 0}, kRunning, {}, seed);
       game.run(5);
       expect_sound_steps(game, house(shut));
       left += game.position(1).x < -4 ? 1 : 0;
@@ -274,7 +281,7 @@ TEST(Faults, InANarrowCaveItKeepsToItsOwnFloorAndFindsTheWayAlong) {
   LevelBuilder cave = LevelBuilder().ground().floor({-50, -50}, {50, 50}, 2);
   cave.wall({-40, -20.6F}, {40, 19.4F}, 2).wall({-40, -19.4F}, {40, 20.6F}, 2);
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
-    Game game = fleeing(cave, Vec3(0), {4, 0, 2}, {}, {}, seed);
+    Game game = fleeing(cave, Vec3(0), {4, 0, 2}, kRunning, {}, seed);
     game.run(4);
     for (const Move& move : game.trail(1)) ASSERT_EQ(move.goal.y, 0);
     EXPECT_LT(game.position(1).x, -8);
@@ -297,12 +304,12 @@ TEST(Faults, OnABridgeAndAtACliffItStaysOnTheGround) {
 
 TEST(Faults, BackedIntoACornerItTakesASideExitOrSaysSoWithoutShuffling) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    Game near = fleeing(corner(), {0.6F, 0, 0.6F}, {2, 0, 2}, {}, {}, seed);
+    Game near = fleeing(corner(), {0.6F, 0, 0.6F}, {2, 0, 2}, kRunning, {}, seed);
     near.run(4);
     EXPECT_GT(glm::length(near.position(1)), 9);
     EXPECT_LT(length_of(near.trail(1)), 1.25F * glm::length(near.position(1)));
 
-    Game far = fleeing(corner(), {3, 0, 3}, {7, 0, 7}, {}, {}, seed);
+    Game far = fleeing(corner(), {3, 0, 3}, {7, 0, 7}, kRunning, {}, seed);
     far.run(8);
     EXPECT_EQ(far.move(1).state, kCornered);
     EXPECT_EQ(count_switches(far.trail(1), &Move::state), 1);
@@ -317,7 +324,8 @@ TEST(Faults, AFlyerGetsOutOfARoomsTopCorner) {
   const Vec3 top{0.51F, 4.24F, 0.51F};
   const LevelBuilder room =
       corner().wall({0, 0}, {20, 0}, 3, 3).wall({0, 0}, {0, 20}, 3, 3).floor({0, 0}, {20, 20}, 6);
-  Game game = fleeing(room, top, {1.8F, 3.5F, 1.8F}, {}, flyer, 1, {.avoidance = Avoidance{}});
+  Game game =
+      fleeing(room, top, {1.8F, 3.5F, 1.8F}, kRunning, flyer, 1, {.avoidance = Avoidance{}});
   game.run(3);
   EXPECT_GT(glm::distance(game.position(1), top), 6);
   expect_sound_steps(game, room, flyer);
@@ -334,9 +342,10 @@ TEST(Flee, EndsAlikeAtAnyTickRate) {
   for (const double rate : {10, 60}) {
     EXPECT_CLOSE(end_of(rate, screen(), Vec3(0), {10, 0, 0}, kHiding).position, Vec3(0, 0, -3),
                  0.03);
-    const Move cornered = end_of(rate, corner(), {6, 0, 6}, {12, 0, 12}, {});
+    const Move cornered = end_of(rate, corner(), {6, 0, 6}, {12, 0, 12}, kRunning);
     EXPECT_EQ(cornered.state, kCornered);
-    EXPECT_CLOSE(cornered.position, end_of(30, corner(), {6, 0, 6}, {12, 0, 12}, {}).position, 1);
+    EXPECT_CLOSE(cornered.position, end_of(30, corner(), {6, 0, 6}, {12, 0, 12}, kRunning).position,
+                 1);
     const auto ran = [&](double hz) {
       return glm::length(end_of(hz, LevelBuilder().ground(), Vec3(0), {-5, 0, 0}, {}).position);
     };
@@ -358,8 +367,9 @@ TEST(Flee, DebugOutputSaysWhyEachSpotLostAndChangesNothing) {
 }
 
 TEST(Flee, PlansWaitForTheBudgetAndNoneForEver) {
-  Game game(LevelBuilder().ground(),
-            {{"npc", {}, {std::make_shared<Perception>(Sight{.field_of_view = 360})}}});
+  Game game(
+      LevelBuilder().ground(),
+      {{"npc", {}, {std::make_shared<Perception>(Sight{.field_of_view = 360})}, {}, kRunning}});
   game.spawn(kThreat, "", 2, Vec3(0));
   for (EntityId id = 1; id <= 10; ++id) {
     game.spawn(id, "npc", 1, turned_left({5, 0, 0}, id * kPi / 5));

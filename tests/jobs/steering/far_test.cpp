@@ -10,7 +10,7 @@ constexpr float kSpeed = 0.2F;
 const Vec3 kWay = turned_left({1, 0, 0}, radians(23));
 
 Game slow_npc(Vec3 start, const LevelData& level, bool flies) {
-  Game game(level, {{"npc", {.speed = kSpeed, .flies = flies}}});
+  Game game(level, {{"npc", {.speed = kSpeed, .flies = flies, .acceleration = kAtOnce}}});
   game.tick_seconds = 1.0 / 60;
   game.spawn(1, "npc", 0, start, kWay);
   return game;
@@ -56,7 +56,7 @@ TEST(FarFromTheOrigin, AKnockCarriesAsFar) {
 TEST(FarFromTheOrigin, AWallStopsASlowBodyDead) {
   const Vec3 start(90'000, 0, 90'000);
   Game game = slow_npc(start, LevelBuilder().ground().wall({1, -9}, {1, 9}).shift(start), false);
-  game.order(1, MoveTo{start + kWay * 40.0F}, Steering{.stop_if_blocked = true});
+  game.order(1, MoveTo{start + kWay * 40.0F, false}, Steering{.stop_if_blocked = true});
   game.run(5);
   for (const Move& move : std::span(game.trail(1)).last(60)) {
     ASSERT_EQ(move.state, MoveState::kBlocked);

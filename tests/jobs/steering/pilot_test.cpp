@@ -1,4 +1,4 @@
-// MoveTo and Chase, and each steering setting.
+// MoveTo and Chase with no route, and each steering setting.
 #include <gtest/gtest.h>
 
 #include "tests/jobs/game.h"
@@ -11,10 +11,11 @@ using enum MoveState;
 
 // NPC 1 stands at the origin facing east, and is sent to `goal`.
 Game sent_to(Vec3 goal, const Steering& steering = {},
-             const LevelData& level = LevelBuilder().ground(), const Body& body = {}) {
+             const LevelData& level = LevelBuilder().ground(), Body body = {}) {
+  body.acceleration = kAtOnce;
   Game game(level, {{"npc", body, {}, steering}});
   game.spawn(1, "npc", 0, body.flies ? Vec3(0, 2, 0) : Vec3(0));
-  game.order(1, MoveTo{goal});
+  game.order(1, MoveTo{goal, false});
   return game;
 }
 
@@ -259,14 +260,17 @@ TEST(Bodies, BlockOneAnotherAndPassHeadOn) {
 
 TEST(Bodies, ThatOverlapMayPartAndIntangiblesBlockNobody) {
   Game game(LevelBuilder().ground(), {{"ghost", {.intangible = true}}});
-  game.spawn(9, "ghost", 0, {3, 0, 0});
+  game.spawn(9, "ghost", 0, {3, 0, 20});
+  game.spawn(8, "", 0, {0, 0, 20});
+  game.order(8, MoveTo{{8, 0, 20}});
   for (EntityId id = 0; id < 6; ++id) {
     game.spawn(id, "", 0, Vec3(0));
     game.order(id, MoveTo{turned_left({8, 0, 0}, id * kPi / 3)});
   }
   game.run(5);
   for (EntityId id = 0; id < 6; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
-  EXPECT_EQ(game.position(0).z, 0);
+  EXPECT_CLOSE(game.position(8), Vec3(7, 0, 20), 0.011);
+  EXPECT_LT(bounds_of(game.trail(8)).size().z, 1e-3F);
 }
 
 TEST(Bodies, ACrowdSentToOneSpotSettles) {

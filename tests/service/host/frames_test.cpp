@@ -125,8 +125,9 @@ TEST_P(InEachFrame, SensesAndMovesComeBackInIt) {
   EXPECT_CLOSE(yard_.point(reply.changes(0).positions()), Vec3(0, 1, 5), 1e-4);
 
   const v1::Moves& moves = reply.moves();
-  EXPECT_CLOSE(yard_.point(moves.positions()), Vec3(0, 0, -0.4F), 0.02);
-  EXPECT_CLOSE(yard_.point(moves.velocities()), Vec3(0, 0, -4), 0.2);
+  // From rest, at 20 m/s each second.
+  EXPECT_CLOSE(yard_.point(moves.positions()), Vec3(0, 0, -0.11F), 0.02);
+  EXPECT_CLOSE(yard_.point(moves.velocities()), Vec3(0, 0, -1.1F), 0.2);
   EXPECT_CLOSE(yard_.direction(moves.facings()), Vec3(0, 0, -1), 1e-3);
   EXPECT_CLOSE(yard_.point(moves.goals()), Vec3(0, 0, -9), 1e-4);
   const auto& traces = reply.debug().at(0).traces();

@@ -69,7 +69,8 @@ bool Ground::is_stale_in(const Box& box) const {
 
 void Ground::publish_changes() {
   changes_ = std::exchange(unpublished_, {});
-  if (starved_ticks_ == 0 || --starved_ticks_ > 0) return;
+  if (starved_ticks_ == 0) return;
+  if (--starved_ticks_ > 0) return;
   absl::flat_hash_set<TileKey> stale;
   for (const auto& [key, box] : stale_) stale.insert(key);
   for (const TileKey key : take_in_order(stale)) line_up(key, kUrgent);

@@ -148,7 +148,9 @@ void BakeCache::trim() {
   for (const fs::path& file : files_newest_first()) {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
-    if (!error && (total += size) > most_bytes_) fs::remove(file, error);
+    if (error) continue;
+    total += size;
+    if (total > most_bytes_) fs::remove(file, error);
   }
 }
 

@@ -70,6 +70,18 @@ TEST_F(Cli, LoadMeasuresAServerOfItsOwn) {
   EXPECT_TRUE(std::filesystem::is_empty(temporary()));
 }
 
+TEST_F(Cli, LoadPlaysTheOtherMixesAndReportsItsWarmUp) {
+  for (const std::string mix : {"outdoors", "horde"}) {
+    const json report = run_json({"load", "--mix", mix, "--npcs", "200", "--seconds", "0.3"});
+    EXPECT_EQ(report["mix"], mix);
+    EXPECT_EQ(report["fleers"], 50);
+    EXPECT_EQ(report["triangles"] > 50'000, mix == "outdoors");
+    EXPECT_GT(report["bake_seconds"], 0);
+    EXPECT_GT(report["first_second_max_ms"], 0);
+  }
+  expect_failure({"load", "yard.obj", "--mix", "outdoors"}, 2, "takes no FILE");
+}
+
 TEST_F(Cli, LoadSplitsItsNpcsOverWorldsAndDrawsTheirTicks) {
   const ServerProcess server({}, WARY_PROGRAM);
   const std::string to = "--to=" + server.address();

@@ -130,12 +130,14 @@ ImportedLevel read_required_level(const LevelFile& file) {
   return import_level_isolated(locate(file.path), options, limits);
 }
 
-LevelData read_level_or_abbey(const LevelFile& file) {
+LevelData read_level_or_abbey(const LevelFile& file) { return read_level_or(file, abbey); }
+
+LevelData read_level_or(const LevelFile& file, LevelData (*built_in)()) {
   if (file.path.empty()) {
     LevelFile other_flags = file;
     other_flags.game_frame = {};
     read_level(other_flags);  // Refuses any that were given.
-    return converted(abbey(), changes_of(file.game_frame, "--").applied_to(kWaryFrame));
+    return converted(built_in(), changes_of(file.game_frame, "--").applied_to(kWaryFrame));
   }
   ImportedLevel imported = read_required_level(file);
   say_warnings(imported.warnings);

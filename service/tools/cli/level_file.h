@@ -35,6 +35,7 @@ Flag add_level_flags(Command& command, LevelFile& file);
 std::optional<ImportedLevel> read_level(const LevelFile& file);
 ImportedLevel read_required_level(const LevelFile& file);
 // With no file, the built-in level, in the game's frame if one is given. It says the warnings.
+LevelData read_level_or(const LevelFile& file, LevelData (*built_in)());
 LevelData read_level_or_abbey(const LevelFile& file);
 
 // For people: "freedoom2.wad MAP12".

@@ -13,7 +13,9 @@
 #include "service/tools/cli/load_report.h"
 #include "service/tools/client/client.h"
 #include "service/tools/client/server_process.h"
+#include "service/tools/games/abbey.h"
 #include "service/tools/games/capacity_search.h"
+#include "service/tools/games/countryside.h"
 #include "service/tools/games/paced_play.h"
 #include "service/tools/games/standard_mix.h"
 
@@ -28,6 +30,7 @@ constexpr Seconds kBetweenLines{1};
 struct LoadPlan {
   Dial dial;  // With no address, each run starts a server of its own, with `threads` if given.
   std::optional<int> threads;
+  std::string mix = "standard";
   std::size_t npcs = 1000;  // At least one for each world.
   std::size_t worlds = 1;
   double hz = 30;
@@ -115,10 +118,12 @@ PacedPlay::Watch watch_for(const LoadPlan& plan, ProgressLine& progress) {
 
 void measure(PacedPlay& play, const LoadPlan& plan, std::optional<pid_t> server,
              ProgressLine& progress, LoadReport& report) {
-  play.play(kWarmUpSeconds, [](const TickTally&) {
+  const TickTally warm_up = play.play(kWarmUpSeconds, [](const TickTally&) {
     stop_if_interrupted();
     return true;
   });
+  report.first_second_max_ms =
+      std::max(report.first_second_max_ms, percentile(warm_up.latencies_ms, 100));
   const double server_before = server ? cpu_seconds(*server) : 0;
   const double game_before = cpu_seconds(getpid());
   const Clock::time_point start = Clock::now();
@@ -133,12 +138,14 @@ void measure(PacedPlay& play, const LoadPlan& plan, std::optional<pid_t> server,
 LoadReport run_load(const LoadPlan& plan, const SurveyedLevel& surveyed, const std::string& level) {
   return on_server(plan, [&](Client& client, std::optional<pid_t> server) {
     check_room(client.server_info().limits(), surveyed, plan);
-    LoadReport report{.npcs = plan.npcs,
+    LoadReport report{.mix = plan.mix,
+                      .npcs = plan.npcs,
                       .worlds = plan.worlds,
                       .copies = StandardMix::copies_needed(surveyed.floor, npcs_in_world(plan, 0))};
     std::deque<StandardMix> mixes;
     for (std::size_t i = 0; i < plan.worlds; ++i) {
-      const MixOptions options{npcs_in_world(plan, i), plan.hz, plan.seed + i, report.copies};
+      const MixOptions options{npcs_in_world(plan, i), plan.hz, plan.seed + i, report.copies,
+                               plan.mix == "horde"};
       const StandardMix& mix = mixes.emplace_back(surveyed.scene, surveyed.floor, options);
       report.players += mix.players();
       report.fleers += mix.fleers();
@@ -146,6 +153,7 @@ LoadReport run_load(const LoadPlan& plan, const SurveyedLevel& surveyed, const s
     }
     ScratchWorld scratch(client, "load", mixes[0].level_copies(surveyed.level()), mixes[0].world());
     report.triangles = scratch.triangles();
+    report.bake_seconds = scratch.create_seconds();
     report.floor_area = surveyed.floor.area() * report.copies;
 
     ProgressLine progress;
@@ -159,8 +167,9 @@ LoadReport run_load(const LoadPlan& plan, const SurveyedLevel& surveyed, const s
     }
     PacedPlay play(client, plan.hz);
     for (std::size_t i = 0; i < plan.worlds; ++i) {
-      play.add(mixes[i], i == 0 ? scratch.name() : scratch.add_world(mixes[i].world()),
-               stop_if_interrupted);
+      const std::string world = i == 0 ? scratch.name() : scratch.add_world(mixes[i].world());
+      report.first_second_max_ms =
+          std::max(report.first_second_max_ms, play.add(mixes[i], world, stop_if_interrupted));
     }
     measure(play, plan, server, progress, report);
 
@@ -199,8 +208,17 @@ struct LoadOptions {
   bool json = false;
 };
 
+bool is_outdoors(const LoadOptions& options) { return options.plan.mix == "outdoors"; }
+
+std::string title_of(const LoadOptions& options) {
+  return is_outdoors(options) ? "the built-in countryside" : title_of(options.file);
+}
+
 void check(const LoadOptions& options) {
   const LoadPlan& plan = options.plan;
+  if (is_outdoors(options) && !options.file.path.empty()) {
+    throw UsageError("--mix outdoors has a level of its own, so it takes no FILE");
+  }
   if (plan.threads && !plan.dial.address.empty()) {
     throw UsageError("--threads is for a server that this command starts, so not with --to");
   }
@@ -217,7 +235,7 @@ SearchReport find_max(const LoadOptions& options, const SurveyedLevel& surveyed)
   plan.probing = true;
   const NpcLimit most = npc_limit(plan, surveyed, kMostNpcs);
   const std::size_t probes = options.probes.value_or(kDefaultProbes);
-  const std::string level = title_of(options.file);
+  const std::string level = title_of(options);
   say("Searching on {}, with up to {} of {:g} s", printable(level), counted(probes, "probe"),
       plan.seconds);
 
@@ -242,15 +260,16 @@ template <typename Report>
 void present(const Report& report, const LoadOptions& options) {
   options.json ? print_json(report) : print_text(report);
   if (options.plot.empty()) return;
-  save_plot(report, title_of(options.file), options.plot);
+  save_plot(report, title_of(options), options.plot);
   if (!options.json) print_row("Plot", printable(options.plot));
 }
 
 void load(const LoadOptions& options) try {
   check(options);
-  const SurveyedLevel surveyed(read_level_or_abbey(options.file));
+  const SurveyedLevel surveyed(
+      read_level_or(options.file, is_outdoors(options) ? countryside : abbey));
   if (options.find_max) return present(find_max(options, surveyed), options);
-  present(run_load(options.plan, surveyed, title_of(options.file)), options);
+  present(run_load(options.plan, surveyed, title_of(options)), options);
 } catch (const LevelError& error) {
   throw ImportError(options.file.path + ": " + error.what());
 }
@@ -262,6 +281,7 @@ void add_load(Command parent) {
   auto& options = command.keep<LoadOptions>();
   LoadPlan& plan = options.plan;
   command.option("--npcs", plan.npcs, {1, kMostNpcs}, "How many NPCs; --find-max starts here");
+  command.choice("--mix", plan.mix, {"standard", "outdoors", "horde"}, "Which crowd");
   command.option("--worlds", plan.worlds, {1, 1024}, "Split the NPCs over this many worlds");
   command.option("--hz", plan.hz, {1, 1000}, "Ticks a second");
   command.option("--seconds", plan.seconds, {0.1, 86'400}, "How long, after a second's warm-up");

@@ -36,7 +36,8 @@ Json json_of(const LoadReport& report) {
   for (std::size_t i = 0; i < ticks.phase_ms.size(); ++i) {
     phases[TickTally::kPhases[i]] = ticks.per_tick(ticks.phase_ms[i]);
   }
-  Json json{{"npcs", report.npcs},
+  Json json{{"mix", report.mix},
+            {"npcs", report.npcs},
             {"worlds", report.worlds},
             {"players", report.players},
             {"fleers", report.fleers},
@@ -53,6 +54,8 @@ Json json_of(const LoadReport& report) {
             {"p90_ms", percentile(ticks.latencies_ms, 90)},
             {"p99_ms", percentile(ticks.latencies_ms, 99)},
             {"max_ms", percentile(ticks.latencies_ms, 100)},
+            {"bake_seconds", report.bake_seconds},
+            {"first_second_max_ms", report.first_second_max_ms},
             {"compute_p50_ms", percentile(ticks.compute_ms, 50)},
             {"phase_ms", phases},
             {"traces_per_tick", per_period(report, ticks.traces)},
@@ -86,6 +89,8 @@ void print_rows(const LoadReport& report) {
   const auto mean = [&](std::uint64_t sum) { return grouped(std::ceil(per_period(report, sum))); };
   print_row("Latency", fmt::format("p50 {:.2f} ms, p90 {:.2f} ms, p99 {:.2f} ms, worst {:.2f} ms",
                                    ms(50), ms(90), ms(99), ms(100)));
+  print_row("Warm-up", fmt::format("{:.2f} s of baking; the first second's worst tick {:.2f} ms",
+                                   report.bake_seconds, report.first_second_max_ms));
   print_row("Compute", fmt::format("p50 {:.2f} ms", percentile(ticks.compute_ms, 50)));
   print_row("Phases", main_phases(ticks));
   print_row(

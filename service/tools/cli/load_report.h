@@ -12,6 +12,7 @@ namespace wary {
 
 // One run. Counts are of all its worlds together.
 struct LoadReport {
+  std::string mix;
   std::uint64_t npcs = 0;
   std::uint64_t worlds = 0;
   std::uint64_t players = 0;
@@ -26,7 +27,9 @@ struct LoadReport {
   // CPU seconds a second. The server's is known only if it is our own.
   std::optional<double> server_cores;
   double game_cores = 0;
-  TickTally ticks;  // After the warm-up; at least one.
+  double bake_seconds = 0;
+  double first_second_max_ms = 0;  // Of the ticks that bring the crowd, and of the warm-up.
+  TickTally ticks;                 // After the warm-up; at least one.
 };
 
 // A search for the most NPCs that hold the rate.

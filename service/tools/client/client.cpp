@@ -6,6 +6,7 @@
 
 #include <grpcpp/channel.h>
 
+#include "service/base/timers.h"
 #include "service/wire/level_chunks.h"
 #include "wary/v1/service.grpc.pb.h"
 
@@ -200,7 +201,9 @@ ScratchWorld::~ScratchWorld() { remove(); }
 std::string ScratchWorld::add_world(v1::CreateWorldRequest world) {
   world.set_name(worlds_.empty() ? name_ : name_ + "-" + std::to_string(worlds_.size() + 1));
   world.set_level(name_);
+  const Clock::time_point start = Clock::now();
   client_.create_world(world);
+  create_seconds_ = seconds_between(start, Clock::now());
   return worlds_.emplace_back(world.name());
 }
 

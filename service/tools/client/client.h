@@ -87,6 +87,8 @@ class ScratchWorld {
   // Of both the level and the first world.
   const std::string& name() const { return name_; }
   std::uint64_t triangles() const { return triangles_; }
+  // How long the last world took to create, which is nearly all baking.
+  double create_seconds() const { return create_seconds_; }
 
  private:
   void remove() noexcept;
@@ -94,6 +96,7 @@ class ScratchWorld {
   Client& client_;
   std::string name_;
   std::uint64_t triangles_;
+  double create_seconds_ = 0;
   std::vector<std::string> worlds_;
 };
 

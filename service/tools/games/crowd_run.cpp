@@ -126,6 +126,7 @@ CrowdRun play_crowd(const CrowdScene& scene, const CrowdGame& game) {
   Simulation world({scene.level});
   Tracer tracer(world.scene());
   std::vector<Vec3> feet;
+  feet.reserve(scene.npcs.size());
   for (const CrowdScene::Npc& npc : scene.npcs) feet.push_back(npc.start);
   std::deque<std::vector<Vec3>> velocities(game.lag.value_or(0), std::vector<Vec3>(feet.size()));
 

@@ -74,7 +74,8 @@ std::vector<CrowdScene> crowd_scenes(std::optional<std::uint64_t> jitter) {
   return scenes;
 }
 
-CrowdScene chase_scene(std::shared_ptr<const Level> level, const Floor& floor, std::uint64_t seed) {
+CrowdScene chase_scene(const std::shared_ptr<const Level>& level, const Floor& floor,
+                       std::uint64_t seed) {
   constexpr std::size_t kChasers = 100;
   constexpr int kPlayersTried = 20;
   constexpr int kSpotsTried = 1500;

@@ -34,6 +34,7 @@ struct CrowdScene {
 // In exact ranks; or with a seed, each a little out of its place.
 std::vector<CrowdScene> crowd_scenes(std::optional<std::uint64_t> jitter);
 // A hundred at a player, from wherever there is a route. Throws std::runtime_error without room.
-CrowdScene chase_scene(std::shared_ptr<const Level> level, const Floor& floor, std::uint64_t seed);
+CrowdScene chase_scene(const std::shared_ptr<const Level>& level, const Floor& floor,
+                       std::uint64_t seed);
 
 }  // namespace wary

@@ -60,13 +60,18 @@ PacedPlay::PacedPlay(Client& client, double hz) : client_(client), hz_(hz) {}
 
 PacedPlay::~PacedPlay() = default;
 
-void PacedPlay::add(StandardMix& mix, std::string world, const std::function<void()>& between) {
+double PacedPlay::add(StandardMix& mix, std::string world, const std::function<void()>& between) {
   Game& game = *games_.emplace_back(new Game{mix, std::move(world), TickStream(client_)});
+  double slowest = 0;
   while (!mix.all_spawned()) {
     if (between) between();
-    game.stream.tick(mix.next_request(game.world), game.response);
+    const v1::TickRequest& request = mix.next_request(game.world);
+    const Clock::time_point start = Clock::now();
+    game.stream.tick(request, game.response);
+    slowest = std::max(slowest, seconds_between(start, Clock::now()));
     mix.take(game.response);
   }
+  return 1000 * slowest;
 }
 
 TickTally PacedPlay::play(double seconds, const Watch& watch) {

@@ -26,8 +26,8 @@ class PacedPlay {
   ~PacedPlay();
 
   // Sends the mix's spawns at once, calling `between` before each tick of them. The mix must
-  // outlive this.
-  void add(StandardMix& mix, std::string world, const std::function<void()>& between = nullptr);
+  // outlive this. Returns the slowest of those ticks, in milliseconds.
+  double add(StandardMix& mix, std::string world, const std::function<void()>& between = nullptr);
 
   // Every world is ticked at least once. Ticks still owed a second after the end stay unsent.
   TickTally play(double seconds, const Watch& watch = nullptr);

@@ -18,6 +18,7 @@ constexpr float kStrollSpeed = 2;     // Metres a second.
 constexpr float kPathLength = 24;     // Metres, one way.
 constexpr float kTakeOff = 1;         // Metres that a flyer starts above the floor, given room.
 constexpr float kLeastMoving = 0.1F;  // Metres a second.
+constexpr float kThere = 2;           // Metres from the end of an errand.
 constexpr std::size_t kSpawnsATick = 20'000;
 constexpr std::size_t kEnoughPaths = 8000;  // More only make a large crowd slow to start.
 constexpr int kPlacingTries = 100;
@@ -51,23 +52,30 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
     : options_(options),
       frame_(scene.level().game_frame()),
       players_(players_needed(options.npcs)),
-      walkers_(options.npcs / 5),
-      flyers_(options.npcs / 20),
+      walkers_(options.npcs / (options.is_a_horde ? 4 : 5)),
+      flyers_(options.is_a_horde ? 0 : options.npcs / 20),
+      chasers_(options.is_a_horde ? options.npcs / 2 : 0),
+      errands_(options.is_a_horde ? options.npcs - walkers_ - chasers_ : 0),
       offsets_(copy_offsets(scene.level().extent().bounds,
                             options.copies.value_or(copies_needed(floor, options.npcs)))),
       stances_(first_stroller()),
       paths_(paths_needed()),
       strides_(paths_.size()) {
-  tbb::parallel_for(std::size_t{0}, fleers() + paths_.size(), [&](std::size_t id) {
+  const std::size_t ordered = first_stroller() - players_;
+  tbb::parallel_for(std::size_t{0}, ordered + paths_.size(), [&](std::size_t id) {
     Tracer tracer(scene);
     ScriptedPath path = make_path(id, tracer, floor);
-    if (!flees(id)) {
-      paths_[id < players_ ? id : id - fleers()] = std::move(path);
+    if (!has_orders(id)) {
+      paths_[id < players_ ? id : id - ordered] = std::move(path);
       return;
     }
     Stance stance = path.after(0);
     if (flies(id)) stance.feet = fly(tracer, Walker{}.capsule, stance.feet, kUp * kTakeOff).feet;
-    stances_[id] = {stance.feet + offsets_[id % copies()], stance.facing};
+    const Vec3 offset = offsets_[id % copies()];
+    stances_[id] = {stance.feet + offset, stance.facing};
+    if (id >= first_on_errand()) {
+      errands_[id - first_on_errand()] = {stances_[id].feet, path.points().back() + offset};
+    }
   });
   for (std::size_t id = 0; id < players_; ++id) players_by_x_.emplace_back(0, id);
 }
@@ -81,10 +89,10 @@ std::size_t StandardMix::paths_needed() const {
   return players_ + std::min(strollers, shared);
 }
 
-// A fleer only starts on its own, so that one is short.
+// A fleer or a chaser only starts on its own, so that one is short.
 ScriptedPath StandardMix::make_path(std::size_t id, Tracer& tracer, const Floor& floor) const {
   Dice dice(options_.seed, id);
-  const float metres = flees(id) ? 4 * ScriptedPath::kStride : kPathLength;
+  const float metres = flees(id) || chases(id) ? 4 * ScriptedPath::kStride : kPathLength;
   for (int i = 0; i < kPlacingTries; ++i) {
     const std::optional<Vec3> spot = floor.spot(tracer, dice);
     if (!spot) break;
@@ -132,6 +140,10 @@ LevelData StandardMix::level_copies(const Level& level) const {
 v1::CreateWorldRequest StandardMix::world() const {
   v1::CreateWorldRequest world;
   world.set_seed(options_.seed);
+  if (options_.is_a_horde) {
+    add_npc_profile(world, "walker", frame_).set_navmesh(true);
+    return world;
+  }
   add_npc_profile(world, "stroller", frame_);
 
   v1::Profile& walker = add_npc_profile(world, "walker", frame_);
@@ -151,7 +163,7 @@ v1::CreateWorldRequest StandardMix::world() const {
 const char* StandardMix::profile_of(std::size_t id) const {
   if (id < players_) return "";
   if (flies(id)) return "flyer";
-  return flees(id) ? "walker" : "stroller";
+  return has_orders(id) ? "walker" : "stroller";
 }
 
 v1::TickRequest& StandardMix::next_request(const std::string& world) {
@@ -190,7 +202,17 @@ void StandardMix::add_poses(v1::Poses& poses) const {
   });
 }
 
-// To the fleers that have just spawned, and to those whose turn in the second has come.
+void StandardMix::add_order(std::size_t id) {
+  if (flees(id)) return add_flee_order(request_, id, nearest_player(stances_[id].feet));
+  v1::Order& order = *request_.add_orders();
+  order.set_npc(id);
+  if (chases(id)) return order.mutable_chase()->set_entity(nearest_player(stances_[id].feet));
+  Segment& errand = errands_[id - first_on_errand()];
+  if (glm::distance(stances_[id].feet, errand.end) < kThere) std::swap(errand.start, errand.end);
+  wire::write_vec(frame_.point_out(errand.end), *order.mutable_move_to()->mutable_position());
+}
+
+// To those that have just spawned, and to those whose turn in the second has come.
 void StandardMix::add_orders(std::size_t first_new) {
   for (auto& [x, id] : players_by_x_) x = stances_[id].feet.x;
   // They are nearly in order from the last tick, which an insertion sort turns to account.
@@ -199,15 +221,12 @@ void StandardMix::add_orders(std::size_t first_new) {
     std::rotate(std::upper_bound(players_by_x_.begin(), player, *player), player, player + 1);
   }
 
-  const auto order = [&](std::size_t id) {
-    add_flee_order(request_, id, nearest_player(stances_[id].feet));
-  };
   const auto second = std::max<std::uint64_t>(1, std::lround(options_.hz));  // In ticks.
   const std::size_t end = std::min(spawned_, first_stroller());
   for (std::size_t id = ticks_ % second; id < std::min(first_new, end); id += second) {
-    if (id >= players_) order(id);
+    if (id >= players_) add_order(id);
   }
-  for (std::size_t id = std::max(first_new, players_); id < end; ++id) order(id);
+  for (std::size_t id = std::max(first_new, players_); id < end; ++id) add_order(id);
 }
 
 std::size_t StandardMix::nearest_player(Vec3 point) const {
@@ -233,10 +252,11 @@ std::size_t StandardMix::take(const v1::TickResponse& response) {
   const float least_step = kLeastMoving / options_.hz;
   std::size_t moving = 0;
   for (int row = 0; row < moves.ids_size(); ++row) {
-    if (!flees(moves.ids(row))) continue;  // A lift may be carrying a stroller.
+    if (!has_orders(moves.ids(row))) continue;  // A lift may be carrying a stroller.
     Stance& stance = stances_[moves.ids(row)];
     const Stance advised = advised_stance(moves, frame_, row);
-    moving += length_squared(advised.feet - stance.feet) > square(least_step);
+    moving +=
+        flees(moves.ids(row)) && length_squared(advised.feet - stance.feet) > square(least_step);
     stance = advised;
   }
   return moving;

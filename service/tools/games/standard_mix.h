@@ -9,6 +9,9 @@
 //     second.
 //   - The rest, and the players, stroll along paths that were worked out beforehand. In a
 //     large crowd, strollers in different copies share a path.
+//
+// In a horde nobody strolls but the players, and every order has default settings: half of the NPCs
+// chase their nearest player, a quarter flee him on foot, and a quarter go to and fro by routes.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +30,7 @@ struct MixOptions {
   double hz = 30;
   std::uint64_t seed = 1;
   std::optional<std::size_t> copies;  // Of the level. Absent: as many as the NPCs need.
+  bool is_a_horde = false;
 };
 
 class StandardMix {
@@ -49,7 +53,7 @@ class StandardMix {
 
   // The next tick. The caller may add to it; it is valid until the next call.
   v1::TickRequest& next_request(const std::string& world);
-  // Moves the fleers as advised. Returns how many of them did move.
+  // Moves those with orders as advised. Returns how many of the fleers did move.
   std::size_t take(const v1::TickResponse& response);
 
   std::size_t copies() const { return offsets_.size(); }
@@ -57,13 +61,17 @@ class StandardMix {
   std::size_t fleers() const { return walkers_ + flyers_; }
 
  private:
-  // Ids count from 0: players, then fleeing walkers, then flyers, then strollers.
+  // Ids count from 0: players, then fleeing walkers, then flyers, then chasers, then those on
+  // errands, then strollers.
   bool flees(std::size_t id) const { return id >= players_ && id < players_ + fleers(); }
   bool flies(std::size_t id) const { return flees(id) && id >= players_ + walkers_; }
+  bool chases(std::size_t id) const { return id >= players_ + fleers() && id < first_on_errand(); }
+  bool has_orders(std::size_t id) const { return id >= players_ && id < first_stroller(); }
   const char* profile_of(std::size_t id) const;
 
   std::size_t entities() const { return players_ + options_.npcs; }
-  std::size_t first_stroller() const { return players_ + fleers(); }
+  std::size_t first_on_errand() const { return players_ + fleers() + chasers_; }
+  std::size_t first_stroller() const { return first_on_errand() + errands_.size(); }
 
   std::size_t paths_needed() const;
   ScriptedPath make_path(std::size_t id, Tracer& tracer, const Floor& floor) const;
@@ -71,6 +79,7 @@ class StandardMix {
   template <typename Visit>
   void for_each_stance(std::size_t first, std::size_t end, Visit visit) const;
   void add_poses(v1::Poses& poses) const;
+  void add_order(std::size_t id);
   void add_orders(std::size_t first_new);
   std::size_t nearest_player(Vec3 point) const;
 
@@ -79,8 +88,10 @@ class StandardMix {
   std::size_t players_;
   std::size_t walkers_;
   std::size_t flyers_;
+  std::size_t chasers_;
+  std::vector<Segment> errands_;  // Each is on its way to the end.
   std::vector<Vec3> offsets_;
-  std::vector<Stance> stances_;      // By id, of the players and fleers.
+  std::vector<Stance> stances_;      // By id, of the players and those with orders.
   std::vector<ScriptedPath> paths_;  // In the first copy: one for each player, then the strollers'.
   // Where each path has got to, packed together since every tick reads them all.
   std::vector<ScriptedPath::Stride> strides_;

@@ -41,6 +41,22 @@ TEST_F(Mix, HasTheStatedProportions) {
   EXPECT_LT((mix_.copies() - 1) * surveyed_.floor.area(), 10'000);
 }
 
+TEST_F(Mix, GivesEachOfAHordeAnOrderWithNoSettings) {
+  StandardMix horde(surveyed_.scene, surveyed_.floor, {.npcs = 1001, .is_a_horde = true});
+  std::map<v1::Order::KindCase, int> by_kind;
+  for (const v1::Order& order : horde.next_request("w").orders()) {
+    ++by_kind[order.kind_case()];
+    EXPECT_FALSE(order.has_steering() || order.flee().has_settings() ||
+                 order.chase().has_find_path() || order.move_to().has_find_path());
+  }
+  using enum v1::Order::KindCase;
+  EXPECT_EQ(by_kind, (decltype(by_kind){{kChase, 500}, {kFlee, 250}, {kMoveTo, 251}}));
+  const v1::CreateWorldRequest world = horde.world();
+  ASSERT_EQ(world.profiles_size(), 1);
+  EXPECT_FALSE(world.profiles(0).has_flee() || world.profiles(0).has_steering());
+  EXPECT_EQ(world.profiles(0).perceptions_size(), 2);
+}
+
 TEST_F(Mix, GivesEveryNpcTheStatedSenses) {
   const v1::CreateWorldRequest world = mix_.world();
   ASSERT_EQ(world.profiles_size(), 3);

@@ -17,15 +17,12 @@ constexpr float kPatience = 1;       // Without getting nearer, before it counts
 constexpr float kLongestReturn = 3;  // To its place, before it counts as on its way again.
 
 constexpr std::size_t kLookedAt = 16;
+// Times its own mass.
 constexpr float kFarHeavier = 3;
+constexpr float kImmovable = 20;
 // Metres added to the way of one that only goes back to its place, so that it goes last.
 constexpr float kReturning = 100;
-
-std::vector<Bystander>& empty_list() {
-  thread_local std::vector<Bystander> bystanders;
-  bystanders.clear();
-  return bystanders;
-}
+constexpr float kFarthest = 1e6;
 
 bool steps_over(const Member& own, const Capsule& other) {
   return !own.flies && other.height <= own.capsule.height / 4 &&
@@ -34,8 +31,8 @@ bool steps_over(const Member& own, const Capsule& other) {
 
 // Whether it goes round the other rather than push it, for as long as that gets it anywhere.
 bool spares(const Member& own, const Member& other) {
-  return !own.is_stuck && other.role != Role::kTravelling &&
-         (other.role == Role::kHiding || other.mass > kFarHeavier * own.mass);
+  return other.role == Role::kHiding ||
+         (other.role == Role::kResting && other.mass > kFarHeavier * own.mass);
 }
 
 }  // namespace
@@ -58,15 +55,23 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
           .capsule = capsule_of(body),
           .speed = body.speed,
           .mass = mass,
+          .left = manners.left,
           .rank = is_lent ? manners.lent_rank : own_rank,
           .rank_lasts = is_lent ? manners.lent_for : Manners::kAfterEffect,
           .keeps_right = manners.keeps_right,
           .id = id,
           .patron = is_lent ? manners.lent_by : id,
           .role = role,
-          .rest = is_fixed ? Rest::kNone : manners.rest,
+          .rest = manners.rest,
           .is_stuck = manners.stuck_for > kPatience,
           .flies = body.flies};
+}
+
+Company::Lists& Company::empty_lists() {
+  thread_local Lists lists;
+  lists.bystanders.clear();
+  lists.pushed.clear();
+  return lists;
 }
 
 Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Slot slot,
@@ -76,7 +81,7 @@ Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Sl
       manners_(manners),
       seconds_(seconds),
       last_feet_(own_.feet),
-      bystanders_(empty_list()) {
+      lists_(empty_lists()) {
   if (manners.until_look < seconds / 2 || seconds == 0) look_round(world, slot);
   manners.until_look -= seconds;
   manners.held_up_by = kNoSlot;
@@ -118,8 +123,11 @@ void Company::meet(const World& world, Slot other) {
   }
   const bool is_fixed = member == nullptr || member->role == Role::kFixed;
   if (is_fixed && steps_over(own_, body.capsule)) return;
-  const bool is_firm = is_fixed || spares(own_, *member);
-  if (is_firm) bystanders_.push_back(body);
+  const bool is_a_mate = member != nullptr && own_.joins(*member);
+  const bool is_spared = !is_a_mate && (is_fixed || spares(own_, *member));
+  const bool is_firm =
+      is_spared && (is_fixed || !own_.is_stuck || member->mass > kImmovable * own_.mass);
+  if (is_spared) (is_firm ? lists_.bystanders : lists_.pushed).push_back(body);
 
   const auto offset = offset_between(own_, own_.feet, body.capsule, body.feet);
   if (!offset) return;
@@ -135,7 +143,7 @@ bool Company::is_crowded() const {
   });
 }
 
-void Company::finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding) {
+void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
   Manners& own = manners_;
   own.is_hiding = is_hiding;
   own.is_travelling = leg != nullptr && rest == Rest::kNone && own.way != Vec3(0);
@@ -149,11 +157,11 @@ void Company::finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding) {
   if (leg != nullptr && own.rest == Rest::kNone) own.goal = leg->goal;
   own.astray_for += seconds_;
   if (rest != Rest::kNone) {
-    if (own.rest == Rest::kNone) own.rest_distance = glm::distance(feet, leg->goal);
+    if (!rests_among_others_) own.left = rest == Rest::kArrived ? 0 : std::min(own.left, kFarthest);
     own.rest = rest;
     own.has_arrived = own.has_arrived || (rest == Rest::kArrived && !leg->to_a_body);
     own.astray_for = 0;
-  } else if (own.astray_for > kLongestReturn) {
+  } else if (own.rest == Rest::kWaiting || own.astray_for > kLongestReturn) {
     own.rest = Rest::kNone;
   }
   const float radius = own_.capsule.radius;

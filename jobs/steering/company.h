@@ -25,7 +25,9 @@ class Company {
           float seconds);
 
   // Those whom it cannot push, and so must go round.
-  std::span<const Bystander> bystanders() const { return bystanders_; }
+  std::span<const Bystander> bystanders() const { return lists_.bystanders; }
+  // Those whom it would rather go round, and pushes only because it is stuck.
+  std::span<const Bystander> pushed() const { return lists_.pushed; }
   // Those whom it may overlap by the end of the tick.
   std::span<const Slot> in_reach() const { return {in_reach_.data(), in_reach_count_}; }
 
@@ -36,7 +38,7 @@ class Company {
   bool takes_a_look() const { return takes_a_look_; }
 
   // After the tick's last moment. `leg` is null if it has nowhere to go.
-  void finish(const Leg* leg, Vec3 feet, Rest rest, bool is_hiding);
+  void finish(const Leg* leg, Rest rest, bool is_hiding);
 
   // ---- giving_way.cpp: in this order, for each moment in which it steers
   // Returns the way to turn. It has `left` of the leg to go.
@@ -49,6 +51,8 @@ class Company {
   void scrape();
 
   // ---- gathering.cpp
+  // With a body standing on its spot, it need only get to that body.
+  float arrive_distance(const Leg& leg) const;
   // How it rests among those who share its goal, if it does; then it need not steer.
   Rest rest_among_others(Tracer& tracer, const Leg& leg);
 
@@ -68,7 +72,14 @@ class Company {
     float given_up;  // Of the speed that it wanted.
   };
 
+  struct Lists {
+    std::vector<Bystander> bystanders;
+    std::vector<Bystander> pushed;
+  };
+
   struct Urges;
+
+  static Lists& empty_lists();
 
   std::span<Neighbour> neighbours() { return {neighbours_.data(), neighbour_count_}; }
   std::span<const Neighbour> neighbours() const { return {neighbours_.data(), neighbour_count_}; }
@@ -80,9 +91,11 @@ class Company {
   void heed(const Neighbour& neighbour, Vec3 wanted, Urges& urges);
   std::span<Limit> find_limits();
 
-  const Neighbour* mate_ahead(const Leg& leg, float most_gap) const;
+  const Neighbour* mate_ahead(float most_gap) const;
+  bool is_kept_from_its_place(const Leg& leg) const;
   float rim(const Leg& leg) const;
   Rest come_to_rest(Tracer& tracer, const Leg& leg);
+  Rest stay_at_rest(const Leg& leg);
 
   const Crowd& crowd_;
   const Member& own_;
@@ -92,13 +105,14 @@ class Company {
   float last_seconds_ = 0;
   bool queues_ = false;  // There is a corner ahead, and so perhaps a door.
   bool takes_a_look_ = false;
+  bool rests_among_others_ = false;
   std::array<Neighbour, kMostNeighbours> neighbours_;
   std::size_t neighbour_count_ = 0;
   std::array<Limit, kMostNeighbours> limits_;
   std::size_t limit_count_ = 0;
   std::array<Slot, kMostNeighbours> in_reach_;
   std::size_t in_reach_count_ = 0;
-  std::vector<Bystander>& bystanders_;
+  Lists& lists_;
 };
 
 }  // namespace wary

@@ -33,6 +33,7 @@ struct Member {
   Capsule capsule;
   float speed;
   float mass;
+  float left;  // Metres of its way; or that were left when it came to rest.
   // The lower goes first: its way left over its mass, or just above that of one who pushes it. So
   // whoever is first in a jam is given room by all behind the one in its way.
   float rank;

@@ -15,20 +15,52 @@ constexpr float kStanding = 0.7F;
 // The longer one has queued the sooner it gives up, or a long queue would take minutes to rest.
 constexpr float kTimesQueued = 4;
 
+// A game takes ARRIVED at a quarry to mean within reach of it.
+Rest rest_beside(const Member& mate, const Leg& leg) {
+  return leg.to_a_body ? Rest::kWaiting : mate.rest;
+}
+
 }  // namespace
 
-// One that rests at the same goal, nearer to it.
-const Company::Neighbour* Company::mate_ahead(const Leg& leg, float most_gap) const {
+// One that rests at the same goal with less of its way left. So none can keep another at rest
+// unless a chain of them leads to one that has truly arrived, or is truly blocked.
+const Company::Neighbour* Company::mate_ahead(float most_gap) const {
   for (const Neighbour& each : neighbours()) {
-    const Member& other = *each.member;
-    if (!own_.joins(other) || length_squared(each.offset) >= square(each.reach + most_gap))
-      continue;
-    const bool is_ahead = manners_.rest == Rest::kNone ? glm::dot(each.offset, manners_.way) > 0
-                                                       : length_squared(other.feet - leg.goal) <
-                                                             length_squared(own_.feet - leg.goal);
-    if (is_ahead) return &each;
+    if (own_.joins(*each.member) && each.member->left < own_.left &&
+        length_squared(each.offset) < square(each.reach + most_gap) &&
+        (manners_.rest != Rest::kNone || glm::dot(each.offset, manners_.way) > 0)) {
+      return &each;
+    }
   }
   return nullptr;
+}
+
+// It has been there, and now another rests a little in its way.
+bool Company::is_kept_from_its_place(const Leg& leg) const {
+  const float radius = own_.capsule.radius;
+  const Vec3 way = leg.goal - own_.feet;
+  return manners_.has_arrived && glm::length(way) <= leg.arrive_distance + 3 * radius &&
+         std::ranges::any_of(neighbours(), [&](const Neighbour& each) {
+           return each.member->rest == Rest::kArrived && glm::dot(each.offset, way) > 0 &&
+                  length_squared(each.offset) < square(each.reach + radius / 4);
+         });
+}
+
+float Company::arrive_distance(const Leg& leg) const {
+  float distance = leg.arrive_distance;
+  if (leg.to_a_body || leg.replannable()) return distance;
+  for (const Bystander& body : bystanders()) {
+    const Vec3 offset = leg.goal - body.feet;
+    const float off_centre = glm::length(horizontal(offset));
+    if (off_centre < body.capsule.radius && std::abs(offset.y) < body.capsule.height &&
+        length_squared(body.velocity) < square(own_.speed / 8)) {
+      const float touching = off_centre + body.capsule.radius + own_.capsule.radius;
+      // With room for it as it is, it keeps to what it was told.
+      if (touching > leg.arrive_distance)
+        distance = std::max(distance, touching + own_.capsule.radius / 4);
+    }
+  }
+  return distance;
 }
 
 // How far from the goal those who rest there would reach, if they stood in a disc. Round a quarry,
@@ -40,7 +72,7 @@ float Company::rim(const Leg& leg) const {
 }
 
 Rest Company::come_to_rest(Tracer& tracer, const Leg& leg) {
-  const Neighbour* mate = mate_ahead(leg, 0.3F * own_.capsule.radius);
+  const Neighbour* mate = mate_ahead(0.3F * own_.capsule.radius);
   if (mate == nullptr) return Rest::kNone;
   manners_.sidles_for += seconds_;
   const bool is_moving = length_squared(own_.velocity) > square(own_.speed / 4);
@@ -53,30 +85,36 @@ Rest Company::come_to_rest(Tracer& tracer, const Leg& leg) {
   if (tracer.blocked({own_.feet + middle, mate->member->feet + middle}, Channel::kSolid)) {
     return Rest::kNone;
   }
-  // A game takes ARRIVED at a quarry to mean within reach of it.
-  return leg.to_a_body ? Rest::kWaiting : mate->member->rest;
+  return rest_beside(*mate->member, leg);
+}
+
+Rest Company::stay_at_rest(const Leg& leg) {
+  const float radius = own_.capsule.radius;
+  const float distance = glm::distance(own_.feet, leg.goal);
+  if (distance <= leg.arrive_distance) return Rest::kNone;  // Its pilot knows.
+  if (const Neighbour* mate = mate_ahead(radius)) return rest_beside(*mate->member, leg);
+  if (manners_.rest == Rest::kArrived && !leg.to_a_body) {
+    const bool is_in_a_group = crowd_.gathered_at(leg.goal) > 1.001F * square(radius);
+    // It lets whoever pushed it get by before it goes back.
+    if ((is_in_a_group && distance <= rim(leg) + 3 * radius) || manners_.lent_for > 0 ||
+        is_kept_from_its_place(leg)) {
+      return Rest::kArrived;
+    }
+  }
+  manners_.sidles_for = 0;
+  return Rest::kNone;
 }
 
 Rest Company::rest_among_others(Tracer& tracer, const Leg& leg) {
-  const float radius = own_.capsule.radius;
-  if (length_squared(leg.goal - manners_.goal) > square(radius)) {
+  if (length_squared(leg.goal - manners_.goal) > square(own_.capsule.radius)) {
     manners_.rest = Rest::kNone;
     manners_.least_left = kInfinity;
     manners_.has_arrived = false;
     return Rest::kNone;
   }
-  if (manners_.rest == Rest::kNone) return come_to_rest(tracer, leg);
-
-  const float distance = glm::distance(own_.feet, leg.goal);
-  if (distance <= leg.arrive_distance) return Rest::kNone;  // Its pilot knows.
-  const bool is_in_a_group = crowd_.gathered_at(leg.goal) > 1.001F * square(radius);
-  if (manners_.rest == Rest::kArrived && !leg.to_a_body && is_in_a_group &&
-      distance <= std::max(rim(leg), manners_.rest_distance) + 3 * radius) {
-    return Rest::kArrived;
-  }
-  if (mate_ahead(leg, radius) != nullptr) return leg.to_a_body ? Rest::kWaiting : manners_.rest;
-  // It lets whoever pushed it get by before it goes back.
-  return manners_.lent_for > 0 && !leg.to_a_body ? manners_.rest : Rest::kNone;
+  const Rest rest = manners_.rest == Rest::kNone ? come_to_rest(tracer, leg) : stay_at_rest(leg);
+  rests_among_others_ = rest != Rest::kNone;
+  return rest;
 }
 
 }  // namespace wary

@@ -30,8 +30,7 @@ struct Manners {
   float least_left = kInfinity;  // When it last made headway.
   float stuck_for = 0;           // Since then,
   float sidles_for = 0;          // and of that, along the edge of a gathering.
-  float rest_distance = 0;       // From its goal, where it came to rest.
-  float astray_for = 0;          // Since it was last at rest there.
+  float astray_for = 0;          // Since it was last at rest.
 
   Vec3 dodge{0};          // Added to the unit way that it wants to go.
   float keeps_right = 0;  // Part of that.

@@ -165,7 +165,7 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
     return;
   }
   const bool jostled = moment.company != nullptr && moment.company->is_jostled();
-  if (!bump_ && !jostled && (outcome == Outcome::kDetouring || outcome == Outcome::kBlocked)) {
+  if (!bump_ && !jostled && outcome != Outcome::kMoving) {
     bump_ = feet + direction_or(horizontal(leg.goal - feet), Vec3(0)) * (1.2F * radius);
   }
   held_for_ += moment.seconds;
@@ -174,16 +174,24 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
   if (is_barred_) obstacles_.clear();
 
   const std::size_t known = obstacles_.size();
-  for (const Bystander& body : moment.legs.bystanders()) {
+  bool is_held = false;
+  const auto add = [&](const Bystander& body) {
     const float reach = radius + body.capsule.radius + kSkin;
-    const bool stands = glm::length(body.velocity) < moment.legs.body().speed / 4;
-    if (stands && glm::distance(body.feet, feet) < 3 * reach &&
-        glm::distance(body.feet, end_) > reach) {
-      obstacles_.push_back({body.feet, reach});
-    }
-  }
+    if (glm::length(body.velocity) >= moment.legs.body().speed / 4 ||
+        glm::distance(body.feet, end_) <= reach)
+      return;
+    is_held = is_held || glm::distance(body.feet, feet) < 3 * reach;
+    obstacles_.push_back({body.feet, reach});
+  };
+  std::ranges::for_each(moment.legs.bystanders(), add);
+  if (moment.company != nullptr) std::ranges::for_each(moment.company->pushed(), add);
+  if (!is_held) obstacles_.resize(known);
   if (obstacles_.size() == known && bump_) obstacles_.push_back({*bump_, 1.1F * radius});
-  if (obstacles_.size() == known) return;
+  bump_.reset();
+  if (obstacles_.size() == known) {
+    is_barred_ = false;
+    return;
+  }
   if (obstacles_.size() > kMostObstacles)
     obstacles_.erase(obstacles_.begin(), obstacles_.end() - kMostObstacles);
   obstacles_age_ = 0;

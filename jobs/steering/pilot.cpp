@@ -190,7 +190,9 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   detour_ = way->heading;
   side_ = way->side;
   detour_steps_ = moment.decisions.next().between(16, 32) * moment.steering.detour_factor;
-  round_a_body_ = bystander != nullptr;
+  // One that a crowd has pressed to a wall may be right beside the door.
+  round_a_body_ =
+      bystander != nullptr || (moment.company != nullptr && moment.company->is_crowded());
   detour_steps_ = std::max(detour_steps_, 1e-3F);  // Even the shortest gets one move.
   return Outcome::kDetouring;
 }

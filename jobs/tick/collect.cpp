@@ -89,6 +89,7 @@ void collect(TickState& state, const TickInput& input) {
   const std::size_t bytes = std::min(costs.kept_for_changes + room.left(), costs.most_for_changes);
   ChangeWriter writer(output.changes, bytes, costs.changes);
   output.changes.pending = blackboards.tell(state.world.entities, writer);
+  output.deferred += output.plans_deferred;
   output.events_dropped = blackboards.commons().events_dropped.exchange(0);
   output.contacts_left_out = blackboards.commons().contacts_left_out.exchange(0);
 }

@@ -67,6 +67,7 @@ struct TickOutput {
   std::vector<DebugLog> debug;
   std::uint64_t traces = 0;
   std::uint64_t deferred = 0;           // Refreshes and plans that wait for a later tick.
+  std::uint64_t plans_deferred = 0;     // Of those.
   std::uint64_t events_dropped = 0;     // Noises and hits past what one entry can hold unreported.
   std::uint64_t contacts_left_out = 0;  // For want of memory.
   PhaseSeconds seconds;

@@ -67,7 +67,7 @@ class PlanLine {
     std::vector<Waiting> unserved = parked_;
     unserved.insert(unserved.end(), line_.begin(), line_.end());
     give_stopgaps(std::move(unserved), std::min<Effort>(state_.effort, 0) - kEffortForLateStopgaps);
-    state_.output.deferred += line_.size() + held_back_.size();
+    state_.output.plans_deferred += line_.size() + held_back_.size();
     state_.backlog = state_.backlog || !has_traces_;
   }
 

@@ -141,7 +141,7 @@ void claim_spots(TickState& state) {
         state.backlog = state.backlog || !has_traces;
         mover.order->restart(world.entities.facing[slot]);
         mover.waiting_since = world.tick;
-        ++state.output.deferred;
+        ++state.output.plans_deferred;
       }
     }
     mover.claim = wanted_claim(mover, npc);

@@ -71,8 +71,7 @@ class MoverStep {
     const Vec3 start = start_ = feet_;
     const Vec3 velocity = steer_and_drift();
     if (company_ != nullptr) {
-      company_->finish(intent_.leg ? &*intent_.leg : nullptr, feet_, rest(),
-                       state_ == MoveState::kHidden);
+      company_->finish(intent_.leg ? &*intent_.leg : nullptr, rest(), state_ == MoveState::kHidden);
     }
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
@@ -267,6 +266,12 @@ void enlist(TickState& state, std::uint32_t place) {
   const Vec3 pending = mover.lag.pending(entities.position[slot]);
   const Vec3 feet = entities.position[slot] + pending;
   state.stances[place].start = pending;
+  // One that is stopped where it arrived still counts in its gathering, until it is moved.
+  if (!mover.gives_way &&
+      (mover.manners.rest != Rest::kArrived ||
+       length_squared(entities.position[slot] - mover.advised) > square(body.radius))) {
+    mover.manners.rest = Rest::kNone;
+  }
   state.crowd.enlist(place, body.intangible ? kNoSlot : slot,
                      Company::member(mover.manners, body, entities.id[slot], feet,
                                      mover.gives_way ? mover.velocity : entities.velocity[slot],
@@ -279,7 +284,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Slot slot = state.movers_by_slot[row];
   Mover& mover = *state.movers[slot];
   const Npc npc = mover.npc(state.world, slot);
-  const Intent intent = mover.order->set_out(npc);
+  Intent intent = mover.order->set_out(npc);
   const bool is_idle = intent.state == MoveState::kDrifting;
   const bool has_cause =
       !is_idle || mover.knockback.speed() > 0 || mover.falling || state.parts_changed;
@@ -291,6 +296,8 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   std::optional<Company> company;
   if (mover.gives_way)
     company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
+
+  if (company && intent.leg) intent.leg->arrive_distance = company->arrive_distance(*intent.leg);
 
   Stance& stance = state.stances[place];
   const Vec3 pending = is_idle ? Vec3(0) : stance.start;

@@ -75,6 +75,7 @@ void write_changes(const ChangeReport::Group& group, const Frame frame, v1::Chan
 void write_stats(const TickOutput& output, v1::TickStats& out) {
   out.set_traces(output.traces);
   out.set_deferred(output.deferred);
+  out.set_plans_deferred(output.plans_deferred);
   out.set_changes_pending(output.changes.pending);
   out.set_events_dropped(output.events_dropped);
   v1::PhaseSeconds& seconds = *out.mutable_phase_seconds();

@@ -78,6 +78,10 @@ wary::World world_of(const json& in, const json& level) {
   for (const json& each : list(level, "parts")) world.level.parts.push_back(part_of(each));
   for (const json& each : list(in, "profiles")) {
     wary::Profile& profile = world.profiles.emplace_back(wary::Profile{each.at("name")});
+    if (each.contains("body")) {
+      profile.body.acceleration = each["body"].at("acceleration");
+      profile.body.mass = each["body"].at("mass");
+    }
     for (const json& sense : list(each, "perceptions")) {
       profile.perceptions.push_back(perception_of(sense));
     }

@@ -1,115 +1,12 @@
-// How a few NPCs treat one another, on orders with no settings.
-#include <gtest/gtest.h>
-
+// How a few NPCs pass one another, on orders with no settings.
 #include "jobs/orders/navigation.h"
+#include "tests/jobs/crowd/groups.h"
 #include "tests/jobs/scenes.h"
-#include "tests/jobs/trails.h"
 
 namespace wary::test {
 namespace {
 
 using enum MoveState;
-
-constexpr EntityId kPlayer = 1000;
-
-LevelBuilder corridor(float width) {
-  return LevelBuilder()
-      .ground(20)
-      .wall({-20, -width / 2}, {20, -width / 2})
-      .wall({-20, width / 2}, {20, width / 2});
-}
-
-// Ids from 0, in files of five along z.
-template <class Kind>
-void send_ranks(Game& game, EntityId count, Vec3 front, const Kind& order) {
-  for (EntityId id = 0; id < count; ++id) {
-    const EntityId rank = id / 5;
-    game.spawn(id, "", 1, front + Vec3(-1.25F * rank, 0, 1.25F * (id % 5) - 2.5F));
-    game.order(id, order);
-  }
-}
-
-float least_gap(const Game& game, EntityId count) {
-  float least = kInfinity;
-  for (EntityId a = 0; a < count; ++a) {
-    for (EntityId b = 0; b < a; ++b) {
-      least = std::min(least, glm::distance(game.position(a), game.position(b)));
-    }
-  }
-  return least;
-}
-
-// The widest angle round `centre` in which nobody stands.
-float widest_opening(const Game& game, EntityId count, Vec3 centre) {
-  std::vector<float> angles;
-  for (EntityId id = 0; id < count; ++id) {
-    const Vec3 offset = game.position(id) - centre;
-    angles.push_back(std::atan2(offset.z, offset.x) * 180 / kPi);
-  }
-  std::ranges::sort(angles);
-  float widest = angles.front() + 360 - angles.back();
-  for (std::size_t i = 1; i < count; ++i) widest = std::max(widest, angles[i] - angles[i - 1]);
-  return widest;
-}
-
-void expect_all_still(Game& game, EntityId count) {
-  for (EntityId id = 0; id < count; ++id) {
-    EXPECT_EQ(length_of(std::span(game.trail(id)).last(35)), 0) << id;
-  }
-}
-
-TEST(Gathering, AGroupRestsRoundItsSpotAndAllHaveArrived) {
-  Game game(LevelBuilder().ground(30));
-  const Vec3 spot(10, 0, 0);
-  send_ranks(game, 30, {-4, 0, 0}, MoveTo{spot});
-  game.run(10);
-  for (EntityId id = 0; id < 30; ++id) {
-    EXPECT_EQ(game.move(id).state, kArrived) << id;
-    EXPECT_LT(glm::distance(game.position(id), spot), 6.5F) << id;
-  }
-  expect_all_still(game, 30);
-  EXPECT_GT(least_gap(game, 30), 0.95F);
-  EXPECT_LT(widest_opening(game, 30, spot), 90);
-}
-
-TEST(Gathering, AQueueForASpotInADeadEndComesToRest) {
-  Game game(corridor(1.4F).wall({15, -1}, {15, 1}));
-  for (EntityId id = 0; id < 20; ++id) {
-    game.spawn(id, "", 1, {5 - 1.2F * id, 0, 0});
-    game.order(id, MoveTo{{14, 0, 0}});
-  }
-  game.run(20);
-  for (EntityId id = 0; id < 20; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
-  expect_all_still(game, 20);
-}
-
-TEST(Gathering, ChasersInFileSurroundTheirQuarryAndFollowItOn) {
-  Game game(LevelBuilder().ground(30));
-  game.spawn(kPlayer, "", 2, {10, 0, 0});
-  for (EntityId id = 0; id < 6; ++id) {
-    game.spawn(id, "", 1, {-1.5F * id, 0, 0});
-    game.order(id, Chase{kPlayer});
-  }
-  for (const Vec3 quarry : {Vec3(10, 0, 0), Vec3(0, 0, 20)}) {
-    game.pose(kPlayer, quarry);
-    game.run(12);
-    for (EntityId id = 0; id < 6; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
-    EXPECT_LT(widest_opening(game, 6, quarry), 150);
-    expect_all_still(game, 6);
-  }
-  EXPECT_TRUE(game.trail(kPlayer).empty());
-}
-
-TEST(Gathering, OnlyAChaserWithinReachOfItsQuarryHasArrived) {
-  Game game(LevelBuilder().ground(30));
-  game.spawn(kPlayer, "", 2, {10, 0, 0});
-  send_ranks(game, 30, Vec3(0), Chase{kPlayer});
-  game.run(12);
-  for (EntityId id = 0; id < 30; ++id) {
-    const bool is_near = glm::distance(game.position(id), game.position(kPlayer)) < 1.52F;
-    EXPECT_EQ(game.move(id).state, is_near ? kArrived : kBlocked) << id;
-  }
-}
 
 TEST(Separation, BodiesOnOnePointComeApart) {
   for (const Vec3 goal : {Vec3(0), Vec3(15, 0, 0)}) {
@@ -158,7 +55,7 @@ TEST(Separation, FlyersKeepApartInThreeDimensions) {
     game.tick();
     ASSERT_GT(least_gap(game, kCount), 0.85F) << tick;
   }
-  for (EntityId id = 0; id < kCount; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+  expect_all_say(game, kCount, kArrived);
 }
 
 TEST(GivingWay, OneThatStandsStepsAsideAndComesBack) {
@@ -224,7 +121,7 @@ TEST(GivingWay, APlayerInADoorIsNotPushedAndTheOtherDoorIsTaken) {
 }
 
 TEST(GivingWay, WithNoOtherDoorItWaitsUntilThePlayerLeaves) {
-  Game game(LevelBuilder().ground(15).wall({0, -15}, {0, -0.7F}).wall({0, 0.7F}, {0, 15}));
+  Game game(doorway());
   game.spawn(kPlayer, "", 2, Vec3(0));
   game.spawn(1, "", 1, {-5, 0, 0});
   game.order(1, MoveTo{{6, 0, 0}});
@@ -248,7 +145,7 @@ TEST(GivingWay, OneInCoverIsNotPushedIntoSightByThoseWhoPass) {
     game.order(id, MoveTo{{cover.x, 0, 11 - 1.2F * id}});
   }
   game.run(8);
-  for (EntityId id = 0; id < 6; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+  expect_all_say(game, 6, kArrived);
   EXPECT_LT(glm::length(bounds_of(std::span(game.trail(99)).last(35 * 8)).size()), 0.05F);
 }
 

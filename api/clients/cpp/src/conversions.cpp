@@ -471,6 +471,7 @@ TickStats from_wire(const v1::TickStats& in) {
   out.changes_pending = in.changes_pending();
   out.events_dropped = in.events_dropped();
   out.compute_seconds = in.compute_seconds();
+  out.plans_deferred = in.plans_deferred();
   return out;
 }
 

@@ -38,7 +38,9 @@ void Reconciler::take(const v1::TickResponse& reply, bool whole_world, const Sta
     if (contacts.empty()) keys.erase(group.key());
   }
   if (!fresh_ || !whole_world) return;
-  const bool has_looked = reply.stats().deferred() == 0 && reply.stats().changes_pending() == 0;
+  const v1::TickStats& stats = reply.stats();
+  const bool has_looked =
+      stats.deferred() == stats.plans_deferred() && stats.changes_pending() == 0;
   if (!has_looked && ++ticks_held_ < kMostTicksHeld) return;
   tell_the_difference(standing, news.changes);
   told_ = std::move(*fresh_);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import queue
 import ssl
@@ -110,7 +111,9 @@ class Stream:
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes | WaryError] = queue.SimpleQueue()
         self._call = start(iter(self._requests.get, None))
-        threading.Thread(target=self._read, name="wary-ticks", daemon=True).start()
+        self._reader = threading.Thread(target=self._read, name="wary-ticks", daemon=True)
+        atexit.register(self._end)
+        self._reader.start()
 
     def send(self, request: bytes) -> None:
         self._requests.put(request)
@@ -129,6 +132,11 @@ class Stream:
         self._call.cancel()
         self._requests.put(None)
 
+    def _end(self) -> None:
+        """Python freezes daemon threads as it exits, and hangs if one holds the call's lock."""
+        self.close()
+        self._reader.join(timeout=1)
+
     def _read(self) -> None:
         try:
             for reply in self._call:
@@ -137,3 +145,4 @@ class Stream:
         except grpc.RpcError as error:
             self._replies.put(self._transport.explain(error))
         self._requests.put(None)  # Ends gRPC's thread that waits for requests.
+        atexit.unregister(self._end)

@@ -187,6 +187,8 @@ struct TickStats {
   std::uint64_t events_dropped = 0;
   // Wall-clock, from the parsed request to the filled reply.
   double compute_seconds = 0;
+  // Of deferred, the flee plans and searches for routes.
+  std::uint64_t plans_deferred = 0;
 };
 
 }  // namespace client_v1

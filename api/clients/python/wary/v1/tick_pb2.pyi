@@ -199,20 +199,22 @@ class TickResponse(_message.Message):
     def __init__(self, sequence: _Optional[int] = ..., changes: _Optional[_Iterable[_Union[_blackboard_pb2.Changes, _Mapping]]] = ..., moves: _Optional[_Union[_orders_pb2.Moves, _Mapping]] = ..., blackboards: _Optional[_Iterable[_Union[_blackboard_pb2.Blackboard, _Mapping]]] = ..., rejected: _Optional[_Iterable[_Union[Rejection, _Mapping]]] = ..., stats: _Optional[_Union[TickStats, _Mapping]] = ..., debug: _Optional[_Iterable[_Union[_debug_pb2.DebugLog, _Mapping]]] = ..., more_rejected: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class TickStats(_message.Message):
-    __slots__ = ["changes_pending", "compute_seconds", "deferred", "events_dropped", "phase_seconds", "traces"]
+    __slots__ = ["changes_pending", "compute_seconds", "deferred", "events_dropped", "phase_seconds", "plans_deferred", "traces"]
     CHANGES_PENDING_FIELD_NUMBER: _ClassVar[int]
     COMPUTE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     DEFERRED_FIELD_NUMBER: _ClassVar[int]
     EVENTS_DROPPED_FIELD_NUMBER: _ClassVar[int]
     PHASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    PLANS_DEFERRED_FIELD_NUMBER: _ClassVar[int]
     TRACES_FIELD_NUMBER: _ClassVar[int]
     changes_pending: int
     compute_seconds: float
     deferred: int
     events_dropped: int
     phase_seconds: PhaseSeconds
+    plans_deferred: int
     traces: int
-    def __init__(self, traces: _Optional[int] = ..., deferred: _Optional[int] = ..., changes_pending: _Optional[int] = ..., compute_seconds: _Optional[float] = ..., events_dropped: _Optional[int] = ..., phase_seconds: _Optional[_Union[PhaseSeconds, _Mapping]] = ...) -> None: ...
+    def __init__(self, traces: _Optional[int] = ..., deferred: _Optional[int] = ..., changes_pending: _Optional[int] = ..., compute_seconds: _Optional[float] = ..., events_dropped: _Optional[int] = ..., phase_seconds: _Optional[_Union[PhaseSeconds, _Mapping]] = ..., plans_deferred: _Optional[int] = ...) -> None: ...
 
 class Update(_message.Message):
     __slots__ = ["drop_perceptions", "height", "id", "leave_squad", "perceptions", "profile", "speed", "squad", "team", "visibility"]

@@ -17,9 +17,7 @@ constexpr float kPatience = 1;       // Without getting nearer, before it counts
 constexpr float kLongestReturn = 3;  // To its place, before it counts as on its way again.
 
 constexpr std::size_t kLookedAt = 16;
-// Times its own mass.
-constexpr float kFarHeavier = 3;
-constexpr float kImmovable = 20;
+constexpr float kFarHeavier = 3;  // Times its own mass.
 // Metres added to the way of one that only goes back to its place, so that it goes last.
 constexpr float kReturning = 100;
 constexpr float kFarthest = 1e6;
@@ -125,8 +123,14 @@ void Company::meet(const World& world, Slot other) {
   if (is_fixed && steps_over(own_, body.capsule)) return;
   const bool is_a_mate = member != nullptr && own_.joins(*member);
   const bool is_spared = !is_a_mate && (is_fixed || spares(own_, *member));
-  const bool is_firm =
-      is_spared && (is_fixed || !own_.is_stuck || member->mass > kImmovable * own_.mass);
+  const bool is_immovable =
+      is_spared && (is_fixed || member->mass > Member::kImmovable * own_.mass);
+  const bool is_firm = is_immovable || (is_spared && !own_.is_stuck);
+  if (is_immovable &&
+      length_squared(horizontal(own_.goal - body.feet)) < square(body.capsule.radius) &&
+      std::abs(own_.goal.y - body.feet.y) < body.capsule.height) {
+    occupant_ = body;
+  }
   if (is_spared) (is_firm ? lists_.bystanders : lists_.pushed).push_back(body);
 
   const auto offset = offset_between(own_, own_.feet, body.capsule, body.feet);

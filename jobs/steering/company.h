@@ -112,6 +112,7 @@ class Company {
   std::size_t limit_count_ = 0;
   std::array<Slot, kMostNeighbours> in_reach_;
   std::size_t in_reach_count_ = 0;
+  std::optional<Bystander> occupant_;  // Of its goal.
   Lists& lists_;
 };
 

@@ -18,6 +18,7 @@ struct Member {
   // Cosines of the angle between two ways.
   static constexpr float kOncoming = -0.4F;
   static constexpr float kCrossing = 0.1F;
+  static constexpr float kImmovable = 20;  // Times the mass of one who would push it.
 
   enum class Role : std::uint8_t {
     kFixed,       // Nobody pushes it.

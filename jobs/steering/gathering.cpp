@@ -47,20 +47,14 @@ bool Company::is_kept_from_its_place(const Leg& leg) const {
 }
 
 float Company::arrive_distance(const Leg& leg) const {
-  float distance = leg.arrive_distance;
-  if (leg.to_a_body || leg.replannable()) return distance;
-  for (const Bystander& body : bystanders()) {
-    const Vec3 offset = leg.goal - body.feet;
-    const float off_centre = glm::length(horizontal(offset));
-    if (off_centre < body.capsule.radius && std::abs(offset.y) < body.capsule.height &&
-        length_squared(body.velocity) < square(own_.speed / 8)) {
-      const float touching = off_centre + body.capsule.radius + own_.capsule.radius;
-      // With room for it as it is, it keeps to what it was told.
-      if (touching > leg.arrive_distance)
-        distance = std::max(distance, touching + own_.capsule.radius / 4);
-    }
+  if (!occupant_ || leg.to_a_body || leg.replannable() ||
+      length_squared(occupant_->velocity) > square(own_.speed / 8)) {
+    return leg.arrive_distance;
   }
-  return distance;
+  const float radius = own_.capsule.radius;
+  const float touching =
+      glm::distance(flat(own_.goal), flat(occupant_->feet)) + occupant_->capsule.radius + radius;
+  return touching > leg.arrive_distance ? touching + radius / 4 : leg.arrive_distance;
 }
 
 // How far from the goal those who rest there would reach, if they stood in a disc. Round a quarry,

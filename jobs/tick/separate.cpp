@@ -51,7 +51,7 @@ struct Shove {
       const float own_softness = softness(own, *other, goes_first || are_level);
       share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
       // The other may have its back to a wall, so a deep overlap is for both to mend.
-      if (own.role != Role::kHiding && other->mass > own.mass / 4) {
+      if (own.role != Role::kHiding && own.mass <= Member::kImmovable * other->mass) {
         share = std::max(share, kEven * glm::smoothstep(kShallow, kDeep, depth / reach));
       }
       fastest = std::max(fastest, other->speed);

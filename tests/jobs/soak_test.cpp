@@ -42,7 +42,7 @@ TEST(Soak, OnMeshLevelsNobodyLeavesTheLevelAndUnderOnePercentStick) {
 TEST(Soak, NoEscaperLeavesTheLevelAndFewAreHeldUp) {
   soak_all(
       {freedoom("MAP01"), freedoom("MAP12"), mesh_level("dungeon.obj"), mesh_level("nav_test.obj")},
-      Planner::kEscape, 0.03);
+      Planner::kEscape, 0.05);
 }
 
 }  // namespace

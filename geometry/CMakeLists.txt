@@ -11,11 +11,14 @@ add_library(wary_inspection inspection.cpp)
 target_link_libraries(wary_inspection PUBLIC wary_geometry PRIVATE fmt::fmt)
 
 find_package(embree REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 add_library(wary_trace trace/blockers.cpp trace/burst.cpp trace/bvh.cpp trace/face_tree.cpp
-                       trace/level.cpp trace/scene.cpp trace/sound.cpp trace/sweep.cpp
-                       trace/tracer.cpp trace/wall_map.cpp)
-target_link_libraries(wary_trace PUBLIC wary_geometry PRIVATE embree TBB::tbb Threads::Threads)
+                       trace/kernels.cpp trace/level.cpp trace/scene.cpp trace/sound.cpp
+                       trace/sweep.cpp trace/tracer.cpp trace/wall_map.cpp)
+target_link_libraries(wary_trace PUBLIC wary_geometry
+                                 PRIVATE embree PkgConfig::highway TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(WARY_SANITIZE STREQUAL thread)
   # Only a real arena keeps Embree's builds on the calling thread.

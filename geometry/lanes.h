@@ -192,4 +192,11 @@ void prefetch(const T* first, std::size_t count = 1) {
   asm volatile("");  // Or GCC sees no effect, and drops calls to functions that only prefetch.
 }
 
+// The same for the first line of each.
+template <class... T>
+void prefetch_each(const T*... each) {
+  (__builtin_prefetch(each), ...);
+  asm volatile("");
+}
+
 }  // namespace wary

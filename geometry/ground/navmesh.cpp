@@ -90,6 +90,7 @@ void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
   }
   slot = {std::move(tile)};
   if (furnishing.empty()) return;
+  has_had_a_shut_gate_ = has_had_a_shut_gate_ || shut_gates != 0;
   slot.extra = std::make_unique<Extra>(std::move(furnishing), shut_gates);
   extra_bytes_ += bytes_of(*slot.extra);
 }
@@ -97,6 +98,7 @@ void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
 bool Navmesh::set_gates(TileKey key, std::uint64_t shut) {
   if (extra_of(key).shut_gates == shut) return false;
   slots_.at(key).extra->shut_gates = shut;
+  has_had_a_shut_gate_ = true;
   revision_ = new_revision();
   return true;
 }
@@ -124,19 +126,28 @@ Vec3 Navmesh::on_ground(const Polygon& polygon, Vec3 point, float highest) const
   const Box& bounds = polygon.bounds;
   point.y = std::clamp(point.y, bounds.min.y, bounds.max.y);
   if (polygon.is_level()) return point;
-  const float slack = walker_.capsule.height / 8;
+  const float slack = ground_slack(walker_);
   const Box probe{at_height(flat(point), bounds.min.y - slack),
                   at_height(flat(point), std::min(highest, bounds.max.y + slack))};
+  // Over a crack, it keeps its height.
+  if (polygon.floor_count > 0) {
+    prefetch(polygon.first_floor, polygon.floor_count);
+    float highest_floor = -kInfinity;
+    for (const Triangle& floor : polygon.floors()) {
+      const float height = height_on(floor, probe.max, 0, probe.size().y).value_or(-kInfinity);
+      highest_floor = std::max(highest_floor, height);
+    }
+    return highest_floor > -kInfinity ? at_height(flat(point), highest_floor) : point;
+  }
   thread_local std::vector<Face> faces;
   faces.clear();
   furnishing(polygon.tile->key).gather(*level_, probe, faces);
-  // Over a crack, it keeps its height.
   const auto footing = gait_.surface(faces, probe.max, 0, probe.size().y);
   return footing ? at_height(flat(point), footing->height) : point;
 }
 
 std::optional<Place> Navmesh::nearest_place(Vec3 point, const Reach& reach, bool roughly) const {
-  const float slack = walker_.capsule.height / 8;
+  const float slack = ground_slack(walker_);
   const Box around{point - Vec3(reach.aside, reach.below + slack, reach.aside),
                    point + Vec3(reach.aside, reach.above + slack, reach.aside)};
   std::optional<Place> best;

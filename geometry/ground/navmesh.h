@@ -94,7 +94,8 @@ class Navmesh {
 
   // ---- Places
   bool is_shut(const Polygon& polygon) const {
-    return polygon.gates != 0 && (polygon.gates & extra_of(polygon.tile->key).shut_gates) != 0;
+    return polygon.gates != 0 && has_had_a_shut_gate_ &&
+           (polygon.gates & extra_of(polygon.tile->key).shut_gates) != 0;
   }
   DeadEnd dead_end(const Polygon& polygon) const;
   // `point` on the polygon's ground, which is no higher than `highest`.
@@ -141,6 +142,7 @@ class Navmesh {
   absl::flat_hash_map<TileKey, Slot> slots_;
   std::vector<std::shared_ptr<const Tile>> replaced_;
   std::size_t extra_bytes_ = 0;
+  bool has_had_a_shut_gate_ = false;
   std::uint64_t revision_;
   std::uint64_t generation_ = 0;
 };
@@ -196,6 +198,7 @@ std::optional<TileKey> Navmesh::for_each_exit(const Polygon& polygon, const Visi
       offer(exit);
     } else if (const int way = static_cast<int>(side.across);
                const Tile* next = tile(own.key.beside(way))) {
+      next->prefetch();
       for_each_threshold(polygon, exit, *next, way, offer);
     } else {
       missing = own.key.beside(way);

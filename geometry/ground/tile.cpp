@@ -50,11 +50,14 @@ void Tile::seal() {
   polygons.shrink_to_fit();
   sides.shrink_to_fit();
   drops.shrink_to_fit();
+  floors.shrink_to_fit();
   const Side* next_side = sides.data();
+  const Triangle* next_floor = floors.data();
   std::uint32_t next_drop = 0;
   for (Polygon& polygon : polygons) {
     polygon.tile = this;
     polygon.first_side = std::exchange(next_side, next_side + polygon.side_count);
+    polygon.first_floor = std::exchange(next_floor, next_floor + polygon.floor_count);
     polygon.first_drop = next_drop;
     while (next_drop < drops.size() && drops[next_drop].from == polygon.index()) ++next_drop;
     polygon.drop_count = next_drop - polygon.first_drop;
@@ -92,7 +95,7 @@ std::size_t Tile::bytes() const {
   constexpr std::size_t kAllocations = 96;
   return sizeof(Tile) + kAllocations + polygons.size() * sizeof(Polygon) +
          sides.size() * sizeof(Side) + drops.size() * sizeof(Drop) +
-         thresholds_.size() * sizeof(Threshold);
+         floors.size() * sizeof(Triangle) + thresholds_.size() * sizeof(Threshold);
 }
 
 Walker stock_size(Walker walker) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "geometry/effort.h"
+#include "geometry/lanes.h"
 #include "geometry/walk/walk.h"
 
 namespace wary {
@@ -120,9 +121,11 @@ struct Tile;
 struct Polygon {
   const Tile* tile = nullptr;
   const Side* first_side = nullptr;
+  const Triangle* first_floor = nullptr;
   std::uint32_t side_count = 0;
   std::uint32_t first_drop = 0;
-  std::uint32_t drop_count = 0;
+  std::uint16_t drop_count = 0;
+  std::uint16_t floor_count = 0;
   Vec3 centre{0};
   Box bounds;               // The ground is between its heights, or very nearly.
   std::uint64_t gates = 0;  // Bit i: the tile's gate i is in the way here, while it is shut.
@@ -130,6 +133,8 @@ struct Polygon {
   std::span<const Side> sides() const { return {first_side, side_count}; }
   Vec3 corner(std::uint32_t i) const { return first_side[i < side_count ? i : 0].start; }
   std::span<const Drop> drops() const;
+  // All the faces that its ground may be. Empty if it is level, or they are too many to keep.
+  std::span<const Triangle> floors() const { return {first_floor, floor_count}; }
   bool is_level() const { return bounds.min.y == bounds.max.y; }
   std::uint32_t index() const;
 
@@ -163,7 +168,8 @@ struct Tile {
   Effort effort = 0;              // That baking it takes.
   std::vector<Polygon> polygons;  // Each with its `side_count`, and its sides next in `sides`.
   std::vector<Side> sides;
-  std::vector<Drop> drops;  // In order of `from`.
+  std::vector<Drop> drops;       // In order of `from`.
+  std::vector<Triangle> floors;  // Each polygon's `floor_count` in turn.
 
   // Works out the rest from those, and from the polygons' gates and heights.
   void seal();
@@ -173,6 +179,12 @@ struct Tile {
         .subspan(way_starts_[way], way_starts_[way + 1] - way_starts_[way]);
   }
   std::size_t bytes() const;
+  // For a search that comes to it, which would otherwise wait for one polygon after another.
+  void prefetch() const {
+    constexpr std::size_t kMost = 24;
+    wary::prefetch(polygons.data(), std::min(polygons.size(), kMost));
+    wary::prefetch(sides.data(), std::min(sides.size(), 4 * kMost));
+  }
 
  private:
   std::vector<Threshold> thresholds_;
@@ -188,6 +200,9 @@ struct Place {
   const Polygon* polygon = nullptr;
   Vec3 point{0};
 };
+
+// How far over or under a polygon's heights its ground may be.
+inline float ground_slack(const Walker& walker) { return walker.capsule.height / 8; }
 
 // The size whose surface `walker` uses, so that near sizes share one. It is at most 2% wider and
 // 5% taller, and round sizes stay as they are.

@@ -1,4 +1,4 @@
-// A Heading; then for each tile its Counts, and its polygons, sides and drops.
+// A Heading; then for each tile its Counts, and its polygons, sides, drops and floors.
 #include "geometry/ground/tile_file.h"
 
 #include <algorithm>
@@ -9,7 +9,7 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMagic = 0x454c'4954;  // "TILE", if the byte order is right.
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
 
 struct Heading {
   std::uint32_t magic = kMagic;
@@ -24,11 +24,13 @@ struct Counts {
   std::uint64_t polygons;
   std::uint64_t sides;
   std::uint64_t drops;
+  std::uint64_t floors;
 };
 
 struct StoredPolygon {
   std::uint64_t gates;
-  std::uint64_t side_count;
+  std::uint32_t side_count;
+  std::uint32_t floor_count;
   float low;
   float high;
 };
@@ -50,9 +52,11 @@ bool take(std::string_view& bytes, std::size_t count, std::vector<T>& values) {
 bool is_sound(const Tile& tile) {
   const std::size_t polygons = tile.polygons.size();
   std::size_t sides = 0;
+  std::size_t floors = 0;
   for (const Polygon& polygon : tile.polygons) {
     if (polygon.side_count < 3 || !(polygon.bounds.min.y <= polygon.bounds.max.y)) return false;
     sides += polygon.side_count;
+    floors += polygon.floor_count;
   }
   const auto leads_somewhere = [&](const Side& side) {
     if (!is_finite(side.start) || side.kind > Side::Kind::kBrink) return false;
@@ -63,8 +67,8 @@ bool is_sound(const Tile& tile) {
     return is_finite(drop.brink) && is_finite(drop.landing) && drop.from < polygons &&
            (drop.to < polygons || drop.to == Drop::kElsewhere);
   };
-  return sides == tile.sides.size() && std::ranges::all_of(tile.sides, leads_somewhere) &&
-         std::ranges::all_of(tile.drops, lands);
+  return sides == tile.sides.size() && floors == tile.floors.size() &&
+         std::ranges::all_of(tile.sides, leads_somewhere) && std::ranges::all_of(tile.drops, lands);
 }
 
 std::unique_ptr<Tile> take_tile(std::string_view& bytes, const Counts& counts) {
@@ -73,11 +77,12 @@ std::unique_ptr<Tile> take_tile(std::string_view& bytes, const Counts& counts) {
   tile->effort = counts.effort;
   std::vector<StoredPolygon> polygons;
   if (!take(bytes, counts.polygons, polygons) || !take(bytes, counts.sides, tile->sides) ||
-      !take(bytes, counts.drops, tile->drops)) {
+      !take(bytes, counts.drops, tile->drops) || !take(bytes, counts.floors, tile->floors)) {
     return nullptr;
   }
-  for (const auto& [gates, side_count, low, high] : polygons) {
-    tile->polygons.push_back({.side_count = static_cast<std::uint32_t>(side_count),
+  for (const auto& [gates, side_count, floor_count, low, high] : polygons) {
+    tile->polygons.push_back({.side_count = side_count,
+                              .floor_count = static_cast<std::uint16_t>(floor_count),
                               .bounds = {at_height({}, low), at_height({}, high)},
                               .gates = gates});
   }
@@ -93,16 +98,21 @@ std::string pack_tiles(const TileStore& store) {
   const Heading heading{.walker = store.walker()};
   put(bytes, std::span(&heading, 1));
   for (const auto& [name, tile] : store.tiles()) {
-    const Counts counts{name, tile->effort, tile->polygons.size(), tile->sides.size(),
-                        tile->drops.size()};
+    const Counts counts{name,
+                        tile->effort,
+                        tile->polygons.size(),
+                        tile->sides.size(),
+                        tile->drops.size(),
+                        tile->floors.size()};
     put(bytes, std::span(&counts, 1));
     for (const Polygon& polygon : tile->polygons) {
-      const StoredPolygon stored{polygon.gates, polygon.side_count, polygon.bounds.min.y,
-                                 polygon.bounds.max.y};
+      const StoredPolygon stored{polygon.gates, polygon.side_count, polygon.floor_count,
+                                 polygon.bounds.min.y, polygon.bounds.max.y};
       put(bytes, std::span(&stored, 1));
     }
     put(bytes, std::span<const Side>(tile->sides));
     put(bytes, std::span<const Drop>(tile->drops));
+    put(bytes, std::span<const Triangle>(tile->floors));
   }
   return bytes;
 }

@@ -1,10 +1,11 @@
-// Many short rays from one point. Among few faces it tries eight rays at a time on each face, which
+// Many short rays from one point. Among few faces it tries many rays at a time on each face, which
 // is several times quicker than taking each ray through the BVH; elsewhere it does that.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "geometry/trace/kernels.h"
 #include "geometry/trace/tracer.h"
 
 namespace wary {
@@ -13,7 +14,7 @@ namespace wary {
 class Burst {
  public:
   Burst() = default;
-  // Of unit length. It is quickest when neighbours in the list point alike.
+  // Of unit length.
   explicit Burst(std::vector<Vec3> ways);
 
   std::span<const Vec3> ways() const { return ways_; }
@@ -27,10 +28,11 @@ class Burst {
   void cast_through_bvh(Tracer& tracer, Vec3 origin, float length);
 
   std::vector<Vec3> ways_;
-  std::vector<PointLanes> groups_;      // The ways, eight at a time. Spare lanes are zero.
-  std::vector<BoxLanes> group_bounds_;  // Of each group's rays, at length 1.
-  std::vector<Lanes> to_solid_;         // By group.
-  std::vector<Lanes> to_sky_;
+  std::vector<RayBlock> blocks_;  // The same.
+  std::vector<Pyramid> solids_;
+  std::vector<Pyramid> skies_;
+  std::vector<float> to_solid_;  // By way.
+  std::vector<float> to_sky_;
 };
 
 }  // namespace wary

@@ -10,10 +10,9 @@ namespace {
 
 constexpr float kCell = 4;            // Metres.
 constexpr float kLowestWall = 0.75F;  // Lower ones seldom hide anybody.
-constexpr std::size_t kWallsASlot = 2 * Lanes::kCount;
+constexpr std::size_t kWallsASlot = 2 * WallBlock::kCount;
 constexpr int kCellsAWall = 32;
 constexpr int kCellsARay = 12;
-constexpr float kDoubt = 2e-6F;  // Of a product of two lengths: over ten times its rounding.
 
 // What lies between two upright lines, from one chord up to another. A triangle is one whose chords
 // meet at a post.
@@ -126,12 +125,12 @@ WallMap::WallMap(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
   };
   file([](const Panel&, std::uint32_t, std::size_t) {});
   for (std::size_t slot = 0; slot < slots; ++slot) {
-    starts_[slot + 1] = starts_[slot] + (counts[slot] + Lanes::kCount - 1) / Lanes::kCount;
+    starts_[slot + 1] = starts_[slot] + (counts[slot] + WallBlock::kCount - 1) / WallBlock::kCount;
   }
   blocks_.resize(starts_.back());
   file([&](const Panel& wall, std::uint32_t slot, std::size_t place) {
-    Block& block = blocks_[starts_[slot] + place / Lanes::kCount];
-    const std::size_t lane = place % Lanes::kCount;
+    WallBlock& block = blocks_[starts_[slot] + place / WallBlock::kCount];
+    const std::size_t lane = place % WallBlock::kCount;
     block.x[lane] = wall.post.x;
     block.z[lane] = wall.post.y;
     block.other_x[lane] = wall.other_post.x;
@@ -139,37 +138,6 @@ WallMap::WallMap(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
     block.low[lane] = wall.bottom();
     block.high[lane] = wall.top();
   });
-}
-
-// Cramer's rule in plan, with nothing divided: the line meets each wall `depth` / `whole` of the
-// way.
-unsigned WallMap::Block::hide(Vec3 eye, Vec3 base, std::span<const float> heights) const {
-  const Vec3 span = base - eye;
-  const Lanes ax = x - eye.x;
-  const Lanes az = z - eye.z;
-  const Lanes bx = other_x - eye.x;
-  const Lanes bz = other_z - eye.z;
-  const Lanes area = ax * bz - az * bx;
-  const Lanes past_post = times_sign(ax * span.z - az * span.x, area);
-  const Lanes short_of_other = times_sign(bz * span.x - bx * span.z, area);
-  const Lanes depth = abs(area);
-  const Lanes whole = past_post + short_of_other;
-  const Lanes inside = min(min(past_post, short_of_other), min(depth, whole - depth));
-  if ((0 < inside).bits() == 0) return 0;
-
-  const Lanes size = abs(ax) + abs(az) + abs(bx) + abs(bz) + (std::abs(span.x) + std::abs(span.z));
-  const Lanes doubt = size * size * kDoubt;
-  const LaneFlags crossed = doubt < inside;
-  const Lanes floor = low - eye.y;
-  const Lanes ceiling = high - eye.y;
-  unsigned hidden = 0;
-  for (std::size_t i = 0; i < heights.size(); ++i) {
-    const float rise = (base.y + heights[i]) - eye.y;
-    const Lanes room = min(depth * rise - floor * whole, ceiling * whole - depth * rise);
-    const Lanes slack = doubt * (abs(floor) + abs(ceiling) + std::abs(rise));
-    hidden |= static_cast<unsigned>((crossed & (slack < room)).bits() != 0) << i;
-  }
-  return hidden;
 }
 
 void WallMap::prefetch_round(Vec3 eye) const {
@@ -187,9 +155,8 @@ unsigned WallMap::hide(Vec3 eye, Vec3 base, std::span<const float> heights) cons
   const unsigned all = (1U << heights.size()) - 1;
   unsigned hidden = 0;
   march({eye.x, eye.z}, {base.x, base.z}, kCellsARay, [&](std::uint32_t slot) {
-    for (std::uint32_t i = starts_[slot]; i < starts_[slot + 1] && hidden != all; ++i) {
-      hidden |= blocks_[i].hide(eye, base, heights);
-    }
+    const std::span walls(blocks_.data() + starts_[slot], blocks_.data() + starts_[slot + 1]);
+    if (!walls.empty()) hidden |= hide_behind(walls, eye, base, heights);
     return hidden == all;
   });
   return hidden;

@@ -12,6 +12,7 @@
 #include "geometry/lanes.h"
 #include "geometry/mesh.h"
 #include "geometry/trace/hit.h"
+#include "geometry/trace/kernels.h"
 
 namespace wary {
 
@@ -29,17 +30,10 @@ class WallMap {
   void prefetch_round(Vec3 eye) const;
 
   std::size_t bytes() const {
-    return starts_.capacity() * sizeof(std::uint32_t) + blocks_.capacity() * sizeof(Block);
+    return starts_.capacity() * sizeof(std::uint32_t) + blocks_.capacity() * sizeof(WallBlock);
   }
 
  private:
-  // Eight walls, each from one post to another. A spare lane has no height.
-  struct alignas(64) Block {
-    Lanes x = 0, z = 0, other_x = 0, other_z = 0, low = 0, high = 0;
-
-    unsigned hide(Vec3 eye, Vec3 base, std::span<const float> heights) const;
-  };
-
   // Calls `visit(slot)` for the cells along a line in plan, until it returns true or `most` are
   // done.
   template <class Visit>
@@ -48,7 +42,7 @@ class WallMap {
   // Cells lie row after row, and wrap round if there are too many, so some may share a slot.
   std::uint32_t cells_a_row_ = 0;
   std::vector<std::uint32_t> starts_;  // In `blocks_`, by slot; and the end.
-  std::vector<Block> blocks_;
+  std::vector<WallBlock> blocks_;
 };
 
 }  // namespace wary

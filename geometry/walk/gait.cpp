@@ -86,23 +86,13 @@ std::optional<Gait::Footing> Gait::surface(std::span<const Face> faces, Vec3 poi
   std::optional<Footing> highest;
   for (const Face& face : faces) {
     if (!face.bounds.overlaps(probe) || face.sky) continue;
-    const glm::dvec3 a = glm::dvec3(face.corners[0]) - glm::dvec3(point);
-    const glm::dvec3 b = glm::dvec3(face.corners[1]) - glm::dvec3(point);
-    const glm::dvec3 c = glm::dvec3(face.corners[2]) - glm::dvec3(point);
-    // Neighbours get exactly opposite numbers for the edge they share, so no point falls between.
-    const glm::dvec3 weights(b.x * c.z - b.z * c.x, c.x * a.z - c.z * a.x, a.x * b.z - a.z * b.x);
-    const double total = weights.x + weights.y + weights.z;
-    if (total == 0 || weights.x * total < 0 || weights.y * total < 0 || weights.z * total < 0) {
-      continue;
-    }
-    const double offset = glm::dot(weights, glm::dvec3(a.y, b.y, c.y)) / total;
-    if (offset > above || offset < -below) continue;
-
-    const glm::dvec3 normal = glm::cross(b - a, c - a);
-    const bool level = face.bounds.min.y == face.bounds.max.y;
-    const Footing footing{
-        level ? face.bounds.min.y : static_cast<float>(point.y + offset),
-        normal.x * normal.x + normal.z * normal.z > square(gradient_) * normal.y * normal.y};
+    const std::optional<float> height = height_on(face.corners, point, above, below);
+    if (!height) continue;
+    const glm::dvec3 a = face.corners[0];
+    const glm::dvec3 normal =
+        glm::cross(glm::dvec3(face.corners[1]) - a, glm::dvec3(face.corners[2]) - a);
+    const Footing footing{*height, normal.x * normal.x + normal.z * normal.z >
+                                       square(gradient_) * normal.y * normal.y};
     if (!highest || footing.height > highest->height ||
         (footing.height == highest->height && !footing.too_steep)) {
       highest = footing;

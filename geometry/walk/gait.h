@@ -19,6 +19,22 @@ struct Stride {
   Hit hit;  // What stopped it, unless that was a lack of ground.
 };
 
+// The height of a triangle right under or over `point`, from `above` over it to `below` under it.
+inline std::optional<float> height_on(const Triangle& corners, Vec3 point, float above,
+                                      float below) {
+  const glm::dvec3 a = glm::dvec3(corners[0]) - glm::dvec3(point);
+  const glm::dvec3 b = glm::dvec3(corners[1]) - glm::dvec3(point);
+  const glm::dvec3 c = glm::dvec3(corners[2]) - glm::dvec3(point);
+  // Neighbours get exactly opposite numbers for the edge they share, so no point falls between.
+  const glm::dvec3 weights(b.x * c.z - b.z * c.x, c.x * a.z - c.z * a.x, a.x * b.z - a.z * b.x);
+  const double total = weights.x + weights.y + weights.z;
+  const glm::dvec3 inward = weights * total;
+  if (std::min({inward.x, inward.y, inward.z}) < 0 || total == 0) return std::nullopt;
+  const double offset = glm::dot(weights, glm::dvec3(a.y, b.y, c.y)) / total;
+  if (offset > above || offset < -below) return std::nullopt;
+  return a.y == b.y && b.y == c.y ? corners[0].y : static_cast<float>(point.y + offset);
+}
+
 class Gait {
  public:
   struct Footing {

@@ -124,6 +124,15 @@ bool FleeState::escape_is_over(const Situation& situation, const Steering& steer
   return !situation.is_safe_at(situation.feet);
 }
 
+void FleeState::look_again(std::span<const Bystander> bystanders) {
+  const auto still_there = [&](Vec3 then) {
+    return std::any_of(bystanders.begin(), bystanders.end(), [&](const Bystander& now) {
+      return glm::distance(then, now.feet) < kNotableMove;
+    });
+  };
+  stale_ = stale_ || !std::ranges::all_of(in_the_way_, still_there);
+}
+
 bool FleeState::corner_has_changed(const Situation& situation) const {
   // Giving up in a scramble is no proof that there is no way, so it looks again once that is over.
   if (gave_up_ && second_looks_ < kMostSecondLooks && steps_ >= kLongestDetour) return true;
@@ -131,13 +140,6 @@ bool FleeState::corner_has_changed(const Situation& situation) const {
       glm::distance(plan_->goal, situation.feet) > std::max(kNotableMove, situation.least_move())) {
     return true;
   }
-  const auto bystanders = situation.legs.bystanders();
-  const auto still_there = [&](Vec3 then) {
-    return std::any_of(bystanders.begin(), bystanders.end(), [&](const Bystander& now) {
-      return glm::distance(then, now.feet) < kNotableMove;
-    });
-  };
-  if (!std::all_of(in_the_way_.begin(), in_the_way_.end(), still_there)) return true;
   const Footwork* footwork = situation.legs.footwork();
   const Box around =
       Box{situation.feet, situation.feet}.grown(Vec3(situation.settings.escape_range));

@@ -33,8 +33,9 @@ class FleeState {
   bool is_resting() const { return !is(MoveState::kMoving) && !is(MoveState::kToCover); }
   // Whether others must keep off its goal.
   bool holds_goal() const { return has_cover() || (is(MoveState::kMoving) && is_escaping()); }
-  // Whether its next review needs to know of the bodies around it.
+  // Whether bodies are part of why it is cornered. Then it must look_again() now and then.
   bool is_hemmed_in() const { return is(MoveState::kCornered) && !in_the_way_.empty(); }
+  void look_again(std::span<const Bystander> bystanders);
 
   // Beside its own size.
   std::size_t bytes() const {

@@ -11,6 +11,7 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMostEasingTraces = 3;
+constexpr std::uint64_t kTicksBetweenLooks = 3;  // At the bodies that hem it in.
 constexpr Effort kUsualEffort = 300;   // For a plan, and again for each threat of an escape.
 constexpr Effort kEffortAThreat = 12;  // In any plan, besides its traces.
 constexpr float kFreshNews = 1;        // Seconds.
@@ -46,9 +47,12 @@ class FleeOrder final : public StandingOrder {
       if (state_.plan()) state_ = {};
       return false;
     }
-    Situation situation = situation_of(planning, state_.is_hemmed_in());
+    Situation situation = situation_of(planning, {});
     if (state_.has_cover() && !npc.world.plain) situation.blockers = &blockers_;
     situation.turn = npc.world.tick + npc.slot;
+    if (state_.is_hemmed_in() && *situation.turn % kTicksBetweenLooks == 0) {
+      state_.look_again(bystanders_of(npc.world, npc.slot, situation.settings.run_radius));
+    }
     return state_.review(situation, npc.steering);
   }
 
@@ -66,7 +70,8 @@ class FleeOrder final : public StandingOrder {
         planning.terms.stopgap ? RouteStatus::kNavmeshPending : ground_status(planning);
     const bool pending = ground == RouteStatus::kNavmeshPending;
     if (pending && !planning.terms.stopgap) return {Planned::State::kAwaitsGround, 5};
-    Situation situation = situation_of(planning, true);
+    Situation situation =
+        situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
     if (state_.plan() && !state_.is_resting()) {
@@ -169,11 +174,9 @@ class FleeOrder final : public StandingOrder {
     }
   }
 
-  Situation situation_of(const Planning& planning, bool among_bodies) const {
+  Situation situation_of(const Planning& planning, std::span<const Bystander> bystanders) const {
     const Npc& npc = planning.npc;
     const FleeSettings& settings = settings_for(npc);
-    const auto bystanders = among_bodies ? bystanders_of(npc.world, npc.slot, settings.run_radius)
-                                         : std::span<const Bystander>();
     return {.legs = planning.legs(bystanders),
             .feet = npc.feet + planning.ride,
             .threats = threats_,

@@ -48,6 +48,12 @@ class Navigation {
   // ---- From any job
   // Nothing for a flyer, or for a new size until add_wanted_sizes().
   std::optional<Footwork> footwork(const Body& body, const Foothold& last) const;
+  // Whether its polygon is still there.
+  bool is_current(const Foothold& foothold) const {
+    return std::ranges::any_of(sizes_, [&](const auto& size) {
+      return size->ground.navmesh().revision() == foothold.revision;
+    });
+  }
   // For a body that has footwork.
   ThreatMaps& maps(const Body& body) const { return *find(walker_of(body))->maps; }
 

@@ -2,8 +2,9 @@
 
 namespace wary {
 
-TravelOrder::TravelOrder(bool find_path)
-    : path_(find_path ? std::make_unique<PathFollower>() : nullptr) {}
+TravelOrder::TravelOrder(bool find_path) {
+  if (find_path) path_.emplace();
+}
 
 void TravelOrder::restart(Vec3 /*facing*/) {
   if (path_) *path_ = {};
@@ -52,8 +53,6 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
   return {aim, path_->status(), path_->route().corners_left()};
 }
 
-std::size_t TravelOrder::route_bytes() const {
-  return path_ ? sizeof(PathFollower) + path_->bytes() : 0;
-}
+std::size_t TravelOrder::route_bytes() const { return path_ ? path_->bytes() : 0; }
 
 }  // namespace wary

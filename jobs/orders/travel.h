@@ -32,7 +32,7 @@ class TravelOrder : public StandingOrder {
   std::size_t route_bytes() const;
 
  private:
-  std::unique_ptr<PathFollower> path_;  // Null without find_path.
+  std::optional<PathFollower> path_;  // Absent without find_path.
 };
 
 }  // namespace wary

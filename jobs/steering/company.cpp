@@ -73,14 +73,17 @@ Company::Lists& Company::empty_lists() {
 }
 
 Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Slot slot,
-                 Manners& manners, float seconds)
+                 Manners& manners, float ahead, float seconds)
     : crowd_(crowd),
       own_(crowd[place]),
       manners_(manners),
       seconds_(seconds),
       last_feet_(own_.feet),
       lists_(empty_lists()) {
-  if (manners.until_look < seconds / 2 || seconds == 0) look_round(world, slot);
+  const bool travels = ahead > 0 && manners.rest == Rest::kNone;
+  if (manners.until_look < seconds / 2 || seconds == 0 || (travels && !manners.looked_far)) {
+    look_round(world, slot, travels ? ahead : 0);
+  }
   manners.until_look -= seconds;
   manners.held_up_by = kNoSlot;
   for (const Slot other : manners.neighbours()) meet(world, other);
@@ -88,11 +91,21 @@ Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Sl
 
 float Company::sight() const { return std::max(kForesight * own_.speed, 3 * own_.capsule.radius); }
 
-void Company::look_round(const World& world, Slot slot) {
+void Company::look_round(const World& world, Slot slot, float ahead) {
   thread_local std::vector<Nearby> near;
   const auto [radius, height] = own_.capsule;
-  const float reach = std::max(radius, height / 2) + sight() + own_.speed * seconds_;
-  world.index.touching({own_.feet + kUp * (height / 2), reach}, kLookedAt, slot, near);
+  const float extent = std::max(radius, height / 2);
+  const float drift = own_.speed * std::max(kBetweenLooks, seconds_);  // By the next look.
+  const float reach = ahead > 0 ? sight() + own_.speed * seconds_ : radius + drift;
+  world.index.touching({own_.feet + kUp * (height / 2), extent + reach}, kLookedAt, slot, near);
+  // Those who are not steered matter only once it must go round them.
+  std::erase_if(near, [&](const Nearby& each) {
+    const float most =
+        radius + std::max(each.figure->body->radius, each.figure->body->height / 2) + ahead;
+    return each.distance_squared > square(most + drift) &&
+           crowd_.find(each.figure->slot) == nullptr;
+  });
+  manners_.looked_far = ahead > 0;
   if (near.size() > kMostNeighbours) {
     // A giant may be nearer than its centre is.
     for (Nearby& each : near) {
@@ -113,11 +126,10 @@ void Company::meet(const World& world, Slot other) {
   Bystander body;
   if (member != nullptr) {
     body = {member->feet, member->velocity, member->capsule};
-  } else if (world.entities.is_alive(other) && !world.entities.body[other]->intangible) {
-    const Figure& figure = world.index.figure(other);
-    body = {figure.feet, figure.velocity, capsule_of(*figure.body)};
   } else {
-    return;
+    const Figure* figure = world.index.find_figure(other);
+    if (figure == nullptr || figure->body->intangible) return;
+    body = {figure->feet, figure->velocity, capsule_of(*figure->body)};
   }
   const bool is_fixed = member == nullptr || member->role == Role::kFixed;
   if (is_fixed && steps_over(own_, body.capsule)) return;

@@ -20,9 +20,10 @@ class Company {
   static Member member(const Manners& manners, const Body& body, EntityId id, Vec3 feet,
                        Vec3 velocity, bool is_fixed);
 
-  // The crowd has it at `place`. Only one may be in use on a thread.
+  // The crowd has it at `place`. It looks `ahead` metres for bodies to go round, or with 0 it has
+  // nowhere to go. Only one may be in use on a thread.
   Company(const World& world, const Crowd& crowd, std::uint32_t place, Slot slot, Manners& manners,
-          float seconds);
+          float ahead, float seconds);
 
   // Those whom it cannot push, and so must go round.
   std::span<const Bystander> bystanders() const { return lists_.bystanders; }
@@ -84,7 +85,7 @@ class Company {
   std::span<Neighbour> neighbours() { return {neighbours_.data(), neighbour_count_}; }
   std::span<const Neighbour> neighbours() const { return {neighbours_.data(), neighbour_count_}; }
   float sight() const;
-  void look_round(const World& world, Slot slot);
+  void look_round(const World& world, Slot slot, float ahead);
   void meet(const World& world, Slot other);
 
   bool is_cramped() const;

@@ -18,6 +18,7 @@ struct Manners {
   // Who is near is looked up a few times a second.
   std::array<Slot, kMostNeighbours> near{};
   std::uint8_t near_count = 0;
+  bool looked_far = false;
   bool is_hiding = false;
   bool is_travelling = false;
   bool has_arrived = false;  // At this goal, at any time.

@@ -9,9 +9,10 @@
 namespace wary {
 namespace {
 
-constexpr float kPatience = 16;  // Steps between searches that may well find the same again.
-constexpr float kDrift = 0.1F;   // The share of the way left by which a goal may move unheeded.
-constexpr float kShoved = 3;     // Metres in one tick, beyond what its speed explains.
+constexpr float kPatience = 16;      // Steps between searches that may well find the same again.
+constexpr float kDrift = 0.1F;       // The share of the way left by which a goal may move unheeded.
+constexpr float kMostSwing = 0.35F;  // And by which it may move with no new search.
+constexpr float kShoved = 3;         // Metres in one tick, beyond what its speed explains.
 constexpr float kLongestHold = 1.5F;  // Seconds before it looks for another way.
 constexpr float kObstaclesLast = 8;   // Seconds.
 constexpr std::size_t kMostObstacles = 24;
@@ -27,6 +28,18 @@ void PathFollower::go_without(RouteStatus why) {
   steps_ = 0;
   wanted_ = why == RouteStatus::kNavmeshPending;
   is_long_ = false;
+}
+
+// A whole route still serves while its last leg can swing after the goal.
+void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+  const float left = route_.length_left(feet, end_);
+  if (status_ != RouteStatus::kWhole || search_ || at_its_end_ ||
+      glm::distance(goal, goal_then_) <= std::max(legs.body().radius, kDrift * left) ||
+      glm::distance(goal, goal_searched_) > kMostSwing * left) {
+    return;
+  }
+  const Vec3 from = route_.on_last_leg() ? feet : route_.corners_left().back();
+  if (legs.is_on_course(from, goal)) goal_then_ = end_ = goal;
 }
 
 bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal) {
@@ -57,6 +70,7 @@ bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   }
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
   if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
+  if (!wanted_) follow_goal(legs, feet, goal);
   return wanted_ = wanted_ || is_due(*ground, body, feet, goal);
 }
 
@@ -68,7 +82,7 @@ PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, V
     search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, obstacles_);
     goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
     ground_ = &ground;
-    goal_then_ = goal;
+    goal_then_ = goal_searched_ = goal;
     revision_then_ = ground.navmesh().revision();
     searched_ = 0;
   }

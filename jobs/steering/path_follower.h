@@ -42,6 +42,7 @@ class PathFollower {
   }
 
  private:
+  void follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal);
   bool is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal);
   bool take(const Locomotion& legs, Vec3 feet, Path& path);
   void watch_headway(const Moment& moment, const Leg& leg, Vec3 feet, Outcome outcome);
@@ -51,7 +52,8 @@ class PathFollower {
   RouteStatus status_ = RouteStatus::kNone;
   Route route_;
   Vec3 end_{0};
-  Vec3 goal_then_{0};               // When the last search began.
+  Vec3 goal_searched_{0};           // When the last search began.
+  Vec3 goal_then_{0};               // That the route is known to lead to.
   Vec3 feet_then_{0};               // At the last review.
   Box enclosure_;                   // Of a partial route.
   const Ground* ground_ = nullptr;  // That it was found on. It may have gone.

@@ -23,8 +23,9 @@ float acceleration_of(const Body& body) {
   return body.acceleration.value_or(body.speed / kToFullSpeed);
 }
 
-// How it looks ahead for bodies that it cannot push, if it has no avoidance of its own.
-Avoidance round_bodies(const Body& body) { return {.distance = 4 * body.radius, .slices = 16}; }
+Avoidance round_bodies(const Body& body) {
+  return {.distance = kLookAheadInRadii * body.radius, .slices = 16};
+}
 
 float most_turn(float degrees_a_step, const Moment& moment) {
   return degrees_a_step > 0 ? radians(degrees_a_step) * moment.steps() : kInfinity;

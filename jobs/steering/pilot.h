@@ -10,6 +10,9 @@
 
 namespace wary {
 
+// How far ahead it looks for bodies that it cannot push, if it has no avoidance of its own.
+inline constexpr float kLookAheadInRadii = 4;
+
 struct Leg {
   Vec3 goal;
   float arrive_distance = 0;

@@ -1,6 +1,7 @@
 // The propose and claim phases: orders make plans in parallel, then take their spots in id order.
 #include <numeric>
 
+#include "jobs/steering/company.h"
 #include "jobs/tick/phases.h"
 #include "jobs/world/parallel.h"
 
@@ -57,16 +58,43 @@ bool review(TickState& state, Slot slot, Tracer& tracer) {
          mover.claim != wanted_claim(mover, mover.npc(state.world, slot));
 }
 
+// Fills in its place in the crowd, and finds what the game has yet to show of its moves.
+void enlist(TickState& state, std::uint32_t place) {
+  const Slot slot = state.movers_by_slot[state.movers_by_place[place]];
+  Mover& mover = *state.movers[slot];
+  const Entities& entities = state.world.entities;
+  const Body& body = *entities.body[slot];
+  mover.lag.advise(mover.velocity * state.last_seconds);
+  const Vec3 pending = mover.lag.pending(entities.position[slot]);
+  const Vec3 feet = entities.position[slot] + pending;
+  state.stances[place].start = pending;
+  // One that is stopped where it arrived still counts in its gathering, until it is moved.
+  if (!mover.gives_way &&
+      (mover.manners.rest != Rest::kArrived ||
+       length_squared(entities.position[slot] - mover.advised) > square(body.radius))) {
+    mover.manners.rest = Rest::kNone;
+  }
+  state.crowd.enlist(place, body.intangible ? kNoSlot : slot,
+                     Company::member(mover.manners, body, entities.id[slot], feet,
+                                     mover.gives_way ? mover.velocity : entities.velocity[slot],
+                                     !mover.gives_way));
+}
+
+// Each mover's memory is fetched once, for its review and its place in the crowd.
 void review_all(TickState& state) {
   const auto slot_at = [&](std::size_t i) {
     return state.movers_by_slot[state.movers_by_place[i]];
   };
   std::vector<std::uint8_t> unsettled(state.movers_by_place.size());
+  state.crowd.open(state.movers.size(), unsettled.size());
+  state.stances.resize(unsettled.size());
+  trim(state.stances);
   state.output.traces += trace_in_runs(state.world.scene, unsettled.size(), 64,
                                        [&](std::size_t i, std::size_t end, Tracer& tracer) {
                                          for (; i < end; ++i) {
                                            state.prefetch_movers(i, end);
                                            unsettled[i] = review(state, slot_at(i), tracer);
+                                           enlist(state, i);
                                          }
                                        });
   state.unsettled_movers.clear();

@@ -1,5 +1,7 @@
 // After all have stepped, bodies that overlap are pushed apart. In each round every body moves
 // itself, from where the others were after the last, and slides along any wall or ledge.
+#include <absl/container/inlined_vector.h>
+
 #include "jobs/tick/phases.h"
 #include "jobs/world/parallel.h"
 
@@ -9,6 +11,8 @@ namespace {
 using Role = Member::Role;
 
 constexpr int kRounds = 4;
+constexpr std::size_t kBatch = 32;
+constexpr float kLeastPush = 0.002F;  // Radii.
 constexpr float kHold = 0.38F;     // Seconds that one who has given way is slow to come on again.
 constexpr float kYielding = 1.5F;  // How many times as far the one who goes second is moved.
 constexpr float kAside = 0.8F;     // How much it also steps out of the other's line.
@@ -73,7 +77,9 @@ struct Shove {
 
 class Separation {
  public:
-  explicit Separation(TickState& state) : state_(state), crowd_(state.crowd) {
+  explicit Separation(TickState& state)
+      : state_(state), crowd_(state.crowd), has_moved_(state.stances.size()) {
+    before_.reserve(state.stances.size());
     for (std::uint32_t place = 0; place < state.stances.size(); ++place) {
       before_.push_back(state.stances[place].feet);
       if (state.stances[place].in_reach_count > 0) close_.push_back(place);
@@ -81,26 +87,64 @@ class Separation {
   }
 
   void run() {
-    for (int round = 0; round < kRounds; ++round) {
+    for (int round = 0; round < kRounds && !close_.empty(); ++round) {
       std::atomic<bool> any = false;
-      state_.output.traces += trace_in_runs(state_.world.scene, close_.size(), 128,
-                                            [&](std::size_t i, std::size_t end, Tracer& tracer) {
-                                              bool moved = false;
-                                              for (; i < end; ++i)
-                                                moved = push(close_[i], tracer) || moved;
-                                              if (moved) any = true;
-                                            });
+      const auto push_run = [&](std::size_t begin, std::size_t end, Tracer& tracer) {
+        for (; begin < end; begin += kBatch) {
+          const auto places = std::span(close_).subspan(begin, std::min(kBatch, end - begin));
+          if (push_all(places, round == 0, tracer)) any = true;
+        }
+      };
+      state_.output.traces += trace_in_runs(state_.world.scene, close_.size(), 128, push_run);
       if (!any) break;
-      for (const std::uint32_t place : close_) before_[place] = state_.stances[place].feet;
+      for (const std::uint32_t place : close_) {
+        has_moved_[place] = before_[place] != state_.stances[place].feet ? 1 : 0;
+        before_[place] = state_.stances[place].feet;
+      }
     }
   }
 
  private:
+  std::span<const Slot> in_reach(std::uint32_t place) const {
+    return std::span(state_.stances[place].in_reach).first(state_.stances[place].in_reach_count);
+  }
+  Slot slot_at(std::uint32_t place) const {
+    return state_.movers_by_slot[state_.movers_by_place[place]];
+  }
+
+  // Whether the last round may have changed what pushes it.
+  bool is_disturbed(std::uint32_t place) const {
+    return (has_moved_[place] != 0 && in_reach(place).size() > 1) ||
+           std::ranges::any_of(in_reach(place), [&](Slot slot) {
+             return crowd_.find(slot) != nullptr && has_moved_[crowd_.place_of(slot)] != 0;
+           });
+  }
+
+  // In stages, so that each asks for the memory that the next needs. Returns whether any moved.
+  bool push_all(std::span<const std::uint32_t> places, bool is_first_round, Tracer& tracer) {
+    absl::InlinedVector<std::pair<std::uint32_t, Shove>, kBatch> shoves;
+    for (const std::uint32_t place : places) prefetch(&crowd_[place]);
+    for (const std::uint32_t place : places) {
+      if (!is_first_round && !is_disturbed(place)) continue;
+      const Shove shove = shove_on(place);
+      if (length_squared(shove.offset) < square(kLeastPush * crowd_[place].capsule.radius))
+        continue;
+      shoves.emplace_back(place, shove);
+      const Mover& mover = *state_.movers[slot_at(place)];
+      prefetch_each(&mover.foothold, &mover.advised, &mover.manners.jostled_for);
+    }
+    for (const auto& [place, shove] : shoves) {
+      prefetch_each(state_.movers[slot_at(place)]->foothold.place.polygon);
+    }
+    bool any = false;
+    for (const auto& [place, shove] : shoves) any = push(place, shove, tracer) || any;
+    return any;
+  }
+
   Shove shove_on(std::uint32_t place) const {
     const Member& own = crowd_[place];
-    const Stance& stance = state_.stances[place];
     Shove shove;
-    for (const Slot slot : std::span(stance.in_reach).first(stance.in_reach_count)) {
+    for (const Slot slot : in_reach(place)) {
       const Member* other = crowd_.find(slot);
       const Figure* figure = other == nullptr ? &state_.world.index.figure(slot) : nullptr;
       const Capsule capsule = other != nullptr ? other->capsule : capsule_of(*figure->body);
@@ -121,12 +165,10 @@ class Separation {
   }
 
   // Returns whether it moved.
-  bool push(std::uint32_t place, Tracer& tracer) {
-    const Shove shove = shove_on(place);
+  bool push(std::uint32_t place, const Shove& shove, Tracer& tracer) {
     const Member& own = crowd_[place];
-    if (length_squared(shove.offset) < square(0.002F * own.capsule.radius)) return false;
     Stance& stance = state_.stances[place];
-    const Slot slot = state_.movers_by_slot[state_.movers_by_place[place]];
+    const Slot slot = slot_at(place);
     Mover& mover = *state_.movers[slot];
     if (shove.outranker != nullptr) {
       mover.manners.lent_rank = std::nextafter(shove.outranker->rank, kInfinity);
@@ -161,8 +203,9 @@ class Separation {
 
   TickState& state_;
   const Crowd& crowd_;
-  std::vector<Vec3> before_;          // By place.
-  std::vector<std::uint32_t> close_;  // The places of those who may overlap someone.
+  std::vector<std::uint8_t> has_moved_;  // By place, in the last round,
+  std::vector<Vec3> before_;             // and where it was after that.
+  std::vector<std::uint32_t> close_;     // The places of those who may overlap someone.
 };
 
 }  // namespace

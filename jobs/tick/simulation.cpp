@@ -45,7 +45,8 @@ void TickState::prefetch_movers(std::size_t i, std::size_t end) const {
   if (i + 3 >= end) return;
   const Slot later = movers_by_slot[movers_by_place[i + 3]];
   prefetch(movers[later].get());
-  __builtin_prefetch(&world.entities.position[later]);
+  const Entities& all = world.entities;
+  prefetch_each(&all.position[later], &all.id[later], &all.profile[later], &all.body[later]);
   const Mover& soon = *movers[movers_by_slot[movers_by_place[i + 2]]];
   prefetch(reinterpret_cast<const char*>(soon.order.get()), kOrderBytes);
 }

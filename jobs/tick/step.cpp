@@ -256,28 +256,6 @@ class MoverStep {
   MoveState state_ = MoveState::kMoving;
 };
 
-// Fills in its place in the crowd, and finds what the game has yet to show of its moves.
-void enlist(TickState& state, std::uint32_t place) {
-  const Slot slot = state.movers_by_slot[state.movers_by_place[place]];
-  Mover& mover = *state.movers[slot];
-  const Entities& entities = state.world.entities;
-  const Body& body = *entities.body[slot];
-  mover.lag.advise(mover.velocity * state.last_seconds);
-  const Vec3 pending = mover.lag.pending(entities.position[slot]);
-  const Vec3 feet = entities.position[slot] + pending;
-  state.stances[place].start = pending;
-  // One that is stopped where it arrived still counts in its gathering, until it is moved.
-  if (!mover.gives_way &&
-      (mover.manners.rest != Rest::kArrived ||
-       length_squared(entities.position[slot] - mover.advised) > square(body.radius))) {
-    mover.manners.rest = Rest::kNone;
-  }
-  state.crowd.enlist(place, body.intangible ? kNoSlot : slot,
-                     Company::member(mover.manners, body, entities.id[slot], feet,
-                                     mover.gives_way ? mover.velocity : entities.velocity[slot],
-                                     !mover.gives_way));
-}
-
 // Writes its move, if it has one, in its row of the output.
 void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const std::uint32_t row = state.movers_by_place[place];
@@ -294,8 +272,13 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   mover.gives_way = !is_idle && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
                     !npc.body.intangible && npc.body.speed > 0;
   std::optional<Company> company;
-  if (mover.gives_way)
-    company.emplace(state.world, state.crowd, place, slot, mover.manners, state.seconds);
+  if (mover.gives_way) {
+    const auto& avoidance = npc.steering.avoidance;
+    const float ahead = std::max(kLookAheadInRadii * npc.body.radius,
+                                 avoidance && !npc.body.flies ? avoidance->distance : 0);
+    company.emplace(state.world, state.crowd, place, slot, mover.manners, intent.leg ? ahead : 0,
+                    state.seconds);
+  }
 
   if (company && intent.leg) intent.leg->arrive_distance = company->arrive_distance(*intent.leg);
 
@@ -322,9 +305,22 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   }
 }
 
-void prefetch_early(const Mover& mover) {
+// What a mover will read, in two stages, since the second is found through the first.
+void prefetch_early(const TickState& state, const Mover& mover) {
   mover.foothold.revision != 0 ? prefetch(mover.foothold.place.polygon)
                                : mover.faces.prefetch_places();
+  for (const Slot other : mover.manners.neighbours()) {
+    const Member* member = state.crowd.find(other);
+    member != nullptr ? prefetch(member) : state.world.index.prefetch_figure(other);
+  }
+}
+
+void prefetch_late(const TickState& state, const Mover& mover) {
+  if (mover.foothold.revision == 0) return mover.faces.prefetch_faces(state.world.scene);
+  if (!state.navigation.is_current(mover.foothold)) return;
+  const Polygon& polygon = *mover.foothold.place.polygon;
+  prefetch(polygon.first_side, polygon.side_count);
+  prefetch(polygon.first_floor, polygon.floor_count);
 }
 
 // Closes the gaps that movers with no move left, and lets go of those who have drifted to rest.
@@ -356,20 +352,12 @@ void step(TickState& state) {
   const auto advance_run = [&](std::size_t i, std::size_t end, Tracer& tracer) {
     for (; i < end; ++i) {
       state.prefetch_movers(i, end);
-      if (i + 2 < end) prefetch_early(mover_at(i + 2));
-      if (i + 1 < end && mover_at(i + 1).foothold.revision == 0) {
-        mover_at(i + 1).faces.prefetch_faces(state.world.scene);
-      }
+      if (i + 2 < end) prefetch_early(state, mover_at(i + 2));
+      if (i + 1 < end) prefetch_late(state, mover_at(i + 1));
       advance(state, i, tracer);
       is_plain_row[rows[i]] = mover_at(i).move_row != Mover::kNoMove && mover_at(i).ever_ordered;
     }
   };
-  state.crowd.open(state.movers.size(), rows.size());
-  state.stances.resize(rows.size());
-  trim(state.stances);
-  for_each_run(rows.size(), 256, [&](std::size_t i, std::size_t end) {
-    for (; i < end; ++i) enlist(state, i);
-  });
   state.crowd.count_gatherings();
   state.output.traces += trace_in_runs(state.world.scene, rows.size(), 16, advance_run);
   separate(state);

@@ -99,6 +99,17 @@ bool Blackboards::tell(EntityId owner, EntryRef ref, ChangeWriter& writer) {
   return !entry(ref).news;
 }
 
+// For those a little way back in the line. Each stage finds what the last has fetched.
+void Blackboards::prefetch_line(const Entities& entities) {
+  constexpr std::size_t kLead = 5;
+  if (line_.size() <= 3 * kLead) return;
+  prefetch_each(&entries_[line_[3 * kLead]], &entities.id[line_[3 * kLead]]);
+  for (const EntryRef ref : of(line_[2 * kLead])) table(ref).prefetch_row(ref.row);
+  for (const EntryRef ref : of(line_[kLead])) {
+    if (entry(ref).news) table(ref).prefetch_contacts(ref.row);
+  }
+}
+
 // Stops at the first entry that does not fit, so that nothing overtakes it.
 void Blackboards::tell_what_fits(const Entities& entities, ChangeWriter& writer) {
   // Retired entries go first: a new one may have the same owner and key.
@@ -108,11 +119,7 @@ void Blackboards::tell_what_fits(const Entities& entities, ChangeWriter& writer)
     table(ref).close(ref.row);
   }
   while (!line_.empty()) {
-    if (constexpr std::size_t kLead = 4; line_.size() > kLead) {
-      for (const EntryRef ref : of(line_[kLead])) {
-        if (entry(ref).news) table(ref).prefetch_contacts(ref.row);
-      }
-    }
+    prefetch_line(entities);
     const Slot owner = line_.front();
     const bool was_first = !writer.has_written();
     const bool fitted = std::all_of(of(owner).begin(), of(owner).end(), [&](EntryRef ref) {

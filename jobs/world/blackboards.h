@@ -76,6 +76,7 @@ class Blackboards {
   };
 
   bool tell(EntityId owner, EntryRef ref, ChangeWriter& writer);
+  void prefetch_line(const Entities& entities);
   void tell_what_fits(const Entities& entities, ChangeWriter& writer);
 
   std::vector<EntryTable*> tables_;

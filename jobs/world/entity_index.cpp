@@ -1,12 +1,16 @@
 #include "jobs/world/entity_index.h"
 
+#include <mutex>
+
 #include <absl/container/flat_hash_map.h>
 
 #include "jobs/world/bytes.h"
+#include "jobs/world/parallel.h"
 
 namespace wary {
 namespace {
 
+constexpr std::size_t kGrain = 1024;            // Bodies, to a job.
 constexpr std::size_t kMostTeamsMarked = 1024;  // A search in a crowd considers each.
 constexpr std::size_t kLastMark = std::numeric_limits<PointTree::Marks>::digits - 1;
 
@@ -30,18 +34,6 @@ std::vector<Team> large_teams(const Entities& entities) {
   }
   std::sort(large.begin(), large.end());
   return large;
-}
-
-void measure_bodies(EntityIndex::Layer& layer) {
-  float extent = 0;
-  float visibility = 0;
-  for (const Figure& figure : layer.figures) {
-    if (figure.slot == kNoSlot) continue;
-    extent = std::max({extent, figure.body->radius, figure.body->height / 2});
-    visibility = std::max(visibility, figure.visibility);
-  }
-  layer.most_extent = extent;
-  layer.most_visibility = visibility;
 }
 
 void mark_teams(EntityIndex::Layer& layer) {
@@ -137,7 +129,32 @@ void EntityIndex::copy_figure(const Entities& entities, Slot slot, std::size_t p
                      slot,
                      entities.team[slot],
                      entities.visibility[slot]};
-  place_by_slot_[slot] = place;
+  // Places seldom change, and a write would take the line from other cores.
+  if (place_by_slot_[slot] != place) place_by_slot_[slot] = place;
+}
+
+// And measures the layer's bodies.
+void EntityIndex::copy_figures(const Entities& entities, Layer& layer, std::size_t first) {
+  const std::vector<PointTree::Point>& points = layer.tree.points();
+  std::mutex mutex;
+  layer.most_extent = layer.most_visibility = 0;
+  for_each_run(points.size(), kGrain, [&](std::size_t i, std::size_t end) {
+    float extent = 0;
+    float visibility = 0;
+    for (; i < end; ++i) {
+      Figure& figure = figures_[first + i];
+      if (points[i].removed()) {
+        figure = {};
+        continue;
+      }
+      copy_figure(entities, points[i].item, first + i);
+      extent = std::max({extent, figure.body->radius, figure.body->height / 2});
+      visibility = std::max(visibility, figure.visibility);
+    }
+    const std::lock_guard guard(mutex);
+    layer.most_extent = std::max(layer.most_extent, extent);
+    layer.most_visibility = std::max(layer.most_visibility, visibility);
+  });
 }
 
 void EntityIndex::update(const Entities& entities) {
@@ -147,9 +164,12 @@ void EntityIndex::update(const Entities& entities) {
   }
   std::size_t count = intangibles_.size();
   for (Layer& layer : layers_) {
-    for (PointTree::Point& point : layer.tree.points()) {
-      if (!point.removed()) point.position = entities.centre(point.item);
-    }
+    const std::span points(layer.tree.points());
+    for_each_run(points.size(), kGrain, [&](std::size_t begin, std::size_t end) {
+      for (PointTree::Point& point : points.subspan(begin, end - begin)) {
+        if (!point.removed()) point.position = entities.centre(point.item);
+      }
+    });
     layer.tree.refit();
     count += layer.tree.points().size();
   }
@@ -161,14 +181,8 @@ void EntityIndex::update(const Entities& entities) {
   std::size_t place = 0;
   for (Layer& layer : layers_) {
     layer.figures = std::span(figures_).subspan(place, layer.tree.points().size());
-    for (const PointTree::Point& point : layer.tree.points()) {
-      if (point.removed()) {
-        figures_[place++] = {};
-      } else {
-        copy_figure(entities, point.item, place++);
-      }
-    }
-    measure_bodies(layer);
+    copy_figures(entities, layer, place);
+    place += layer.figures.size();
     most_extent_ = std::max(most_extent_, layer.most_extent);
   }
   mark_teams(layers_.back());

@@ -115,6 +115,14 @@ class EntityIndex {
   std::size_t places() const { return figures_.size(); }
   std::uint32_t place_of(Slot slot) const { return place_by_slot_[slot]; }
   const Figure& figure(Slot slot) const { return figures_[place_by_slot_[slot]]; }
+  // The same for a slot that may be free.
+  const Figure* find_figure(Slot slot) const {
+    const std::uint32_t place = place_by_slot_[slot];
+    return place < figures_.size() && figures_[place].slot == slot ? &figures_[place] : nullptr;
+  }
+  void prefetch_figure(Slot slot) const {
+    if (place_by_slot_[slot] < figures_.size()) prefetch(&figure(slot));
+  }
 
   // Sorts `items` by the place of `slot_of(item)`, roughly, and in linear time.
   template <class Item, class SlotOf>
@@ -146,6 +154,7 @@ class EntityIndex {
   bool well_grouped(const Entities& entities) const;
   void group(const Entities& entities);
   void copy_figure(const Entities& entities, Slot slot, std::size_t place);
+  void copy_figures(const Entities& entities, Layer& layer, std::size_t first);
 
   std::vector<Team> large_teams_;
   std::vector<Layer> layers_{1};  // One for each of those, and the shared one.

@@ -100,7 +100,17 @@ void thread_scaling() {
   const double ratio = take_turns(two, one);
   one.describe("10,000 NPCs on one thread");
   two.describe("On two");
-  report("Speed", ratio, Aim::kAtLeast, 1.7);
+  report("Speed", ratio, Aim::kAtLeast, 1.8);
+  double whole = 0;
+  double serial = 0;
+  for (std::size_t i = 0; i < TickTally::kPhases.size(); ++i) {
+    const std::string_view phase = TickTally::kPhases.at(i);
+    const double ms = one.tally().phase_ms.at(i);
+    whole += ms;
+    serial +=
+        phase == "read" || phase == "apply" || phase == "claim" || phase == "collect" ? ms : 0;
+  }
+  report("Serial phases, of the tick on one", 100 * serial / whole, Aim::kAtMost, 5, "%");
 }
 
 }  // namespace wary::bench

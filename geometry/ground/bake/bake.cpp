@@ -7,6 +7,7 @@
 #include "geometry/ground/bake/clearance.h"
 #include "geometry/ground/bake/drops.h"
 #include "geometry/ground/bake/edges.h"
+#include "geometry/ground/bake/floors.h"
 #include "geometry/ground/bake/gates.h"
 #include "geometry/ground/bake/open_ground.h"
 #include "geometry/ground/bake/simplify.h"
@@ -145,7 +146,8 @@ Chore bake_tile(const Level& level, const Furnishing& furnishing, const Walker& 
   }
   assemble(site, shapes, tile);
   for (Chore part = find_drops(site, tile); part.resume();) co_yield part.spent();
-  if (!tile.drops.empty()) tile.seal();
+  keep_floors(level, furnishing, site, tile);
+  if (!tile.drops.empty() || !tile.floors.empty()) tile.seal();
   co_yield site.take_effort();
 }
 

@@ -143,6 +143,19 @@ TEST(FindPath, ALongSearchGoesOnOverTicksAndIsBlockedOnlyWhenThereIsNoWay) {
   EXPECT_EQ(count_state(game.trail(2), kBlocked), 0);
 }
 
+TEST(FindPath, AChaserGoesRoundAWallThatItsQuarryEdgesBehind) {
+  Game game(LevelBuilder().ground(40).wall({20, 1}, {20, 30}));
+  game.spawn(1, "", 1, {-20, 0, 0});
+  game.spawn(2, "", 2, {24, 0, -8});
+  game.order(1, Chase{2});
+  for (int tick = 0; tick < 35 * 6; ++tick) {
+    game.pose(2, {24, 0, -8 + 0.1F * static_cast<float>(tick)});
+    game.tick();
+  }
+  EXPECT_LT(game.run_until(1, MoveState::kArrived, 15), 9);
+  EXPECT_EQ(count_state(game.trail(1), MoveState::kDetouring), 0);
+}
+
 TEST(FindPath, GoesRoundACrateThatIsPutInItsWay) {
   Game game(LevelBuilder().ground(15).part("crate", false).box({-1, 0, -1}, {1, 2, 1}),
             {{.name = "npc", .navmesh = true}});

@@ -1,5 +1,7 @@
 #include "geometry/trace/kernels.h"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 

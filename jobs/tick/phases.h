@@ -77,7 +77,7 @@ void perceive(TickState& state);
 void propose_goals(TickState& state);
 // Makes the plans of the unsettled movers, and bakes, for as long as the tick's effort lasts.
 void make_plans(TickState& state);
-Effort effort_for_a_tick(float seconds, std::size_t movers);
+Effort effort_for_a_tick(const TickState& state);
 inline constexpr Effort kEffortAPortal = 3;  // Of an escape.
 // One call of the order's plan(). Its effort includes that of its traces.
 Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms);

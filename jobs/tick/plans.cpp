@@ -15,6 +15,9 @@ using Pause = PlanNeeds::Pause;
 
 constexpr Effort kEffortATick = 50'000;  // At 30 ticks a second,
 constexpr Effort kEffortAMover = 15;     // and more for a large crowd.
+// Past this many entities a tick is long anyway, and each brings more.
+constexpr Effort kLargeWorld = 2500;
+constexpr Effort kEffortAnEntity = 15;
 constexpr std::size_t kMostPaused = 16;
 constexpr std::size_t kLeastWave = 2;
 constexpr std::size_t kStopgapsAtOnce = 32;
@@ -185,14 +188,16 @@ class PlanLine {
 
 }  // namespace
 
-Effort effort_for_a_tick(float seconds, std::size_t movers) {
-  const float ticks = seconds > 0 ? std::clamp(30 * seconds, 0.5F, 3.0F) : 1;
-  return static_cast<Effort>(
-      ticks * static_cast<float>(kEffortATick + kEffortAMover * static_cast<Effort>(movers)));
+Effort effort_for_a_tick(const TickState& state) {
+  const float ticks = state.seconds > 0 ? std::clamp(30 * state.seconds, 0.5F, 3.0F) : 1;
+  const auto population = static_cast<Effort>(state.world.entities.population());
+  const Effort effort = kEffortATick + kEffortAMover * static_cast<Effort>(state.mover_count) +
+                        kEffortAnEntity * std::max<Effort>(population - kLargeWorld, 0);
+  return static_cast<Effort>(ticks * static_cast<float>(effort));
 }
 
 void make_plans(TickState& state) {
-  const Effort whole = effort_for_a_tick(state.seconds, state.mover_count);
+  const Effort whole = effort_for_a_tick(state);
   Navigation& navigation = state.navigation;
   state.effort -= navigation.bake(Ground::kUseful, whole / kLeastUsefulShare);
   PlanLine(state).serve();

@@ -123,7 +123,7 @@ Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms)
 }
 
 void propose_goals(TickState& state) {
-  state.effort = effort_for_a_tick(state.seconds, state.mover_count);
+  state.effort = effort_for_a_tick(state);
   state.effort -= state.navigation.bake(Ground::kUrgent, state.effort / 2);
   state.navigation.begin_review(state.world.time);
   list_movers(state);

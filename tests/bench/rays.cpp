@@ -92,7 +92,7 @@ void sight_rays() {
        rate(our_seconds));
   note("Bullet, on one thread, with the faster of its trees", rate(their_seconds));
   report("Wary's rate over Bullet's", median(their_seconds) / median(our_seconds), Aim::kAtLeast,
-         12);
+         15);
 }
 
 }  // namespace wary::bench

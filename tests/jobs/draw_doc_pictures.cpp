@@ -35,7 +35,8 @@ Picture steering() {
   for (EntityId lane = 0; lane < lanes.size(); ++lane) {
     game.spawn(lane, "", 0, {0, 0, 7 * lane});
     game.spawn(10 + lane, "", 1, {35, 0, 7 * lane});
-    game.order(lane, Chase{.entity = 10 + lane, .eight_way = lane == 3}, lanes[lane].second);
+    game.order(lane, Chase{.entity = 10 + lane, .find_path = false, .eight_way = lane == 3},
+               lanes[lane].second);
   }
   game.run(15);
   Picture picture =
@@ -55,7 +56,12 @@ Game hiding_game(EntityId npcs) {
                 .floor({-10, -10}, {14, 6})
                 .box({2, 0, -9}, {2.5F, 3, -2})
                 .box({-6, 0, 2}, {-3.5F, 3, 6}),
-            {{"npc", {}, {}, {.avoidance = Avoidance{}}, {.corners = CornerSearch{}}}, {"plain"}});
+            {{"npc",
+              {},
+              {},
+              {.avoidance = Avoidance{}},
+              {.planner = Planner::kSample, .corners = CornerSearch{}}},
+             {.name = "plain", .flee = {.planner = Planner::kSample}}});
   game.spawn(0, "", 0, {11, 0, 0});
   for (EntityId id = 1; id <= npcs; ++id) {
     game.spawn(id, "npc", 1, {-1.4F * (id - 1), 0, 0.4F * (id % 2)});

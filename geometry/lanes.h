@@ -195,7 +195,7 @@ void prefetch(const T* first, std::size_t count = 1) {
 // The same for the first line of each.
 template <class... T>
 void prefetch_each(const T*... each) {
-  (__builtin_prefetch(each), ...);
+  (__builtin_prefetch(static_cast<const void*>(each)), ...);
   asm volatile("");
 }
 

@@ -21,8 +21,12 @@ bool is_by_a_steps_end(const Navmesh& navmesh, const Place& place) {
   for (std::uint32_t i = 0; !polygon.is_level() && i < polygon.side_count; ++i) {
     const Vec3 a = polygon.corner(i);
     const Vec3 b = polygon.corner(i + 1);
-    if (polygon.sides()[i].kind != Side::Kind::kBorder &&
-        std::abs(a.y - b.y) > navmesh.gait().gradient() / 2 * glm::distance(flat(a), flat(b)) &&
+    const Side::Kind kind = polygon.sides()[i].kind;
+    const bool is_steep =
+        kind != Side::Kind::kBorder &&
+        std::abs(a.y - b.y) > navmesh.gait().gradient() / 2 * glm::distance(flat(a), flat(b));
+    const bool is_at_its_foot = kind == Side::Kind::kLedge && a.y == b.y && a.y == place.point.y;
+    if ((is_steep || is_at_its_foot) &&
         distance_to_line(flat(a), flat(b), flat(place.point)) < navmesh.tiling().cell()) {
       return true;
     }
@@ -104,8 +108,10 @@ std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3
 Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const Known& from = find(feet);
   const auto progress = from.is_on_it() ? stroll(tracer, from, offset, true) : std::nullopt;
-  if (progress && !is_by_a_steps_end(ground_->navmesh(), known_[kEnd].nearest)) return *progress;
-  return walk(tracer, walker, feet, offset);
+  if (!progress) return walk(tracer, walker, feet, offset);
+  if (!is_by_a_steps_end(ground_->navmesh(), known_[kEnd].nearest)) return *progress;
+  const Progress exact = walk(tracer, walker, feet, offset);
+  return exact.complete ? exact : Progress{ease_out(tracer, walker, progress->feet), true};
 }
 
 Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {

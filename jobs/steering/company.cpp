@@ -27,6 +27,11 @@ bool steps_over(const Member& own, const Capsule& other) {
          other.radius <= own.capsule.radius / 4;
 }
 
+// Neither hunter nor prey makes way for the other. One that is only followed may push by.
+bool are_foes(const Member& own, const Member& other) {
+  return own.chases(other) || (own.errand == Errand::kAway && other.chases(own));
+}
+
 // Whether it goes round the other rather than push it, for as long as that gets it anywhere.
 bool spares(const Member& own, const Member& other) {
   return other.role == Role::kHiding ||
@@ -61,6 +66,7 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
           .patron = is_lent ? manners.lent_by : id,
           .role = role,
           .rest = manners.rest,
+          .errand = manners.errand,
           .is_stuck = manners.stuck_for > kPatience,
           .flies = body.flies};
 }
@@ -131,9 +137,10 @@ void Company::meet(const World& world, Slot other) {
     if (figure == nullptr || figure->body->intangible) return;
     body = {figure->feet, figure->velocity, capsule_of(*figure->body)};
   }
-  const bool is_fixed = member == nullptr || member->role == Role::kFixed;
+  const bool is_fixed =
+      member == nullptr || member->role == Role::kFixed || are_foes(own_, *member);
   if (is_fixed && steps_over(own_, body.capsule)) return;
-  const bool is_a_mate = member != nullptr && own_.joins(*member);
+  const bool is_a_mate = member != nullptr && own_.joins(*member) && !own_.chases(*member);
   const bool is_spared = !is_a_mate && (is_fixed || spares(own_, *member));
   const bool is_immovable =
       is_spared && (is_fixed || member->mass > Member::kImmovable * own_.mass);
@@ -171,6 +178,9 @@ void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
     own.has_arrived = false;
   }
   if (leg != nullptr && own.rest == Rest::kNone) own.goal = leg->goal;
+  own.errand = leg == nullptr || leg->replannable() ? Errand::kAway
+               : leg->to_a_body                     ? Errand::kABody
+                                                    : Errand::kASpot;
   own.astray_for += seconds_;
   if (rest != Rest::kNone) {
     if (!rests_among_others_) own.left = rest == Rest::kArrived ? 0 : std::min(own.left, kFarthest);

@@ -14,6 +14,9 @@ namespace wary {
 // How a mover has come to a stand at its goal, if it has.
 enum class Rest : std::uint8_t { kNone, kArrived, kWaiting };
 
+// What a mover's goal is.
+enum class Errand : std::uint8_t { kASpot, kABody, kAway };
+
 struct Member {
   // Cosines of the angle between two ways.
   static constexpr float kOncoming = -0.4F;
@@ -44,6 +47,7 @@ struct Member {
   EntityId patron;  // Whose rank it has: its own, unless it is pressed.
   Role role;
   Rest rest;
+  Errand errand;
   bool is_stuck;
   bool flies;
 
@@ -54,6 +58,11 @@ struct Member {
   }
   bool meets_head_on(const Member& other) const {
     return glm::dot(way, other.way) < (is_stuck && other.is_stuck ? kCrossing : kOncoming);
+  }
+  bool chases(const Member& other) const {
+    return errand == Errand::kABody &&
+           length_squared(horizontal(goal - other.feet)) < square(other.capsule.radius) &&
+           std::abs(goal.y - other.feet.y) < capsule.height + other.capsule.height;
   }
   // Whether the other rests at the spot that it is making for.
   bool joins(const Member& other) const {

@@ -23,6 +23,7 @@ struct Manners {
   bool is_travelling = false;
   bool has_arrived = false;  // At this goal, at any time.
   Rest rest = Rest::kNone;
+  Errand errand = Errand::kASpot;
   float until_look = 0;
 
   Vec3 way{0};

@@ -76,9 +76,7 @@ class MoverStep {
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {
       feet_ = fall(legs_.tracer(), walker_of(npc_.body), feet_, kFallSpeed * seconds_);
-      // One that is perched on an edge waits there, rather than slip off on to another.
-      if (flat(feet_) != flat(start) && company_ != nullptr && company_->is_crowded())
-        feet_ = start;
+      if (flat(feet_) != flat(start) && !may_slip_to(feet_)) feet_ = start;
       if (feet_ != start && state_ != MoveState::kArrived) state_ = MoveState::kDrifting;
       const bool undisturbed = feet_ == posed && start == posed && ride.part == kNoPart &&
                                legs_.tracer().traces() == traces_before;
@@ -115,6 +113,12 @@ class MoverStep {
     return state_ == MoveState::kArrived   ? Rest::kArrived
            : state_ == MoveState::kBlocked ? Rest::kWaiting
                                            : Rest::kNone;
+  }
+  // One that is perched on an edge stays there, rather than slip on to another or down a cliff.
+  bool may_slip_to(Vec3 feet) const {
+    if (company_ != nullptr && company_->is_crowded()) return false;
+    const Walker walker = walker_of(npc_.body);
+    return ground_near(legs_.tracer(), walker, feet, kSkin, walker.drop_height).has_value();
   }
   bool is_idle() const { return intent_.state == MoveState::kDrifting; }
   bool lies_still() const { return intent_.lies_still && mover_.knockback.speed() == 0; }

@@ -74,6 +74,17 @@ TEST(Gathering, OnlyAChaserWithinReachOfItsQuarryHasArrived) {
   }
 }
 
+TEST(Gathering, AChaserCanTouchAQuarryThatHasAnOrderOfItsOwn) {
+  Game game(LevelBuilder().ground(30));
+  game.spawn(0, "", 2, {6, 0, 0});
+  game.order(0, MoveTo{{6, 0, 0}});
+  game.spawn(1, "", 1, Vec3(0));
+  game.order(1, Chase{0}, Steering{.arrive_distance = 0});
+  EXPECT_LT(game.run_until(1, kArrived, 5), 1.6);
+  EXPECT_LT(glm::distance(game.position(0), game.position(1)), 1.04F);
+  EXPECT_EQ(game.position(0), Vec3(6, 0, 0));
+}
+
 TEST(Gathering, AGroupRestsRoundABodyThatStandsOnItsSpot) {
   for (const float radius : {0.6F, 1.5F}) {
     Game game(LevelBuilder().ground(30), {{"boss", {.radius = radius, .height = 4}}});

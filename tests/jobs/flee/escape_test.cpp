@@ -371,5 +371,15 @@ TEST_P(OnARealLevel, EscapeBeatsSampleInTheArena) {
 INSTANTIATE_TEST_SUITE_P(Levels, OnARealLevel, testing::Values(freedoom("MAP05"), freedoom("E1M1")),
                          testing::PrintToStringParamName());
 
+TEST(Arena, NobodySlipsOffACliffOrIntoAStepsEnd) {
+  SKIP_WITHOUT(freedoom_wad(2));
+  for (const auto& [map, planner] :
+       {std::pair("MAP15", Planner::kSample), {"MAP08", Planner::kEscape}}) {
+    const SurveyedLevel level(freedoom(map).load());
+    EXPECT_EQ(Arena(level.scene.shared_level(), level.floor, {}).play(planner).violations, 0)
+        << map;
+  }
+}
+
 }  // namespace
 }  // namespace wary::test

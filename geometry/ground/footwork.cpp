@@ -14,24 +14,35 @@ constexpr float kGettingOn = 1.5F;  // Radii.
 
 enum Slot : std::uint8_t { kHome, kStart, kEnd };
 
-// Where a step ends at a wall or a ledge, the navmesh's edge joins two heights, and may take in a
-// sliver of the lower floor on which there is no room to stand.
-bool is_by_a_steps_end(const Navmesh& navmesh, const Place& place) {
+// Whether uneven ground has a side within a cell of the place, for which `holds(kind, from, to)`.
+template <class Holds>
+bool is_by_a_side(const Navmesh& navmesh, const Place& place, const Holds& holds) {
   const Polygon& polygon = *place.polygon;
   for (std::uint32_t i = 0; !polygon.is_level() && i < polygon.side_count; ++i) {
     const Vec3 a = polygon.corner(i);
     const Vec3 b = polygon.corner(i + 1);
-    const Side::Kind kind = polygon.sides()[i].kind;
-    const bool is_steep =
-        kind != Side::Kind::kBorder &&
-        std::abs(a.y - b.y) > navmesh.gait().gradient() / 2 * glm::distance(flat(a), flat(b));
-    const bool is_at_its_foot = kind == Side::Kind::kLedge && a.y == b.y && a.y == place.point.y;
-    if ((is_steep || is_at_its_foot) &&
+    if (holds(polygon.sides()[i].kind, a, b) &&
         distance_to_line(flat(a), flat(b), flat(place.point)) < navmesh.tiling().cell()) {
       return true;
     }
   }
   return false;
+}
+
+// Where a step ends at a wall or a ledge, the navmesh's edge joins two heights, and may take in a
+// sliver of the lower floor on which there is no room to stand.
+bool is_by_a_steps_end(const Navmesh& navmesh, const Place& place) {
+  return is_by_a_side(navmesh, place, [&](Side::Kind kind, Vec3 a, Vec3 b) {
+    return kind != Side::Kind::kBorder &&
+           std::abs(a.y - b.y) > navmesh.gait().gradient() / 2 * glm::distance(flat(a), flat(b));
+  });
+}
+
+// So may a level edge, by less.
+bool is_by_a_level_ledge(const Navmesh& navmesh, const Place& place) {
+  return is_by_a_side(navmesh, place, [&](Side::Kind kind, Vec3 a, Vec3 b) {
+    return kind == Side::Kind::kLedge && a.y == b.y && a.y == place.point.y;
+  });
 }
 
 }  // namespace
@@ -108,10 +119,11 @@ std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3
 Progress Footwork::step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const Known& from = find(feet);
   const auto progress = from.is_on_it() ? stroll(tracer, from, offset, true) : std::nullopt;
-  if (!progress) return walk(tracer, walker, feet, offset);
-  if (!is_by_a_steps_end(ground_->navmesh(), known_[kEnd].nearest)) return *progress;
-  const Progress exact = walk(tracer, walker, feet, offset);
-  return exact.complete ? exact : Progress{ease_out(tracer, walker, progress->feet), true};
+  const Navmesh& navmesh = ground_->navmesh();
+  const Place& end = known_[kEnd].nearest;
+  if (!progress || is_by_a_steps_end(navmesh, end)) return walk(tracer, walker, feet, offset);
+  return is_by_a_level_ledge(navmesh, end) ? Progress{ease_out(tracer, walker, end.point), true}
+                                           : *progress;
 }
 
 Progress Footwork::try_walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {

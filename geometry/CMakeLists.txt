@@ -1,8 +1,10 @@
 find_package(glm REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 # Plain data: vectors, frames, meshes.
-add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp triangulation.cpp)
-target_link_libraries(wary_geometry PUBLIC glm::glm)
+add_library(wary_geometry box_search.cpp box_tree.cpp frame.cpp godot_names.cpp mesh.cpp
+                          triangulation.cpp)
+target_link_libraries(wary_geometry PUBLIC glm::glm PRIVATE PkgConfig::highway)
 add_subdirectory(import)
 
 find_package(fmt REQUIRED)
@@ -11,8 +13,6 @@ add_library(wary_inspection inspection.cpp)
 target_link_libraries(wary_inspection PUBLIC wary_geometry PRIVATE fmt::fmt)
 
 find_package(embree REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 add_library(wary_trace trace/blockers.cpp trace/burst.cpp trace/bvh.cpp trace/face_tree.cpp
                        trace/kernels.cpp trace/level.cpp trace/scene.cpp trace/sound.cpp

@@ -4,11 +4,12 @@
 #include <bit>
 #include <utility>
 
+#include "geometry/box_search.h"
+
 namespace wary {
 namespace {
 
 constexpr std::size_t kFan = Lanes::kCount;
-constexpr std::size_t kNodesInCache = 512;  // A level this small needs no prefetching.
 
 // The six numbers of a box: its minimum, then its maximum.
 float side_of(const Box& box, int side) { return side < 3 ? box.min[side] : box.max[side - 3]; }
@@ -71,34 +72,10 @@ void BoxTree::fit(std::span<const Item> items) {
   }
 }
 
-// Breadth first, so that a whole level's nodes are on their way from memory at once.
 std::optional<BoxTree::Places> BoxTree::overlapping_at_most(const Box& box,
                                                             std::size_t most) const {
   thread_local std::vector<std::uint32_t> queue(256);
-  if (empty()) return Places();
-  const Box wanted = box;  // A copy stays in registers while the queue is written.
-  std::uint32_t* places = queue.data();
-  std::size_t next = 0;
-  std::size_t end = 1;
-  places[0] = 0;
-  for (std::size_t level = levels_.size(); level-- > 0;) {
-    if (const std::size_t needed = end + kFan * (end - next); needed > queue.size()) {
-      queue.resize(2 * needed);
-      places = queue.data();
-    }
-    const BoxLanes* nodes = levels_[level].data();
-    if (levels_[level].size() > kNodesInCache) {
-      for (std::size_t i = next; i < end; ++i) prefetch(nodes + places[i]);
-    }
-    std::uint32_t* children = places + end;
-    for (; next < end; ++next) {
-      children = list_lanes(nodes[places[next]].overlapping(wanted), places[next] * kFan, children);
-    }
-    end = children - places;
-    if (end - next > most) return std::nullopt;
-    if (end == next) break;
-  }
-  return Places(places + next, end - next);
+  return empty() ? Places() : search_boxes(levels_, box, most, queue);
 }
 
 }  // namespace wary

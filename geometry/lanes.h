@@ -51,7 +51,8 @@ class Lanes {
     return Lanes(first) + Lanes(Four{0, 1, 2, 3}, Four{4, 5, 6, 7});
   }
 
-  float operator[](std::size_t lane) const { return reinterpret_cast<const float*>(this)[lane]; }
+  const float* data() const { return reinterpret_cast<const float*>(this); }
+  float operator[](std::size_t lane) const { return data()[lane]; }
   float& operator[](std::size_t lane) { return reinterpret_cast<float*>(this)[lane]; }
 
   friend Lanes operator+(Lanes a, Lanes b) { return {a.low_ + b.low_, a.high_ + b.high_}; }
@@ -100,11 +101,6 @@ class Lanes {
 };
 
 inline constexpr std::uint64_t kLanesInNibble = 0x4332'3221'3221'2110;  // Four bits for each.
-
-// std::popcount() is a call, where the processor may lack the instruction.
-inline unsigned count_lanes(unsigned bits) {
-  return (kLanesInNibble >> 4 * (bits & 15) & 7) + (kLanesInNibble >> 4 * (bits >> 4) & 7);
-}
 
 // Writes `first` + i for each lane i in `bits`, and returns the list's new end. It does not branch,
 // as which lanes pass is what a processor guesses worst; so there must be room for all eight.

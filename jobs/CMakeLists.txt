@@ -8,7 +8,8 @@ function(jobs_library folder)
 endfunction()
 
 # Each may use only those above it here.
-jobs_library(world wary_settings wary_walk absl::flat_hash_map absl::inlined_vector TBB::tbb)
+jobs_library(world wary_settings wary_walk absl::flat_hash_map absl::inlined_vector
+             PkgConfig::highway TBB::tbb)
 jobs_library(senses wary_world)
 jobs_library(steering wary_ground wary_senses)
 jobs_library(flee wary_steering)

@@ -129,6 +129,7 @@ std::optional<Flood::Index> Flood::next() {
     std::pop_heap(open_.begin(), open_.end(), std::greater());
     const auto node = static_cast<Index>(open_.back());
     open_.pop_back();
+    if (!open_.empty()) prefetch_each(nodes_[static_cast<Index>(open_[0])].polygon->first_side);
     if (!std::exchange(nodes_[node].settled, true)) return node;
   }
   return std::nullopt;

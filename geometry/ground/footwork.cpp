@@ -80,9 +80,12 @@ const Footwork::Known& Footwork::find(Vec3 feet) {
 }
 
 bool Footwork::is_disturbed(const Scene& scene, const Segment& path) const {
-  const Box around =
-      ground_->navmesh().gait().surroundings(path).grown(Vec3(ground_->navmesh().tiling().cell()));
-  return furniture_->is_moving_in(scene, around) || ground_->is_stale_in(around);
+  if (!furniture_->has_moving_parts() && !ground_->has_stale_tiles()) return false;
+  const Navmesh& navmesh = ground_->navmesh();
+  const float cell = navmesh.tiling().cell();
+  const Box around = navmesh.gait().surroundings(path).grown(Vec3(cell));
+  return furniture_->is_moving_by(scene, around, path, navmesh.walker().capsule.radius + cell) ||
+         ground_->is_stale_in(around);
 }
 
 std::optional<Vec3> Footwork::footing(const Scene& scene, Vec3 feet) {

@@ -106,6 +106,17 @@ void Furniture::update(const Scene& scene, std::span<const PartId> named, double
   });
 }
 
+bool Furniture::is_moving_by(const Scene& scene, const Box& around, const Segment& path,
+                             float reach) const {
+  return has_moving_parts() && scene.has_solid_part_in(around, [&](PartId id) {
+    const Tracked& part = parts_[id];
+    const Vec3 aside = left_of(path.end - path.start);
+    const float extent = glm::dot(glm::abs(aside), part.bounds.size()) / 2;
+    return part.motion != kAtRest &&
+           std::abs(glm::dot(aside, part.bounds.centre() - path.start)) <= extent + reach;
+  });
+}
+
 Arrangement Furniture::arrange(Motion most) const {
   const std::lock_guard guard(mutex_);
   if (!pieces_[most]) {

@@ -49,10 +49,9 @@ class Furniture {
   std::span<const Box> changes() const { return changes_; }
 
   // Any number of threads may call these.
-  bool is_moving_in(const Scene& scene, const Box& box) const {
-    return !moving_.empty() &&
-           scene.has_solid_part_in(box, [&](PartId id) { return parts_[id].motion != kAtRest; });
-  }
+  bool has_moving_parts() const { return !moving_.empty(); }
+  // Whether one is in `around`, and within `reach` of the line through `path` as seen from above.
+  bool is_moving_by(const Scene& scene, const Box& around, const Segment& path, float reach) const;
   Arrangement at_rest() const { return arrange(kAtRest); }
   // With those that have been put somewhere else in one go, and are likely to stay there.
   Arrangement as_placed() const { return arrange(kMovedOnce); }

@@ -34,6 +34,7 @@ class Ground {
   bool is_charted(const Box& box) const;
   // Whether a part has changed there since the tiles were baked.
   bool is_stale_in(const Box& box) const;
+  bool has_stale_tiles() const { return !stale_.empty(); }
   // A tile has been refused its memory of late, so wanting one is no use.
   bool is_starved() const { return starved_ticks_ > 0; }
   // Where tiles were replaced or gates switched, since the last tick's orders looked.

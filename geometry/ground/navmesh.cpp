@@ -230,6 +230,7 @@ Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
     const Polygon* next = nullptr;
     if (side->kind == Side::Kind::kInner) {
       next = &polygon->tile->polygons[side->across];
+      polygon->tile->prefetch_round(side->twin);
     } else if (side->kind == Side::Kind::kBorder) {
       const TileKey key = polygon->tile->key.beside(static_cast<int>(side->across));
       const Tile* beyond = tile(key);

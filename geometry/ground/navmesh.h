@@ -151,25 +151,27 @@ class Navmesh {
 template <class Visit>
 void Navmesh::for_each_threshold(const Polygon& polygon, Exit exit, const Tile& next, int way,
                                  const Visit& visit) const {
-  const int axis = way % 2 == 0 ? 2 : 0;
-  const bool rising = exit.right[axis] < exit.left[axis];
+  const bool along_z = way % 2 == 0;
+  const auto along = [&](Vec3 point) { return along_z ? point.z : point.x; };
+  const bool rising = along(exit.right) < along(exit.left);
   const Vec3 low = rising ? exit.right : exit.left;
   const Vec3 high = rising ? exit.left : exit.right;
-  const Threshold own{low[axis], high[axis], low.y, high.y};
+  const Threshold own{along(low), along(high), low.y, high.y};
+  const auto moved_to = [&](Vec3 end, float place) {
+    return Vec3(along_z ? end.x : place, own.height_at(place), along_z ? place : end.z);
+  };
   for (const Threshold& other : next.thresholds(opposite_way(way))) {
-    std::array ends{low, high};
-    const float from = ends[0][axis] = std::max(own.from, other.from);
-    const float to = ends[1][axis] = std::min(own.to, other.to);
+    const float from = std::max(own.from, other.from);
+    const float to = std::min(own.to, other.to);
     if (to <= from) continue;
     const float middle = (from + to) / 2;
     exit.to = &next.polygons[other.polygon];
+    prefetch(exit.to);
     if (std::abs(own.height_at(middle) - other.height_at(middle)) > walker_.capsule.height / 2) {
       continue;
     }
-    ends[0].y = own.height_at(from);
-    ends[1].y = own.height_at(to);
-    exit.right = ends[rising ? 0 : 1];
-    exit.left = ends[rising ? 1 : 0];
+    exit.right = rising ? moved_to(low, from) : moved_to(high, to);
+    exit.left = rising ? moved_to(high, to) : moved_to(low, from);
     const auto a = reinterpret_cast<std::uintptr_t>(&polygon);
     const auto b = reinterpret_cast<std::uintptr_t>(exit.to);
     exit.portal =
@@ -194,11 +196,12 @@ std::optional<TileKey> Navmesh::for_each_exit(const Polygon& polygon, const Visi
               side.starts_at_ledge, after.starts_at_ledge};
     if (side.kind == Side::Kind::kInner) {
       exit.to = &own.polygons[side.across];
+      prefetch(exit.to);
+      own.prefetch_round(side.twin);
       exit.portal = reinterpret_cast<std::uintptr_t>(std::min(&side, &own.sides[side.twin]));
       offer(exit);
     } else if (const int way = static_cast<int>(side.across);
                const Tile* next = tile(own.key.beside(way))) {
-      next->prefetch();
       for_each_threshold(polygon, exit, *next, way, offer);
     } else {
       missing = own.key.beside(way);

@@ -179,11 +179,10 @@ struct Tile {
         .subspan(way_starts_[way], way_starts_[way + 1] - way_starts_[way]);
   }
   std::size_t bytes() const;
-  // For a search that comes to it, which would otherwise wait for one polygon after another.
-  void prefetch() const {
-    constexpr std::size_t kMost = 24;
-    wary::prefetch(polygons.data(), std::min(polygons.size(), kMost));
-    wary::prefetch(sides.data(), std::min(sides.size(), 4 * kMost));
+  // The sides of that side's polygon, most likely, with no wait for the polygon to say which.
+  void prefetch_round(std::uint32_t side) const {
+    prefetch_each(&sides[std::max(side, 2U) - 2], &sides[side],
+                  &sides[std::min<std::size_t>(side + 3, sides.size() - 1)]);
   }
 
  private:

@@ -1,16 +1,20 @@
 #include "jobs/queries/queries.h"
 
 #include "geometry/ground/route_search.h"
+#include "geometry/trace/wall_map.h"
 #include "jobs/flee/cover.h"
 #include "jobs/flee/escape.h"
 #include "jobs/flee/threat_map.h"
 #include "jobs/orders/navigation.h"
 #include "jobs/steering/look_ahead.h"
+#include "jobs/world/neighbourhood.h"
 #include "jobs/world/parallel.h"
 #include "jobs/world/world.h"
 
 namespace wary::query {
 namespace {
+
+constexpr std::size_t kRaysInABatch = 16 * Bvh::kPacket;
 
 // `answer(row, tracer)` for each of `rows`, in parallel.
 template <class Answer>
@@ -27,7 +31,7 @@ auto answer_rows(const Simulation& world, std::size_t rows, const Checkpoint& ch
 // Runs start on whole packets, so that a ray has the same company at any thread count.
 template <class Trace>
 void for_each_batch(std::size_t rays, const Checkpoint& check, const Trace& trace) {
-  constexpr std::size_t kBatch = 16 * Bvh::kPacket;
+  constexpr std::size_t kBatch = kRaysInABatch;
   for_each_run((rays + kBatch - 1) / kBatch, 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t first = begin * kBatch; first < std::min(rays, end * kBatch);
          first += kBatch) {
@@ -35,6 +39,32 @@ void for_each_batch(std::size_t rays, const Checkpoint& check, const Trace& trac
       trace(first, std::min(kBatch, rays - first));
     }
   });
+}
+
+// Rays to points one above another, as on one body, first look for a wall together.
+void block_sight(const Scene& scene, std::span<const Segment> rays, std::span<bool> answers) {
+  constexpr std::size_t kMostTogether = 8;
+  thread_local std::vector<Segment> open;
+  open.clear();
+  for (std::size_t first = 0, count = 0; first < rays.size(); first += count) {
+    const auto [eye, end] = rays[first];
+    std::array<float, kMostTogether> heights;
+    for (count = 0; count < std::min(kMostTogether, rays.size() - first); ++count) {
+      const Segment& next = rays[first + count];
+      if (next.start != eye || flat(next.end) != flat(end)) break;
+      heights[count] = next.end.y;
+    }
+    const unsigned hidden =
+        scene.level().walls().hide(eye, horizontal(end), std::span(heights).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      answers[first + i] = (hidden >> i & 1) != 0;
+      if (!answers[first + i]) open.push_back(rays[first + i]);
+    }
+  }
+  std::array<bool, kRaysInABatch> blocked;
+  scene.blocked(open, Channel::kSight, std::span(blocked).first(open.size()));
+  std::size_t next = 0;
+  for (bool& answer : answers) answer = answer || blocked[next++];
 }
 
 FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec3 goal,
@@ -61,7 +91,11 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
 void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
              std::span<bool> answers, const Checkpoint& check) {
   for_each_batch(rays.size(), check, [&](std::size_t first, std::size_t count) {
-    world.scene().blocked(rays.subspan(first, count), channel, answers.subspan(first, count));
+    const auto batch = rays.subspan(first, count);
+    if (channel == Channel::kSight && !world.world().plain) {
+      return block_sight(world.scene(), batch, answers.subspan(first, count));
+    }
+    world.scene().blocked(batch, channel, answers.subspan(first, count));
   });
 }
 
@@ -96,8 +130,7 @@ std::vector<std::vector<EntityId>> overlap(const Simulation& world, std::span<co
                                            float radius, std::uint32_t most,
                                            const Checkpoint& check) {
   return answer_rows(world, centres.size(), check, [&](std::size_t row, Tracer& /*tracer*/) {
-    thread_local std::vector<Nearby> found;
-    world.world().index.touching({centres[row], radius}, most, kNoSlot, found);
+    const std::span<const Nearby> found = touching(world.world().index, centres[row], radius, most);
     std::vector<EntityId> ids;
     ids.reserve(found.size());
     for (const Nearby& each : found) ids.push_back(each.figure->id);

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "geometry/lanes.h"
 #include "jobs/senses/eye.h"
+#include "jobs/world/sieve.h"
 
 namespace wary {
 
@@ -26,15 +26,9 @@ class Cone {
     return false;
   }
 
-  // Rules out the bodies whose centres are over `extent` outside it. A point at `along` and `aside`
-  // from the axis is aside * cos - along * sin outside.
-  unsigned may_hold(const PointLanes& centres, float extent) const {
-    if (half_.cos <= 0) return ~0U;
-    const PointLanes offset = centres - PointLanes::all(apex_);
-    const Lanes along = dot(offset, PointLanes::all(axis_));
-    const Lanes allowed = along * half_.sin + extent;
-    const Lanes aside_squared = dot(offset, offset) * 0.9999F - along * along;
-    return ((0 <= allowed) & (aside_squared * square(half_.cos) <= allowed * allowed)).bits();
+  // Holds the centres of the bodies that it may hold, if none reaches over `extent` from its own.
+  Funnel funnel(float extent) const {
+    return half_.cos > 0 ? Funnel{axis_, half_.cos, half_.sin, extent} : Funnel();
   }
 
  private:

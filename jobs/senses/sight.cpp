@@ -50,21 +50,24 @@ class Lookout {
 
   Vec3 eyes() const { return eyes_; }
   EntityIndex::Search search() const {
-    return {EntityIndex::Search::For::kSight, eyes_, settings_.lose_range, kMaxCandidates, view_};
+    const Funnel funnel = world_.plain ? Funnel() : cone_.funnel(world_.index.most_extent() + 0.1F);
+    return {EntityIndex::Search::For::kSight,
+            eyes_,
+            settings_.lose_range,
+            kMaxCandidates,
+            view_,
+            funnel};
   }
 
-  // Rules out most of those that are not in the cone.
-  unsigned operator()(const PointLanes& centres) const {
-    return world_.plain ? ~0U : cone_.may_hold(centres, world_.index.most_extent() + 0.1F);
-  }
-
-  // Makes what its search `found` the list to test. Unless all could be kept, that is in order.
-  void choose(bool found_all, Cursors& cursors, std::vector<Nearby>& found) const {
-    if (found_all && found.size() <= settings_.max_contacts) return;
+  // The list to test, from what its search `found`. Unless all could be kept, it is by attitude. It
+  // may lie in `chosen`.
+  std::span<const Nearby> choose(std::span<Nearby> found, bool found_all, Cursors& cursors,
+                                 std::vector<Nearby>& chosen) const {
+    if (found_all && found.size() <= settings_.max_contacts) return found;
     std::sort(found.begin(), found.end(), is_tested_before);
-    if (found_all && found.size() <= kMaxCandidates) return;
+    if (found_all && found.size() <= kMaxCandidates) return found;
 
-    std::vector<Nearby> chosen;
+    chosen.clear();
     for (const Attitude attitude : kAttitudes) {
       if (!view_.notices.has(attitude)) continue;
       const auto alike = std::ranges::equal_range(found, attitude, {}, &Nearby::attitude);
@@ -77,7 +80,7 @@ class Lookout {
     add_watched(chosen);
     std::sort(chosen.begin(), chosen.end(), is_tested_before);
     const auto same = [](const Nearby& a, const Nearby& b) { return a.figure == b.figure; };
-    found.assign(chosen.begin(), std::unique(chosen.begin(), chosen.end(), same));
+    return {chosen.begin(), std::unique(chosen.begin(), chosen.end(), same)};
   }
 
   // Whether it is in range and in the cone.
@@ -119,7 +122,7 @@ class Lookout {
     for (std::size_t turn = 0; turn <= layers.size(); ++turn) {
       if (cursor.layer >= layers.size()) cursor = {};
       const EntityIndex::Layer& layer = layers[cursor.layer];
-      const EntityIndex::Sphere reach = search().sphere_in(layer);
+      const Sieve reach = search().sieve_in(layer);
       const auto leaves = layer.may_hold_any(view)
                               ? *layer.tree.leaves_in(reach.bounds(), ~std::size_t{0})
                               : BoxTree::Places();
@@ -128,7 +131,7 @@ class Lookout {
            ++leaf) {
         cursor.leaf = *leaf;
         if (found.size() + PointTree::kFan > full || leaves_left-- == 0) return;
-        layer.find_in({leaf, 1}, reach, view, *this, found, *this);
+        layer.find_in({leaf, 1}, reach, view, *this, found);
       }
       cursor = {cursor.layer + 1U, 0};
     }
@@ -161,10 +164,11 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
       return settings.body_points * attitudes * (kMaxCandidates + settings.max_contacts);
     }
     thread_local std::vector<Nearby> found;
+    thread_local std::vector<Nearby> chosen;
     Cursors cursors = cursors_[row];
     const Lookout lookout = lookout_of(world, row);
-    lookout.choose(world.index.find(lookout.search(), lookout, found, lookout), cursors, found);
-    return settings.body_points * found.size();
+    const bool found_all = world.index.find(lookout.search(), lookout, found);
+    return settings.body_points * lookout.choose(found, found_all, cursors, chosen).size();
   }
 
   void refresh(const Batch& batch) override {
@@ -198,7 +202,7 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     std::vector<Lookout> lookouts;
     std::vector<EntityIndex::Search> searches;
     Neighbourhood neighbourhood;
-    std::vector<Nearby> found;
+    std::vector<Nearby> chosen;
     std::vector<Viewer> viewers;
     std::vector<Pair> pairs;
     std::vector<Segment> rays;
@@ -216,7 +220,7 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
   }
 
   void list_candidates(const Batch& batch, Work& work) {
-    for (const EntryRow row : batch.rows) wary::prefetch(&batch.world.entities.facing[owners[row]]);
+    for (const EntryRow row : batch.rows) prefetch(&batch.world.entities.facing[owners[row]]);
     work.lookouts.clear();
     work.searches.clear();
     for (const EntryRow row : batch.rows) {
@@ -228,12 +232,12 @@ class SightSense final : public SenseOf<Sight, TimedContact> {
     for (std::uint32_t turn = 0; turn < batch.rows.size(); ++turn) {
       const EntryRow row = batch.rows[turn];
       const Lookout& lookout = work.lookouts[turn];
-      const bool found_all = work.neighbourhood.find(turn, lookout, work.found, lookout);
-      lookout.choose(found_all, cursors_[row], work.found);
-      if (!work.found.empty()) batch.world.scene.level().walls().prefetch_round(lookout.eyes());
-      const bool are_many = work.found.size() > settings_of(row).max_contacts;
+      const auto [found, found_all] = work.neighbourhood.find(turn, lookout);
+      const auto subjects = lookout.choose(found, found_all, cursors_[row], work.chosen);
+      if (!subjects.empty()) batch.world.scene.level().walls().prefetch_round(lookout.eyes());
+      const bool are_many = subjects.size() > settings_of(row).max_contacts;
       const Nearby* last = nullptr;
-      for (const Nearby& subject : work.found) {
+      for (const Nearby& subject : subjects) {
         if (last == nullptr || (are_many && last->attitude != subject.attitude)) {
           const auto first = static_cast<std::uint32_t>(work.pairs.size());
           work.viewers.push_back({row, lookout.eyes(), first, first, first});

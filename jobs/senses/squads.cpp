@@ -159,7 +159,7 @@ void SquadTable::merge_revised(const World& world, Job& job) {
     const auto wanted = sources.find(world.blackboards.key(source));
     if (wanted == sources.end()) return false;
     wanted->second.push_back(source);
-    world.blackboards.table(source).prefetch_contacts(source.row);
+    world.blackboards.table(source).prefetch_contacts(std::array{source.row});
     return true;
   };
   for (const Slot member : job.squad.members) for_each_own_entry(world, member, add_source);

@@ -29,8 +29,8 @@ class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
     }
     work.neighbourhood.begin(index, work.searches);
     for (std::size_t turn = 0; turn < batch.rows.size(); ++turn) {
-      find_near(owners[batch.rows[turn]], turn, work);
-      remember(batch.world, batch.rows[turn], work.near, work.revision);
+      const EntryRow row = batch.rows[turn];
+      remember(batch.world, row, find_near(owners[row], turn, work), work.revision);
     }
   }
 
@@ -40,23 +40,22 @@ class SurroundingsSense final : public SenseOf<Surroundings, BareContact> {
   struct Work {
     std::vector<Search> searches;
     Neighbourhood neighbourhood;
-    std::vector<Nearby> near;
     Revision<BareContact> revision;
   };
 
   // The nearest `max_contacts` of each attitude, nearest first.
-  static void find_near(Slot owner, std::size_t turn, Work& work) {
+  static std::span<const Nearby> find_near(Slot owner, std::size_t turn, Work& work) {
     const Search& search = work.searches[turn];
     const auto touches = [&](const Figure& other, float distance_squared) {
       return (other.slot != owner) & other.touches(search.centre, search.radius, distance_squared);
     };
-    work.neighbourhood.find(turn, touches, work.near);
-    sort_nearest_first(work.near);
-    if (work.near.size() <= search.most) return;
+    const std::span<Nearby> near = work.neighbourhood.find(turn, touches).bodies;
+    if (near.size() <= search.most) return near;
     std::array<std::uint32_t, kAttitudes.size()> counts{};
-    std::erase_if(work.near, [&](const Nearby& each) {
+    const auto extra = std::ranges::remove_if(near, [&](const Nearby& each) {
       return ++counts[static_cast<int>(each.attitude)] > search.most;
     });
+    return {near.begin(), extra.begin()};
   }
 
   void remember(const World& world, EntryRow row, std::span<const Nearby> near,

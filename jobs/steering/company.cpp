@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jobs/steering/pilot.h"
+#include "jobs/world/neighbourhood.h"
 #include "jobs/world/world.h"
 
 namespace wary {
@@ -98,19 +99,20 @@ Company::Company(const World& world, const Crowd& crowd, std::uint32_t place, Sl
 float Company::sight() const { return std::max(kForesight * own_.speed, 3 * own_.capsule.radius); }
 
 void Company::look_round(const World& world, Slot slot, float ahead) {
-  thread_local std::vector<Nearby> near;
   const auto [radius, height] = own_.capsule;
   const float extent = std::max(radius, height / 2);
   const float drift = own_.speed * std::max(kBetweenLooks, seconds_);  // By the next look.
   const float reach = ahead > 0 ? sight() + own_.speed * seconds_ : radius + drift;
-  world.index.touching({own_.feet + kUp * (height / 2), extent + reach}, kLookedAt, slot, near);
+  std::span<Nearby> near =
+      touching(world.index, own_.feet + kUp * (height / 2), extent + reach, kLookedAt, slot);
   // Those who are not steered matter only once it must go round them.
-  std::erase_if(near, [&](const Nearby& each) {
+  const auto dropped = std::ranges::remove_if(near, [&](const Nearby& each) {
     const float most =
         radius + std::max(each.figure->body->radius, each.figure->body->height / 2) + ahead;
     return each.distance_squared > square(most + drift) &&
            crowd_.find(each.figure->slot) == nullptr;
   });
+  near = {near.begin(), dropped.begin()};
   manners_.looked_far = ahead > 0;
   if (near.size() > kMostNeighbours) {
     // A giant may be nearer than its centre is.
@@ -152,12 +154,12 @@ void Company::meet(const World& world, Slot other) {
   }
   if (is_spared) (is_firm ? lists_.bystanders : lists_.pushed).push_back(body);
 
-  const auto offset = offset_between(own_, own_.feet, body.capsule, body.feet);
-  if (!offset) return;
+  const Vec3 offset = offset_between(own_, own_.feet, body.capsule, body.feet);
+  if (offset.y == kInfinity) return;
   const float reach = own_.capsule.radius + body.capsule.radius;
   const float closing = (own_.speed + (is_fixed ? 0 : member->speed)) * seconds_;
-  if (length_squared(*offset) < square(reach + closing)) in_reach_[in_reach_count_++] = other;
-  if (!is_firm) neighbours_[neighbour_count_++] = {member, other, *offset, reach};
+  if (length_squared(offset) < square(reach + closing)) in_reach_[in_reach_count_++] = other;
+  if (!is_firm) neighbours_[neighbour_count_++] = {member, other, offset, reach};
 }
 
 bool Company::is_crowded() const {

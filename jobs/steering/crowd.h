@@ -20,7 +20,7 @@ enum class Errand : std::uint8_t { kASpot, kABody, kAway };
 struct Member {
   // Cosines of the angle between two ways.
   static constexpr float kOncoming = -0.4F;
-  static constexpr float kCrossing = 0.1F;
+  static constexpr float kAcross = 0.1F;
   static constexpr float kImmovable = 20;  // Times the mass of one who would push it.
 
   enum class Role : std::uint8_t {
@@ -57,7 +57,7 @@ struct Member {
     return std::pair(rank, id) < std::pair(other.rank, other.id);
   }
   bool meets_head_on(const Member& other) const {
-    return glm::dot(way, other.way) < (is_stuck && other.is_stuck ? kCrossing : kOncoming);
+    return glm::dot(way, other.way) < (is_stuck && other.is_stuck ? kAcross : kOncoming);
   }
   bool chases(const Member& other) const {
     return errand == Errand::kABody &&
@@ -82,20 +82,19 @@ struct Member {
 
 float mass_of(const Body& body);
 
-// From one body to another, in the directions that the first can move. Nothing if they are on
+// From one body to another, in the directions that the first can move. Infinite if they are on
 // different levels.
-inline std::optional<Vec3> offset_between(const Member& own, Vec3 own_feet, const Capsule& other,
-                                          Vec3 other_feet) {
-  Vec3 offset = other_feet - own_feet;
+inline Vec3 offset_between(const Member& own, Vec3 own_feet, const Capsule& other,
+                           Vec3 other_feet) {
+  const Vec3 offset = other_feet - own_feet;
   if (!own.flies) {
-    if (offset.y >= own.capsule.height || -offset.y >= other.height) return std::nullopt;
-    return horizontal(offset);
+    const bool are_level = offset.y < own.capsule.height && -offset.y < other.height;
+    return {offset.x, are_level ? 0 : kInfinity, offset.z};
   }
   const auto half_axis = [](const Capsule& capsule) { return capsule.height / 2 - capsule.radius; };
   const float rise = offset.y + (other.height - own.capsule.height) / 2;
   const float axes = half_axis(own.capsule) + half_axis(other);
-  offset.y = std::copysign(std::max(std::abs(rise) - axes, 0.0F), rise);
-  return offset;
+  return {offset.x, std::copysign(std::max(std::abs(rise) - axes, 0.0F), rise), offset.z};
 }
 
 class Crowd {

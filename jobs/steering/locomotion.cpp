@@ -16,15 +16,15 @@ struct Bump {
 
 // Bodies meet as upright cylinders. Those that overlap already may move any way but closer; and any
 // way at all from the middle of a pile, where every way is closer to someone.
-std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset, const Bystander& other) {
+std::optional<Bump> bump_near(const Capsule& own, Vec3 feet, Vec3 offset, const Bystander& other) {
   const Vec3 apart = horizontal(feet - other.feet);
+  const Vec3 across = horizontal(offset);
+  const float closing = -glm::dot(apart, across);
+  const float outside = length_squared(apart) - square(own.radius + other.capsule.radius);
   const bool piled =
       length_squared(apart) < square((own.radius + other.capsule.radius) / 2) &&
       std::abs(feet.y - other.feet.y) < std::min(own.height, other.capsule.height) / 2;
   if (piled) return std::nullopt;
-  const Vec3 across = horizontal(offset);
-  const float closing = -glm::dot(apart, across);
-  const float outside = length_squared(apart) - square(own.radius + other.capsule.radius);
 
   // When, as fractions of the move, they are level with each other, and when side by side.
   const float below = other.feet.y - own.height - feet.y;
@@ -50,6 +50,15 @@ std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset, const Bysta
   if (enter >= 0 && level.x > beside.x) return Bump{enter, offset.y > 0 ? -kUp : kUp};
   const float fraction = std::max(enter, 0.0F);
   return Bump{fraction, direction_or(apart + across * fraction, {1, 0, 0})};
+}
+
+// Most are well off its line.
+inline std::optional<Bump> bump(const Capsule& own, Vec3 feet, Vec3 offset,
+                                const Bystander& other) {
+  const Vec2 to_other = flat(other.feet - feet);
+  const Vec2 miss = to_other - flat(offset) * nearest_along(Vec2(0), flat(offset), to_other);
+  if (glm::dot(miss, miss) > 1.01F * square(own.radius + other.capsule.radius)) return std::nullopt;
+  return bump_near(own, feet, offset, other);
 }
 
 }  // namespace

@@ -31,6 +31,17 @@ float most_turn(float degrees_a_step, const Moment& moment) {
   return degrees_a_step > 0 ? radians(degrees_a_step) * moment.steps() : kInfinity;
 }
 
+// From one unit vector toward another, by `most` radians at most.
+Vec2 turned_toward(Vec2 from, Vec2 to, float most) {
+  thread_local Vec3 last{0, 1, 0};  // An angle, its cosine and its sine: most turn by the same.
+  if (most >= kPi) return to;
+  if (last.x != most) last = {most, std::cos(most), std::sin(most)};
+  const Vec2 aside = Vec2(-from.y, from.x) * (turn(from, to) > 0 ? 1.0F : -1.0F);
+  const Vec2 limit = from * last.y + aside * last.z;
+  const auto chord_to = [&](Vec2 end) { return glm::dot(end - from, end - from); };
+  return chord_to(to) <= chord_to(limit) ? to : glm::normalize(limit);
+}
+
 float distance_to_go(const Locomotion& legs, Vec3 feet, const Leg& leg) {
   return glm::length(legs.steerable(leg.goal - feet)) - leg.arrive_distance;
 }
@@ -63,8 +74,9 @@ bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
 void Pilot::face(Vec3 facing, float speed) {
   *this = {};
   speed_ = speed;
-  yaw_ = std::atan2(-facing.z, facing.x);
-  pitch_ = std::asin(std::clamp(facing.y, -1.0F, 1.0F));
+  const float level_length = glm::length(flat(facing));
+  if (level_length > 1e-6F) yaw_ = flat(facing) / level_length;
+  if (facing.y != 0) pitch_ = glm::normalize(Vec2(level_length, facing.y));
 }
 
 void Pilot::change_route() {
@@ -78,20 +90,19 @@ void Pilot::change_goal() {
 }
 
 Vec3 Pilot::heading(bool with_pitch) const {
-  const Vec3 level = turned_left({1, 0, 0}, yaw_);
-  return with_pitch ? level * std::cos(pitch_) + kUp * std::sin(pitch_) : level;
+  return with_pitch ? at_height(yaw_ * pitch_.x, pitch_.y) : at_height(yaw_, 0);
 }
 
 void Pilot::turn_toward(const Moment& moment, Vec3 wanted) {
-  const float level_length = glm::length(horizontal(wanted));
+  const Steering& steering = moment.steering;
+  const float level_length = glm::length(flat(wanted));
   if (level_length > 1e-4F) {
-    const float most = most_turn(moment.steering.angle_limit, moment);
-    const float turn = std::remainder(std::atan2(-wanted.z, wanted.x) - yaw_, 2 * kPi);
-    yaw_ = std::remainder(yaw_ + std::clamp(turn, -most, most), 2 * kPi);
+    yaw_ =
+        turned_toward(yaw_, flat(wanted) / level_length, most_turn(steering.angle_limit, moment));
   }
   if (!moment.legs.body().flies) return;
-  const float most = most_turn(moment.steering.pitch_limit, moment);
-  pitch_ += std::clamp(std::atan2(wanted.y, level_length) - pitch_, -most, most);
+  pitch_ = turned_toward(pitch_, {level_length, wanted.y}, most_turn(steering.pitch_limit, moment));
+  pitch_.x = std::abs(pitch_.x);  // From straight down to straight up, it goes by way of ahead.
 }
 
 // It keeps to the spot that it took aim at, whatever pushes it about, but not to a goal that

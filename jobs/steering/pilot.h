@@ -70,8 +70,9 @@ class Pilot {
   float pace(const Moment& moment, const Leg& leg, float left, float alignment) const;
   void travel(float distance, float body_radius);
 
-  float yaw_ = 0;  // Radians to the left of +X.
-  float pitch_ = 0;
+  // Unit vectors, which spare it trigonometry.
+  Vec2 yaw_{1, 0};    // Seen from above.
+  Vec2 pitch_{1, 0};  // Ahead, and up.
   float speed_ = 0;
 
   Vec3 detour_{0};

@@ -17,7 +17,9 @@ void find_riders(TickState& state) {
       if (mover == nullptr || state.world.entities.body[slot]->flies) continue;
       const Vec3 feet = state.world.entities.position[slot];
       const Segment probe{feet + kUp * kOnIt, feet - kUp * kOnIt};
-      mover->ride.part = state.world.scene.raycast_parts(probe, Channel::kSolid).part;
+      const Scene& scene = state.world.scene;
+      const bool is_near = scene.has_solid_part_in(box_around(probe.start, probe.end));
+      mover->ride.part = is_near ? scene.raycast_parts(probe, Channel::kSolid).part : kNoPart;
     }
   });
 }

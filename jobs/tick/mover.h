@@ -30,35 +30,44 @@ struct Mover {
             *all.body[slot], profile, steering ? *steering : profile.steering};
   }
 
+  enum class Phase : std::uint8_t { kPropose, kStep };
+  void prefetch_for(Phase phase) const {
+    const auto at = [](const void* member) { return static_cast<const char*>(member); };
+    const char* first = phase == Phase::kPropose ? at(&lag) : at(&order);
+    prefetch(first, (phase == Phase::kPropose ? at(&decisions) : at(this + 1)) - first);
+  }
+
   std::size_t bytes() const {
     return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0);
   }
 
-  std::unique_ptr<StandingOrder> order;  // Never null: Stop, until it is given one.
-  std::unique_ptr<Steering> steering;    // The order's own, if it has one.
-  Decisions decisions;
-  Pilot pilot;
-  Manners manners;
+  // Fetching a mover costs more than most of what is done with it, so each phase asks only for its
+  // own run of these. First, what the propose phase alone reads:
   Lag lag;
-  Knockback knockback;
-  Ride ride;
-  bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
-  bool falling = false;
-  bool gives_way = false;   // On the last tick.
-  bool just_placed = true;  // By a spawn or a teleport, and so perhaps only roughly.
-
   std::optional<Claim> claim;       // As it stands in the world's Claims.
   std::uint32_t granted = 0;        // Traces set aside for its plan this tick.
   std::uint64_t waiting_since = 0;  // The tick on which it asked for a plan it has not had, or 0.
 
-  // Its last move.
-  std::uint32_t move_row = kNoMove;  // In the tick's output.
+  // What both do.
+  std::unique_ptr<StandingOrder> order;  // Never null: Stop, until it is given one.
+  std::unique_ptr<Steering> steering;    // The order's own, if it has one.
+  Manners manners;
+  Ride ride;
+  bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
+  bool falling = false;
+  bool gives_way = false;            // On the last tick.
+  bool just_placed = true;           // By a spawn or a teleport, and so perhaps only roughly.
+  std::uint32_t move_row = kNoMove;  // Of its last move, in the tick's output.
   Vec3 advised{0};
   Vec3 velocity{0};
-  Vec3 rounded_off{0};  // Of `advised`; see Moment.
-
   Foothold foothold;  // At `advised`.
-  FaceCache faces;    // A shortcut, which a plain world leaves empty.
+
+  // What the step alone does.
+  Decisions decisions;
+  Vec3 rounded_off{0};  // Of `advised`; see Moment.
+  Pilot pilot;
+  Knockback knockback;
+  FaceCache faces;  // A shortcut, which a plain world leaves empty.
 };
 
 }  // namespace wary

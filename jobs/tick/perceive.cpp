@@ -1,5 +1,7 @@
 // The perceive phase. Each sense's due entries are listed in order of place. Those that need no
 // traces are refreshed at once, and the others line up for the budget.
+#include <absl/container/inlined_vector.h>
+
 #include "jobs/tick/phases.h"
 #include "jobs/world/parallel.h"
 
@@ -32,14 +34,13 @@ std::vector<EntryRow> list_due(const World& world, const EntryTable& table) {
 
 void run_batch(TickState& state, SenseKind& sense, std::span<const EntryRow> rows, Tracer& tracer) {
   EntryTable& table = sense.table();
-  for (const EntryRow row : rows) prefetch(&state.world.index.figure(table.owners[row]));
-  table.prefetch(rows);
   const auto tracer_for = [&](EntryRow row) -> Tracer& {
     if (!state.watchlist.empty()) {
       tracer.record_to(state.watchlist.traces(table.owners[row], *table.keys[row]));
     }
     return tracer;
   };
+  table.prefetch_contacts(rows);
   sense.refresh({state.world, rows, tracer_for});
   for (const EntryRow row : rows) {
     Entry& entry = table.entries[row];
@@ -50,32 +51,56 @@ void run_batch(TickState& state, SenseKind& sense, std::span<const EntryRow> row
   }
 }
 
-// Returns how many traces that took.
-std::uint64_t refresh(TickState& state, SenseKind& sense, std::span<const EntryRow> rows) {
+// Calls `job(first, batch, tracer)` for each batch of `rows`, in parallel, once it has asked for
+// the next one's memory. Returns how many traces that took.
+template <class Job>
+std::uint64_t in_batches(TickState& state, const EntryTable& table, std::span<const EntryRow> rows,
+                         const Job& job) {
+  const auto batch_at = [&](std::size_t batch) {
+    return rows.subspan(batch * kBatch, std::min(kBatch, rows.size() - batch * kBatch));
+  };
+  const auto prefetch_batch = [&](std::size_t batch) {
+    for (const EntryRow row : batch_at(batch)) state.world.index.prefetch_figure(table.owners[row]);
+    table.prefetch_rows(batch_at(batch));
+  };
+  const auto run = [&](std::size_t first, std::size_t end, Tracer& tracer) {
+    for (std::size_t batch = first; batch < end; ++batch) {
+      if (batch == first) prefetch_batch(batch);
+      if (batch + 1 < end) prefetch_batch(batch + 1);
+      job(batch * kBatch, batch_at(batch), tracer);
+    }
+  };
   const std::size_t batches = (rows.size() + kBatch - 1) / kBatch;
-  const std::uint64_t traces =
-      for_each_tracing(state.world.scene, batches, 2, [&](std::size_t batch, Tracer& tracer) {
-        const auto rest = rows.subspan(batch * kBatch);
-        run_batch(state, sense, rest.first(std::min(kBatch, rest.size())), tracer);
-      });
+  const std::uint64_t traces = trace_in_runs(state.world.scene, batches, 2, run);
   state.output.traces += traces;
   return traces;
+}
+
+std::uint64_t refresh(TickState& state, SenseKind& sense, std::span<const EntryRow> rows) {
+  return in_batches(state, sense.table(), rows,
+                    [&](std::size_t, std::span<const EntryRow> batch, Tracer& tracer) {
+                      run_batch(state, sense, batch, tracer);
+                    });
 }
 
 void refresh_or_line_up(TickState& state, std::uint32_t kind) {
   SenseKind& sense = *state.senses[kind];
   EntryTable& table = sense.table();
-  std::vector<EntryRow> due = list_due(state.world, table);
-  for (const EntryRow row : due) __builtin_prefetch(&table.entries[row]);
-  std::erase_if(due, [&](EntryRow row) {
-    const std::uint32_t most = sense.most_traces(state.world, row, Estimate::kQuick);
-    if (most == 0) return false;
-    std::uint64_t& since = table.entries[row].waiting_since;
-    if (since == 0) since = state.world.tick;
-    state.requests.push_back({table.owners[row], kind, row, most, since});
-    return true;
-  });
-  refresh(state, sense, due);
+  const std::vector<EntryRow> due = list_due(state.world, table);
+  std::vector<Request> requests(due.size());
+  in_batches(state, table, due,
+             [&](std::size_t i, std::span<const EntryRow> batch, Tracer& tracer) {
+               absl::InlinedVector<EntryRow, kBatch> free;
+               for (const EntryRow row : batch) {
+                 const std::uint32_t most = sense.most_traces(state.world, row, Estimate::kQuick);
+                 std::uint64_t& since = table.entries[row].waiting_since;
+                 if (since == 0) since = state.world.tick;
+                 if (most > 0) requests[i++] = {table.owners[row], kind, row, most, since};
+                 if (most == 0) free.push_back(row);
+               }
+               if (!free.empty()) run_batch(state, sense, free, tracer);
+             });
+  std::ranges::copy_if(requests, std::back_inserter(state.requests), &Request::most_traces);
 }
 
 // A plan that is being held up stands in the same line, or refreshes could starve it.

@@ -67,9 +67,11 @@ struct TickState {
   TickOutput output;
 
   void remove_mover(Slot slot);
+  Slot slot_at(std::size_t place) const { return movers_by_slot[movers_by_place[place]]; }
+  Mover& mover_at(std::size_t place) const { return *movers[slot_at(place)]; }
   // Asks for the memory of the movers after the `i`th by place, up to the `end` of this thread's
   // run.
-  void prefetch_movers(std::size_t i, std::size_t end) const;
+  void prefetch_movers(std::size_t i, std::size_t end, Mover::Phase phase) const;
 };
 
 void apply(TickState& state, const TickInput& input);

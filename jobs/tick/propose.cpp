@@ -60,7 +60,7 @@ bool review(TickState& state, Slot slot, Tracer& tracer) {
 
 // Fills in its place in the crowd, and finds what the game has yet to show of its moves.
 void enlist(TickState& state, std::uint32_t place) {
-  const Slot slot = state.movers_by_slot[state.movers_by_place[place]];
+  const Slot slot = state.slot_at(place);
   Mover& mover = *state.movers[slot];
   const Entities& entities = state.world.entities;
   const Body& body = *entities.body[slot];
@@ -82,24 +82,21 @@ void enlist(TickState& state, std::uint32_t place) {
 
 // Each mover's memory is fetched once, for its review and its place in the crowd.
 void review_all(TickState& state) {
-  const auto slot_at = [&](std::size_t i) {
-    return state.movers_by_slot[state.movers_by_place[i]];
-  };
   std::vector<std::uint8_t> unsettled(state.movers_by_place.size());
   state.crowd.open(state.movers.size(), unsettled.size());
   state.stances.resize(unsettled.size());
   trim(state.stances);
-  state.output.traces += trace_in_runs(state.world.scene, unsettled.size(), 64,
-                                       [&](std::size_t i, std::size_t end, Tracer& tracer) {
-                                         for (; i < end; ++i) {
-                                           state.prefetch_movers(i, end);
-                                           unsettled[i] = review(state, slot_at(i), tracer);
-                                           enlist(state, i);
-                                         }
-                                       });
+  const auto review_run = [&](std::size_t i, std::size_t end, Tracer& tracer) {
+    for (; i < end; ++i) {
+      state.prefetch_movers(i, end, Mover::Phase::kPropose);
+      unsettled[i] = review(state, state.slot_at(i), tracer);
+      enlist(state, i);
+    }
+  };
+  state.output.traces += trace_in_runs(state.world.scene, unsettled.size(), 64, review_run);
   state.unsettled_movers.clear();
   for (std::size_t i = 0; i < unsettled.size(); ++i) {
-    if (unsettled[i] != 0) state.unsettled_movers.push_back(slot_at(i));
+    if (unsettled[i] != 0) state.unsettled_movers.push_back(state.slot_at(i));
   }
 }
 

@@ -108,9 +108,6 @@ class Separation {
   std::span<const Slot> in_reach(std::uint32_t place) const {
     return std::span(state_.stances[place].in_reach).first(state_.stances[place].in_reach_count);
   }
-  Slot slot_at(std::uint32_t place) const {
-    return state_.movers_by_slot[state_.movers_by_place[place]];
-  }
 
   // Whether the last round may have changed what pushes it.
   bool is_disturbed(std::uint32_t place) const {
@@ -130,11 +127,11 @@ class Separation {
       if (length_squared(shove.offset) < square(kLeastPush * crowd_[place].capsule.radius))
         continue;
       shoves.emplace_back(place, shove);
-      const Mover& mover = *state_.movers[slot_at(place)];
+      const Mover& mover = state_.mover_at(place);
       prefetch_each(&mover.foothold, &mover.advised, &mover.manners.jostled_for);
     }
     for (const auto& [place, shove] : shoves) {
-      prefetch_each(state_.movers[slot_at(place)]->foothold.place.polygon);
+      prefetch_each(state_.mover_at(place).foothold.place.polygon);
     }
     bool any = false;
     for (const auto& [place, shove] : shoves) any = push(place, shove, tracer) || any;
@@ -149,13 +146,13 @@ class Separation {
       const Figure* figure = other == nullptr ? &state_.world.index.figure(slot) : nullptr;
       const Capsule capsule = other != nullptr ? other->capsule : capsule_of(*figure->body);
       const Vec3 feet = other != nullptr ? before_[crowd_.place_of(slot)] : figure->feet;
-      const auto offset = offset_between(own, before_[place], capsule, feet);
+      const Vec3 offset = offset_between(own, before_[place], capsule, feet);
       const float reach = own.capsule.radius + capsule.radius;
-      if (!offset || length_squared(*offset) >= square(reach * (1 - kSlack))) continue;
+      if (length_squared(offset) >= square(reach * (1 - kSlack))) continue;
 
-      const float distance = glm::length(*offset);
+      const float distance = glm::length(offset);
       const Vec3 away = distance > 0.01F * reach
-                            ? *offset / -distance
+                            ? offset / -distance
                             : way_apart(own.id, other != nullptr ? other->id : figure->id);
       const bool is_fixed = other == nullptr || other->role == Role::kFixed;
       shove.add(own, is_fixed ? nullptr : other, away, reach - distance, reach);
@@ -168,7 +165,7 @@ class Separation {
   bool push(std::uint32_t place, const Shove& shove, Tracer& tracer) {
     const Member& own = crowd_[place];
     Stance& stance = state_.stances[place];
-    const Slot slot = slot_at(place);
+    const Slot slot = state_.slot_at(place);
     Mover& mover = *state_.movers[slot];
     if (shove.outranker != nullptr) {
       mover.manners.lent_rank = std::nextafter(shove.outranker->rank, kInfinity);

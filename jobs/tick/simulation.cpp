@@ -39,16 +39,18 @@ void TickState::remove_mover(Slot slot) {
   --mover_count;
 }
 
-// A crowd and its level are far larger than a core's cache, and a mover leads to its order.
-void TickState::prefetch_movers(std::size_t i, std::size_t end) const {
-  constexpr std::size_t kOrderBytes = 512;
+// A crowd and its level are far larger than a core's cache. A mover leads to its order, and that to
+// its route.
+void TickState::prefetch_movers(std::size_t i, std::size_t end, Mover::Phase phase) const {
+  constexpr std::size_t kOrderBytes = 448;
   if (i + 3 >= end) return;
-  const Slot later = movers_by_slot[movers_by_place[i + 3]];
-  prefetch(movers[later].get());
+  const Slot later = slot_at(i + 3);
+  movers[later]->prefetch_for(phase);
   const Entities& all = world.entities;
   prefetch_each(&all.position[later], &all.id[later], &all.profile[later], &all.body[later]);
-  const Mover& soon = *movers[movers_by_slot[movers_by_place[i + 2]]];
-  prefetch(reinterpret_cast<const char*>(soon.order.get()), kOrderBytes);
+  prefetch(reinterpret_cast<const char*>(mover_at(i + 2).order.get()), kOrderBytes);
+  const std::span<const Vec3> corners = mover_at(i + 1).order->status().corners_left;
+  if (!corners.empty()) prefetch_each(&corners.front(), &corners.back());
 }
 
 Simulation::Simulation(WorldSetup setup) {

@@ -348,18 +348,16 @@ void settle(TickState& state, std::span<const std::uint8_t> is_plain_row) {
 
 void step(TickState& state) {
   const std::vector<std::uint32_t>& rows = state.movers_by_place;
-  const auto mover_at = [&](std::size_t i) -> const Mover& {
-    return *state.movers[state.movers_by_slot[rows[i]]];
-  };
   state.output.moves.resize(rows.size());
   std::vector<std::uint8_t> is_plain_row(rows.size());  // It has a move, and stays a mover.
   const auto advance_run = [&](std::size_t i, std::size_t end, Tracer& tracer) {
     for (; i < end; ++i) {
-      state.prefetch_movers(i, end);
-      if (i + 2 < end) prefetch_early(state, mover_at(i + 2));
-      if (i + 1 < end) prefetch_late(state, mover_at(i + 1));
+      state.prefetch_movers(i, end, Mover::Phase::kStep);
+      if (i + 2 < end) prefetch_early(state, state.mover_at(i + 2));
+      if (i + 1 < end) prefetch_late(state, state.mover_at(i + 1));
       advance(state, i, tracer);
-      is_plain_row[rows[i]] = mover_at(i).move_row != Mover::kNoMove && mover_at(i).ever_ordered;
+      const Mover& mover = state.mover_at(i);
+      is_plain_row[rows[i]] = mover.move_row != Mover::kNoMove && mover.ever_ordered;
     }
   };
   state.crowd.count_gatherings();

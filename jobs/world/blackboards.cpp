@@ -104,9 +104,12 @@ void Blackboards::prefetch_line(const Entities& entities) {
   constexpr std::size_t kLead = 5;
   if (line_.size() <= 3 * kLead) return;
   prefetch_each(&entries_[line_[3 * kLead]], &entities.id[line_[3 * kLead]]);
-  for (const EntryRef ref : of(line_[2 * kLead])) table(ref).prefetch_row(ref.row);
+  for (const EntryRef ref : of(line_[2 * kLead])) {
+    table(ref).prefetch_rows(std::array{ref.row});
+    prefetch_each(&table(ref).keys[ref.row]);
+  }
   for (const EntryRef ref : of(line_[kLead])) {
-    if (entry(ref).news) table(ref).prefetch_contacts(ref.row);
+    if (entry(ref).news) table(ref).prefetch_contacts(std::array{ref.row});
   }
 }
 

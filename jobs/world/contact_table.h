@@ -108,15 +108,13 @@ class ContactTable : public EntryTable {
   }
   void forget_subjects(EntryRow row, Test is_gone) final { forget_if(row, is_gone); }
 
-  void prefetch_row(EntryRow row) const final {
-    prefetch_each(&entries[row], &lists_[row], &keys[row]);
+  void prefetch_rows(std::span<const EntryRow> rows) const final {
+    for (const EntryRow row : rows) prefetch_each(&entries[row], &lists_[row]);
   }
-  void prefetch_contacts(EntryRow row) const final {
-    wary::prefetch(lists_[row].records, std::min<std::size_t>(lists_[row].capacity, 12));
-  }
-  void prefetch(std::span<const EntryRow> rows) const final {
-    for (const EntryRow row : rows) prefetch_each(&entries[row], &lists_[row], &due_at[row]);
-    for (const EntryRow row : rows) prefetch_contacts(row);
+  void prefetch_contacts(std::span<const EntryRow> rows) const final {
+    for (const EntryRow row : rows) {
+      prefetch(lists_[row].records, std::min<std::size_t>(lists_[row].capacity, 12));
+    }
   }
 
   std::size_t bytes() const override {

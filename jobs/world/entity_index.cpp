@@ -189,22 +189,6 @@ void EntityIndex::update(const Entities& entities) {
   for (const Slot slot : intangibles_) copy_figure(entities, slot, place++);
 }
 
-void EntityIndex::touching(const Sphere& sphere, std::size_t most, Slot except,
-                           std::vector<Nearby>& found) const {
-  const Relations none;
-  const auto accept = [&](const Figure& other, float distance_squared) {
-    return other.slot != except && other.touches(sphere.centre, sphere.radius, distance_squared);
-  };
-  find({Search::For::kTouch,
-        sphere.centre,
-        sphere.radius,
-        static_cast<std::uint32_t>(most),
-        {none, 0}},
-       accept, found);
-  std::sort(found.begin(), found.end());
-  if (found.size() > most) found.resize(most);
-}
-
 std::size_t EntityIndex::bytes() const {
   std::size_t sum = bytes_of(to_refile_, intangibles_, figures_, place_by_slot_);
   for (const Layer& layer : layers_) sum += layer.tree.bytes();

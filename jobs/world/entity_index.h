@@ -53,8 +53,6 @@ struct Nearby {
 
 class EntityIndex {
  public:
-  using Sphere = PointTree::Sphere;
-
   // Tangible bodies, by their centres.
   struct Layer {
     PointTree tree;                   // Items are slots, and ranks are ids.
@@ -68,16 +66,16 @@ class EntityIndex {
       return !is_one_team() || view.notices.has(view.toward(teams.front()));
     }
 
-    // Appends the bodies of those leaves that are in `sphere`, that `view` notices, and for which
+    // Appends the bodies of those leaves that are in `sieve`, that `view` notices, and for which
     // `accept(figure, distance_squared)` holds.
-    template <class Accept, class Sieve = NoSieve>
-    void find_in(BoxTree::Places leaves, const Sphere& sphere, const Viewpoint& view,
-                 const Accept& accept, std::vector<Nearby>& found, const Sieve& sieve = {}) const;
+    template <class Accept>
+    void find_in(BoxTree::Places leaves, const Sieve& sieve, const Viewpoint& view,
+                 const Accept& accept, std::vector<Nearby>& found) const;
     // The same for the whole layer, in no order. In a crowd it finds only the nearest `most` of
     // each attitude, and returns false.
-    template <class Accept, class Sieve = NoSieve>
-    bool find(const Sphere& sphere, std::size_t most, const Viewpoint& view, const Accept& accept,
-              std::vector<Nearby>& found, const Sieve& sieve = {}) const;
+    template <class Accept>
+    bool find(const Sieve& sieve, std::size_t most, const Viewpoint& view, const Accept& accept,
+              std::vector<Nearby>& found) const;
 
     PointTree::Marks marks_of(const Viewpoint& view, Attitude attitude) const;
   };
@@ -89,11 +87,13 @@ class EntityIndex {
     float radius;
     std::uint32_t most;  // Of each attitude, in a crowd.
     Viewpoint view;
+    Funnel funnel;  // Their centres are in it.
 
     // Holds their centres. The margin is for rounding.
-    Sphere sphere_in(const Layer& layer) const {
-      return {centre, purpose == For::kSight ? radius * layer.most_visibility
-                                             : radius + layer.most_extent + 0.1F};
+    Sieve sieve_in(const Layer& layer) const {
+      const bool sees = purpose == For::kSight;
+      return {centre, sees ? radius * layer.most_visibility : radius + layer.most_extent + 0.1F,
+              funnel};
     }
     // More make a crowd.
     std::size_t most_leaves() const { return PointTree::few_leaves(most); }
@@ -114,6 +114,7 @@ class EntityIndex {
   // kindest to caches.
   std::size_t places() const { return figures_.size(); }
   std::uint32_t place_of(Slot slot) const { return place_by_slot_[slot]; }
+  std::span<const Figure> figures() const { return figures_; }  // By place.
   const Figure& figure(Slot slot) const { return figures_[place_by_slot_[slot]]; }
   // The same for a slot that may be free.
   const Figure* find_figure(Slot slot) const {
@@ -129,22 +130,17 @@ class EntityIndex {
   void sort_by_place(std::vector<Item>& items, const SlotOf& slot_of) const;
 
   // Layer::find() in every layer. It empties `found` first.
-  template <class Accept, class Sieve = NoSieve>
-  bool find(const Search& search, const Accept& accept, std::vector<Nearby>& found,
-            const Sieve& sieve = {}) const {
+  template <class Accept>
+  bool find(const Search& search, const Accept& accept, std::vector<Nearby>& found) const {
     found.clear();
     bool all = true;
     for (const Layer& layer : layers()) {
-      all &= layer.find(search.sphere_in(layer), search.most, search.view, accept, found, sieve);
+      all &= layer.find(search.sieve_in(layer), search.most, search.view, accept, found);
     }
     return all;
   }
   // Of any body, from its centre.
   float most_extent() const { return most_extent_; }
-
-  // The nearest `most` bodies that touch `sphere`, nearest centre first, but for `except`.
-  void touching(const Sphere& sphere, std::size_t most, Slot except,
-                std::vector<Nearby>& found) const;
 
   std::size_t bytes() const;
 
@@ -165,10 +161,9 @@ class EntityIndex {
   float most_extent_ = 0;
 };
 
-template <class Accept, class Sieve>
-void EntityIndex::Layer::find_in(BoxTree::Places leaves, const Sphere& sphere,
-                                 const Viewpoint& view, const Accept& accept,
-                                 std::vector<Nearby>& found, const Sieve& sieve) const {
+template <class Accept>
+void EntityIndex::Layer::find_in(BoxTree::Places leaves, const Sieve& sieve, const Viewpoint& view,
+                                 const Accept& accept, std::vector<Nearby>& found) const {
   const Attitude toward_first = view.toward(teams.front());
   const auto take = [&](std::uint32_t place, float distance_squared) {
     const Figure& figure = figures[place];
@@ -177,19 +172,18 @@ void EntityIndex::Layer::find_in(BoxTree::Places leaves, const Sphere& sphere,
       found.push_back({distance_squared, attitude, &figure});
     }
   };
-  const float radius_squared = sphere.radius_squared();
+  const float radius_squared = sieve.radius_squared();
   for (const std::uint32_t leaf : leaves) {
-    tree.visit_leaf(leaf, sphere.centre, radius_squared, take, sieve);
+    tree.visit_leaf(leaf, sieve, radius_squared, take);
   }
 }
 
-template <class Accept, class Sieve>
-bool EntityIndex::Layer::find(const Sphere& sphere, std::size_t most, const Viewpoint& view,
-                              const Accept& accept, std::vector<Nearby>& found,
-                              const Sieve& sieve) const {
+template <class Accept>
+bool EntityIndex::Layer::find(const Sieve& sieve, std::size_t most, const Viewpoint& view,
+                              const Accept& accept, std::vector<Nearby>& found) const {
   if (!may_hold_any(view)) return true;
-  if (const auto leaves = tree.leaves_in(sphere.bounds(), PointTree::few_leaves(most))) {
-    find_in(*leaves, sphere, view, accept, found, sieve);
+  if (const auto leaves = tree.leaves_in(sieve.bounds(), PointTree::few_leaves(most))) {
+    find_in(*leaves, sieve, view, accept, found);
     return true;
   }
   bool all = true;
@@ -202,7 +196,7 @@ bool EntityIndex::Layer::find(const Sphere& sphere, std::size_t most, const View
              accept(figures[place], distance_squared);
     };
     nearest.clear();
-    all = tree.nearest(sphere, most, is_wanted, nearest, marks, sieve) && all;
+    all = tree.nearest(sieve, most, is_wanted, nearest, marks) && all;
     for (const Neighbour& each : nearest) {
       found.push_back({each.distance_squared, attitude, &figures[each.place]});
     }

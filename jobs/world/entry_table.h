@@ -80,9 +80,8 @@ class EntryTable {
   // Whether a contact is forgotten, after it is lost.
   virtual bool remembers(EntryRow row) const = 0;
   // These ask for memory that will be read soon.
-  virtual void prefetch_row(EntryRow row) const = 0;
-  virtual void prefetch_contacts(EntryRow row) const = 0;
-  virtual void prefetch(std::span<const EntryRow> rows) const = 0;
+  virtual void prefetch_rows(std::span<const EntryRow> rows) const = 0;
+  virtual void prefetch_contacts(std::span<const EntryRow> rows) const = 0;
 
   void note_news(EntryRow row) {
     entries[row].news = true;

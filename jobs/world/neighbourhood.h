@@ -14,6 +14,11 @@ class Neighbourhood {
  public:
   using Search = EntityIndex::Search;
 
+  struct Found {
+    std::span<Nearby> bodies;  // Nearest first. Valid until the next search.
+    bool is_all;               // As EntityIndex::find() returns.
+  };
+
   // Both stay valid until the last find().
   void begin(const EntityIndex& index, std::span<const Search> searches) {
     index_ = &index;
@@ -22,51 +27,45 @@ class Neighbourhood {
   }
 
   // As EntityIndex::find(), for each search in turn.
-  template <class Accept, class Sieve = NoSieve>
-  bool find(std::size_t turn, const Accept& accept, std::vector<Nearby>& found,
-            const Sieve& sieve = {}) {
+  template <class Accept>
+  Found find(std::size_t turn, const Accept& accept) {
     if (turn >= group_end_) gather_from(turn);
     const Search& search = searches_[turn];
-    if (crowded_) return index_->find(search, accept, found, sieve);
+    if (crowded_) {
+      const bool is_all = index_->find(search, accept, found_);
+      std::sort(found_.begin(), found_.end());
+      return {found_, is_all};
+    }
 
-    std::uint32_t* end = passed_.data();
-    for (std::size_t block = 0; block * Lanes::kCount < count_; ++block) {
-      const Lanes distances = centres_[block].distance_squared(search.centre);
-      distances_[block] = distances;
-      end = list_lanes((distances <= reach_squared_).bits() & sieve(centres_[block]),
-                       block * Lanes::kCount, end);
+    const auto [points, is_in_order] = packed_.sift({search.centre, reach_, search.funnel});
+    if (points.size() > found_.size()) found_.resize(points.size());
+    const std::span figures = index_->figures();
+    Nearby* next = found_.data();
+    for (const auto [distance_squared, place] : points) {
+      const Figure& figure = figures[place];
+      const Attitude attitude = search.view.toward(figure.team);
+      *next = {distance_squared, attitude, &figure};
+      next += search.view.notices.has(attitude) && accept(figure, distance_squared);
     }
-    found.resize(end - passed_.data());
-    Nearby* next = found.data();
-    for (const std::uint32_t i : std::span(passed_.data(), end)) {
-      const Figure& figure = *figures_[i];
-      const Nearby near{distances_[i / Lanes::kCount][i % Lanes::kCount],
-                        search.view.toward(figure.team), &figure};
-      *next = near;
-      next += search.view.notices.has(near.attitude) && accept(figure, near.distance_squared);
-    }
-    found.resize(next - found.data());
-    return true;
+    if (!is_in_order) std::sort(found_.data(), next);
+    return {{found_.data(), next}, true};
   }
 
  private:
   void gather_from(std::size_t first);
-  void pack(const EntityIndex::Layer& layer, BoxTree::Places leaves, const Box& box);
 
   const EntityIndex* index_ = nullptr;
   std::span<const Search> searches_;
   std::size_t group_end_ = 0;
   bool crowded_ = false;  // Too many to pack, so each of the group searches by itself.
-
-  float reach_squared_ = 0;
-  std::size_t count_ = 0;  // Bodies. The lists below only grow.
-  std::vector<PointLanes> centres_;
-  std::vector<const Figure*> figures_;
-  std::vector<Lanes> distances_;
-  std::vector<std::uint32_t> passed_;
+  float reach_ = 0;
+  PackedPoints packed_;
+  std::vector<Nearby> found_;
 };
 
-// As std::sort(), but without its branches for the few that most searches find.
-void sort_nearest_first(std::vector<Nearby>& found);
+// The nearest `most` bodies that touch a ball, nearest centre first, but for `except`. Valid until
+// the next call on this thread.
+std::span<Nearby> touching(const EntityIndex& index, Vec3 centre, float radius, std::uint32_t most,
+                           Slot except = kNoSlot);
 
 }  // namespace wary

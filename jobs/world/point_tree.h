@@ -4,8 +4,7 @@
 // changes the boxes. A removed point leaves a gap and newcomers get leaves of their own at the end,
 // so that neither stretches a box. Any number of threads may search at once.
 //
-// A search names a point by its place in points(). Its `sieve(eight points)` may rule out some
-// before they are visited. No callback may search a tree itself.
+// A search names a point by its place in points(). No callback may search a tree itself.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include <vector>
 
 #include "geometry/box_tree.h"
+#include "jobs/world/sieve.h"
 
 namespace wary {
 
@@ -29,10 +29,6 @@ struct Neighbour {
     return distance_squared != other.distance_squared ? distance_squared < other.distance_squared
                                                       : rank < other.rank;
   }
-};
-
-struct NoSieve {
-  unsigned operator()(const PointLanes& /*points*/) const { return ~0U; }
 };
 
 class PointTree {
@@ -48,19 +44,6 @@ class PointTree {
 
     void remove() { *this = {Vec3(kInfinity), kRemoved, 0}; }
     bool removed() const { return item == kRemoved; }
-  };
-
-  struct Sphere {
-    Vec3 centre;
-    float radius;
-
-    // Finite, to leave out the unused lanes.
-    float radius_squared() const {
-      return std::min(square(radius), std::numeric_limits<float>::max());
-    }
-    Box bounds() const {
-      return Box{centre, centre}.grown(Vec3(std::min(radius, 1e18F) * 1.001F + 0.02F));
-    }
   };
 
   // A set of kinds of point, so that a search for some passes over any number of the others.
@@ -83,29 +66,29 @@ class PointTree {
 
   // A search for `most` points takes up to this many as they come. Past that, it takes the nearest.
   static std::size_t few_leaves(std::size_t most) { return 32 + most / 2; }
-  const PointLanes& leaf(std::size_t index) const { return leaves_[index]; }
+  std::span<const PointLanes> leaves() const { return leaves_; }
 
-  // Calls `visit(place, distance_squared)` for the leaf's points that are in `sphere`.
-  template <class Visit, class Sieve>
-  void visit_leaf(std::size_t leaf, Vec3 centre, float radius_squared, const Visit& visit,
-                  const Sieve& sieve) const {
-    const Lanes distances = leaves_[leaf].distance_squared(centre);
+  // Calls `visit(place, distance_squared)` for the leaf's points that are in `sieve`, were its
+  // radius this.
+  template <class Visit>
+  void visit_leaf(std::size_t leaf, const Sieve& sieve, float radius_squared,
+                  const Visit& visit) const {
+    const Lanes distances = leaves_[leaf].distance_squared(sieve.centre);
     unsigned lanes = (distances <= radius_squared).bits();
-    if (lanes != 0) lanes &= sieve(leaves_[leaf]);
+    if (lanes != 0) lanes &= in_funnel(leaves_[leaf], sieve);
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       visit(static_cast<std::uint32_t>(leaf * kFan + lane), distances[lane]);
     }
   }
 
-  // Appends, in no order, the nearest `most` points in `sphere` for which
+  // Appends, in no order, the nearest `most` points in `sieve` for which
   // `accept(place, distance_squared)` holds; it holds for none without one of `wanted`. In a pile
   // of thousands it gives up, having looked in the nearest 96 + 2 * `most` leaves with such a mark.
   // Returns whether those are all the points that it would accept.
-  template <class Accept, class Sieve = NoSieve>
-  bool nearest(const Sphere& sphere, std::size_t most, const Accept& accept,
-               std::vector<Neighbour>& found, Marks wanted = kEveryMark,
-               const Sieve& sieve = {}) const;
+  template <class Accept>
+  bool nearest(const Sieve& sieve, std::size_t most, const Accept& accept,
+               std::vector<Neighbour>& found, Marks wanted = kEveryMark) const;
 
   std::size_t bytes() const;
 
@@ -156,12 +139,12 @@ bool PointTree::for_nearest_leaves(Vec3 centre, const float& radius_squared, Mar
   return true;
 }
 
-template <class Accept, class Sieve>
-bool PointTree::nearest(const Sphere& sphere, std::size_t most, const Accept& accept,
-                        std::vector<Neighbour>& found, Marks wanted, const Sieve& sieve) const {
+template <class Accept>
+bool PointTree::nearest(const Sieve& sieve, std::size_t most, const Accept& accept,
+                        std::vector<Neighbour>& found, Marks wanted) const {
   if (points_.empty() || most == 0) return points_.empty();
   const std::size_t first = found.size();
-  float radius_squared = sphere.radius_squared();
+  float radius_squared = sieve.radius_squared();
   bool all = true;
   const auto keep_nearest = [&] {
     const auto begin = found.begin() + static_cast<std::ptrdiff_t>(first);
@@ -177,13 +160,13 @@ bool PointTree::nearest(const Sphere& sphere, std::size_t most, const Accept& ac
     }
   };
   const auto search_leaf = [&](std::uint32_t leaf) {
-    visit_leaf(leaf, sphere.centre, radius_squared, take, sieve);
+    visit_leaf(leaf, sieve, radius_squared, take);
     if (found.size() - first > 2 * most) keep_nearest();
   };
   // Most searches touch few leaves, and are quickest taking them as they come.
-  if (const auto leaves = leaves_in(sphere.bounds(), few_leaves(most))) {
+  if (const auto leaves = leaves_in(sieve.bounds(), few_leaves(most))) {
     std::for_each(leaves->begin(), leaves->end(), search_leaf);
-  } else if (!for_nearest_leaves(sphere.centre, radius_squared, wanted, 96 + 2 * most,
+  } else if (!for_nearest_leaves(sieve.centre, radius_squared, wanted, 96 + 2 * most,
                                  search_leaf)) {
     all = false;
   }

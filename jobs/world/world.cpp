@@ -66,7 +66,7 @@ void World::forget_departed() {
   for (EntryTable* table : blackboards.tables()) {
     for_each_run(table->rows(), 1024, [&](EntryRow row, EntryRow end) {
       for (constexpr EntryRow kLead = 4; row < end; ++row) {
-        if (row + kLead < end) table->prefetch_contacts(row + kLead);
+        if (row + kLead < end) table->prefetch_contacts(std::array{row + kLead});
         table->forget_subjects(row, is_gone);
       }
     });

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include "tests/jobs/senses/stage.h"
 
@@ -27,13 +28,13 @@ std::vector<Nearby> by_brute_force(const World& world, const Search& search) {
   return found;
 }
 
-Ids ids_of(const std::vector<Nearby>& found) {
+Ids ids_of(std::span<const Nearby> found) {
   Ids ids(found.size());
   std::ranges::transform(found, ids.begin(), [](const Nearby& each) { return each.figure->id; });
   return ids;
 }
 
-TEST(Neighbourhood, FindsEveryBodyInReachAndPutsTheNearestFirst) {
+void compare_with_brute_force() {
   for (const float width : {60.0F, 200.0F, 3000.0F}) {
     Dice dice(1);
     Stage stage({});
@@ -63,16 +64,54 @@ TEST(Neighbourhood, FindsEveryBodyInReachAndPutsTheNearestFirst) {
     }
     Neighbourhood neighbourhood;
     neighbourhood.begin(world.index, searches);
-    std::vector<Nearby> found;
     for (std::size_t turn = 0; turn < kCrowd; ++turn) {
       const auto in_reach = [&](const Figure&, float distance_squared) {
         return distance_squared <= square(searches[turn].radius);
       };
-      ASSERT_TRUE(neighbourhood.find(turn, in_reach, found));
-      sort_nearest_first(found);
+      const auto [found, is_all] = neighbourhood.find(turn, in_reach);
+      ASSERT_TRUE(is_all);
       ASSERT_EQ(ids_of(found), ids_of(by_brute_force(world, searches[turn]))) << width;
     }
   }
+}
+
+TEST(Neighbourhood, FindsEveryBodyInReachAndPutsTheNearestFirstOnEveryVectorUnit) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    compare_with_brute_force();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Sieve, AFunnelHoldsThePointsWithinItsMarginOfTheCone) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    Dice dice(2);
+    for (int round = 0; round < 2000; ++round) {
+      const float half = dice.between(0.01F, 1.5F);
+      const Sieve sieve{dice.in({Vec3(-5), Vec3(5)}),
+                        kInfinity,
+                        {dice.direction(), std::cos(half), std::sin(half), dice.between(0, 2)}};
+      std::array<PointLanes, 1> leaf;
+      for (std::size_t i = 0; i < Lanes::kCount; ++i) leaf[0].set(i, dice.direction() * 20.0F);
+      PackedPoints packed;
+      packed.add(leaf, std::array{0U}, 0, sieve.bounds());
+      unsigned sifted = 0;
+      for (const auto& point : packed.sift(sieve).points) sifted |= 1U << point.place;
+      ASSERT_EQ(sifted, in_funnel(leaf[0], sieve)) << hwy::TargetName(target);
+      for (std::size_t i = 0; i < Lanes::kCount; ++i) {
+        const Vec3 offset = leaf[0].get(i) - sieve.centre;
+        const float past = std::acos(glm::dot(glm::normalize(offset), sieve.funnel.axis)) - half;
+        if (!(past < kPi / 2)) continue;
+        const float outside = glm::length(offset) * std::sin(past) - sieve.funnel.margin;
+        if (outside < 0 || outside > 0.3F) {
+          ASSERT_EQ((sifted >> i & 1) != 0, outside < 0) << hwy::TargetName(target);
+        }
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

@@ -17,10 +17,14 @@ constexpr float kForesight = 1.0F;
 constexpr float kPatience = 1;       // Without getting nearer, before it counts as stuck.
 constexpr float kLongestReturn = 3;  // To its place, before it counts as on its way again.
 
+constexpr float kLongestLead = 3;  // As the first in a jam that does not move.
+constexpr float kYielding = 4;
+
 constexpr std::size_t kLookedAt = 16;
 constexpr float kFarHeavier = 3;  // Times its own mass.
 // Metres added to the way of one that only goes back to its place, so that it goes last.
 constexpr float kReturning = 100;
+constexpr float kYielded = 1000;  // The same for one that has given up being first in a jam.
 constexpr float kFarthest = 1e6;
 
 bool steps_over(const Member& own, const Capsule& other) {
@@ -49,7 +53,8 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
                     : travels           ? Role::kTravelling
                                         : Role::kResting;
   const float mass = mass_of(body);
-  const float left = manners.left + (manners.has_arrived ? kReturning : 0);
+  const float left = manners.left + (manners.has_arrived ? kReturning : 0) +
+                     (manners.yields_for > 0 ? kYielded : 0);
   const float own_rank = travels ? left / mass : kInfinity;
   const bool is_lent = manners.lent_for > 0 && manners.lent_rank < own_rank;
   return {.feet = feet,
@@ -172,7 +177,8 @@ void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
   Manners& own = manners_;
   own.is_hiding = is_hiding;
   own.is_travelling = leg != nullptr && rest == Rest::kNone && own.way != Vec3(0);
-  for (float* timer : {&own.jostled_for, &own.scrapes_for, &own.held_for, &own.lent_for}) {
+  for (float* timer : {&own.jostled_for, &own.scrapes_for, &own.held_for, &own.lent_for,
+                       &own.yields_for, &own.backs_for}) {
     *timer -= seconds_;
   }
   if (leg == nullptr || leg->replannable()) {
@@ -197,9 +203,29 @@ void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
   const bool is_content = !own.is_travelling && rest != Rest::kWaiting;
   if (is_content || has_set_out_anew || own.left < own.least_left - radius / 2) {
     own.least_left = own.left;
-    own.stuck_for = own.sidles_for = 0;
+    own.stuck_for = own.leads_for = own.sidles_for = 0;
   }
   own.stuck_for += seconds_;
+  if (own_.is_stuck && own.is_travelling) mind_the_jam();
+}
+
+// Whoever is first in a jam may have wedged another into a corner, and pushing on only keeps it
+// there. So in time it steps back, a different way each time, and lets the next have a turn.
+void Company::mind_the_jam() {
+  Manners& own = manners_;
+  bool is_held = false;
+  for (const Neighbour& each : neighbours()) {
+    if (length_squared(each.offset) > square(each.reach + own_.capsule.radius / 2)) continue;
+    if (each.member->outranks(own_) || own_.joins(*each.member)) return;
+    is_held = true;
+  }
+  own.leads_for += is_held && own.yields_for <= 0 ? seconds_ : 0;
+  if (own.leads_for < kLongestLead) return;
+  Random random(0, own_.id, static_cast<std::uint64_t>(own.stuck_for));
+  own.leads_for = 0;
+  own.yields_for = kYielding;
+  own.backs_for = random.between(0.7F, 1.3F);
+  own.backs_by = radians(random.between(100, 260));
 }
 
 }  // namespace wary

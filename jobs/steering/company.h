@@ -1,8 +1,9 @@
-// One mover among those near it, for one tick. It has three rules, and jobs/tick/separate.cpp
+// One mover among those near it, for one tick. It has four rules, and jobs/tick/separate.cpp
 // pushes apart whoever overlaps in spite of them:
 //
 //   dodge      from afar, it keeps right of those who come the other way, and passes the slow
 //   make room  close to, it follows those who go before it and slips round others
+//   back off   when it is first in a jam that does not move, it lets another try
 //   gather     at a spot that others rest at, it goes round them to a free place and rests there
 #pragma once
 
@@ -87,6 +88,7 @@ class Company {
   float sight() const;
   void look_round(const World& world, Slot slot, float ahead);
   void meet(const World& world, Slot other);
+  void mind_the_jam();
 
   bool is_cramped() const;
   void heed(const Neighbour& neighbour, Vec3 wanted, Urges& urges);

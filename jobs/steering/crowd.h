@@ -52,6 +52,10 @@ struct Member {
   bool flies;
 
   bool is_pressed() const { return patron != id; }
+  // That of the slimmer. A squeeze is measured by this, as it passes on to that one's neighbours.
+  float width_beside(const Member& other) const {
+    return 2 * std::min(capsule.radius, other.capsule.radius);
+  }
   bool outranks(const Member& other) const {
     if (patron == other.id || other.patron == id) return other.patron == id && patron != other.id;
     return std::pair(rank, id) < std::pair(other.rank, other.id);

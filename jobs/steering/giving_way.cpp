@@ -138,6 +138,11 @@ Vec3 Company::dodge(Vec3 feet, Vec3 wanted, const Leg& leg, float left, float se
     heed(each, wanted, urges);
   }
 
+  if (manners_.backs_for > 0 && !leg.drops) {
+    manners_.jostled_for = Manners::kAfterEffect;
+    return turned_left(wanted, manners_.backs_by);
+  }
+
   manners_.keeps_right = std::min(std::max(urges.keeps_right, urges.lane), kMostDodge);
   Vec3 dodge = urges.aside + urges.right * manners_.keeps_right;
   dodge *= is_cramped() ? 0 : kMostDodge / std::max(glm::length(dodge), kMostDodge);

@@ -31,6 +31,7 @@ struct Manners {
   float left = kInfinity;        // Metres of its way.
   float least_left = kInfinity;  // When it last made headway.
   float stuck_for = 0;           // Since then,
+  float leads_for = 0;           // of that, as the first in a jam,
   float sidles_for = 0;          // and of that, along the edge of a gathering.
   float astray_for = 0;          // Since it was last at rest.
 
@@ -38,12 +39,15 @@ struct Manners {
   float keeps_right = 0;  // Part of that.
   float circles_by = 0;   // 1 or -1 while it goes round a gathering, by its right or its left.
   Slot held_up_by = kNoSlot;
+  float backs_by = 0;  // Radians from the way that it wants to go.
 
   // These count down.
   float jostled_for = 0;
   float scrapes_for = 0;  // From when a wall last took most of its step.
   float held_for = 0;     // From when it last had to give way.
   float lent_for = 0;
+  float yields_for = 0;  // From when it gave up being first in a jam,
+  float backs_for = 0;   // and of that, while it steps back.
 
   float lent_rank = 0;
   EntityId lent_by = 0;

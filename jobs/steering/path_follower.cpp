@@ -204,6 +204,8 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
   bump_.reset();
   if (obstacles_.size() == known) {
     is_barred_ = false;
+    // A crowd may have pushed it behind a corner.
+    hindered_ = hindered_ || !moment.legs.is_on_course(feet, leg.goal);
     return;
   }
   if (obstacles_.size() > kMostObstacles)

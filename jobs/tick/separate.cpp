@@ -18,8 +18,8 @@ constexpr float kYielding = 1.5F;  // How many times as far the one who goes sec
 constexpr float kAside = 0.8F;     // How much it also steps out of the other's line.
 constexpr float kStiff = 1.7F;     // Pushes are scaled down when their shares add up to more.
 
-// Overlaps, as shares of the distance at which two touch.
-constexpr float kSlack = 0.005F;  // Less is left alone.
+constexpr float kSlack = 0.005F;  // Of the distance at which two touch. Less overlap is left alone.
+// Overlaps, as shares of the slimmer one's width.
 constexpr float kShallow = 0.06F;
 constexpr float kDeep = 0.12F;
 constexpr float kEven = 0.5F;  // The least share of a deep one that each mends.
@@ -47,7 +47,7 @@ Vec3 way_apart(EntityId own, EntityId other) {
 
 struct Shove {
   // From one that is `depth` into it. `other` is null if that cannot be pushed.
-  void add(const Member& own, const Member* other, Vec3 away, float depth, float reach) {
+  void add(const Member& own, const Member* other, Vec3 away, float depth) {
     float share = 1;
     if (other != nullptr) {
       const bool goes_first = own.goes_before(*other, -away);
@@ -56,7 +56,8 @@ struct Shove {
       share = own_softness / (own_softness + softness(*other, own, !goes_first || are_level));
       // The other may have its back to a wall, so a deep overlap is for both to mend.
       if (own.role != Role::kHiding && own.mass <= Member::kImmovable * other->mass) {
-        share = std::max(share, kEven * glm::smoothstep(kShallow, kDeep, depth / reach));
+        share = std::max(
+            share, kEven * glm::smoothstep(kShallow, kDeep, depth / own.width_beside(*other)));
       }
       fastest = std::max(fastest, other->speed);
       if (makes_way_for(own, *other, away)) {
@@ -155,7 +156,7 @@ class Separation {
                             ? offset / -distance
                             : way_apart(own.id, other != nullptr ? other->id : figure->id);
       const bool is_fixed = other == nullptr || other->role == Role::kFixed;
-      shove.add(own, is_fixed ? nullptr : other, away, reach - distance, reach);
+      shove.add(own, is_fixed ? nullptr : other, away, reach - distance);
     }
     shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.
     return shove;

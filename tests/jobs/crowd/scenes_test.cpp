@@ -80,6 +80,13 @@ TEST(Crowds, EveryoneWithARouteArrivesInGeneratedRooms) {
   for (unsigned seed = 100; seed < 160; ++seed) expect_passes(rooms(seed), {90, 0.7F, 1.5});
 }
 
+// In these, the first in a jam wedges another into a corner, or is pushed behind one.
+TEST(Crowds, AJamThatPushingCannotClearComesApart) {
+  for (const unsigned seed : {129, 219, 242, 280, 302, 370, 378, 428, 436, 442}) {
+    expect_passes(rooms(seed), {90, 0.7F, 1.5});
+  }
+}
+
 TEST(Crowds, AreTheSameOnAnyNumberOfThreads) {
   CrowdScene scene = crowd_scenes(1)[2];
   scene.seconds = 10;

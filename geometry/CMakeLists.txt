@@ -1,7 +1,8 @@
 find_package(glm REQUIRED)
 
-# Plain data: vectors, frames, meshes.
-add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp triangulation.cpp)
+# Plain data: vectors, frames, meshes, terrains.
+add_library(wary_geometry box_tree.cpp frame.cpp godot_names.cpp mesh.cpp terrain.cpp
+                          triangulation.cpp)
 target_link_libraries(wary_geometry PUBLIC glm::glm)
 add_subdirectory(import)
 
@@ -15,8 +16,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 add_library(wary_trace trace/blockers.cpp trace/burst.cpp trace/bvh.cpp trace/face_tree.cpp
-                       trace/kernels.cpp trace/level.cpp trace/scene.cpp trace/sound.cpp
-                       trace/sweep.cpp trace/tracer.cpp trace/wall_map.cpp)
+                       trace/heightfield.cpp trace/kernels.cpp trace/level.cpp trace/prefab.cpp
+                       trace/prefab_table.cpp trace/scene.cpp trace/sound.cpp trace/sweep.cpp
+                       trace/terrains.cpp trace/tracer.cpp trace/wall_map.cpp)
 target_link_libraries(wary_trace PUBLIC wary_geometry
                                  PRIVATE embree PkgConfig::highway TBB::tbb Threads::Threads)
 target_compile_definitions(wary_trace PRIVATE WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})

@@ -116,6 +116,12 @@ std::optional<std::string> scale_doubt(Census& census, Vec3 size) {
 
 }  // namespace
 
+std::vector<Triangle> stand_in_for(const Terrain& terrain, const Frame& frame) {
+  const auto [low, high] = bounds_in_meters(frame, measure(terrain, frame.up).bounds);
+  if (low.x > high.x) return {};
+  return {{low, Vec3(low.x, low.y, high.z), high}, {low, high, Vec3(high.x, high.y, low.z)}};
+}
+
 Box bounds_without_strays(const LevelData& level, const Extent& extent) {
   const Box whole = bounds_in_meters(level.frame, extent.bounds);
   if (!is_finite(whole.size()) || longest_side(whole.size()) < kNearestStray) return whole;
@@ -149,11 +155,13 @@ Inspection inspect(const LevelData& level, const Extent& extent) {
                     longest_side(glm::max(whole.max - bounds.max, bounds.min - whole.min)),
                     longest_side(size)));
   }
+  // Open country is wide whatever its walls are like, and a terrain cannot stand on end.
+  if (!level.terrains.empty()) census.wall_heights.clear();
   if (const auto doubt = scale_doubt(census, size)) {
     warn(*doubt +
          ": if the scale is wrong, set --file-units-per-meter (frame.units_per_meter in the API)");
   }
-  if (stands_on_end(census, size)) {
+  if (level.terrains.empty() && stands_on_end(census, size)) {
     warn(
         fmt::format("the level seems to stand on end, {:.0f} m high and {:.0f} m deep: if the up "
                     "axis is wrong, set --file-up (frame.up in the API)",

@@ -21,7 +21,12 @@ Inspection inspect(const LevelData& level, const Extent& extent);
 // In Wary's frame: `extent`'s bounds, less any stray triangles that lie far from all the rest.
 Box bounds_without_strays(const LevelData& level, const Extent& extent);
 
-// Visits each triangle that for_each_placed does, where it stands in Wary's frame.
+// Two triangles that slope across the bounds of `terrain`, in Wary's frame. None if it is all
+// holes.
+std::vector<Triangle> stand_in_for(const Terrain& terrain, const Frame& frame);
+
+// Visits each triangle that for_each_placed does, where it stands in Wary's frame; and each
+// terrain's stand-in, which is all that a survey of where things lie needs of it.
 template <typename Visit>
 void for_each_triangle(const LevelData& level, Visit visit) {
   const bool convert = level.frame != kWaryFrame;
@@ -35,6 +40,9 @@ void for_each_triangle(const LevelData& level, Visit visit) {
       visit(corners);
     }
   });
+  for (const Terrain& terrain : level.terrains) {
+    for (const Triangle& corners : stand_in_for(terrain, level.frame)) visit(corners);
+  }
 }
 
 }  // namespace wary

@@ -12,19 +12,23 @@ Box Mesh::bounds() const {
   return box;
 }
 
+Mesh converted(Mesh mesh, const Frame& from, const Frame& to) {
+  for (Vec3& vertex : mesh.vertices) vertex = to.point_out(from.point_in(vertex));
+  if (from.left_handed == to.left_handed) return mesh;
+  for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
+    std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
+  }
+  return mesh;
+}
+
 LevelData converted(LevelData level, const Frame& frame) {
   const Frame from = std::exchange(level.frame, frame);
   if (from == frame) return level;
-  for (Mesh& mesh : level.meshes) {
-    for (Vec3& vertex : mesh.vertices) vertex = frame.point_out(from.point_in(vertex));
-    if (from.left_handed == frame.left_handed) continue;
-    for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
-      std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
-    }
-  }
+  for (Mesh& mesh : level.meshes) mesh = converted(std::move(mesh), from, frame);
   for (Part& part : level.parts) {
     part.transform = frame.transform_out(from.transform_in(part.transform));
   }
+  for (Terrain& terrain : level.terrains) terrain = converted(std::move(terrain), from, frame);
   return level;
 }
 
@@ -54,6 +58,11 @@ Extent measure(const LevelData& level) {
     }
     for (const std::uint32_t i : mesh.indices) extent.bounds.add(part->transform(mesh.vertices[i]));
   });
+  for (const Terrain& terrain : level.terrains) {
+    const Extent ground = measure(terrain, level.frame.up);
+    extent.triangles += ground.triangles;
+    extent.bounds.add(ground.bounds);
+  }
   return extent;
 }
 

@@ -1,4 +1,4 @@
-// A level as plain triangles: what importers produce, uploads carry and BVHs are built from.
+// A level as plain data: what importers produce, uploads carry and BVHs are built from.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/frame.h"
+#include "geometry/terrain.h"
 #include "geometry/vec.h"
 
 namespace wary {
@@ -55,21 +56,20 @@ struct LevelData {
   Frame frame;  // The frame that the vertices and transforms below are in.
   std::vector<Mesh> meshes;
   std::vector<Part> parts;
+  std::vector<Terrain> terrains;
 };
 
 // The same level with its numbers in another frame. A change of handedness also reverses the
 // winding, so that faces keep their fronts.
 LevelData converted(LevelData level, const Frame& frame);
+Mesh converted(Mesh mesh, const Frame& from, const Frame& to);
 
-// Visits what stands in the level at first: each static mesh, then each enabled part's mesh.
+// Visits the meshes that stand in the level at first: each static one, then each enabled part's.
 // `part` is null for a static mesh.
 void for_each_placed(const LevelData& level,
                      const std::function<void(const Mesh& mesh, const Part* part)>& visit);
 
-struct Extent {
-  std::uint64_t triangles = 0;  // As placed, degenerate ones included.
-  Box bounds;                   // In the level's frame.
-};
+// Of those and its terrains.
 Extent measure(const LevelData& level);
 
 }  // namespace wary

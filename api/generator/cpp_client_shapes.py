@@ -43,6 +43,7 @@ SHAPES = {
     "Mesh": Shape(
         about="Triangles, which block from both sides.", not_converted=("vertices", "indices")
     ),
+    "Terrain": Shape(not_converted=("heights",)),
     "Part": Shape(omit=("remove",)),
     "Perception": Shape(first=("kind",)),
     # Naming the escape planner asks for a bake, which leaving it to the server does not.
@@ -95,7 +96,13 @@ def headers(schema: Schema) -> list[Header]:
         return [schema.messages[name] for name in names.split()]
 
     return [
-        Header("level_types.h", "", "What levels are made of.", named("Vec3 Frame Mesh Part"), []),
+        Header(
+            "level_types.h",
+            "",
+            "What levels are made of.",
+            named("Vec3 Frame Mesh Terrain Part"),
+            [],
+        ),
         Header(
             "profile.h",
             "level.h",

@@ -22,9 +22,9 @@ std::string bytes_in(const std::vector<T>& plain) {
 
 }  // namespace
 
-std::optional<Gate> gate_of(const Level& level, const Placement& part) {
-  const FaceTree& prefab = level.prefab_faces(part.mesh);
-  if (prefab.bounds().empty() || level.meshes()[part.mesh].triangle_count() > kMostGateFaces) {
+std::optional<Gate> gate_of(const Placement& part) {
+  const FaceTree& prefab = part.prefab->faces();
+  if (prefab.bounds().empty() || part.prefab->mesh().triangle_count() > kMostGateFaces) {
     return std::nullopt;
   }
   std::vector<Face> faces;
@@ -66,13 +66,21 @@ std::optional<Gate> gate_of(const Level& level, const Placement& part) {
 }
 
 std::uint64_t Furnishing::fingerprint() const {
-  return empty() ? 0 : std::hash<std::string>()(bytes_in(solids) + bytes_in(gates)) | 1U;
+  if (empty()) return 0;
+  // By content: worlds share tiles, and may each have another shape under one id.
+  std::vector<std::uint64_t> shapes;
+  std::vector<Transform> transforms;
+  for (const Placement& part : solids) {
+    shapes.push_back(part.prefab->fingerprint());
+    transforms.push_back(part.transform);
+  }
+  return std::hash<std::string>()(bytes_in(shapes) + bytes_in(transforms) + bytes_in(gates)) | 1U;
 }
 
 void Furnishing::gather(const Level& level, const Box& box, std::vector<Face>& faces) const {
   level.static_faces().gather(box, faces);
   for (const Placement& part : solids) {
-    const FaceTree& prefab = level.prefab_faces(part.mesh);
+    const FaceTree& prefab = part.prefab->faces();
     if (prefab.bounds(part.transform).overlaps(box)) prefab.gather(part.transform, box, faces);
   }
 }

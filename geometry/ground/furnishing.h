@@ -10,7 +10,7 @@ namespace wary {
 
 // A part as it stands.
 struct Placement {
-  MeshId mesh;
+  std::shared_ptr<const Prefab> prefab;
   Transform transform;
 };
 
@@ -25,7 +25,7 @@ struct Gate {
 };
 
 // The gate that the part makes, if it has that shape.
-std::optional<Gate> gate_of(const Level& level, const Placement& part);
+std::optional<Gate> gate_of(const Placement& part);
 
 struct Furnishing {
   static constexpr std::size_t kMostGates = 64;

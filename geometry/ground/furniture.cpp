@@ -45,14 +45,14 @@ Furniture::Furniture(const Scene& scene) {
   for (PartId id = 0; id < scene.part_count(); ++id) {
     review(scene, id, 0);
     parts_[id].is_switched = true;
-    if (!parts_[id].bounds.empty()) come_to_rest(scene.level(), parts_[id]);
+    if (!parts_[id].bounds.empty()) come_to_rest(parts_[id]);
   }
   changes_ = {};
 }
 
-void Furniture::come_to_rest(const Level& level, Tracked& part) {
+void Furniture::come_to_rest(Tracked& part) {
   part.motion = kAtRest;
-  part.gate = part.is_switched ? gate_of(level, part.placement) : std::nullopt;
+  part.gate = part.is_switched ? gate_of(part.placement) : std::nullopt;
   changes_.push_back(part.bounds);
   pieces_ = {};
 }
@@ -63,21 +63,20 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
     enabled_.resize(id + 1);
   }
   Tracked& part = parts_[id];
-  const Level& level = scene.level();
-  const Placement now{scene.mesh_of(id), scene.part(id).transform};
+  const Placement now{scene.prefab_of(id), scene.part(id).transform};
   const bool enabled = scene.part(id).enabled;
-  if (now.mesh != part.placement.mesh) {
+  if (now.prefab != part.placement.prefab) {
     if (!part.bounds.empty()) changes_.push_back(part.bounds);
     pieces_ = {};
     part = {now, {}, {}, time, kAtRest, !enabled};
     enabled_[id] = enabled;
-    if (now.mesh != kNoMesh) part.bounds = level.prefab_faces(now.mesh).bounds(now.transform);
-    if (!part.bounds.empty()) come_to_rest(level, part);
+    if (now.prefab) part.bounds = now.prefab->faces().bounds(now.transform);
+    if (!part.bounds.empty()) come_to_rest(part);
     return;
   }
   if (part.bounds.empty()) return;
 
-  const FaceTree& prefab = level.prefab_faces(now.mesh);
+  const FaceTree& prefab = now.prefab->faces();
   if (has_moved(prefab.bounds(), part.placement.transform, now.transform)) {
     if (part.motion != kMoving) pieces_ = {};
     if (part.motion == kAtRest) {
@@ -91,7 +90,7 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
   enabled_[id] = enabled;
   const bool first_switch = !std::exchange(part.is_switched, true);
   if (part.motion != kAtRest) return;
-  first_switch ? come_to_rest(level, part) : changes_.push_back(part.bounds);
+  first_switch ? come_to_rest(part) : changes_.push_back(part.bounds);
 }
 
 void Furniture::update(const Scene& scene, std::span<const PartId> named, double time) {
@@ -100,7 +99,7 @@ void Furniture::update(const Scene& scene, std::span<const PartId> named, double
   std::erase_if(moving_, [&](PartId id) {
     Tracked& part = parts_[id];
     if (part.motion != kAtRest && time - part.moved_at >= kSecondsToRest) {
-      come_to_rest(scene.level(), part);
+      come_to_rest(part);
     }
     return part.motion == kAtRest;
   });

@@ -61,7 +61,7 @@ class Furniture {
   enum Motion : std::uint8_t { kAtRest, kMovedOnce, kMoving };
 
   struct Tracked {
-    Placement placement{kNoMesh};  // But for moves too small to matter.
+    Placement placement;  // But for moves too small to matter.
     Box bounds;
     std::optional<Gate> gate;
     double moved_at = 0;
@@ -70,7 +70,7 @@ class Furniture {
   };
 
   void review(const Scene& scene, PartId id, double time);
-  void come_to_rest(const Level& level, Tracked& part);
+  void come_to_rest(Tracked& part);
   Arrangement arrange(Motion most) const;
 
   std::vector<Tracked> parts_;  // By PartId.

@@ -19,7 +19,7 @@ LevelTiles::LevelTiles(const Level& level, const Tiling& tiling, const Box& boun
 bool LevelTiles::list_more(const Arrangement& parts, std::vector<TileKey>& keys) {
   const auto has_more_than = [&](std::size_t faces, const TileRange& range) {
     const Box column = tiling_.column(range);
-    const auto found = level_->static_faces().tree().overlapping_at_most(column, 4 * kPlainFaces);
+    const auto found = level_->static_faces().overlapping_at_most(column, 4 * kPlainFaces);
     return !found || found->size() > faces || parts.has_part_in(column);
   };
   while (!ranges_.empty() && listed_ < kMost) {

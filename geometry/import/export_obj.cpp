@@ -15,7 +15,7 @@ void export_obj(const LevelData& level, std::ostream& out) {
                      frame.left_handed ? "left" : "right", frame.units_per_meter);
   out << importer::kObjExportOpens << '\n';
   std::size_t first = 1;  // OBJ numbers vertices from 1, across the whole file.
-  for_each_placed(level, [&](const Mesh& mesh, const Part* part) {
+  const auto write = [&](const Mesh& mesh, const Part* part) {
     std::string text = "o " + importer::printable(part != nullptr ? part->name : mesh.name);
     text += text.ends_with('\\') ? "_\n" : "\n";  // A backslash would continue the line.
     for (const Vec3 vertex : mesh.vertices) {
@@ -31,7 +31,9 @@ void export_obj(const LevelData& level, std::ostream& out) {
     }
     first += mesh.vertices.size();
     out << text;
-  });
+  };
+  for_each_placed(level, write);
+  for (const Terrain& terrain : level.terrains) write(triangulated(terrain, frame.up), nullptr);
   out << importer::kObjExportEnds << '\n';
 }
 

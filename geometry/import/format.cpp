@@ -11,7 +11,8 @@
 namespace wary::importer {
 namespace {
 
-constexpr std::string_view kSupported = "Wary reads glTF, GLB, FBX, OBJ, STL, PLY and WAD";
+constexpr std::string_view kSupported =
+    "Wary reads glTF, GLB, FBX, OBJ, STL, PLY and WAD, and PNG and RAW heightmaps";
 
 struct Signature {
   std::string_view start;  // In lower case.

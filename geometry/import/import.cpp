@@ -5,6 +5,7 @@
 #include "geometry/import/assemble.h"
 #include "geometry/import/doom/map.h"
 #include "geometry/import/format.h"
+#include "geometry/import/heightmap.h"
 #include "geometry/import/input.h"
 #include "geometry/import/readers.h"
 
@@ -43,6 +44,7 @@ Model read_model(const std::filesystem::path& file, const ImportOptions& options
 ImportedLevel read_level(const std::filesystem::path& file, const ImportOptions& options) {
   check_unit(options.frame, "--units-per-meter");
   check_unit(options.file_frame, "--file-units-per-meter");
+  if (is_heightmap(file)) return read_heightmap(file, options);
   return assemble(read_model(file, options), options);
 }
 

@@ -1,4 +1,5 @@
-// Reads level files into triangles. docs/levels.md describes the formats and the conventions.
+// Reads level files into triangles and terrains. docs/levels.md describes the formats and the
+// conventions.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +30,20 @@ struct FrameChanges {
   std::optional<float> units_per_meter;
 };
 
+// What a heightmap does not say. It has no frame of its own, so these are in the game's.
+struct HeightmapOptions {
+  std::optional<float> size;     // From its first column to its last; or else...
+  std::optional<float> spacing;  // ...from one to the next.
+  std::optional<float> height;   // From black to white.
+  Vec3 origin{0};                // Where its first sample is, if that is black.
+
+  std::optional<std::uint32_t> columns;  // Of a RAW that is not square.
+  std::optional<bool> big_endian;        // Likewise of a RAW.
+  std::optional<std::uint16_t> hole;     // Samples of this value are holes.
+  bool flip_rows = false;
+  bool other_diagonal = false;
+};
+
 struct ImportOptions {
   std::string map;          // Which map of a WAD; may be empty when it holds only one.
   FrameChanges frame;       // How the game's frame differs from the file's.
@@ -39,6 +54,8 @@ struct ImportOptions {
   std::vector<std::string> see_through;
   std::vector<std::string> walk_through;
   std::vector<std::string> movable;  // Each match becomes a Part.
+
+  HeightmapOptions heightmap;
 };
 
 struct ImportLimits {
@@ -63,6 +80,16 @@ ImportedLevel import_level(const std::filesystem::path& file, const ImportOption
 // Any thread may call it.
 ImportedLevel import_level_isolated(const std::filesystem::path& file, const ImportOptions& options,
                                     const ImportLimits& limits = {});
+
+// By its extension: .png, .raw or .r16.
+bool is_heightmap(const std::filesystem::path& file);
+
+struct ImportedFile {
+  std::filesystem::path file;
+  ImportedLevel imported;
+};
+// One level, in the first's frame. A name that an earlier file has gets a number.
+ImportedLevel join_levels(std::vector<ImportedFile> files);
 
 // The maps of a WAD, in the file's order. Throws ImportError.
 std::vector<std::string> list_maps(const std::filesystem::path& file);

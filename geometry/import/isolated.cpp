@@ -26,6 +26,14 @@ void transfer(Archive& archive, ImportedLevel& imported) {
     archive.value(part.transform);
     archive.value(part.enabled);
   });
+  archive.list(imported.level.terrains, [&](Terrain& terrain) {
+    archive.array(terrain.name);
+    archive.value(terrain.origin);
+    archive.value(terrain.spacing);
+    archive.value(terrain.columns);
+    archive.array(terrain.heights);
+    archive.value(terrain.other_diagonal);
+  });
   archive.list(imported.warnings, [&](std::string& warning) { archive.array(warning); });
 }
 

@@ -14,6 +14,8 @@ namespace wary::importer {
 // Picks the reader, and assembles what it finds.
 ImportedLevel read_level(const std::filesystem::path& file, const ImportOptions& options);
 
+inline constexpr std::string_view kMatchesNoName = "matches no name";  // Ends a pattern's warning.
+
 // `map_name` may be empty when the WAD holds one map.
 Model read_wad(std::string_view bytes, std::string_view map_name);
 

@@ -11,6 +11,7 @@
 
 #include "geometry/godot_names.h"
 #include "geometry/import/input.h"
+#include "geometry/import/readers.h"
 #include "geometry/import/text.h"
 
 namespace wary::importer {
@@ -114,7 +115,7 @@ class Patterns {
   void warn_of_unused(std::vector<std::string>& warnings) const {
     for (const Pattern& pattern : patterns_) {
       if (pattern.used) continue;
-      warnings.push_back(fmt::format("{} {} matches no name", flag_, excerpt(pattern.written)));
+      warnings.push_back(fmt::format("{} {} {}", flag_, excerpt(pattern.written), kMatchesNoName));
     }
   }
 

@@ -78,9 +78,8 @@ void Burst::cast_through_bvh(Tracer& tracer, Vec3 origin, float length) {
   for (const Vec3 way : ways_) rays.push_back({origin, origin + way * length});
   hits.resize(rays.size());
   tracer.raycast(rays, Channel::kMovement, hits);
-  const auto meshes = tracer.scene().level().meshes();
   for (std::size_t i = 0; i < hits.size(); ++i) {
-    const bool solid = hits[i] && !meshes[hits[i].mesh].surface.sky;
+    const bool solid = hits[i] && !tracer.scene().mesh(hits[i].mesh).surface.sky;
     to_solid_[i] = solid ? hits[i].distance : kInfinity;
   }
 }

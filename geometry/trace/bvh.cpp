@@ -113,6 +113,12 @@ Bvh::Bvh(Use use) : scene_(rtcNewScene(device())) {
 
 Bvh::~Bvh() { rtcReleaseScene(scene_); }
 
+void Bvh::add_spare_vertex(Mesh& mesh) {
+  mesh.vertices.reserve(mesh.vertices.size() + 1);
+  mesh.vertices.push_back(mesh.vertices.empty() ? Vec3(0) : mesh.vertices.back());
+  mesh.vertices.shrink_to_fit();
+}
+
 void Bvh::add(std::uint32_t id, const Mesh& mesh) {
   if (mesh.indices.empty()) return;
   RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);

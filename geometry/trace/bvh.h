@@ -30,7 +30,9 @@ class Bvh {
   Bvh(const Bvh&) = delete;
   Bvh& operator=(const Bvh&) = delete;
 
-  // `mesh` must outlive this and have a spare vertex at its end, as Embree reads past the last.
+  // Embree reads past the last vertex.
+  static void add_spare_vertex(Mesh& mesh);
+  // `mesh` must outlive this and have its spare vertex.
   void add(std::uint32_t id, const Mesh& mesh);
   // Puts `prefab`, which must outlive this, at `id` in place of whatever was there.
   void place(std::uint32_t id, const Bvh& prefab, Surface surface, const Transform& transform);

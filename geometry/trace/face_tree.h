@@ -4,6 +4,7 @@
 // walker's step, that took several times as long as everything else together.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,28 +14,35 @@
 
 namespace wary {
 
+class Terrains;
+
 class FaceTree {
  public:
   FaceTree() = default;
   // Of the meshes at `ids`, which rise, but for walk-through ones and triangles with no area.
   FaceTree(std::span<const Mesh> meshes, std::span<const MeshId> ids);
+  FaceTree(const Mesh& mesh, MeshId id);
+
+  // From now on it answers for these too. They outlive it, and their faces are made when asked for.
+  void include(const Terrains& terrains);
 
   const Box& bounds() const { return bounds_; }
 
   // Appends those whose bounds overlap `box`, always in the same order.
-  void gather(const Box& box, std::vector<Face>& faces) const {
-    fetch(tree_.overlapping(box), faces);
-  }
+  void gather(const Box& box, std::vector<Face>& faces) const;
 
   // The same, where `transform` puts them.
   void gather(const Transform& transform, const Box& box, std::vector<Face>& faces) const;
   Box bounds(const Transform& transform) const;
 
-  // The same in two halves, so that a search can be kept.
-  const BoxTree& tree() const { return tree_; }
+  // The same in two halves, so that a search can be kept. The searches are as a BoxTree's.
+  BoxTree::Places overlapping(const Box& box) const {
+    return *overlapping_at_most(box, ~std::size_t{0});
+  }
+  std::optional<BoxTree::Places> overlapping_at_most(const Box& box, std::size_t most) const;
   void fetch(BoxTree::Places places, std::vector<Face>& faces) const;
   void prefetch(BoxTree::Places places) const {
-    for (const std::uint32_t place : places) wary::prefetch(&stored_[place]);
+    for (const std::uint32_t place : stored_among(places)) wary::prefetch(&stored_[place]);
   }
 
   // Absent if it is not here, or its mesh has no such triangle.
@@ -43,6 +51,7 @@ class FaceTree {
 
  private:
   static constexpr std::uint32_t kNowhere = ~0U;
+  static constexpr std::uint32_t kFirstOfTerrains = 1U << 31;  // Places. In a list, they come last.
 
   struct Stored {
     Triangle corners;
@@ -50,12 +59,19 @@ class FaceTree {
     bool sky : 1;
   };
 
+  void file(std::span<const MeshId> ids, const std::function<const Mesh&(MeshId)>& mesh_of);
+  BoxTree::Places stored_among(BoxTree::Places places) const {
+    if (terrains_ == nullptr) return places;
+    return {places.begin(), std::ranges::lower_bound(places, kFirstOfTerrains)};
+  }
+
   BoxTree tree_;
   std::vector<Stored> stored_;  // By place in the tree.
   // By triangle, mesh after mesh from `first_mesh_` on; and where each mesh's run starts and ends.
   std::vector<std::uint32_t> places_;
   std::vector<std::uint32_t> mesh_starts_;
   MeshId first_mesh_ = 0;
+  const Terrains* terrains_ = nullptr;
   Box bounds_;
 };
 

@@ -16,7 +16,7 @@ enum class Channel : std::uint8_t {
   kAllButSky,  // Whatever can be seen or touched.
 };
 
-using MeshId = std::uint32_t;  // Index into Level::meshes().
+using MeshId = std::uint32_t;  // A mesh, a terrain or a world's own prefab: see Scene::mesh().
 using PartId = std::uint32_t;  // Names a part in one Scene until that part is removed.
 inline constexpr MeshId kNoMesh = std::numeric_limits<MeshId>::max();
 inline constexpr PartId kNoPart = std::numeric_limits<PartId>::max();

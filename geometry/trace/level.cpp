@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "geometry/godot_names.h"
+#include "geometry/trace/terrains.h"
 #include "geometry/trace/wall_map.h"
 
 namespace wary {
@@ -43,6 +44,21 @@ void check(const Mesh& mesh) {
     refuse("mesh", mesh.name,
            "vertex " + std::to_string(far - mesh.vertices.begin()) +
                " is not finite, or is over 1,000 km from the origin");
+  }
+}
+
+void check(const Terrain& terrain) {
+  if (terrain.columns < 2 || terrain.rows() < 2 || terrain.heights.size() % terrain.columns != 0) {
+    refuse("terrain", terrain.name, "it needs two or more whole rows, of two or more columns");
+  }
+  const Vec2 size = (Vec2(terrain.columns, terrain.rows()) - 1.0F) * terrain.spacing;
+  const auto is_far = [&](float height) {
+    return std::abs(terrain.origin.y + height) > kFarthestCoordinate;
+  };
+  if (!(terrain.spacing > 0) || !within(terrain.origin, kFarthestCoordinate) ||
+      !within(terrain.origin + at_height(size, 0), kFarthestCoordinate) ||
+      std::ranges::any_of(terrain.heights, is_far)) {
+    refuse("terrain", terrain.name, "it has no size, or reaches over 1,000 km from the origin");
   }
 }
 
@@ -85,14 +101,25 @@ std::optional<std::string> placement_problem(const Transform& transform) {
 
 Level::Level(LevelData data, const std::optional<Extent>& measured)
     : game_frame_(data.frame), data_(converted(std::move(data), kWaryFrame)) {
-  std::unordered_set<std::string_view> names;
-  for (MeshId id = 0; id < data_.meshes.size(); ++id) {
-    const Mesh& mesh = data_.meshes[id];
-    check(mesh);
-    if (!names.insert(mesh.name).second) refuse("mesh", mesh.name, "another mesh has that name");
-    if (mesh.prefab) prefab_ids_.emplace(mesh.name, id);
+  check_and_name();
+  extent_ = measured ? in_wary_frame(*measured, game_frame_) : measure(data_);
+  build();
+}
+
+void Level::check_and_name() {
+  for (const Mesh& each : data_.meshes) check(each);
+  std::size_t samples = 0;
+  for (const Terrain& terrain : data_.terrains) {
+    check(terrain);
+    samples += terrain.heights.size();
+    if (samples > kMostTerrainSamples) refuse("terrain", terrain.name, "it has too many samples");
+    terrain_meshes_.push_back({.name = terrain.name});
   }
-  names.clear();
+  for (MeshId id = 0; id < mesh_ids(); ++id) {
+    if (mesh_ids_.emplace(mesh(id).name, id).second) continue;
+    refuse(id < meshes().size() ? "mesh" : "terrain", mesh(id).name, "another mesh has that name");
+  }
+  std::unordered_set<std::string_view> names;
   for (const Part& part : data_.parts) {
     if (!names.insert(part.name).second) refuse("part", part.name, "another part has that name");
     if (!find_prefab(part.mesh)) refuse("part", part.name, "no prefab is named " + part.mesh);
@@ -102,47 +129,47 @@ Level::Level(LevelData data, const std::optional<Extent>& measured)
     std::string renamed = name_in_godot(part.name);
     if (!names.contains(renamed)) renamed_parts_.emplace(std::move(renamed), &part.name);
   }
-  extent_ = measured ? in_wary_frame(*measured, game_frame_) : measure(data_);
-
-  std::vector<MeshId> static_ids;
-  prefab_shapes_.resize(data_.meshes.size());
-  for (MeshId id = 0; id < data_.meshes.size(); ++id) {
-    Mesh& mesh = data_.meshes[id];
-    mesh.indices.shrink_to_fit();
-    mesh.vertices.reserve(mesh.vertices.size() + 1);
-    mesh.vertices.push_back(mesh.vertices.empty() ? Vec3(0) : mesh.vertices.back());
-    mesh.vertices.shrink_to_fit();
-    if (mesh.prefab) {
-      prefab_shapes_[id] = std::make_unique<Shape>(meshes(), std::span(&id, 1));
-    } else {
-      static_ids.push_back(id);
-    }
-  }
-  static_shape_ = std::make_unique<Shape>(meshes(), static_ids);
-  run(extent_.triangles > kLargeShape, [&] {
-    walls_ = std::make_unique<WallMap>(meshes(), static_ids);
-  }).get();
 }
 
-Level::Shape::Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids) {
-  std::size_t triangles = 0;
-  for (const MeshId id : ids) triangles += meshes[id].triangle_count();
-  const bool large = triangles > kLargeShape;
-  auto for_sweeps = run(large, [&] { faces = FaceTree(meshes, ids); });
+void Level::build() {
+  std::vector<MeshId> static_ids;
+  std::size_t static_triangles = 0;
+  prefabs_.resize(data_.meshes.size());
+  for (MeshId id = 0; id < data_.meshes.size(); ++id) {
+    Mesh& each = data_.meshes[id];
+    each.indices.shrink_to_fit();
+    Bvh::add_spare_vertex(each);
+    if (each.prefab) {
+      run(each.triangle_count() > kLargeShape, [&] {
+        prefabs_[id] = std::make_shared<const Prefab>(id, &each);
+      }).get();
+    } else {
+      static_ids.push_back(id);
+      static_triangles += each.triangle_count();
+    }
+  }
+
+  const bool large = static_triangles > kLargeShape;
+  auto for_sweeps = run(large, [&] { static_faces_ = FaceTree(meshes(), static_ids); });
   auto for_rays = run(large, [&] {
-    // Embree keeps a table as long as the largest id, and a part knows its own mesh anyway.
-    for (const MeshId id : ids) bvh.add(meshes[id].prefab ? 0 : id, meshes[id]);
-    bvh.commit();
+    for (const MeshId id : static_ids) static_bvh_.add(id, meshes()[id]);
+    static_bvh_.commit();
   });
   for_sweeps.get();
   for_rays.get();
+  run(extent_.triangles > kLargeShape, [&] {
+    walls_ = std::make_unique<WallMap>(meshes(), static_ids);
+    for (Terrain& terrain : data_.terrains) terrain.heights.shrink_to_fit();
+    terrains_ = std::make_unique<Terrains>(data_.terrains, meshes().size());
+  }).get();
+  static_faces_.include(*terrains_);
 }
 
 Level::~Level() = default;
 
 std::optional<MeshId> Level::find_prefab(std::string_view name) const {
-  const auto found = prefab_ids_.find(name);
-  if (found == prefab_ids_.end()) return std::nullopt;
+  const auto found = mesh_ids_.find(name);
+  if (found == mesh_ids_.end() || !mesh(found->second).prefab) return std::nullopt;
   return found->second;
 }
 

@@ -1,5 +1,5 @@
-// A level's triangles and their BVHs. Immutable once built, so any number of worlds and threads
-// share one.
+// A level's triangles and terrains, filed for traces. Immutable once built, so any number of worlds
+// and threads share one.
 #pragma once
 
 #include <memory>
@@ -14,15 +14,17 @@
 #include "geometry/mesh.h"
 #include "geometry/trace/bvh.h"
 #include "geometry/trace/face_tree.h"
+#include "geometry/trace/prefab.h"
 
 namespace wary {
 
+class Terrains;
 class WallMap;
 
 // Nothing in a level lies farther from the origin on any axis, in metres.
 inline constexpr float kFarthestCoordinate = 1e6F;
 
-// Its message names the mesh or part and the cause.
+// Its message names the mesh, terrain or part and the cause.
 struct LevelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -48,33 +50,39 @@ class Level {
   const Extent& extent() const { return extent_; }
   const WallMap& walls() const { return *walls_; }
 
-  // The triangles that block movement: the level's own, and a prefab's in its own space.
-  const FaceTree& static_faces() const { return static_shape_->faces; }
-  const FaceTree& prefab_faces(MeshId mesh) const { return prefab_shapes_[mesh]->faces; }
+  // Ids below this are the level's: its meshes, and then its terrains.
+  MeshId mesh_ids() const { return data_.meshes.size() + terrain_meshes_.size(); }
+  // A terrain's has its name and its surface, and no triangles.
+  const Mesh& mesh(MeshId id) const {
+    return id < meshes().size() ? meshes()[id] : terrain_meshes_[id - meshes().size()];
+  }
+  bool has_mesh(std::string_view name) const { return mesh_ids_.contains(name); }
+
+  // The triangles that block movement, terrains' included.
+  const FaceTree& static_faces() const { return static_faces_; }
 
   std::optional<MeshId> find_prefab(std::string_view name) const;
+  const std::shared_ptr<const Prefab>& prefab(MeshId id) const { return prefabs_[id]; }
   // The name that the level has for the part that Godot calls `name`, or null.
   const std::string* part_renamed_to(const std::string& name) const;
 
  private:
   friend class Scene;
 
-  // Some meshes, filed for rays and for sweeps.
-  struct Shape {
-    Shape(std::span<const Mesh> meshes, std::span<const MeshId> ids);
-
-    FaceTree faces;
-    Bvh bvh{Bvh::Use::kBuiltOnce};
-  };
+  void check_and_name();
+  void build();
 
   Frame game_frame_;
   LevelData data_;
+  std::vector<Mesh> terrain_meshes_;
   Extent extent_;
-  std::unordered_map<std::string_view, MeshId> prefab_ids_;
+  std::unordered_map<std::string_view, MeshId> mesh_ids_;
   std::unordered_map<std::string, const std::string*> renamed_parts_;
-  std::unique_ptr<Shape> static_shape_;
+  std::unique_ptr<const Terrains> terrains_;
+  FaceTree static_faces_;
+  Bvh static_bvh_{Bvh::Use::kBuiltOnce};
   std::unique_ptr<const WallMap> walls_;
-  std::vector<std::unique_ptr<Shape>> prefab_shapes_;  // By MeshId; null for a static mesh.
+  std::vector<std::shared_ptr<const Prefab>> prefabs_;  // By MeshId; null for a static mesh.
 };
 
 // Bytes that all the BVHs in this process hold.

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/trace/terrains.h"
+
 namespace wary {
 
-Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)) {
+Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)), prefabs_(*level_) {
   for (const Part& part : level_->data().parts) {
     change({part.name, part.mesh, part.transform, part.enabled});
   }
@@ -29,13 +31,14 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   if (change.remove) {
     parts_bvh_.remove(*id);
     part_ids_.erase(parts_[*id].part.name);
+    prefabs_.move_user(parts_[*id].mesh, kNoMesh);
     parts_[*id] = {};
     free_ids_.push_back(*id);
     uncommitted_ = true;
     return std::nullopt;
   }
 
-  const auto mesh = change.mesh.empty() ? parts_[*id].mesh : level_->find_prefab(change.mesh);
+  const auto mesh = change.mesh.empty() ? parts_[*id].mesh : prefabs_.find(change.mesh);
   if (!mesh) return PartProblem{Kind::kUnknown, "no prefab is named \"" + change.mesh + "\""};
   if (auto problem = change.transform ? placement_problem(*change.transform) : std::nullopt) {
     return PartProblem{Kind::kInvalid, std::move(*problem)};
@@ -58,18 +61,41 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   if (*mesh == placed.mesh && transform == part.transform && enabled == part.enabled) {
     return std::nullopt;
   }
+  prefabs_.move_user(placed.mesh, *mesh);
   placed.mesh = *mesh;
   if (!change.mesh.empty()) part.mesh = change.mesh;
   part.transform = transform;
   part.enabled = enabled;
-  if (enabled) {
-    parts_bvh_.place(*id, level_->prefab_shapes_[*mesh]->bvh, level_->meshes()[*mesh].surface,
-                     transform);
-  } else {
-    parts_bvh_.remove(*id);
-  }
-  uncommitted_ = true;
+  place(*id);
   return std::nullopt;
+}
+
+void Scene::place(PartId id) {
+  Placed& placed = parts_[id];
+  const std::shared_ptr<const Prefab>& prefab = prefabs_[placed.mesh];
+  if (placed.part.enabled) {
+    parts_bvh_.place(id, prefab->bvh(), prefab->mesh().surface, placed.part.transform);
+  } else {
+    parts_bvh_.remove(id);
+  }
+  if (placed.prefab != prefab) placed.prefab = prefab;  // Other worlds share its count.
+  uncommitted_ = true;
+}
+
+void Scene::set_prefab(Mesh mesh) {
+  prefabs_.set(std::move(mesh), revision_ + 1);
+  uncommitted_ = true;
+}
+
+std::vector<PartId> Scene::refit_parts() {
+  std::vector<PartId> refitted;
+  for (PartId id = 0; id < parts_.size(); ++id) {
+    const Placed& placed = parts_[id];
+    if (!prefabs_.is_added(placed.mesh) || placed.prefab == prefabs_[placed.mesh]) continue;
+    place(id);
+    refitted.push_back(id);
+  }
+  return refitted;
 }
 
 void Scene::commit() {
@@ -79,7 +105,7 @@ void Scene::commit() {
   for (PartId id = 0; id < parts_.size(); ++id) {
     const Placed& placed = parts_[id];
     if (placed.mesh == kNoMesh || !placed.part.enabled) continue;
-    const Box bounds = level_->prefab_faces(placed.mesh).bounds(placed.part.transform);
+    const Box bounds = placed.prefab->faces().bounds(placed.part.transform);
     if (!bounds.empty()) solid_parts_.push_back({bounds, id});
   }
   BoxTree::put_in_order(solid_parts_);
@@ -106,20 +132,22 @@ Hit Scene::describe(const Segment& ray, const Bvh::Nearest& nearest, bool on_par
 }
 
 bool Scene::blocked(const Segment& ray, Channel channel) const {
-  return level_->static_shape_->bvh.blocked(ray, channel) || parts_bvh_.blocked(ray, channel);
+  return level_->static_bvh_.blocked(ray, channel) || level_->terrains_->blocked(ray) ||
+         parts_bvh_.blocked(ray, channel);
 }
 
 Scene::Obstruction Scene::obstruction(const Segment& ray) const {
   Bvh::Nearest nearest;
-  if (level_->static_shape_->bvh.find_nearer(ray, Channel::kSight, nearest)) {
+  if (level_->static_bvh_.find_nearer(ray, Channel::kSight, nearest)) {
     return {true, nearest.id, nearest.triangle};
   }
-  return {parts_bvh_.blocked(ray, Channel::kSight)};
+  return {level_->terrains_->blocked(ray) || parts_bvh_.blocked(ray, Channel::kSight)};
 }
 
 Hit Scene::raycast(const Segment& ray, Channel channel, float from) const {
   Bvh::Nearest nearest;
-  level_->static_shape_->bvh.find_nearer(ray, channel, nearest, from);
+  level_->static_bvh_.find_nearer(ray, channel, nearest, from);
+  level_->terrains_->find_nearer(ray, nearest, from);
   const bool on_part = parts_bvh_.find_nearer(ray, channel, nearest, from);
   return describe(ray, nearest, on_part);
 }
@@ -132,7 +160,10 @@ Hit Scene::raycast_parts(const Segment& ray, Channel channel) const {
 
 void Scene::blocked(std::span<const Segment> rays, Channel channel, std::span<bool> answers) const {
   std::fill(answers.begin(), answers.end(), false);
-  level_->static_shape_->bvh.block(rays, channel, answers);
+  for (std::size_t i = 0; !level_->terrains_->empty() && i < rays.size(); ++i) {
+    answers[i] = level_->terrains_->blocked(rays[i]);
+  }
+  level_->static_bvh_.block(rays, channel, answers);
   parts_bvh_.block(rays, channel, answers);
 }
 
@@ -149,7 +180,10 @@ void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hi
   for (std::size_t first = 0; first < rays.size(); first += Bvh::kPacket) {
     const auto packet = rays.subspan(first, std::min(Bvh::kPacket, rays.size() - first));
     std::array<Bvh::Nearest, Bvh::kPacket> nearest;
-    level_->static_shape_->bvh.find_nearer(packet, channel, nearest);
+    level_->static_bvh_.find_nearer(packet, channel, nearest);
+    for (std::size_t i = 0; !level_->terrains_->empty() && i < packet.size(); ++i) {
+      level_->terrains_->find_nearer(packet[i], nearest[i]);
+    }
     const unsigned on_parts = near_parts ? parts_bvh_.find_nearer(packet, channel, nearest) : 0;
     for (std::size_t i = 0; i < packet.size(); ++i) {
       hits[first + i] = describe(packet[i], nearest[i], (on_parts >> i & 1U) != 0);
@@ -159,7 +193,7 @@ void Scene::raycast(std::span<const Segment> rays, Channel channel, std::span<Hi
 
 void Scene::gather_part(PartId id, const Box& box, std::vector<Face>& faces) const {
   const std::size_t first = faces.size();
-  level_->prefab_faces(parts_[id].mesh).gather(parts_[id].part.transform, box, faces);
+  parts_[id].prefab->faces().gather(parts_[id].part.transform, box, faces);
   for (Face& face : std::span(faces).subspan(first)) face.part = id;
 }
 

@@ -1,4 +1,4 @@
-// What one world's traces meet: a shared level, and that world's own parts.
+// What one world's traces meet: a shared level, and that world's own prefabs and parts.
 //
 // Any number of threads may call the const methods at once, but not beside change() or commit().
 // Every point must be finite and within a few times kFarthestCoordinate: Embree aborts otherwise.
@@ -15,6 +15,7 @@
 #include "geometry/trace/face.h"
 #include "geometry/trace/hit.h"
 #include "geometry/trace/level.h"
+#include "geometry/trace/prefab_table.h"
 
 namespace wary {
 
@@ -43,11 +44,24 @@ class Scene {
   std::optional<PartProblem> change(const PartChange& change);
   void commit();
 
+  // A world's own prefabs, which are as PrefabTable says. Replacing one leaves its parts as they
+  // are until refit_parts(), which returns them. No part places one that is dropped.
+  void set_prefab(Mesh mesh);
+  std::vector<PartId> refit_parts();
+  void drop_prefab(MeshId id) { prefabs_.drop(id); }
+  const PrefabTable& prefabs() const { return prefabs_; }
+
+  // What a hit names.
+  const Mesh& mesh(MeshId id) const {
+    return prefabs_.is_added(id) ? prefabs_[id]->mesh() : level_->mesh(id);
+  }
+
   std::size_t part_count() const { return part_ids_.size(); }
   // By its own name, or by the one that Godot gives a part of the level's.
   std::optional<PartId> find_part(const std::string& name) const;
   const Part& part(PartId id) const { return parts_[id].part; }
-  MeshId mesh_of(PartId id) const { return parts_[id].mesh; }  // kNoMesh: it has been removed.
+  // Null if it has been removed.
+  const std::shared_ptr<const Prefab>& prefab_of(PartId id) const { return parts_[id].prefab; }
   // Calls `visit(part, mesh id)` for each, enabled or not.
   template <class Visit>
   void for_each_part(Visit visit) const {
@@ -60,7 +74,7 @@ class Scene {
 
   // A ray of no length hits nothing.
   bool blocked(const Segment& ray, Channel channel) const;
-  // As blocked() on the sight channel. If the level itself blocks it, this says with what.
+  // As blocked() on the sight channel. If a static mesh blocks it, this says which.
   struct Obstruction {
     bool blocked;
     MeshId mesh = kNoMesh;
@@ -93,12 +107,15 @@ class Scene {
   struct Placed {
     Part part;
     MeshId mesh = kNoMesh;  // kNoMesh: this id is free.
+    std::shared_ptr<const Prefab> prefab;
   };
 
+  void place(PartId id);
   Hit describe(const Segment& ray, const Bvh::Nearest& nearest, bool on_part) const;
   void gather_part(PartId id, const Box& box, std::vector<Face>& faces) const;
 
   std::shared_ptr<const Level> level_;
+  PrefabTable prefabs_;
   std::vector<Placed> parts_;  // By PartId.
   std::vector<PartId> free_ids_;
   std::unordered_map<std::string, PartId> part_ids_;

@@ -98,7 +98,7 @@ std::optional<Corner> corner_of(std::span<const WallEnd> meeting, Vec3 origin) {
 // Within less than `radius`, if the slice has too many faces.
 std::vector<Corner> corners_round(const Scene& scene, Vec3 origin, float radius) {
   const auto slice = [&] { return Box{origin, origin}.grown({radius, 0, radius}); };
-  while (!scene.static_faces().tree().overlapping_at_most(slice(), kMostFaces)) {
+  while (!scene.static_faces().overlapping_at_most(slice(), kMostFaces)) {
     radius *= 0.7F;
     if (radius < 1) return {};
   }

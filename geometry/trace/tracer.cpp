@@ -89,7 +89,7 @@ void Tracer::expect_work_in(const Box& box) {
 void Tracer::expect_work_in(const Box& box, const Box& roomy, Vicinity& vicinity) {
   const FaceTree& faces = scene_->static_faces();
   if (!vicinity.box.contains(box)) {
-    const auto places = faces.tree().overlapping_at_most(roomy, kFewFaces);
+    const auto places = faces.overlapping_at_most(roomy, kFewFaces);
     vicinity.box = roomy;
     vicinity.crowded = !places;
     vicinity.places.clear();
@@ -153,7 +153,7 @@ std::span<const Face> Tracer::faces_along(const Box& box, const Segment& path, f
 std::optional<std::span<const Face>> Tracer::few_faces_near(const Box& box) {
   if (!gathered_few_ || !gathered_box_.contains(box)) {
     if (scene_->has_solid_part_in(box)) return std::nullopt;
-    const auto places = scene_->static_faces().tree().overlapping_at_most(box, kFewFaces);
+    const auto places = scene_->static_faces().overlapping_at_most(box, kFewFaces);
     if (!places) return std::nullopt;
     gathered_.clear();
     scene_->static_faces().fetch(*places, gathered_);

@@ -66,7 +66,7 @@ std::optional<Vec3> find_hide_plane(const Situation& situation, float distance) 
   for (const Vec3 way : {-kUp, kUp}) {
     const Segment path{situation.feet, situation.feet + way * distance};
     const Hit hit = tracer.sweep(capsule_of(situation.body()), path);
-    if (hit && !tracer.scene().level().meshes()[hit.mesh].surface.sky) {
+    if (hit && !tracer.scene().mesh(hit.mesh).surface.sky) {
       spots.push_back(stop_short(path, hit));
     }
   }

@@ -193,7 +193,7 @@ void apply(TickState& state, const TickInput& input) {
   apply_rows(state, "focus", input.focus, focus);
   apply_rows(state, "orders", input.orders, order);
   // No row above depends on parts. They go last so that an NPC ordered just now gets its ride.
-  apply_parts(state, input.parts);
+  apply_parts(state, input);
   apply_rows(state, "debug_of", input.debug_of, watch);
   for (const EntityId id : input.watched) watch(state, id);
 

@@ -22,18 +22,53 @@ void find_riders(TickState& state) {
   });
 }
 
+Applied set_prefab(TickState& state, const Mesh& mesh) {
+  Scene& scene = state.world.scene;
+  if (scene.level().has_mesh(mesh.name)) {
+    return RowFault{Rejection::Code::kAlreadyExists,
+                    "the level has a mesh named \"" + mesh.name + "\""};
+  }
+  const std::uint32_t most = state.world.limits.max_prefabs;
+  if (!scene.prefabs().find(mesh.name) && scene.prefabs().count() >= most) {
+    return over_limit(most, "prefabs a world (--max-prefabs)");
+  }
+  scene.set_prefab(mesh);
+  return kApplied;
+}
+
+Applied drop_prefab(TickState& state, const std::string& name) {
+  Scene& scene = state.world.scene;
+  const std::optional<MeshId> id = scene.prefabs().find(name);
+  if (!id || !scene.prefabs().is_added(*id)) {
+    return RowFault{Rejection::Code::kNotFound,
+                    "no tick has added a prefab named \"" + name + "\""};
+  }
+  if (const std::size_t users = scene.prefabs().users(*id); users > 0) {
+    return RowFault{Rejection::Code::kFailedPrecondition,
+                    "prefab \"" + name + "\" is still placed by " + std::to_string(users) +
+                        (users == 1 ? " part" : " parts")};
+  }
+  scene.drop_prefab(*id);
+  return kApplied;
+}
+
 }  // namespace
 
-void apply_parts(TickState& state, const Rows<PartChange>& changes) {
+void apply_parts(TickState& state, const TickInput& input) {
   state.parts_changed = false;
   World& world = state.world;
   Scene& scene = world.scene;
-  if (changes.empty()) return state.navigation.follow_parts({}, world.time);
+  if (input.prefabs.empty() && input.parts.empty() && input.drop_prefabs.empty()) {
+    return state.navigation.follow_parts({}, world.time);
+  }
   find_riders(state);
 
-  absl::flat_hash_map<PartId, std::optional<Transform>> before;  // Absent: it has been removed.
+  apply_rows(state, "prefabs", input.prefabs, set_prefab);
   std::vector<PartId> named;
-  apply_rows(state, "parts", changes, [&](TickState&, const PartChange& change) -> Applied {
+  if (!input.prefabs.empty()) named = scene.refit_parts();
+
+  absl::flat_hash_map<PartId, std::optional<Transform>> before;  // Absent: it has been removed.
+  apply_rows(state, "parts", input.parts, [&](TickState&, const PartChange& change) -> Applied {
     const auto id = scene.find_part(change.name);
     if (!id && !change.remove && scene.part_count() >= world.limits.max_parts) {
       return over_limit(world.limits.max_parts, "parts a world (--max-parts)");
@@ -48,6 +83,7 @@ void apply_parts(TickState& state, const Rows<PartChange>& changes) {
     named.push_back(id ? *id : *scene.find_part(change.name));
     return kApplied;
   });
+  apply_rows(state, "drop_prefabs", input.drop_prefabs, drop_prefab);
   const std::uint64_t revision = scene.revision();
   scene.commit();
   state.parts_changed = scene.revision() != revision;

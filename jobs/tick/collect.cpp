@@ -43,7 +43,7 @@ std::size_t cost_of(const DebugLog& log, const Scene& scene, const ReplyRoom& co
   for (const DebugLog::Traces& group : log.groups) {
     for (const TraceRecord& trace : group.traces) {
       bytes += costs.trace + group.purpose.size();
-      if (trace.hit) bytes += scene.level().meshes()[trace.hit.mesh].name.size();
+      if (trace.hit) bytes += scene.mesh(trace.hit.mesh).name.size();
       if (trace.hit.part != kNoPart) bytes += scene.part(trace.hit.part).name.size();
     }
   }

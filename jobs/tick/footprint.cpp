@@ -66,6 +66,9 @@ class Prices {
     return sum += of_new_keys(row.perceptions, had);
   }
 
+  // In full, even in place of another: a navmesh may hold on to that for a while.
+  static Footprint of(const Mesh& prefab) { return {Prefab::bytes_for(prefab)}; }
+
   Footprint of(const PartChange& row) const {
     return {row.remove || state_.world.scene.find_part(row.name) ? 0 : kPartBytes};
   }
@@ -120,9 +123,10 @@ Footprint footprint_of(const Simulation& simulation) {
   const TickState& state = simulation.state();
   const World& world = state.world;
   Footprint sum{kWorldBytes + world.scene.part_count() * kPartBytes +
-                world.relations.size() * kRelationBytes + world.entities.bytes() +
-                world.entities.population() * kPoseBytes + world.index.bytes() +
-                world.blackboards.bytes() + state.navigation.bytes() + state.crowd.bytes() +
+                world.scene.prefabs().bytes() + world.relations.size() * kRelationBytes +
+                world.entities.bytes() + world.entities.population() * kPoseBytes +
+                world.index.bytes() + world.blackboards.bytes() + state.navigation.bytes() +
+                state.crowd.bytes() +
                 bytes_of(state.movers, state.posed_slots, state.requests, state.stances)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
   for (const auto& [slot, squad] : world.squads) {
@@ -150,6 +154,7 @@ void admit_contents(const Simulation& simulation, TickInput& input, const AdmitR
              [](const Relation&) { return Footprint{kRelationBytes}; });
   admit_rows("spawns", input.spawns, admit, price);
   admit_rows("updates", input.updates, admit, price);
+  admit_rows("prefabs", input.prefabs, admit, price);
   admit_rows("parts", input.parts, admit, price);
 }
 

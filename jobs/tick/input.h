@@ -102,7 +102,9 @@ struct TickInput {
   Rows<Update> updates;
   Poses poses;
   Rows<EntityId> teleported;
+  Rows<Mesh> prefabs;
   Rows<PartChange> parts;
+  Rows<std::string> drop_prefabs;
   Rows<Noise> noises;
   std::uint32_t noises_each = kMaxCandidates;  // The loudest that one listener keeps. At least 1.
   Rows<Damage> damages;

@@ -47,7 +47,7 @@ void apply_rows(TickState& state, const char* field, const Rows<T>& rows, Apply 
 // Profiles, relations, despawns, spawns and updates.
 void apply_roster(TickState& state, const TickInput& input);
 
-// Parts, and the rides that they give to the walkers who stand on them.
-void apply_parts(TickState& state, const Rows<PartChange>& changes);
+// Prefabs and parts, and the rides that parts give to the walkers who stand on them.
+void apply_parts(TickState& state, const TickInput& input);
 
 }  // namespace wary

@@ -17,6 +17,7 @@ struct WorldLimits {
   // Checked by the tick, which rejects the rows that would pass them.
   std::uint32_t max_entities = 200'000;
   std::uint32_t max_parts = 50'000;
+  std::uint32_t max_prefabs = 10'000;  // That ticks have added.
   std::uint32_t max_profiles = 256;
   std::uint32_t max_movers = 60'000;  // NPCs that can have a move, so that all moves fit one reply.
 
@@ -30,5 +31,8 @@ inline constexpr std::uint32_t kMaxEvents = 384;      // Noises or events that o
 inline constexpr std::uint32_t kMaxEntries = 32;      // Keys on one blackboard.
 inline constexpr std::uint32_t kMaxThreats = 16;      // Entities and positions in one flee order.
 inline constexpr std::uint32_t kMaxDebugged = 64;     // NPCs whose traces one tick returns.
+
+// A tick waits while a prefab that it adds is built.
+inline constexpr std::uint32_t kMaxPrefabTriangles = 65'536;
 
 }  // namespace wary

@@ -69,6 +69,21 @@ void add_mesh(const Mesh& mesh, Sha256& sum) {
   }
 }
 
+void add_terrain(const Terrain& terrain, Sha256& sum) {
+  sum.add_text(terrain.name);
+  sum.add(unsigned_zeros(terrain.origin), terrain.spacing, terrain.columns, terrain.rows(),
+          terrain.other_diagonal);
+  std::array<float, 4096> heights;
+  for (std::size_t first = 0; first < terrain.heights.size(); first += heights.size()) {
+    const std::size_t count = std::min(heights.size(), terrain.heights.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float height = terrain.heights[first + i];
+      heights[i] = std::isnan(height) ? kInfinity : height + 0.0F;  // A NaN has many spellings.
+    }
+    sum.add_bytes(heights.data(), count * sizeof(float));
+  }
+}
+
 void add_part(const Part& part, Sha256& sum) {
   sum.add_text(part.name);
   sum.add_text(part.mesh);
@@ -84,6 +99,7 @@ std::string level_digest(const LevelData& level) {
           std::uint64_t{level.meshes.size()}, std::uint64_t{level.parts.size()});
   for (const Mesh* mesh : by_name(level.meshes)) add_mesh(*mesh, sum);
   for (const Part* part : by_name(level.parts)) add_part(*part, sum);
+  for (const Terrain* terrain : by_name(level.terrains)) add_terrain(*terrain, sum);
   return sum.finish();
 }
 

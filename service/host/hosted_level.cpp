@@ -2,6 +2,7 @@
 
 #include "geometry/ground/tile_store.h"
 #include "geometry/inspection.h"
+#include "geometry/trace/heightfield.h"
 #include "geometry/trace/wall_map.h"
 #include "service/base/log.h"
 #include "service/wire/level_chunks.h"
@@ -32,6 +33,11 @@ LevelBytes bytes_of(const LevelData& level) {
         (mesh.prefab ? kPrefabBytes : kMeshBytes) + mesh.triangle_count() * kTriangleBytes;
     bytes.scaffold += mesh.triangle_count() * kTriangleScaffoldBytes;
   }
+  for (const Terrain& terrain : level.terrains) {
+    bytes.data +=
+        sizeof terrain + kNameBytes + terrain.name.size() + std::span(terrain.heights).size_bytes();
+    bytes.trees += kMeshBytes + Heightfield::bytes_for(terrain);
+  }
   for (const Part& part : level.parts)
     bytes.data += sizeof part + part.name.size() + part.mesh.size();
   return bytes;
@@ -42,6 +48,7 @@ v1::Level describe(const LevelData& data, const Extent& extent, const ServerLimi
   out.set_triangles(extent.triangles);
   out.set_meshes(data.meshes.size());
   out.set_parts(data.parts.size());
+  out.set_terrains(data.terrains.size());
   wire::write_frame(data.frame, *out.mutable_frame());
   if (extent.triangles > 0) {
     // The upload checked vertices and offsets, but a part can scale its mesh.
@@ -76,6 +83,10 @@ std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   for (const v1::Mesh& mesh : chunk.meshes()) {
     bytes += sizeof(Mesh) + kNameBytes + mesh.name().size() + sizeof(float) * mesh.vertices_size() +
              sizeof(std::uint32_t) * mesh.indices_size();
+  }
+  for (const v1::Terrain& terrain : chunk.terrains()) {
+    bytes += sizeof(Terrain) + kNameBytes + terrain.name().size() +
+             sizeof(float) * terrain.heights_size();
   }
   for (const v1::Part& part : chunk.parts())
     bytes += sizeof(Part) + kNameBytes + part.name().size() + part.mesh().size();

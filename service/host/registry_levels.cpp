@@ -17,7 +17,7 @@ Registry::Upload::Upload(Registry& registry)
       place_(registry.uploads_, registry.limits().max_queue, "uploads"),
       memory_(registry.account_),
       assembler_({registry.limits().world.max_coordinate, registry.limits().max_triangles,
-                  registry.limits().world.max_parts}) {}
+                  registry.limits().world.max_parts, registry.limits().max_terrain_samples}) {}
 
 void Registry::Upload::add(wire::RequestBytes chunk) {
   const Admission admission(registry_,

@@ -13,7 +13,7 @@ void write_trace(const TraceRecord& trace, const Scene& scene, v1::Trace& out) {
   write_vec(frame.point_out(trace.path.end), *out.mutable_end());
   out.set_blocked(trace.blocked);
   out.set_distance(frame.length_out(trace.hit.distance));
-  if (trace.hit) out.set_mesh(scene.level().meshes()[trace.hit.mesh].name);
+  if (trace.hit) out.set_mesh(scene.mesh(trace.hit.mesh).name);
   if (trace.hit.part != kNoPart) out.set_part(scene.part(trace.hit.part).name);
 }
 

@@ -20,22 +20,19 @@ namespace {
 
 std::string too_long() { return "is longer than " + std::to_string(kMaxNameBytes) + " bytes"; }
 
-std::string out_of_bounds(float reach, float number) {
-  return "must be within " + number_text(reach) + " of the origin (--max-coordinate), not " +
-         number_text(number);
-}
-
 }  // namespace
 
 void LevelAssembler::add(const v1::LevelChunk& chunk) {
   read_heading(chunk);
   for (int row = 0; row < chunk.meshes_size(); ++row) add_mesh(chunk.meshes(row), row);
+  for (int row = 0; row < chunk.terrains_size(); ++row) add_terrain(chunk.terrains(row), row);
   for (int row = 0; row < chunk.parts_size(); ++row) add_part(chunk.parts(row), row);
   ++chunks_;
 }
 
 LevelData LevelAssembler::finish() {
   if (chunks_ == 0) invalid("name", "the upload had no chunks");
+  for (const Terrain& terrain : level_.terrains) check_whole(terrain);
   std::uint64_t placed = triangles_;
   for (const Mesh& mesh : level_.meshes) placed -= mesh.prefab ? mesh.triangle_count() : 0;
   for (const Part& part : level_.parts) {
@@ -73,12 +70,11 @@ void LevelAssembler::add_mesh(const v1::Mesh& piece, int row) {
     invalid(path("meshes", row) + "." + field, reason + ", in mesh " + quote(piece.name()));
   };
   if (piece.name().size() > kMaxNameBytes) refuse("name", too_long());
-  if (piece.vertices_size() % 3 != 0) refuse("vertices", "needs three numbers a vertex");
-  if (piece.indices_size() % 3 != 0) refuse("indices", "needs three indices a triangle");
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  if (const auto fault = fault_in(piece, reach)) refuse(fault->field, fault->reason);
 
-  const std::uint32_t vertex_count = piece.vertices_size() / 3;
   triangles_ += piece.indices_size() / 3;
-  vertices_ += vertex_count;
+  vertices_ += piece.vertices_size() / 3;
   if (triangles_ > limits_.max_triangles) {
     too_many(path("meshes", row), limits_.max_triangles, "triangles (--max-triangles)");
   }
@@ -86,29 +82,7 @@ void LevelAssembler::add_mesh(const v1::Mesh& piece, int row) {
     too_many(path("meshes", row), most, "vertices (three times --max-triangles)");
   }
 
-  const float reach = level_.frame.length_out(limits_.max_coordinate);
-  const float* numbers = piece.vertices().data();
-  for (int i = 0; i < piece.vertices_size(); ++i) {
-    if (std::abs(numbers[i]) <= reach) continue;
-    refuse("vertices[" + std::to_string(i) + "]", out_of_bounds(reach, numbers[i]));
-  }
-  for (int i = 0; i < piece.indices_size(); ++i) {
-    if (piece.indices(i) < vertex_count) continue;
-    refuse("indices[" + std::to_string(i) + "]", std::to_string(piece.indices(i)) +
-                                                     " is past this message's " +
-                                                     std::to_string(vertex_count) + " vertices");
-  }
-
-  Mesh& mesh = mesh_for(piece, row);
-  const std::size_t first_vertex = mesh.vertices.size();
-  const std::size_t first_index = mesh.indices.size();
-  mesh.vertices.resize(first_vertex + vertex_count);
-  mesh.indices.resize(first_index + piece.indices_size());
-  for (std::size_t i = 0; i < vertex_count; ++i) {
-    mesh.vertices[first_vertex + i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-  }
-  std::transform(piece.indices().begin(), piece.indices().end(), mesh.indices.data() + first_index,
-                 [&](std::uint32_t index) { return first_vertex + index; });
+  append_triangles(piece, mesh_for(piece, row));
 }
 
 Mesh& LevelAssembler::mesh_for(const v1::Mesh& piece, int row) {
@@ -125,6 +99,77 @@ Mesh& LevelAssembler::mesh_for(const v1::Mesh& piece, int row) {
                                      "and prefab");
   }
   return mesh;
+}
+
+void LevelAssembler::add_terrain(const v1::Terrain& piece, int row) {
+  const std::string field = path("terrains", row);
+  samples_ += piece.heights_size();
+  if (samples_ > limits_.max_terrain_samples) {
+    too_many(field, limits_.max_terrain_samples, "samples of terrain (--max-terrain-samples)");
+  }
+  Terrain& terrain = terrain_for(piece, field);
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  const float base = level_.frame.direction_in(terrain.origin).y;
+  for (int i = 0; i < piece.heights_size(); ++i) {
+    const float height = base + piece.heights(i);
+    if (std::abs(height) <= reach || std::isnan(height)) continue;
+    invalid(field + ".heights[" + std::to_string(i) + "]",
+            out_of_bounds(reach, height) + ", in terrain " + quote(terrain.name));
+  }
+  terrain.heights.insert(terrain.heights.end(), piece.heights().begin(), piece.heights().end());
+}
+
+Terrain& LevelAssembler::terrain_for(const v1::Terrain& piece, const std::string& field) {
+  const auto refuse = [&](const char* member, const std::string& reason) {
+    invalid(field + "." + member, reason + ", in terrain " + quote(piece.name()));
+  };
+  if (piece.name().size() > kMaxNameBytes) invalid(field + ".name", too_long());
+  const Vec3 origin = to_vec(piece.origin());
+  const auto [index, added] = terrain_indices_.try_emplace(piece.name(), level_.terrains.size());
+  if (!added) {
+    Terrain& first = level_.terrains[index->second];
+    const std::string differs = "differs from the first message's";
+    if (piece.has_origin() && origin != first.origin) refuse("origin", differs);
+    if (piece.spacing() != 0 && piece.spacing() != first.spacing) refuse("spacing", differs);
+    if (piece.columns() != 0 && piece.columns() != first.columns) refuse("columns", differs);
+    if (piece.other_diagonal() && !first.other_diagonal) refuse("other_diagonal", differs);
+    return first;
+  }
+
+  if (level_.terrains.size() == kMaxTerrains) too_many(field, kMaxTerrains, "terrains");
+  if (piece.columns() < 2) {
+    refuse("columns", "must be at least 2, not " + std::to_string(piece.columns()));
+  }
+  const float finest = level_.frame.length_out(kFinestTerrainSpacing);
+  if (!(piece.spacing() >= finest && std::isfinite(piece.spacing()))) {
+    refuse("spacing", "must be finite and at least " + number_text(finest) + ", not " +
+                          number_text(piece.spacing()));
+  }
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(std::abs(origin[axis]) <= reach)) refuse("origin", out_of_bounds(reach, origin[axis]));
+  }
+  return level_.terrains.emplace_back(
+      Terrain{piece.name(), origin, piece.spacing(), piece.columns(), {}, piece.other_diagonal()});
+}
+
+void LevelAssembler::check_whole(const Terrain& terrain) const {
+  const auto refuse = [&](const std::string& reason) {
+    invalid("terrains", quote(terrain.name) + " " + reason);
+  };
+  if (mesh_indices_.contains(terrain.name)) refuse("is also the name of a mesh");
+  const std::size_t left_over = terrain.heights.size() % terrain.columns;
+  if (left_over != 0 || terrain.rows() < 2) {
+    refuse("needs two or more whole rows of " + std::to_string(terrain.columns) +
+           " columns, but its " + std::to_string(terrain.heights.size()) + " heights make " +
+           std::to_string(terrain.rows()) + ", with " + std::to_string(left_over) + " left over");
+  }
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  const Vec3 last = terrain.point(glm::ivec2(terrain.columns, terrain.rows()) - 1, level_.frame.up);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(last[axis]) > reach)
+      refuse("ends too far out: it " + out_of_bounds(reach, last[axis]));
+  }
 }
 
 void LevelAssembler::add_part(const v1::Part& part, int row) {

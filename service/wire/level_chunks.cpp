@@ -1,6 +1,8 @@
 #include "service/wire/level_chunks.h"
 
+#include <algorithm>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "generated/bounds.h"
@@ -13,6 +15,7 @@ namespace {
 constexpr std::size_t kVertexBytes = 12;
 constexpr std::size_t kIndexBytes = 3;
 constexpr std::size_t kMeshBytes = 32;
+constexpr std::size_t kTerrainBytes = 48;
 constexpr std::size_t kPartBytes = 64;
 
 class Splitter {
@@ -31,6 +34,25 @@ class Splitter {
       if (!make_room()) return false;
       next = add_piece(mesh, next);
     } while (next < mesh.triangle_count());
+    return true;
+  }
+
+  bool add(const Terrain& terrain) {
+    std::span<const float> left = terrain.heights;
+    do {
+      if (!make_room()) return false;
+      v1::Terrain& out = *chunk_.add_terrains();
+      out.set_name(terrain.name);
+      write_vec(terrain.origin, *out.mutable_origin());
+      out.set_spacing(terrain.spacing);
+      out.set_columns(terrain.columns);
+      out.set_other_diagonal(terrain.other_diagonal);
+      const auto piece =
+          left.first(std::min(left.size(), (chunk_bytes_ - bytes_) / sizeof(float) + 1));
+      out.mutable_heights()->Add(piece.begin(), piece.end());
+      bytes_ += kTerrainBytes + terrain.name.size() + piece.size_bytes();
+      left = left.subspan(piece.size());
+    } while (!left.empty());
     return true;
   }
 
@@ -100,6 +122,9 @@ bool split_level(const std::string& name, const LevelData& level,
   for (const Mesh& mesh : level.meshes) {
     if (!splitter.add(mesh)) return false;
   }
+  for (const Terrain& terrain : level.terrains) {
+    if (!splitter.add(terrain)) return false;
+  }
   for (const Part& part : level.parts) {
     if (!splitter.add(part)) return false;
   }
@@ -118,6 +143,43 @@ void write_transform(const Transform& transform, v1::Part& out) {
     for (int column = 0; column < 3; ++column) out.add_transform(transform.linear[column][row]);
     out.add_transform(transform.offset[row]);
   }
+}
+
+std::string out_of_bounds(float reach, float number) {
+  return "must be within " + number_text(reach) + " of the origin (--max-coordinate), not " +
+         number_text(number);
+}
+
+std::optional<MeshFault> fault_in(const v1::Mesh& piece, float reach) {
+  if (piece.vertices_size() % 3 != 0) return MeshFault{"vertices", "needs three numbers a vertex"};
+  if (piece.indices_size() % 3 != 0) return MeshFault{"indices", "needs three indices a triangle"};
+  const float* numbers = piece.vertices().data();
+  for (int i = 0; i < piece.vertices_size(); ++i) {
+    if (std::abs(numbers[i]) <= reach) continue;
+    return MeshFault{"vertices[" + std::to_string(i) + "]", out_of_bounds(reach, numbers[i])};
+  }
+  const std::uint32_t vertex_count = piece.vertices_size() / 3;
+  for (int i = 0; i < piece.indices_size(); ++i) {
+    if (piece.indices(i) < vertex_count) continue;
+    return MeshFault{"indices[" + std::to_string(i) + "]",
+                     std::to_string(piece.indices(i)) + " is past this message's " +
+                         std::to_string(vertex_count) + " vertices"};
+  }
+  return std::nullopt;
+}
+
+void append_triangles(const v1::Mesh& piece, Mesh& mesh) {
+  const std::size_t vertex_count = piece.vertices_size() / 3;
+  const std::size_t first_vertex = mesh.vertices.size();
+  const std::size_t first_index = mesh.indices.size();
+  mesh.vertices.resize(first_vertex + vertex_count);
+  mesh.indices.resize(first_index + piece.indices_size());
+  const float* numbers = piece.vertices().data();
+  for (std::size_t i = 0; i < vertex_count; ++i) {
+    mesh.vertices[first_vertex + i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+  }
+  std::transform(piece.indices().begin(), piece.indices().end(), mesh.indices.data() + first_index,
+                 [&](std::uint32_t index) { return first_vertex + index; });
 }
 
 Frame read_frame(const v1::Frame& frame) {

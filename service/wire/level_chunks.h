@@ -15,7 +15,7 @@ namespace wary::wire {
 inline constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
 // Feeds `level` to `send` in chunks of about `chunk_bytes`, cutting large meshes into pieces with
-// their own vertices. Stops, and returns false, as soon as `send` does.
+// their own vertices, and terrains anywhere. Stops, and returns false, as soon as `send` does.
 bool split_level(const std::string& name, const LevelData& level,
                  const std::function<bool(const v1::LevelChunk&)>& send,
                  std::size_t chunk_bytes = kChunkBytes);
@@ -29,6 +29,18 @@ inline void write_vec(Vec3 v, v1::Vec3& out) {
 }
 void write_frame(const Frame& frame, v1::Frame& out);
 void write_transform(const Transform& transform, v1::Part& out);
+
+// For a coordinate that is not within `reach` of the origin.
+std::string out_of_bounds(float reach, float number);
+
+struct MeshFault {
+  std::string field;
+  std::string reason;
+};
+// In its vertices or its indices.
+std::optional<MeshFault> fault_in(const v1::Mesh& piece, float reach);
+// `piece` has no fault.
+void append_triangles(const v1::Mesh& piece, Mesh& mesh);
 
 // These throw Refusal.
 Frame read_frame(const v1::Frame& frame);

@@ -15,6 +15,7 @@ struct ServerLimits {
   std::uint32_t max_query_traces = 5'000'000;
   float max_sweep_length = 2'500'000;  // Metres.
   std::uint32_t max_triangles = 20'000'000;
+  std::uint32_t max_terrain_samples = 100'000'000;
   std::uint32_t max_levels = 64;
   std::uint32_t max_worlds = 256;
   std::uint32_t max_queue = 32;
@@ -62,6 +63,7 @@ void for_each_limit(Limits& limits, Visit visit) {
   limit("max_contacts", world.max_contacts, 1, kMaxCandidates, "Contacts of one perception");
   limit("max_entities", world.max_entities, 1, 1e8, "Entities in a world");
   limit("max_parts", world.max_parts, 0, 1e7, "Parts in a level or a world");
+  limit("max_prefabs", world.max_prefabs, 0, 1e7, "Prefabs that ticks add to a world");
   limit("max_profiles", world.max_profiles, 1, 65'535, "Profiles in a world");
   limit("max_traces", world.max_traces, 1, 4e9, "Traces in a tick; the rest of its work waits");
   limit("max_tick_rows", limits.max_tick_rows, 1, 1e9, "Rows in all the lists of a tick");
@@ -69,6 +71,7 @@ void for_each_limit(Limits& limits, Visit visit) {
   limit("max_query_traces", limits.max_query_traces, 1, 4e9, "Traces that a query may need");
   limit("max_sweep_length", limits.max_sweep_length, 1, 1e12, "Metres of all a query's sweeps");
   limit("max_triangles", limits.max_triangles, 1, 1e9, "Triangles in a level");
+  limit("max_terrain_samples", limits.max_terrain_samples, 0, 1e9, "Heights in a level's terrains");
   limit("max_levels", limits.max_levels, 1, 1e6, "Levels");
   limit("max_worlds", limits.max_worlds, 1, 1e6, "Worlds");
   limit("max_queue", limits.max_queue, 1, 1024, "Ticks in hand for a world; queries; uploads");

@@ -23,6 +23,24 @@ Perception read_perception(const Reader& reader, const v1::Perception& in, const
 
 }  // namespace
 
+Mesh read_row(const Reader& reader, const v1::Mesh& in, const Path& path) {
+  Mesh out{.name = read_name(in.name(), path / "name"),
+           .surface = {in.see_through(), in.walk_through(), in.sky()},
+           .prefab = true};
+  const std::string named = ", in prefab " + quote(out.name);
+  constexpr int kMostCorners = 3 * kMaxPrefabTriangles;
+  if (in.indices_size() > kMostCorners || in.vertices_size() > 3 * kMostCorners) {
+    path.refuse("the limit is " + std::to_string(kMaxPrefabTriangles) +
+                    " triangles, and three vertices for each" + named,
+                StatusCode::kResourceExhausted);
+  }
+  const float reach = reader.frame().length_out(reader.limits().world.max_coordinate);
+  if (const auto fault = fault_in(in, reach))
+    (path / fault->field.c_str()).refuse(fault->reason + named);
+  append_triangles(in, out);
+  return converted(std::move(out), reader.frame(), kWaryFrame);
+}
+
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path) {
   PartChange out{read_name(in.name(), path / "name"), read_text(in.mesh(), path / "mesh"),
                  read_transform(in, path), WARY_GIVEN(in, enabled), in.remove()};

@@ -6,6 +6,10 @@
 
 namespace wary::wire {
 
+Mesh read_row(const Reader& reader, const v1::Mesh& in, const Path& path);
+inline std::string read_row(const Reader&, const std::string& name, const Path& path) {
+  return read_name(name, path);
+}
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path);
 
 // Their keys differ.

@@ -37,7 +37,7 @@ v1::Hits write_hits(std::span<const Hit> hits, const Scene& scene) {
         known.try_emplace(std::uint64_t{hit.mesh} << 32 | hit.part, out.objects_size());
     if (added) {
       v1::HitObject& object = *out.add_objects();
-      object.set_mesh(scene.level().meshes()[hit.mesh].name);
+      object.set_mesh(scene.mesh(hit.mesh).name);
       if (hit.part != kNoPart) object.set_part(scene.part(hit.part).name);
     }
     return place->second;

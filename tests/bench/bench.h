@@ -16,6 +16,7 @@ void whole_tick();
 void sight_rays();
 void upload_against_embree();
 void level_scaling();
+void terrain_against_triangles();
 void shared_level();
 void moving_parts();
 void even_ticks();

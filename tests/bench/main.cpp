@@ -23,6 +23,8 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"upload", "a million triangles uploaded and built, against Embree alone",
      wary::bench::upload_against_embree},
     {"triangles", "ten times the triangles", wary::bench::level_scaling},
+    {"terrain", "2 km of terrain, against the same triangles",
+     wary::bench::terrain_against_triangles},
     {"worlds", "twenty worlds on one level", wary::bench::shared_level},
     {"parts", "the standard tick with 1,000 moving parts", wary::bench::moving_parts},
     {"spread", "the slowest tick in a second, against the median", wary::bench::even_ticks},

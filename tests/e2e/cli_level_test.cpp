@@ -40,6 +40,35 @@ TEST_F(Cli, NamesWhatIsWrongWithAFile) {
   expect_failure({"level", "info", "two\nlines.obj"}, 1, "two\\x0alines.obj");
 }
 
+TEST_F(Cli, JoinsHeightmapsAndBuildings) {
+  for (const char* name : {"east.raw", "west.r16"})
+    write(name, std::string(std::size_t{2} * 33 * 33, '\xFF'));
+  const Words sized{"level",          "info", "east.raw",         "yard.obj", "west.r16",
+                    "--terrain-size", "64",   "--terrain-height", "2"};
+  const auto with = [&](Words more) {
+    more.insert(more.begin(), sized.begin(), sized.end());
+    return more;
+  };
+  const json info =
+      run_json(with({"--terrain-origin", "100, -5, 0", "--terrain-origin", "-164,-9,0"}));
+  EXPECT_EQ(info.at("terrains"), 2);
+  EXPECT_EQ(info.at("triangles"), 12 + 4 * 32 * 32);
+  EXPECT_EQ(info.at("min").at(0), -164);
+  EXPECT_EQ(info.at("min").at(1), -7);
+  EXPECT_EQ(info.at("max").at(0), 164);
+
+  expect_failure(sized, 2, "once for each heightmap");
+  expect_failure(with({"--terrain-origin", "1,2", "--terrain-origin", "0,0,0"}), 2, "X,Y,Z");
+  expect_failure({"level", "info", "east.raw"}, 1, "--terrain-height");
+  expect_failure({"level", "info", "yard.obj", "--terrain-flip"}, 2, "need a heightmap");
+  expect_failure({"level", "info", "east.raw", "--file-up", "z"}, 2, "do not apply");
+  expect_failure({"level", "export", "east.raw", "yard.obj", "-o", "yard.obj"}, 2, "overwrite");
+
+  run_json({"level", "export", "east.raw", "--terrain-spacing", "1", "--terrain-height", "2", "-o",
+            "east.obj"});
+  EXPECT_EQ(run_json({"level", "info", "east.obj"}).at("triangles"), 2 * 32 * 32);
+}
+
 TEST_F(Cli, InfoDescribesALevel) {
   const json info = run_json({"level", "info", "yard.obj"});
   EXPECT_EQ(info.at("triangles"), 12);

@@ -95,7 +95,9 @@ const std::map<std::string, std::vector<std::string>> kTexts = {
     {"profile", {"a", "a", "b", "b", "c", ""}},
     {"Profile.name", kProfiles},
     {"Part.name", {"door0", "door1", "door2", "crate"}},
-    {"mesh", {"door", "door", ""}},
+    {"mesh", {"door", "door", "", "shed"}},
+    {"Mesh.name", {"shed", "shed", "shed", "door"}},
+    {"drop_prefabs", {"shed"}},
     {"identifier", {"", "", "x", "y"}},
     {"key", kKeys},
     {"drop_perceptions", kKeys}};
@@ -105,7 +107,7 @@ const std::set<std::string> kSeldom = {
     "remove",   "leave_squad", "allow_reverse", "intangible", "quiet",
     "resync",   "eight_way",   "trace_budget",  "squad",      "drop_perceptions",
     "despawns", "profiles",    "teleported",    "navmesh",    "stop",
-    "leash",    "find_path",   "flies"};
+    "leash",    "find_path",   "flies",         "prefabs",    "drop_prefabs"};
 
 template <class Table>
 const auto* look_up(const Table& table, const google::protobuf::FieldDescriptor* field) {
@@ -201,6 +203,7 @@ void Forger::add_value(Message& message, const Field* field) {
     case Field::CPPTYPE_MESSAGE:
       Message& nested = field->is_repeated() ? *reflection.AddMessage(&message, field)
                                              : *reflection.MutableMessage(&message, field);
+      if (field->name() == "prefabs" && !wild()) return make_prefab(static_cast<v1::Mesh&>(nested));
       if (field->message_type() != v1::Vec3::descriptor()) return fill(nested);
       wire::write_vec(vector_for(field->name()), static_cast<v1::Vec3&>(nested));
   }
@@ -278,6 +281,7 @@ std::vector<v1::LevelChunk> Forger::level() {
     const char* name = pick(dice_, std::array{"wall", "wall", "wall", "glass", "smoke", "sky"});
     add_box(low, low + size, dice_.one_in(3) ? -size.y : 0, add_mesh(name));
   }
+  if (dice_.one_in(3)) make_terrain(*chunks[dice_.below(chunks.size())].add_terrains());
   for (std::size_t doors = dice_.below(4); doors > 0; --doors) {
     v1::Part& part = *chunks[dice_.below(chunks.size())].add_parts();
     part.set_name("door" + std::to_string(doors - 1));
@@ -286,6 +290,25 @@ std::vector<v1::LevelChunk> Forger::level() {
   }
   if (wild() || wild() || wild()) fill(chunks[dice_.below(chunks.size())]);
   return chunks;
+}
+
+void Forger::make_prefab(v1::Mesh& mesh) {
+  mesh.set_name(text_for(v1::Mesh::descriptor()->FindFieldByName("name")));
+  mesh.set_see_through(dice_.one_in(4));
+  add_box(Vec3(0), dice_.in({Vec3(0), Vec3(3)}), 0, mesh);
+}
+
+// Bumps that rise through the floor.
+void Forger::make_terrain(v1::Terrain& terrain) {
+  terrain.set_name("bumps");
+  wire::write_vec(vector_for(""), *terrain.mutable_origin());
+  terrain.set_spacing(or_edge(frame_.length_out(dice_.between(0.3F, 2))));
+  terrain.set_columns(2 + dice_.below(12));
+  terrain.set_other_diagonal(dice_.one_in(2));
+  for (std::size_t left = terrain.columns() * (2 + dice_.below(12)); left > 0; --left) {
+    terrain.add_heights(dice_.one_in(20) ? std::nanf("")
+                                         : or_edge(frame_.length_out(dice_.between(-0.3F, 0.6F))));
+  }
 }
 
 // Its top slopes by `rise` along x.

@@ -31,7 +31,7 @@ class Forger {
 
   void fill(google::protobuf::Message& message);
 
-  // A floor with boxes, ramps and doors.
+  // A floor with boxes, ramps, doors and perhaps a terrain.
   std::vector<v1::LevelChunk> level();
 
  private:
@@ -39,6 +39,8 @@ class Forger {
 
   void fill_list(google::protobuf::Message& message, const Field* field, int rows);
   void add_value(google::protobuf::Message& message, const Field* field);
+  void make_prefab(v1::Mesh& mesh);
+  void make_terrain(v1::Terrain& terrain);
   void add_box(Vec3 low, Vec3 high, float rise, v1::Mesh& mesh);
 
   Vec3 vector_for(const std::string& name);

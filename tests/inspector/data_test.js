@@ -51,6 +51,21 @@ describe("the inspector's server", () => {
     }
   });
 
+  test("sends a terrain as triangles, and a world's own prefab once", async () => {
+    const terrains = [{ name: "moor", spacing: 9, columns: 3, heights: [0, 0, "NaN", 0, 0, 0] }];
+    await server.call("UploadLevel", { name: "moor", terrains });
+    const { epoch } = await server.call("CreateWorld", { name: "moor", level: "moor" });
+    assert.equal((await packet(server.url, `level?epoch=${epoch}`)).indices.length, 9);
+
+    const prefabs = [{ name: "fence", vertices: [0, 0, 0, 1, 0, 0, 0, 2, 0], indices: [0, 1, 2] }];
+    await server.call("Tick", { world: "moor", prefabs, parts: [{ name: "a", mesh: "fence" }] });
+    const first = await packet(server.url, `snapshot?epoch=${epoch}`);
+    assert.deepEqual([first.prefabIds, [...first.partMeshes], first.vertices[7]], [[1], [1], 2]);
+    await server.call("Tick", { world: "moor", parts: [{ name: "b", mesh: "fence" }] });
+    const next = await packet(server.url, `snapshot?epoch=${epoch}&revision=${first.revision}`);
+    assert.deepEqual([next.prefabIds, [...next.partMeshes]], [[], [1, 1]]);
+  });
+
   test("leaves the game's replies as they would have been", async () => {
     const replies = [];
     for (const world of ["watched", "alone"]) {

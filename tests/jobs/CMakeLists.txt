@@ -12,7 +12,7 @@ wary_test(escape_test flee/escape_test.cpp flee/threat_test.cpp
           LINKS wary_test_game wary_import wary_arena)
 wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/course.cpp
                       ground/navmesh_test.cpp ground/parts_test.cpp ground/path_test.cpp
-                      ground/scale_test.cpp
+                      ground/scale_test.cpp ground/terrain_test.cpp
           LINKS wary_test_game wary_import wary_arena)
 wary_test(crowd_test crowd/gathering_test.cpp crowd/manners_test.cpp crowd/rooms.cpp
                      crowd/scenes_test.cpp

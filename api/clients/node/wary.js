@@ -14,6 +14,7 @@ const { Worlds, Queries } = /** @type {any} */ (grpc.loadPackageDefinition(defin
 
 const LATEST_TIME = 1e12; // The server's bound, in seconds either side of 0.
 const LONGEST_STEP = 1e6; // Longer than any memory, and leaves the clock its precision.
+const CHUNK_HEIGHTS = 250_000;
 
 /**
  * Throws for a misspelt field, which the protobuf library would drop.
@@ -27,6 +28,20 @@ function check(type, message) {
     if (field.type !== "TYPE_MESSAGE") continue;
     const inner = /** @type {any} */ (definition[`wary.v1.${field.typeName}`]).type;
     for (const item of [value].flat()) check(inner, item);
+  }
+}
+
+/**
+ * The level without its terrains, and then those, piece by piece.
+ * @param {any} level A LevelChunk. A terrain's heights may be a typed array.
+ */
+function* chunksOf({ terrains = [], ...rest }) {
+  yield rest;
+  for (const { heights = [], ...terrain } of terrains) {
+    for (let first = 0; first === 0 || first < heights.length; first += CHUNK_HEIGHTS) {
+      const piece = Array.from(heights.slice(first, first + CHUNK_HEIGHTS));
+      yield { terrains: [{ ...terrain, heights: piece }] };
+    }
   }
 }
 
@@ -89,11 +104,16 @@ export function connect(address, world, token, credentials = grpc.credentials.cr
 
     /**
      * Other content replaces a level that no world uses; with `replace`, none but this one.
-     * @param {any} chunk A whole level of a few MB; write a larger one in several chunks.
+     * @param {any} chunk A whole level, with a few MB of meshes at most. Terrains may be large.
      */
     async uploadLevel(chunk, { replace = false } = {}) {
       check(Worlds.service.UploadLevel.requestType.type, chunk);
-      const upload = () => promise((done) => worlds.UploadLevel(metadata, done).end(chunk));
+      const upload = () =>
+        promise((done) => {
+          const stream = worlds.UploadLevel(metadata, done);
+          for (const each of chunksOf(chunk)) stream.write(each);
+          stream.end();
+        });
       return upload().catch(async (error) => {
         if (error.code !== grpc.status.ALREADY_EXISTS) throw error;
         /** @type {{worlds: any[]}} */

@@ -36,7 +36,7 @@ void keep_floors(const Level& level, const Furnishing& furnishing, Site& site, T
     if (polygon.is_level()) continue;
     const Box around = polygon.bounds.grown(margin);
     site.spend(4);
-    if (!level.static_faces().tree().overlapping_at_most(around, kMostLookedAt)) continue;
+    if (!level.static_faces().overlapping_at_most(around, kMostLookedAt)) continue;
     faces.clear();
     furnishing.gather(level, around, faces);
     site.spend(std::ssize(faces) / 4);

@@ -35,7 +35,7 @@ void Site::make_local(std::size_t first) {
 Chore Site::gather_faces() {
   constexpr std::size_t kAtOnce = 4096;
   const Box box{in_level(region.min), in_level(region.max)};
-  const BoxTree::Places found = level.static_faces().tree().overlapping(box);
+  const BoxTree::Places found = level.static_faces().overlapping(box);
   const std::vector<std::uint32_t> places(found.begin(), found.end());
   faces_.reserve(places.size());
   for (std::size_t first = 0; first < places.size(); first += kAtOnce) {
@@ -46,7 +46,7 @@ Chore Site::gather_faces() {
   }
   for (const Placement& part : furnishing.solids) {
     const std::size_t first = faces_.size();
-    level.prefab_faces(part.mesh).gather(part.transform, box, faces_);
+    part.prefab->faces().gather(part.transform, box, faces_);
     make_local(first);
     co_yield take_effort();
   }

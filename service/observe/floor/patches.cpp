@@ -40,7 +40,7 @@ int sample_column(const Scene& scene, Vec3 top, float bottom, std::vector<Patch>
     top.y -= hit.distance;
     // A block that goes right up to the sky has a top of its own.
     const bool sky =
-        scene.level().meshes()[hit.mesh].surface.sky &&
+        scene.mesh(hit.mesh).surface.sky &&
         !scene.blocked({top + kUp * kSameSurface, top - kUp * kSameSurface}, Channel::kSolid);
     if (!sky && hit.normal.y >= steepest && ceiling - top.y >= kWalker.capsule.height - 1e-3F) {
       patches.push_back({.point = top, .cover = cover});

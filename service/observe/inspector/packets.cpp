@@ -184,6 +184,45 @@ const char* surface_name(const Surface& surface) {
   return surface.see_through ? "seeThrough" : "solid";
 }
 
+// Adds their vertices and indices, and returns where each mesh is in those.
+Json add_meshes(std::span<const Mesh* const> meshes, Packet& packet) {
+  packet.begin("vertices", "f32");
+  for (const Mesh* mesh : meshes) packet.append(mesh->vertices);
+  packet.begin("indices", "u32");
+  for (const Mesh* mesh : meshes) packet.append(mesh->indices);
+
+  std::size_t first_vertex = 0;
+  std::size_t first_index = 0;
+  return each(meshes, [&](const Mesh* mesh) -> Json {
+    return {{"surface", surface_name(mesh->surface)},
+            {"prefab", mesh->prefab},
+            {"firstVertex", std::exchange(first_vertex, first_vertex + mesh->vertices.size())},
+            {"vertexCount", mesh->vertices.size()},
+            {"firstIndex", std::exchange(first_index, first_index + mesh->indices.size())},
+            {"indexCount", mesh->indices.size()}};
+  });
+}
+
+std::size_t packed_bytes(std::span<const Mesh* const> meshes) {
+  std::size_t bytes = 0;
+  for (const Mesh* mesh : meshes) {
+    bytes += std::span(mesh->vertices).size_bytes() + std::span(mesh->indices).size_bytes();
+  }
+  return bytes;
+}
+
+// As finely as a browser can draw them.
+std::vector<Mesh> drawn(std::span<const Terrain> terrains) {
+  constexpr double kMostSamples = 1.1e6;
+  double samples = 0;
+  for (const Terrain& terrain : terrains) samples += static_cast<double>(terrain.heights.size());
+  const int stride = static_cast<int>(std::ceil(std::sqrt(samples / kMostSamples)));
+  std::vector<Mesh> meshes;
+  for (const Terrain& terrain : terrains)
+    meshes.push_back(triangulated(terrain, UpAxis::kY, stride));
+  return meshes;
+}
+
 }  // namespace
 
 std::string pack_worlds(std::span<const WorldName> worlds) {
@@ -202,27 +241,12 @@ std::string pack_navmesh(const NavmeshView& view) {
 }
 
 std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing) {
-  std::size_t bytes = floor.size_bytes();
-  for (const Mesh& mesh : level.meshes()) {
-    bytes += std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes();
-  }
-  Packet packet(bytes);
+  const std::vector<Mesh> terrains = drawn(level.data().terrains);
+  std::vector<const Mesh*> meshes;  // By MeshId.
+  for (const Mesh& mesh : level.meshes()) meshes.push_back(&mesh);
+  for (const Mesh& mesh : terrains) meshes.push_back(&mesh);
+  Packet packet(floor.size_bytes() + packed_bytes(meshes));
   packet.add("floor", "f32", floor);
-  packet.begin("vertices", "f32");
-  for (const Mesh& mesh : level.meshes()) packet.append(mesh.vertices);
-  packet.begin("indices", "u32");
-  for (const Mesh& mesh : level.meshes()) packet.append(mesh.indices);
-
-  std::size_t first_vertex = 0;
-  std::size_t first_index = 0;
-  const auto describe = [&](const Mesh& mesh) -> Json {
-    return {{"surface", surface_name(mesh.surface)},
-            {"prefab", mesh.prefab},
-            {"firstVertex", std::exchange(first_vertex, first_vertex + mesh.vertices.size())},
-            {"vertexCount", mesh.vertices.size()},
-            {"firstIndex", std::exchange(first_index, first_index + mesh.indices.size())},
-            {"indexCount", mesh.indices.size()}};
-  };
   const Frame& frame = level.game_frame();
   const Box bounds = level.extent().bounds.empty() ? Box{Vec3(0), Vec3(0)} : level.extent().bounds;
   return packet.finish({{"frame",
@@ -232,12 +256,20 @@ std::string pack_level(const Level& level, std::span<const Vec3> floor, float sp
                         {"min", point(bounds.min)},
                         {"max", point(bounds.max)},
                         {"spacing", spacing},
-                        {"meshes", each(level.meshes(), describe)}});
+                        {"meshes", add_meshes(meshes, packet)}});
 }
 
 std::string pack_snapshot(const Snapshot& snapshot) {
   constexpr std::size_t kBytesEach = sizeof(EntityId) + sizeof(BodyRow) + sizeof(Team) + 1;
-  Packet packet(snapshot.ids.size() * kBytesEach);
+  std::vector<const Mesh*> prefabs;
+  std::vector<MeshId> prefab_ids;
+  if (snapshot.parts) {
+    for (const auto& prefab : snapshot.parts->prefabs) {
+      prefabs.push_back(&prefab->mesh());
+      prefab_ids.push_back(prefab->id());
+    }
+  }
+  Packet packet(snapshot.ids.size() * kBytesEach + packed_bytes(prefabs));
   packet.add("ids", "u64", snapshot.ids);
   packet.add("bodies", "f32", snapshot.bodies);
   packet.add("teams", "i32", snapshot.teams);
@@ -252,6 +284,8 @@ std::string pack_snapshot(const Snapshot& snapshot) {
       {{"tick", tick},
        {"time", time},
        {"revision", snapshot.revision},
+       {"prefabIds", prefab_ids},
+       {"meshes", add_meshes(prefabs, packet)},
        {"draggable", snapshot.draggable ? Json(std::to_string(*snapshot.draggable)) : Json()},
        {"npc", snapshot.npc ? npc(*snapshot.npc, time) : Json()}});
 }

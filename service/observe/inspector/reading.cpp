@@ -58,7 +58,7 @@ SphereView trace_sphere(const Scene& scene, Vec3 centre, const Avoidance& avoida
   tracer.record_to(&rays);
   const SphereAverage average = average_sphere(tracer, centre, avoidance);
   for (TraceRecord& ray : rays) {
-    if (!ray.hit || !scene.level().meshes()[ray.hit.mesh].surface.sky) continue;
+    if (!ray.hit || !scene.mesh(ray.hit.mesh).surface.sky) continue;
     ray.hit = {.distance = avoidance.distance};  // As the average counts it.
     ray.blocked = false;
   }
@@ -122,6 +122,7 @@ Snapshot read_snapshot(const Simulation& simulation, std::optional<std::uint64_t
   snapshot.revision = simulation.scene().revision();
   if (seen_revision == snapshot.revision) return snapshot;
   PartsView& parts = snapshot.parts.emplace();
+  parts.prefabs = simulation.scene().prefabs().set_after(seen_revision.value_or(0));
   simulation.scene().for_each_part([&](const Part& part, MeshId mesh) {
     if (!part.enabled) return;
     parts.meshes.push_back(mesh);

@@ -131,6 +131,8 @@ struct Instant {
 struct PartsView {
   std::vector<MeshId> meshes;
   std::vector<Transform> transforms;
+  std::vector<std::shared_ptr<const Prefab>>
+      prefabs;  // The world's own that the page has not seen.
 };
 
 struct Snapshot {

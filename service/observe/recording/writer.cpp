@@ -24,6 +24,7 @@ std::uint64_t bytes_of(const LevelData& level) {
   for (const Mesh& mesh : level.meshes) {
     bytes += sizeof(Mesh) + mesh.vertices.size() * sizeof(Vec3) + mesh.indices.size() * 4;
   }
+  for (const Terrain& terrain : level.terrains) bytes += terrain.heights.size() * sizeof(float);
   return bytes;
 }
 

@@ -68,7 +68,7 @@ void draw(const Options& options, const Scene& scene, const Floor& floor,
           const std::vector<Result>& results) {
   const std::size_t runs = std::min(options.drawn, options.arena.starts);
   const std::string level =
-      options.file.path.empty() ? "The built-in level" : title_of(options.file);
+      options.file.paths.empty() ? "The built-in level" : title_of(options.file);
   Picture picture(scene, floor,
                   {.title = printable(level),
                    .subtitle = fmt::format("The first {} from a hunter, for up to {} s",
@@ -96,7 +96,7 @@ void draw(const Options& options, const Scene& scene, const Floor& floor,
 }
 
 void run(const Options& options) {
-  if (!options.picture.empty()) check_output(options.picture, ".png", options.file.path);
+  if (!options.picture.empty()) check_output(options.picture, ".png", options.file.paths);
   if (options.crowds) {
     const ArenaOptions usual;
     if (options.arena.flyers || options.arena.starts != usual.starts || !options.planner.empty() ||

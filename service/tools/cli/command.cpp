@@ -111,6 +111,11 @@ Flag Command::option(const std::string& names, std::vector<std::string>& values,
   return declared(app_->add_option(names, values, help)->allow_extra_args(false));
 }
 
+Flag Command::arguments(const std::string& name, std::vector<std::string>& values,
+                        const std::string& help) {
+  return Flag(app_->add_option(name, values, help));
+}
+
 Flag Command::choice(const std::string& names, std::string& value,
                      const std::vector<std::string>& choices, const std::string& help) {
   const auto store = [&value, choices, flag = long_name(names)](const std::string& given) {
@@ -176,15 +181,16 @@ int run_program(int argc, const char* const* argv,
   }
 }
 
-void check_output(const std::string& path, std::string_view extension, const std::string& input,
-                  std::string_view flag) {
+void check_output(const std::string& path, std::string_view extension,
+                  const std::vector<std::string>& inputs, std::string_view flag) {
   namespace fs = std::filesystem;
   const fs::path file = path;
   if (strcasecmp(file.extension().c_str(), std::string(extension).c_str()) != 0) {
     throw UsageError(fmt::format("{} must end in {}, unlike \"{}\"", flag, extension, path));
   }
   std::error_code absent;
-  if (fs::equivalent(file, input, absent)) {
+  for (const std::string& input : inputs) {
+    if (!fs::equivalent(file, input, absent)) continue;
     throw UsageError(fmt::format("{} would overwrite the level, {}", flag, input));
   }
   const fs::path needed = fs::exists(file, absent) ? file : fs::absolute(file).parent_path();

@@ -77,6 +77,9 @@ class Command {
   Flag option(const std::string& names, std::string& value, const std::string& help);
   // May be repeated.
   Flag option(const std::string& names, std::vector<std::string>& values, const std::string& help);
+  // A positional argument with any number of values.
+  Flag arguments(const std::string& name, std::vector<std::string>& values,
+                 const std::string& help);
   Flag choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
 
@@ -136,9 +139,9 @@ int run_program(int argc, const char* const* argv,
                 const std::function<void(Command)>& add_commands);
 
 // Refuses, before any work is done, a path that has another extension than `extension` (".png"),
-// cannot be written, or is the file `input`. Errors call it `flag`.
-void check_output(const std::string& path, std::string_view extension, const std::string& input,
-                  std::string_view flag = "--output");
+// cannot be written, or is one of `inputs`. Errors call it `flag`.
+void check_output(const std::string& path, std::string_view extension,
+                  const std::vector<std::string>& inputs, std::string_view flag = "--output");
 
 // Ctrl-C as an exception, for commands that have something to clean up.
 struct Interrupted {

@@ -206,7 +206,7 @@ void draw(const SurveyedLevel& surveyed, const DemoGame& game, const DemoOptions
   }
   Picture picture(
       surveyed.scene, surveyed.floor,
-      {.title = options.file.path.empty() ? "The abbey" : printable(title_of(options.file)),
+      {.title = options.file.paths.empty() ? "The abbey" : printable(title_of(options.file)),
        .subtitle =
            fmt::format("{:g} seconds of {} and a prowler", std::round(10 * game.time()) / 10,
                        counted(game.npcs().size(), "NPC")),
@@ -281,7 +281,7 @@ void demo(DemoOptions& options) {
   const bool endless =
       !options.seconds && !options.json && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
   options.game.seconds = options.seconds.value_or(options.game.seconds);
-  check_output(options.output, ".png", options.file.path);
+  check_output(options.output, ".png", options.file.paths);
   const LevelData level = read_level_or_abbey(options.file);
   const SurveyedLevel surveyed(level);
   DemoGame game(surveyed.scene, surveyed.floor, options.game);

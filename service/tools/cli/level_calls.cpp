@@ -33,6 +33,7 @@ Json as_json(const v1::Level& level) {
           {"max", corner_of(bounds, &Box::max)},
           {"frame", json_of(wire::read_frame(level.frame()))},
           {"meshes", level.meshes()},
+          {"terrains", level.terrains()},
           {"parts", level.parts()},
           {"warnings", warnings_of(level)}};
 }

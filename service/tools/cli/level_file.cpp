@@ -1,8 +1,10 @@
 #include "service/tools/cli/level_file.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <strings.h>
 
 #include "service/tools/cli/console.h"
@@ -32,6 +34,52 @@ void add_frame_flags(Command& command, FrameFlags& frame, const std::string& pre
       .option(prefix + "units-per-meter", frame.units_per_meter, kUnitsPerMeter,
               whose + " unit of length")
       .under(kHeading);
+}
+
+void add_heightmap_flags(Command& command, LevelFile& file) {
+  constexpr const char* kUnder = "Heightmaps, in the game's axes and unit";
+  constexpr Allowed kLength{1e-6, 1e10};
+  HeightmapOptions& map = file.import.heightmap;
+  command.option("--terrain-size", map.size, kLength, "From the first column to the last")
+      .under(kUnder);
+  command.option("--terrain-spacing", map.spacing, kLength, "Or from one to the next")
+      .under(kUnder);
+  command.option("--terrain-height", map.height, {0, kLength.max}, "From black to white")
+      .under(kUnder);
+  command
+      .option("--terrain-origin", file.terrain_origins,
+              "Of the first sample, if black; once for each heightmap")
+      .takes("X,Y,Z")
+      .under(kUnder);
+  command.option("--terrain-hole", map.hole, {0, 65'535}, "Samples of this value are holes")
+      .under(kUnder);
+  command.flag("--terrain-flip", map.flip_rows, "The file's last row comes first").under(kUnder);
+  command.flag("--terrain-other-diagonal", map.other_diagonal, "Split cells the other way")
+      .under(kUnder);
+  command.option("--terrain-columns", map.columns, {2, 1e9}, "Of a RAW that is not square")
+      .under(kUnder);
+  command
+      .choice("--terrain-byte-order", file.terrain_byte_order, {"little", "big"},
+              "Of a RAW (default little)")
+      .under(kUnder);
+}
+
+// One value may hold several, as a variable's does.
+std::vector<Vec3> parse_origins(const std::vector<std::string>& values) {
+  std::vector<Vec3> origins;
+  for (const std::string& value : values) {
+    const auto count = std::ranges::count(value, ',') + 1;
+    if (count % 3 != 0) throw UsageError("--terrain-origin takes X,Y,Z, not \"" + value + "\"");
+    std::istringstream numbers(value);
+    for (int i = 0; i < count; ++i) {
+      std::string number;
+      std::getline(numbers >> std::ws, number, ',');
+      Vec3& origin = i % 3 == 0 ? origins.emplace_back() : origins.back();
+      origin[i % 3] =
+          static_cast<float>(parse_number("--terrain-origin", number, {-1e10, 1e10}, false));
+    }
+  }
+  return origins;
 }
 
 bool given(const FrameFlags& flags) {
@@ -78,11 +126,38 @@ fs::path locate(const fs::path& file) {
                     "/usr/share/games/doom");
 }
 
-bool any_flag_given(const LevelFile& file) {
+bool any_mesh_flag_given(const LevelFile& file) {
   const ImportOptions& import = file.import;
-  return given(file.game_frame) || given(file.file_frame) || !import.map.empty() ||
-         !import.exclude.empty() || !import.see_through.empty() || !import.walk_through.empty() ||
-         !import.movable.empty() || file.seconds || file.memory_mib;
+  return given(file.file_frame) || !import.map.empty() || !import.exclude.empty() ||
+         !import.see_through.empty() || !import.walk_through.empty() || !import.movable.empty();
+}
+
+bool any_heightmap_flag_given(const LevelFile& file) {
+  const HeightmapOptions& map = file.import.heightmap;
+  return map.size || map.spacing || map.height || map.columns || map.hole || map.flip_rows ||
+         map.other_diagonal || !file.terrain_origins.empty() || !file.terrain_byte_order.empty();
+}
+
+bool any_flag_given(const LevelFile& file) {
+  return given(file.game_frame) || any_mesh_flag_given(file) || any_heightmap_flag_given(file) ||
+         file.seconds || file.memory_mib;
+}
+
+void check_flags_fit_files(const LevelFile& file) {
+  if (file.paths.empty() || std::ranges::count(file.paths, "") > 0)
+    throw UsageError("FILE is empty");
+  const std::size_t heightmaps = std::ranges::count_if(file.paths, is_heightmap);
+  if (heightmaps == 0 && any_heightmap_flag_given(file)) {
+    throw UsageError("the --terrain flags need a heightmap: a .png, .raw or .r16 file");
+  }
+  if (heightmaps == file.paths.size() && any_mesh_flag_given(file)) {
+    throw UsageError("--map, the --file flags and patterns do not apply to a heightmap");
+  }
+  const std::size_t origins = parse_origins(file.terrain_origins).size();
+  if (origins != heightmaps && (origins > 0 || heightmaps > 1)) {
+    throw UsageError(fmt::format("give --terrain-origin once for each heightmap: {} for {}",
+                                 counted(origins, "origin"), counted(heightmaps, "heightmap")));
+  }
 }
 
 }  // namespace
@@ -109,31 +184,51 @@ Flag add_level_flags(Command& command, LevelFile& file) {
       .option("--import-memory-mib", file.memory_mib, {1, 1 << 20},
               fmt::format("Or once it takes this much (default {})", limits.memory_bytes >> 20))
       .under(kHeading);
-  return command.option("FILE", file.path, "A level: glTF, GLB, FBX, OBJ, STL, PLY or WAD")
+  add_heightmap_flags(command, file);
+  return command
+      .arguments(
+          "FILE", file.paths,
+          "glTF, GLB, FBX, OBJ, STL, PLY, WAD, or a PNG or RAW heightmap. Several make one level")
       .takes("");
 }
 
 std::optional<ImportedLevel> read_level(const LevelFile& file) {
-  if (!file.path.empty()) return read_required_level(file);
+  if (!file.paths.empty()) return read_required_level(file);
   if (any_flag_given(file)) throw UsageError("the flags for reading a file need a FILE");
   return std::nullopt;
 }
 
 ImportedLevel read_required_level(const LevelFile& file) {
-  if (file.path.empty()) throw UsageError("FILE is empty");
+  check_flags_fit_files(file);
   ImportOptions options = file.import;
   options.frame = changes_of(file.game_frame, "--");
   options.file_frame = changes_of(file.file_frame, "--file-");
   ImportLimits limits;
   limits.seconds = file.seconds.value_or(limits.seconds);
   if (file.memory_mib) limits.memory_bytes = *file.memory_mib << 20;
-  return import_level_isolated(locate(file.path), options, limits);
+  if (!file.terrain_byte_order.empty())
+    options.heightmap.big_endian = file.terrain_byte_order == "big";
+
+  // Heightmaps go last, as they are laid out in whatever frame the others turn out to have.
+  std::vector<std::string> paths = file.paths;
+  std::ranges::stable_sort(paths, {}, is_heightmap);
+  const bool has_wad = std::ranges::any_of(paths, is_wad);
+  const std::vector<Vec3> origins = parse_origins(file.terrain_origins);
+  auto origin = origins.begin();
+  std::vector<ImportedFile> files;
+  for (const std::string& path : paths) {
+    if (!files.empty()) options.frame = files[0].imported.level.frame;
+    options.map = has_wad && !is_wad(path) ? "" : file.import.map;
+    if (is_heightmap(path) && origin != origins.end()) options.heightmap.origin = *origin++;
+    files.push_back({path, import_level_isolated(locate(path), options, limits)});
+  }
+  return join_levels(std::move(files));
 }
 
 LevelData read_level_or_abbey(const LevelFile& file) { return read_level_or(file, abbey); }
 
 LevelData read_level_or(const LevelFile& file, LevelData (*built_in)()) {
-  if (file.path.empty()) {
+  if (file.paths.empty()) {
     LevelFile other_flags = file;
     other_flags.game_frame = {};
     read_level(other_flags);  // Refuses any that were given.
@@ -145,9 +240,12 @@ LevelData read_level_or(const LevelFile& file, LevelData (*built_in)()) {
 }
 
 std::string title_of(const LevelFile& file) {
-  if (file.path.empty()) return "the built-in abbey";
-  const std::string name = fs::path(file.path).filename();
+  if (file.paths.empty()) return "the built-in abbey";
+  std::string name = fs::path(file.paths[0]).filename();
+  if (file.paths.size() > 1) name += fmt::format(" and {} more", file.paths.size() - 1);
   return file.import.map.empty() ? name : name + " " + file.import.map;
 }
+
+std::string listed(const LevelFile& file) { return fmt::format("{}", fmt::join(file.paths, ", ")); }
 
 }  // namespace wary

@@ -1,4 +1,4 @@
-// The FILE argument and the import flags, which are the same for every command that takes a level.
+// The FILE arguments and the import flags, which are the same for every command that takes a level.
 #pragma once
 
 #include <optional>
@@ -18,11 +18,14 @@ struct FrameFlags {
   std::optional<float> units_per_meter;
 };
 
+// One level, from one file or several.
 struct LevelFile {
-  std::string path;  // Empty: none was given.
+  std::vector<std::string> paths;  // Empty: none was given.
   FrameFlags game_frame;
   FrameFlags file_frame;
-  ImportOptions import;  // All but the frames.
+  ImportOptions import;                      // All but the frames, and these.
+  std::vector<std::string> terrain_origins;  // X,Y,Z for each heightmap.
+  std::string terrain_byte_order;
   std::optional<double> seconds;
   std::optional<std::size_t> memory_mib;
 };
@@ -30,7 +33,7 @@ struct LevelFile {
 // Returns the FILE argument, for a command that requires one.
 Flag add_level_flags(Command& command, LevelFile& file);
 
-// Reads the file in a child process, so call it before any thread starts. With no file it returns
+// Reads each file in a child process, so call it before any thread starts. With no file it returns
 // nothing, and refuses flags that would then do nothing. Throws ImportError or UsageError.
 std::optional<ImportedLevel> read_level(const LevelFile& file);
 ImportedLevel read_required_level(const LevelFile& file);
@@ -40,5 +43,7 @@ LevelData read_level_or_abbey(const LevelFile& file);
 
 // For people: "freedoom2.wad MAP12".
 std::string title_of(const LevelFile& file);
+// Its paths, to start an error.
+std::string listed(const LevelFile& file);
 
 }  // namespace wary

@@ -9,7 +9,7 @@
 namespace wary {
 namespace {
 
-constexpr std::size_t kMostPartsListed = 20;
+constexpr std::size_t kMostListed = 20;
 
 struct InfoOptions {
   LevelFile file;
@@ -30,6 +30,7 @@ void print_json(const LevelData& level, const LevelCheck& check) {
                 {"frame", json_of(level.frame)},
                 {"floor_square_meters", check.floor_area},
                 {"meshes", level.meshes.size()},
+                {"terrains", level.terrains.size()},
                 {"parts", level.parts.size()},
                 {"part_list", parts},
                 {"warnings", check.warnings}});
@@ -43,11 +44,22 @@ std::string describe(const Frame& frame) {
 
 std::string describe(Vec3 v) { return fmt::format("({:g}, {:g}, {:g})", v.x, v.y, v.z); }
 
+std::string describe(const Terrain& terrain, const Frame& frame) {
+  const auto holes = std::ranges::count_if(terrain.heights, [](float h) { return std::isnan(h); });
+  return fmt::format("{}: {} by {} samples, {:.3g} m apart, with {}", printable(terrain.name),
+                     terrain.columns, terrain.rows(), frame.length_in(terrain.spacing),
+                     counted(holes, "hole"));
+}
+
 void print_text(const LevelData& level, const LevelCheck& check) {
   const Extent extent = measure(level);
   print_row("Triangles", fmt::format("{} ({} degenerate)", grouped(extent.triangles),
                                      grouped(check.degenerate_triangles)));
   print_row("Meshes", grouped(level.meshes.size()));
+  for (std::size_t i = 0; i < std::min(level.terrains.size(), kMostListed); ++i) {
+    print_row("Terrain", describe(level.terrains[i], level.frame));
+  }
+  if (level.terrains.size() > kMostListed) print_row("", "... and more");
   print_row("Frame", describe(level.frame));
   if (!extent.bounds.empty()) {
     const Vec3 size = glm::abs(level.frame.point_in(extent.bounds.size()));
@@ -57,11 +69,11 @@ void print_text(const LevelData& level, const LevelCheck& check) {
   }
   print_row("Floor", grouped(std::llround(check.floor_area)) + " m²");
   print_row("Parts", grouped(level.parts.size()));
-  for (std::size_t i = 0; i < std::min(level.parts.size(), kMostPartsListed); ++i) {
+  for (std::size_t i = 0; i < std::min(level.parts.size(), kMostListed); ++i) {
     const Part& part = level.parts[i];
     print_row("", printable(part.name) + (part.enabled ? "" : " (disabled)"));
   }
-  if (level.parts.size() > kMostPartsListed) print_row("", "... and more: --json lists them all");
+  if (level.parts.size() > kMostListed) print_row("", "... and more: --json lists them all");
   for (const std::string& warning : check.warnings) print_row("Warning", printable(warning));
 }
 

@@ -34,7 +34,7 @@ struct RenderOptions : ExportOptions {
 };
 
 void export_level(const ExportOptions& options) {
-  check_output(options.output, ".obj", options.file.path);
+  check_output(options.output, ".obj", options.file.paths);
   const ImportedLevel imported = read_required_level(options.file);
   say_warnings(imported.warnings);
   std::ofstream out(options.output, std::ios::binary);
@@ -108,7 +108,7 @@ bool draw_navmesh(const Scene& scene, const Walker& walker, Picture& picture) {
 }
 
 void render(const RenderOptions& options) try {
-  check_output(options.output, ".png", options.file.path);
+  check_output(options.output, ".png", options.file.paths);
   ImportedLevel imported = read_required_level(options.file);
   const SurveyedLevel surveyed(std::move(imported.level));
   if (const auto warning = floor_warning(surveyed.floor)) imported.warnings.push_back(*warning);
@@ -138,7 +138,7 @@ void render(const RenderOptions& options) try {
     fmt::print("Drew {}\n", printable(options.output));
   }
 } catch (const LevelError& error) {
-  throw ImportError(options.file.path + ": " + error.what());
+  throw ImportError(listed(options.file) + ": " + error.what());
 }
 
 void add_shared_flags(Command& command, ExportOptions& options, const char* output) {

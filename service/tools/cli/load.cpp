@@ -80,10 +80,17 @@ std::optional<Need> unmet_need(const v1::Limits& limits, const SurveyedLevel& su
   const std::size_t npcs = npcs_in_world(plan, 0);
   const std::size_t copies = StandardMix::copies_needed(surveyed.floor, npcs);
   const Level& level = surveyed.level();
+  std::uint64_t triangles = level.extent().triangles;  // Of meshes.
+  std::uint64_t samples = 0;
+  for (const Terrain& terrain : level.data().terrains) {
+    triangles -= wary::measure(terrain, UpAxis::kY).triangles;
+    samples += terrain.heights.size();
+  }
   for (const Need& need :
        {Need{"worlds", plan.worlds, limits.max_worlds()},
         Need{"entities", npcs + StandardMix::players_needed(npcs), limits.max_entities()},
-        Need{"triangles", copies * level.extent().triangles, limits.max_triangles()},
+        Need{"triangles", copies * triangles, limits.max_triangles()},
+        Need{"terrain-samples", copies * samples, limits.max_terrain_samples()},
         Need{"parts", copies * level.data().parts.size(), limits.max_parts()}}) {
     if (need.needed > need.limit) return need;
   }
@@ -216,7 +223,7 @@ std::string title_of(const LoadOptions& options) {
 
 void check(const LoadOptions& options) {
   const LoadPlan& plan = options.plan;
-  if (is_outdoors(options) && !options.file.path.empty()) {
+  if (is_outdoors(options) && !options.file.paths.empty()) {
     throw UsageError("--mix outdoors has a level of its own, so it takes no FILE");
   }
   if (plan.threads && !plan.dial.address.empty()) {
@@ -227,7 +234,7 @@ void check(const LoadOptions& options) {
     throw UsageError(fmt::format("--npcs is split over the worlds, so {} need at least {}",
                                  counted(plan.worlds, "world"), grouped(plan.worlds)));
   }
-  if (!options.plot.empty()) check_output(options.plot, ".png", options.file.path, "--plot");
+  if (!options.plot.empty()) check_output(options.plot, ".png", options.file.paths, "--plot");
 }
 
 SearchReport find_max(const LoadOptions& options, const SurveyedLevel& surveyed) {
@@ -271,7 +278,7 @@ void load(const LoadOptions& options) try {
   if (options.find_max) return present(find_max(options, surveyed), options);
   present(run_load(options.plan, surveyed, title_of(options)), options);
 } catch (const LevelError& error) {
-  throw ImportError(options.file.path + ": " + error.what());
+  throw ImportError(listed(options.file) + ": " + error.what());
 }
 
 }  // namespace

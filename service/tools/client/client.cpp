@@ -77,6 +77,7 @@ v1::Level Client::upload_level(const std::string& name, const LevelData& level,
                                const std::function<void(double)>& progress) {
   std::size_t total = 0;
   for (const Mesh& mesh : level.meshes) total += mesh.indices.size();
+  for (const Terrain& terrain : level.terrains) total += terrain.heights.size();
   std::size_t sent = 0;
 
   grpc::ClientContext context;
@@ -86,6 +87,7 @@ v1::Level Client::upload_level(const std::string& name, const LevelData& level,
   const bool whole = wire::split_level(name, level, [&](const v1::LevelChunk& chunk) {
     if (!writer->Write(chunk)) return false;
     for (const v1::Mesh& mesh : chunk.meshes()) sent += mesh.indices_size();
+    for (const v1::Terrain& terrain : chunk.terrains()) sent += terrain.heights_size();
     if (progress) progress(total == 0 ? 1 : static_cast<double>(sent) / total);
     return true;
   });

@@ -39,6 +39,11 @@ LevelData copied(const LevelData& level, const std::vector<Vec3>& offsets) {
     copies.meshes.push_back(mesh.prefab ? mesh : copied(mesh, offsets));
   }
   for (std::size_t i = 0; i < offsets.size(); ++i) {
+    for (Terrain terrain : level.terrains) {
+      if (i > 0) terrain.name += "#" + std::to_string(i + 1);
+      terrain.origin += offsets[i];
+      copies.terrains.push_back(std::move(terrain));
+    }
     for (Part part : level.parts) {
       if (i > 0) part.name += "#" + std::to_string(i + 1);
       part.transform.offset += offsets[i];

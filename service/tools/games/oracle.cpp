@@ -72,6 +72,7 @@ Oracle::Oracle(const LevelData& level, Channel channel) : channel_(channel) {
   for (const Mesh& mesh : in_metres.meshes) {
     if (!mesh.prefab) add(mesh, nullptr);
   }
+  for (const Terrain& terrain : in_metres.terrains) add(triangulated(terrain, UpAxis::kY), nullptr);
   static_count_ = triangles_.size();
   for (std::size_t i = 0; i < bounds_.size(); ++i) {
     const glm::ivec3 low = glm::floor(bounds_[i].min / kCell);

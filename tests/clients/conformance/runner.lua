@@ -70,7 +70,10 @@ local function feed(rows)
   for _, id in ipairs(rows.despawns or {}) do
     world:despawn(id)
   end
-  for name in ("spawn update set_part noise damage order"):gmatch("%S+") do
+  for _, name in ipairs(rows.drop_prefabs or {}) do
+    world:drop_prefab(name)
+  end
+  for name in ("spawn update set_prefab set_part noise damage order"):gmatch("%S+") do
     for _, row in ipairs(rows[name:gsub("^set_", "") .. "s"] or {}) do
       world[name](world, row)
     end

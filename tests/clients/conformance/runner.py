@@ -15,6 +15,10 @@ def lists(arrays):
 
 def feed(world, rows):
     world.despawn(rows.get("despawns", []))
+    for row in rows.get("prefabs", []):
+        world.set_prefab(wary.Mesh(**row))
+    for name in rows.get("drop_prefabs", []):
+        world.drop_prefab(name)
     for name in ("spawn", "update", "set_part", "noise", "damage", "order"):
         for row in rows.get(name.removeprefix("set_") + "s", []):
             getattr(world, name)(**{"from_" if k == "from" else k: v for k, v in row.items()})
@@ -41,12 +45,17 @@ def raycast(world, rays):
     return {**lists(hits), "objects": [MessageToDict(thing) for thing in hits.objects]}
 
 
+def terrain(name, origin, spacing, columns, heights):
+    return wary.Terrain(name, np.array(heights, float).reshape(-1, columns), spacing, origin)
+
+
 def main(address, path):
     scenario = json.loads(Path(path).read_bytes())
     data = scenario["level"]
     frame = wary.Frame(**{**data["frame"], "up": data["frame"]["up"][-1].lower()})
     meshes = [wary.Mesh(**mesh) for mesh in data["meshes"]]
-    level = wary.Level(data["name"], meshes, frame, data["parts"])
+    terrains = [terrain(**each) for each in data["terrains"]]
+    level = wary.Level(data["name"], meshes, frame, data["parts"], terrains)
     with wary.Client(address) as client:
         world = client.create_world(level=level, **scenario["world"])
         for step in scenario["steps"]:

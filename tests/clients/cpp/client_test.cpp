@@ -175,6 +175,44 @@ TEST_F(CppClient, ARestartBringsBackWhatWasAcceptedAndNotWhatWasRejected) {
   EXPECT_EQ(exchange(client, 3).moves.at(1).state, MoveState::kNoTarget);
 }
 
+TEST_F(CppClient, ARestartBringsBackTerrainsAndPrefabs) {
+  const std::vector<std::string> small{"--max-request-bytes", "65536"};
+  server.start(small);
+  World world = yard();
+  world.level = {.name = "moor",
+                 .terrains = {{"moor", {-100, 0, -100}, 1, 200, std::vector(40'000, 1.0F)}}};
+  Client client(options, world);
+  const auto fence = [](const char* name, float x) {
+    return Mesh{name, {{x, 0, -9}, {x, 0, 9}, {x, 9, 0}}, {0, 1, 2}};
+  };
+  client.set_prefab(fence("fence", 3));
+  client.set_prefab(fence("spare", 3));
+  client.set_part({"built", "fence"});
+  exchange(client, 0);
+  client.set_prefab(fence("fence", 4));
+  client.drop_prefab("fence");
+  client.drop_prefab("spare");
+  client.set_prefab({"huge", std::vector<Vec3>(6000)});
+  std::vector<std::string> rejected;
+  for (const Rejection& row : exchange(client, 1).rejected)
+    rejected.push_back(row.field + " " + row.name);
+  EXPECT_THAT(rejected, UnorderedElementsAre("prefabs huge", "drop_prefabs fence"));
+
+  server.kill();
+  server.start(small);
+  client.set_part({"other", "spare"});
+  EXPECT_EQ(exchange(client, 2).rejected.size(), 1);
+  std::vector<Hit> hits;
+  client.raycast({.rays = {{{0, 2, 0}, {9, 2, 0}}, {{98, 3, 98}, {98, 0, 98}}}},
+                 [&](Answer<Hit> answer) { hits = std::move(answer.rows); });
+  ASSERT_TRUE(eventually([&] {
+    client.poll();
+    return !hits.empty();
+  }));
+  EXPECT_NEAR(hits.at(0).distance, 4, 1e-3);
+  EXPECT_NEAR(hits.at(1).distance, 2, 1e-3);
+}
+
 TEST_F(CppClient, CarriesOnWhenTheGamesClockJumps) {
   server.start();
   Client client(options, yard());

@@ -40,6 +40,24 @@ void take(const json& object, const char* key, std::optional<T>& out) {
   }
 }
 
+wary::Mesh mesh_of(const json& in) {
+  wary::Mesh mesh{in.at("name"), {}, in.at("indices").get<std::vector<std::uint32_t>>()};
+  mesh.prefab = in.value("prefab", false);
+  for (std::size_t row = 0; row < in.at("vertices").size() / 3; ++row) {
+    mesh.vertices.push_back(xyz(in["vertices"], row));
+  }
+  return mesh;
+}
+
+wary::Terrain terrain_of(const json& in) {
+  wary::Terrain terrain{in.at("name"), vec(in.at("origin")), in.at("spacing"), in.at("columns")};
+  for (const json& height : in.at("heights")) {
+    terrain.heights.push_back(height.is_string() ? std::stof(height.get<string>())
+                                                 : height.get<float>());
+  }
+  return terrain;
+}
+
 wary::Part part_of(const json& in) {
   wary::Part part{in.at("name"), in.value("mesh", "")};
   take(in, "transform", part.transform);
@@ -67,14 +85,8 @@ wary::World world_of(const json& in, const json& level) {
                      {frame.at("up") == "AXIS_Z" ? wary::Axis::kZ : wary::Axis::kY,
                       frame.at("left_handed"), frame.at("units_per_meter")}}};
   world.seed = id_of(in.at("seed"));
-  for (const json& each : list(level, "meshes")) {
-    wary::Mesh mesh{each.at("name"), {}, each.at("indices").get<std::vector<std::uint32_t>>()};
-    mesh.prefab = each.value("prefab", false);
-    for (std::size_t row = 0; row < each.at("vertices").size() / 3; ++row) {
-      mesh.vertices.push_back(xyz(each["vertices"], row));
-    }
-    world.level.meshes.push_back(mesh);
-  }
+  for (const json& each : list(level, "meshes")) world.level.meshes.push_back(mesh_of(each));
+  for (const json& each : list(level, "terrains")) world.level.terrains.push_back(terrain_of(each));
   for (const json& each : list(level, "parts")) world.level.parts.push_back(part_of(each));
   for (const json& each : list(in, "profiles")) {
     wary::Profile& profile = world.profiles.emplace_back(wary::Profile{each.at("name")});
@@ -115,6 +127,8 @@ void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawn
     (client.*move)(id_of(poses["ids"][row]), xyz(poses["positions"], row),
                    xyz(list(poses, "facings"), row));
   }
+  for (const json& in : list(tick, "prefabs")) client.set_prefab(mesh_of(in));
+  for (const json& name : list(tick, "drop_prefabs")) client.drop_prefab(name);
   for (const json& in : list(tick, "parts")) client.set_part(part_of(in));
   for (const json& in : list(tick, "noises")) {
     wary::Noise noise{.range = in.at("range"), .tag = in.value("tag", "")};

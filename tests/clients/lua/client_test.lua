@@ -233,6 +233,27 @@ function tests.what_hid_someone_still_does_on_a_new_server(name)
   end
 end
 
+function tests.a_prefab_is_restored_on_a_new_server_unless_it_was_dropped(name)
+  local world, host, tick = game(name)
+  world:spawn({ id = 1, profile = "guard" })
+  world:spawn({ id = 2, team = 1, position = { x = 400 } })
+  local vertices = { { 200, -300, 0 }, { 200, 300, 0 }, { 200, 0, 900 } }
+  world:set_prefab({ name = "fence", vertices = vertices, indices = { 0, 1, 2 } })
+  world:set_prefab({ name = "spare", vertices = vertices, indices = { 0, 1, 2 } })
+  world:set_part({ name = "built", mesh = "fence" })
+  world:drop_prefab("spare")
+  same(tick().rejected, {})
+  host.server = 2
+  world:set_part({ name = "other", mesh = "spare" })
+  local reply = tick()
+  same({ reply.restored, #reply.rejected, reply.rejected[1].code }, { true, 1, "NOT_FOUND" })
+  same(world:blackboard(1).sight.enemies, {})
+  world:remove_part("built")
+  world:drop_prefab("fence")
+  same(tick().rejected, {})
+  same(ids(world:blackboard(1).sight.enemies), { 2 })
+end
+
 function tests.a_target_that_is_gone_stays_gone_on_a_new_server(name)
   local world, host, tick = game(name)
   world:spawn({ id = 1, profile = "guard" })

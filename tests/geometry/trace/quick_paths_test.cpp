@@ -104,7 +104,7 @@ TEST_P(QuickPaths, ABurstAgreesWithTheBvh) {
     const auto distances = burst.cast(tracer, origin, length);
     for (std::size_t ray = 0; ray < ways.size(); ++ray) {
       const Hit hit = scene_->raycast({origin, origin + ways[ray] * length}, Channel::kMovement);
-      const bool solid = hit && !scene_->level().meshes()[hit.mesh].surface.sky;
+      const bool solid = hit && !scene_->mesh(hit.mesh).surface.sky;
       hits += solid ? 1 : 0;
       const bool same =
           solid ? std::abs(distances[ray] - hit.distance) < 2e-3F : distances[ray] == kInfinity;

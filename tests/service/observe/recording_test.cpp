@@ -14,6 +14,7 @@
 #include "service/observe/recording/recorder.h"
 #include "service/observe/recording/replay.h"
 #include "tests/service/host/messages.h"
+#include "tests/support/terrains.h"
 
 namespace wary::test {
 namespace {
@@ -125,6 +126,33 @@ TEST_F(Recording, PlaysAgainTheSameUnderItsOwnLimits) {
   std::vector<Record> records = records_of(bytes);
   records[0].payload = "a_limit_of_later_days=1\n";
   EXPECT_EQ(replay_bytes(file_of(records)).difference.value().what.field, "rejected[0]");
+}
+
+TEST_F(Recording, TerrainsAndPrefabsPlayAgain) {
+  serve([](Registry& registry) {
+    LevelData moor{.terrains = {hills(20, 20, 1, 0.1F)}};
+    dig(moor.terrains[0], {9, 4}, {9, 6});
+    registry.add_level("moor", moor);
+    registry.create_world(Text(R"(name: "w" level: "moor")"));
+    v1::TickRequest request = Text(R"(
+      prefabs { name: "fence" vertices: [5,-1,0, 5,-1,9, 5,9,4] indices: [0,1,2] }
+      parts { name: "p" mesh: "fence" } spawns { id: 1 position { x: 2 z: 5 } }
+      orders { npc: 1 move_to { position { x: 16 y: 0.5 z: 5 } } })");
+    for (int tick = 0; tick < 40; ++tick) {
+      request.set_world("w");
+      request.set_time(tick * 0.25);
+      const v1::Moves moves = registry.tick(request)->moves();
+      request.Clear();
+      *request.mutable_poses()->mutable_ids() = moves.ids();
+      *request.mutable_poses()->mutable_positions() = moves.positions();
+    }
+    EXPECT_GT(request.poses().positions(0), 14);
+  });
+  for (const ReplayOptions& how : {ReplayOptions{1, true}, {3, false}}) {
+    const Replay played = replay_bytes(read_file(files().at(0)), how);
+    EXPECT_EQ(played.ticks, 40);
+    EXPECT_FALSE(played.difference);
+  }
 }
 
 TEST_F(Recording, AWorldThatRanOutOfMemoryPlaysTheSame) {

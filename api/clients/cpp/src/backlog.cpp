@@ -40,6 +40,20 @@ class Clerk {
     add(std::move(part), "parts", {}, row.name);
   }
 
+  // Whether it fits a request is not known until there is a server.
+  void operator()(const Mesh& row) {
+    v1::Mesh prefab = to_wire(row);
+    for (const Vec3 vertex : row.vertices) append(vertex, prefab.mutable_vertices());
+    prefab.mutable_indices()->Add(row.indices.begin(), row.indices.end());
+    const Error error = check_name(row.name);
+    note(error ? error : batch_.add(std::move(prefab)), "prefabs", {}, row.name);
+  }
+
+  void operator()(const DropPrefab& row) {
+    const Error error = check_name(row.name);
+    note(error ? error : batch_.add(row), "drop_prefabs", {}, row.name);
+  }
+
   void operator()(const Focus& row) {
     v1::Focus focus;
     focus.set_npc(row.npc);
@@ -106,6 +120,7 @@ v1::TickRequest Backlog::take() {
   for (const Id id : request.despawns()) entities_sent_[id] = false;
   for (const v1::Spawn& spawn : request.spawns()) entities_sent_[spawn.id()] = true;
   for (const v1::Part& part : request.parts()) parts_sent_[part.name()] = !part.remove();
+  for (const v1::Mesh& prefab : request.prefabs()) prefabs_sent_.insert(prefab.name());
   return request;
 }
 
@@ -116,6 +131,7 @@ void Backlog::confirm(const v1::TickRequest& piece, const v1::TickResponse& repl
 void Backlog::settle() {
   entities_sent_.clear();
   parts_sent_.clear();
+  prefabs_sent_.clear();
 }
 
 void Backlog::put_back(const std::vector<v1::TickRequest>& pieces) {
@@ -151,6 +167,10 @@ bool Backlog::has_entity(Id id) const {
 bool Backlog::has_part(const std::string& name) const {
   const auto sent = parts_sent_.find(name);
   return sent != parts_sent_.end() ? sent->second : standing_.has_part(name);
+}
+
+bool Backlog::has_prefab(const std::string& name) const {
+  return prefabs_sent_.contains(name) || standing_.has_prefab(name);
 }
 
 }  // namespace wary::detail

@@ -88,6 +88,26 @@ Error Batch::add(v1::Relation relation) {
   return {};
 }
 
+Error Batch::add(v1::Mesh prefab) {
+  dropped_prefabs_.erase(prefab.name());  // The server drops last.
+  auto& waiting = prefabs_[prefab.name()];
+  keep_last_few(waiting, std::move(prefab));
+  return {};
+}
+
+Error Batch::add(const DropPrefab& drop) {
+  const auto places_it = [&](const auto& part) {
+    return part.second.then && part.second.then->mesh() == drop.name;
+  };
+  if (prefabs_.contains(drop.name) && !roster_->has_prefab(drop.name) &&
+      std::none_of(parts_.begin(), parts_.end(), places_it)) {
+    prefabs_.erase(drop.name);  // The server need never hear of it.
+  } else {
+    dropped_prefabs_.insert(drop.name);
+  }
+  return {};
+}
+
 Error Batch::add(v1::Part part) {
   PartChanges& changes = parts_[part.name()];
   if (!part.remove()) {

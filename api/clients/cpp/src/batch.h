@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 
 #include <absl/container/flat_hash_map.h>
 
@@ -22,6 +23,7 @@ class Roster {
   virtual ~Roster() = default;
   virtual bool has_entity(Id id) const = 0;
   virtual bool has_part(const std::string& name) const = 0;
+  virtual bool has_prefab(const std::string& name) const = 0;  // It may err toward true.
 };
 
 class Batch {
@@ -34,6 +36,8 @@ class Batch {
   // A row that fails is left out.
   Error add(v1::Profile profile);
   Error add(v1::Relation relation);
+  Error add(v1::Mesh prefab);
+  Error add(const DropPrefab& drop);
   Error add(v1::Part part);
   Error add(v1::Spawn spawn);
   Error add(Despawn despawn);
@@ -120,7 +124,9 @@ class Batch {
   std::uint64_t rows_ = 0;
   std::map<std::string, std::vector<v1::Profile>> profiles_;
   std::map<std::pair<int, int>, std::vector<v1::Relation>> relations_;
+  std::map<std::string, std::vector<v1::Mesh>> prefabs_;
   std::map<std::string, PartChanges> parts_;
+  std::set<std::string> dropped_prefabs_;
   std::vector<Entity> entities_;
   absl::flat_hash_map<Id, std::size_t> places_;  // In entities_.
   std::deque<Event> events_;

@@ -103,6 +103,10 @@ v1::TickRequest Batch::take() {
   for (auto& [teams, relations] : std::exchange(relations_, {})) {
     for (v1::Relation& relation : relations) out.add_relations()->Swap(&relation);
   }
+  for (auto& [name, prefabs] : std::exchange(prefabs_, {})) {
+    for (v1::Mesh& prefab : prefabs) out.add_prefabs()->Swap(&prefab);
+  }
+  for (const std::string& name : std::exchange(dropped_prefabs_, {})) out.add_drop_prefabs(name);
   for (auto& [name, changes] : std::exchange(parts_, {})) {
     if (changes.remove) {
       out.add_parts()->set_name(name);
@@ -183,7 +187,9 @@ void Batch::add_rows(const v1::TickRequest& request) {
   for (const Id id : poses.teleported()) {
     if (is_alive(id)) entity(id).pose.teleported = true;
   }
+  add_all(request.prefabs());
   add_all(request.parts());
+  for (const std::string& name : request.drop_prefabs()) add(DropPrefab{name});
   // Not by add(), which would take them for the doing of whoever has an id now.
   for (const v1::Noise& noise : request.noises()) events_.push_back({++rows_, time_, noise});
   for (const v1::Damage& damage : request.damages()) events_.push_back({++rows_, time_, damage});

@@ -31,6 +31,16 @@ v1::Mesh to_wire(const Mesh& in) {
   return out;
 }
 
+v1::Terrain to_wire(const Terrain& in) {
+  v1::Terrain out;
+  out.set_name(in.name);
+  *out.mutable_origin() = to_wire(in.origin);
+  out.set_spacing(in.spacing);
+  out.set_columns(in.columns);
+  out.set_other_diagonal(in.other_diagonal);
+  return out;
+}
+
 v1::Part to_wire(const Part& in) {
   v1::Part out;
   out.set_name(in.name);

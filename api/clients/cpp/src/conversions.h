@@ -12,6 +12,7 @@ namespace wary::detail {
 v1::Vec3 to_wire(const Vec3& in);
 v1::Frame to_wire(const Frame& in);
 v1::Mesh to_wire(const Mesh& in);
+v1::Terrain to_wire(const Terrain& in);
 v1::Part to_wire(const Part& in);
 v1::Relation to_wire(const Relation& in);
 v1::Body to_wire(const Body& in);

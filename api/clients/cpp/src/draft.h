@@ -16,6 +16,9 @@ struct Pose {
 struct RemovePart {
   std::string name;
 };
+struct DropPrefab {
+  std::string name;
+};
 struct Despawn {
   Id id;
 };
@@ -38,8 +41,8 @@ struct DebugOf {
 struct Draft {
   struct Call {
     std::size_t poses_before;
-    std::variant<Profile, Relation, Part, RemovePart, Spawn, Despawn, Update, Noise, Damage, Report,
-                 Focus, GivenOrder, BlackboardOf, DebugOf>
+    std::variant<Profile, Relation, Mesh, DropPrefab, Part, RemovePart, Spawn, Despawn, Update,
+                 Noise, Damage, Report, Focus, GivenOrder, BlackboardOf, DebugOf>
         row;
   };
 

@@ -15,6 +15,8 @@ void name_the_subject(const v1::TickRequest& request, int row, Rejection& out) {
   const std::string& list = out.field;
   const v1::Poses& poses = request.poses();
   if (list == "profiles") out.name = row_of(request.profiles(), row).name();
+  if (list == "prefabs") out.name = row_of(request.prefabs(), row).name();
+  if (list == "drop_prefabs") out.name = row_of(request.drop_prefabs(), row);
   if (list == "parts") out.name = row_of(request.parts(), row).name();
   if (list == "despawns") out.id = row_of(request.despawns(), row);
   if (list == "spawns") out.id = row_of(request.spawns(), row).id();

@@ -28,7 +28,7 @@ std::size_t row_count(const v1::TickRequest& in) {
        {in.profiles_size(), in.relations_size(), in.despawns_size(), in.spawns_size(),
         in.updates_size(), in.poses().ids_size(), in.poses().teleported_size(), in.parts_size(),
         in.noises_size(), in.damages_size(), in.reports_size(), in.focus_size(), in.orders_size(),
-        in.blackboards_of_size(), in.debug_of_size()}) {
+        in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size()}) {
     rows += size;
   }
   return rows;
@@ -55,7 +55,11 @@ class TickCutter {
       append(xyz_at(poses.facings(), row), out.mutable_facings());
     }
     for (const Id id : poses.teleported()) piece_for(kIdBytes).mutable_poses()->add_teleported(id);
+    move_rows(tick, &Tick::mutable_prefabs);
     move_rows(tick, &Tick::mutable_parts);
+    for (const std::string& name : tick.drop_prefabs()) {
+      piece_for(name.size() + kRowTagBytes).add_drop_prefabs(name);
+    }
     move_rows(tick, &Tick::mutable_noises);
     move_rows(tick, &Tick::mutable_damages);
     move_rows(tick, &Tick::mutable_reports);
@@ -103,13 +107,6 @@ class TickCutter {
   std::size_t bytes_ = 0;
 };
 
-Error check_name(const std::string& name) {
-  v1::Mesh named;
-  named.set_name(name);
-  if (name.size() > 256) return {Code::kInvalidArgument, "name: is longer than 256 bytes"};
-  return check_text(named);
-}
-
 Error check_mesh(const Mesh& mesh) {
   if (mesh.indices.size() % 3 != 0) {
     return {Code::kInvalidArgument, "indices: needs three indices a triangle"};
@@ -142,6 +139,27 @@ std::vector<v1::TickRequest> cut_tick(v1::TickRequest tick, const RequestLimits&
   return pieces;
 }
 
+std::vector<Rejection> reject_large_prefabs(v1::TickRequest& tick, const RequestLimits& limits) {
+  const std::size_t room = limits.bytes - kHeadingBytes - kRowTagBytes;
+  std::vector<Rejection> rejected;
+  erase_from(tick.mutable_prefabs(), [&](const v1::Mesh& prefab) {
+    if (prefab.ByteSizeLong() <= room) return false;
+    rejected.push_back({"prefabs", Code::kResourceExhausted,
+                        "is over the " + std::to_string(room) +
+                            " bytes that a request has room for (--max-request-bytes)",
+                        std::nullopt, prefab.name()});
+    return true;
+  });
+  return rejected;
+}
+
+Error check_name(const std::string& name) {
+  v1::Mesh named;
+  named.set_name(name);
+  if (name.size() > 256) return {Code::kInvalidArgument, "name: is longer than 256 bytes"};
+  return check_text(named);
+}
+
 Error check_level(const Level& level) {
   const auto within = [](const char* list, std::size_t row, const Error& error) {
     return Error{error.code, list + std::to_string(row) + "]." + error.message};
@@ -153,6 +171,10 @@ Error check_level(const Level& level) {
   for (std::size_t row = 0; row < level.meshes.size(); ++row) {
     if (const Error error = check_mesh(level.meshes[row]))
       return within("level.meshes[", row, error);
+  }
+  for (std::size_t row = 0; row < level.terrains.size(); ++row) {
+    const Error error = check_name(level.terrains[row].name);
+    if (error) return within("level.terrains[", row, error);
   }
   for (std::size_t row = 0; row < level.parts.size(); ++row) {
     const Error error = check_text(to_wire(level.parts[row]));
@@ -174,6 +196,9 @@ std::optional<v1::LevelChunk> LevelCutter::next() {
   std::size_t bytes = 0;
   while (bytes < chunk_bytes_ && mesh_ < level_.meshes.size()) {
     bytes += add_piece(chunk_bytes_ - bytes, chunk);
+  }
+  while (bytes < chunk_bytes_ && terrain_ < level_.terrains.size()) {
+    bytes += add_heights(chunk_bytes_ - bytes, chunk);
   }
   while (bytes < chunk_bytes_ && part_ < level_.parts.size()) {
     bytes += (*chunk.add_parts() = to_wire(level_.parts[part_++])).ByteSizeLong() + kRowTagBytes;
@@ -199,6 +224,21 @@ std::size_t LevelCutter::add_piece(std::size_t room, v1::LevelChunk& chunk) {
     corner_ = 0;
   }
   return bytes + kMeshBytes + mesh.name.size();
+}
+
+// The next of the terrain in hand. Returns their size.
+std::size_t LevelCutter::add_heights(std::size_t room, v1::LevelChunk& chunk) {
+  const Terrain& terrain = level_.terrains[terrain_];
+  v1::Terrain& out = *chunk.add_terrains() = to_wire(terrain);  // Without its heights.
+  const float* first = terrain.heights.data() + sample_;
+  const std::size_t count = std::min(terrain.heights.size() - sample_, room / sizeof(float) + 1);
+  out.mutable_heights()->Add(first, first + count);
+  sample_ += count;
+  if (sample_ == terrain.heights.size()) {
+    ++terrain_;
+    sample_ = 0;
+  }
+  return out.ByteSizeLong() + kRowTagBytes;
 }
 
 }  // namespace wary::detail

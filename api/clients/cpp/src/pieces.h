@@ -22,6 +22,11 @@ struct RequestLimits {
 std::vector<v1::TickRequest> cut_tick(v1::TickRequest tick, const RequestLimits& limits,
                                       std::optional<double> last_time);
 
+// Takes out the prefabs that no request has room for.
+std::vector<Rejection> reject_large_prefabs(v1::TickRequest& tick, const RequestLimits& limits);
+
+Error check_name(const std::string& name);
+
 // What a LevelCutter relies on. The server checks the rest.
 Error check_level(const Level& level);
 
@@ -35,12 +40,15 @@ class LevelCutter {
 
  private:
   std::size_t add_piece(std::size_t room, v1::LevelChunk& chunk);
+  std::size_t add_heights(std::size_t room, v1::LevelChunk& chunk);
 
   const Level& level_;
   std::size_t chunk_bytes_;
   bool started_ = false;
   std::size_t mesh_ = 0;
   std::size_t corner_ = 0;  // In that mesh's indices.
+  std::size_t terrain_ = 0;
+  std::size_t sample_ = 0;  // In that terrain's heights.
   std::size_t part_ = 0;
 };
 

@@ -42,6 +42,7 @@ class Session {
   void lose_world();
 
   // session_ticks.cpp.
+  void queue_pieces(v1::TickRequest tick, std::optional<double> last_time);
   void queue_snapshot();
   bool queue_tick();
   Error send_piece();

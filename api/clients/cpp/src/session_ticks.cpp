@@ -13,12 +13,19 @@ bool means_world_lost(Code code) {
 
 }  // namespace
 
+void Session::queue_pieces(v1::TickRequest tick, std::optional<double> last_time) {
+  News news;
+  news.rejected = reject_large_prefabs(tick, limits_);
+  if (!news.rejected.empty()) publish(std::move(news));
+  for (v1::TickRequest& piece : cut_tick(std::move(tick), limits_, last_time)) {
+    pieces_.push_back(std::move(piece));
+  }
+}
+
 void Session::queue_snapshot() {
   const std::lock_guard backlog(mailbox_.backlog_mutex);
   for (v1::TickRequest& tick : mailbox_.backlog.snapshot()) {
-    for (v1::TickRequest& piece : cut_tick(std::move(tick), limits_, std::nullopt)) {
-      pieces_.push_back(std::move(piece));
-    }
+    queue_pieces(std::move(tick), std::nullopt);
   }
   restoring_ = owes_a_tick_ = !pieces_.empty();
   if (restoring_) reconciler_.start_again();
@@ -39,9 +46,7 @@ bool Session::queue_tick() {
   }
   ticks_taken_ = mailbox_.ticks_filed;
   clock_ = mailbox_.backlog.clock();
-  for (v1::TickRequest& piece : cut_tick(mailbox_.backlog.take(), limits_, time_)) {
-    pieces_.push_back(std::move(piece));
-  }
+  queue_pieces(mailbox_.backlog.take(), time_);
   return true;
 }
 

@@ -79,7 +79,7 @@ Error Session::provide_level(News& news) {
     }
   }
   if (Error error = check_level(level)) return error;
-  if (level.meshes.empty()) return {};
+  if (level.meshes.empty() && level.terrains.empty()) return {};
 
   Error error = upload_level(held);
   if (error.code == Code::kAlreadyExists) {

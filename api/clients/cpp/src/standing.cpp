@@ -69,7 +69,11 @@ void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& r
     const Vec3 facing = xyz_at(poses.facings(), row);
     if (facing.x != 0 || facing.y != 0 || facing.z != 0) entity->facing = facing;
   });
+  accepted.each("prefabs", request.prefabs(),
+                [&](const v1::Mesh& row) { prefabs_[row.name()] = row; });
   accepted.each("parts", request.parts(), apply_row);
+  accepted.each("drop_prefabs", request.drop_prefabs(),
+                [&](const std::string& name) { prefabs_.erase(name); });
   accepted.each("focus", request.focus(), [&](const v1::Focus& row) {
     if (Entity* npc = find(row.npc()))
       npc->focus = row.has_subject() ? tie_to(row.subject()) : Tie{};
@@ -164,6 +168,7 @@ std::vector<v1::TickRequest> Standing::snapshot() const {
   v1::TickRequest& out = ticks[0];
   for (const std::string& name : changed_profiles_) *out.add_profiles() = profiles_.at(name);
   for (const auto& [teams, relation] : relations_) *out.add_relations() = relation;
+  for (const auto& [name, prefab] : prefabs_) *out.add_prefabs() = prefab;
   for (const auto& [name, part] : parts_) {
     if (part.removed) {
       out.add_parts()->set_name(name);

@@ -27,6 +27,7 @@ class Standing {
 
   bool has_entity(Id id) const { return entities_.contains(id); }
   bool has_part(const std::string& name) const;
+  bool has_prefab(const std::string& name) const { return prefabs_.contains(name); }
   // False for a key under which any sense has had no memory, and so stopped at kLost.
   bool remembers(const std::string& key) const { return !forgetful_keys_.contains(key); }
 
@@ -75,6 +76,7 @@ class Standing {
   std::map<std::string, v1::Profile> profiles_;
   std::set<std::string> changed_profiles_;  // The rest come with the world.
   std::map<std::pair<int, int>, v1::Relation> relations_;
+  std::map<std::string, v1::Mesh> prefabs_;
   std::map<std::string, PlacedPart> parts_;
   absl::flat_hash_map<Id, Entity> entities_;
   std::uint64_t lives_ = 0;

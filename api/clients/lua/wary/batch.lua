@@ -2,8 +2,8 @@
 local Batch = {}
 Batch.__index = Batch
 
-local ORDER = "profiles relations despawns spawns updates poses parts noises damages reports focus"
-  .. " orders" -- The server's.
+local ORDER = "profiles relations despawns spawns updates poses prefabs parts drop_prefabs"
+  .. " noises damages reports focus orders" -- The server's.
 
 -- What is kept while rows wait.
 local MOST_EVENTS = 1000 -- Of each list.
@@ -83,7 +83,7 @@ local function likeness(name, row)
     return row.npc
   elseif name == "relations" then
     return tostring(row.team) .. ">" .. tostring(row.toward)
-  elseif name == "profiles" then
+  elseif name == "profiles" or name == "prefabs" then
     return row.name
   end
   local only_values = not (row.perceptions or row.drop_perceptions or row.leave_squad)
@@ -98,7 +98,7 @@ function Batch:thin()
       return place <= excess
     end)
   end
-  for _, name in ipairs({ "profiles", "relations", "updates", "parts", "focus", "orders" }) do
+  for name in ("profiles relations updates prefabs parts focus orders"):gmatch("%S+") do
     local keys, left = {}, {}
     self:each(name, function(row, _, place)
       keys[place] = likeness(name, row)

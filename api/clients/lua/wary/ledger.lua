@@ -6,11 +6,13 @@ local values = require("wary.values")
 local Ledger = {}
 Ledger.__index = Ledger
 
-local ORDER = "profiles relations despawns spawns updates poses parts focus orders" -- The server's.
+local ORDER = "profiles relations despawns spawns updates poses prefabs parts drop_prefabs"
+  .. " focus orders" -- The server's.
 
 -- `level` is a LevelChunk, or the name of one whose parts are not known.
 function Ledger.new(level)
   local self = setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
+  self.prefabs = {}
   if type(level) == "table" then
     self.parts_of_level = {}
     for _, part in ipairs(level.parts or {}) do
@@ -81,6 +83,14 @@ function record:poses(row)
   if to and (to.x ~= 0 or to.y ~= 0 or to.z ~= 0) then
     entity.facing = to
   end
+end
+
+function record:prefabs(row)
+  self.prefabs[row.name] = row
+end
+
+function record:drop_prefabs(name)
+  self.prefabs[name] = nil
 end
 
 function record:parts(row)
@@ -192,7 +202,7 @@ end
 -- The tick that brings a new world to this state, and perhaps a stand-in for the next to despawn.
 function Ledger:batch()
   local batch = Batch.new()
-  for _, name in ipairs({ "profiles", "relations" }) do
+  for _, name in ipairs({ "profiles", "relations", "prefabs" }) do
     for _, row in pairs(self[name]) do
       batch:add(name, row)
     end

@@ -7,9 +7,9 @@ return {
   outer = {
     blackboards_of = "ids", causer = "id", centers = "xyz", debug_of = "ids", despawns = "ids",
     ends = "xyz", facing = "point", from = "point", goals = "xyz", headings = "xyz", id = "id",
-    impulse = "point", instigator = "id", npc = "id", origins = "xyz", owner = "id", owners = "ids",
-    position = "point", positions = "xyz", source = "id", squad = "id", starts = "xyz",
-    subject = "id", threats = "xyz", vertices = "xyz", victim = "id",
+    impulse = "point", instigator = "id", npc = "id", origin = "point", origins = "xyz",
+    owner = "id", owners = "ids", position = "point", positions = "xyz", source = "id",
+    squad = "id", starts = "xyz", subject = "id", threats = "xyz", vertices = "xyz", victim = "id",
   },
   -- Those of other messages, by the field that holds the message.
   inner = {

@@ -112,6 +112,16 @@ local function drop_impulses_before_teleports(batch)
   end)
 end
 
+local function keep_prefabs_set_again(batch) -- The server drops prefabs last.
+  local last_set = {}
+  batch:each("prefabs", function(row, call)
+    last_set[row.name] = call
+  end)
+  batch:remove("drop_prefabs", function(name, call)
+    return call < (last_set[name] or 0)
+  end)
+end
+
 -- `exists(id)` says whether the server will have that entity when this batch reaches it.
 return function(batch, exists)
   local ended = {}
@@ -126,5 +136,8 @@ return function(batch, exists)
   end
   if batch.lists.damages then
     drop_impulses_before_teleports(batch)
+  end
+  if batch.lists.drop_prefabs then
+    keep_prefabs_set_again(batch)
   end
 end

@@ -26,6 +26,7 @@ for method, rule in pairs({
   set_relation = { "relations", "attitude" },
   spawn = { "spawns", "id" },
   update = { "updates", "id" },
+  set_prefab = { "prefabs", "name" },
   set_part = { "parts", "name" },
   noise = { "noises", "range" },
   damage = { "damages", "victim" },
@@ -47,6 +48,14 @@ end
 
 function World:remove_part(name)
   self:set_part({ name = name, remove = true })
+end
+
+-- Rejected if a part still places it when the tick ends.
+function World:drop_prefab(name)
+  if type(name) ~= "string" then
+    error("drop_prefab: takes a name, not " .. tostring(name), 2)
+  end
+  self._batch:add("drop_prefabs", name)
 end
 
 local function add_pose(self, id, position, facing, teleported)

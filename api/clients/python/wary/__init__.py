@@ -5,7 +5,7 @@ from ._transport import Tls
 from .client import Client
 from .enums import Attitude, Change, Channel, MoveState, RouteStatus
 from .errors import WaryError, WorldLostError
-from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh
+from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain
 from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps
 from .reply import Changes, Moves, Reply
 from .world import World
@@ -33,6 +33,7 @@ __all__ = [
     "Reply",
     "RouteStatus",
     "Settings",
+    "Terrain",
     "Tls",
     "UNITY",
     "UNREAL",

@@ -105,6 +105,7 @@ class Pending:
                 self._keep(name, table["call"] > _look_up(ended, table))
         self._reject_rows_before_spawns(ended, roster)
         self._drop_impulses_before_teleports()
+        self._keep_prefabs_set_again()
 
     def thin(self) -> None:
         """After a tick has failed, so that what waits follows the world's size, not the wait's."""
@@ -155,6 +156,12 @@ class Pending:
             damages, teleports = self._table("damages"), self._table("poses.teleported")
             earlier = damages["call"] < _look_up(_last_calls(teleports), damages)
             self._rewrite("damages", earlier, calm)
+
+    def _keep_prefabs_set_again(self) -> None:
+        """The server drops prefabs last."""
+        if self._names(["drop_prefabs"]):
+            drops, last_set = self._table("drop_prefabs"), _last_calls(self._table("prefabs"))
+            self._keep("drop_prefabs", drops["call"] > _look_up(last_set, drops))
 
     def _names(self, names: Iterable[str]) -> list[str]:
         """Those that have rows."""

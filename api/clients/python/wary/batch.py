@@ -14,6 +14,7 @@ from ._encode import Settings, encode, encode_rows
 from ._pending import Pending
 from ._rows import ID_ROW, MESSAGE_ROW, POSE_ROW, Table
 from .enums import Attitude
+from .level import Mesh
 from .v1.tick_pb2 import TickRequest
 
 # The field that names the entity that a row of each list is about.
@@ -140,6 +141,16 @@ class Batch:
     def remove_part(self, name: str) -> None:
         self._add_named("parts", {"name": name, "remove": True})
 
+    def set_prefab(self, mesh: Mesh) -> None:
+        """A shape for this world's parts. A known name replaces it, in its parts too."""
+        vertices = _arrays.triples(mesh.vertices, "vertices")
+        indices = _arrays.triples(mesh.indices, "indices", "<u4")
+        self._add_named("prefabs", {**vars(mesh), "vertices": vertices, "indices": indices})
+
+    def drop_prefab(self, name: str) -> None:
+        """Rejected if a part still places it when the tick ends."""
+        self._add_named("drop_prefabs", name)
+
     def noise(
         self,
         *,
@@ -198,13 +209,14 @@ class Batch:
         table["sets"] = sets
         self._pending.add(name, table)
 
-    def _add_named(self, name: str, row: Settings) -> None:
-        """A profile or a part."""
+    def _add_named(self, name: str, row: Settings | str) -> None:
+        """A profile, a prefab or a part; or just a name."""
         table = np.zeros(1, MESSAGE_ROW)
         table["request"][0] = encode(TickRequest, **{name: [row]})
         (parsed,) = getattr(TickRequest.FromString(table["request"][0]), name)
         given = [field.name for field, _ in parsed.ListFields()] if name == "parts" else []
-        table["id"], table["sets"] = hash(parsed.name) % 2**64, hash(tuple(given))
+        about = row if isinstance(row, str) else parsed.name
+        table["id"], table["sets"] = hash(about) % 2**64, hash(tuple(given))
         self._pending.add(name, table)
 
 

@@ -9,12 +9,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import triples
+from ._arrays import numbers, triples
 from ._encode import Settings, encode
 from .v1.level_pb2 import LevelChunk
 
 _CHUNK_BYTES = 1 << 20
 _PIECE_TRIANGLES = 20_000  # With no shared vertices, 900 KB.
+_PIECE_HEIGHTS = 250_000
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,30 @@ class Mesh:
 
 
 @dataclass(frozen=True, eq=False)
+class Terrain:
+    """Columns advance along +X, and rows along the other horizontal axis."""
+
+    name: str
+    heights: ArrayLike  # (rows, columns). NaN is a hole.
+    spacing: float
+    origin: ArrayLike = (0, 0, 0)  # Where the first sample is, at height 0.
+    other_diagonal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Level:
     name: str
-    meshes: Sequence[Mesh]
+    meshes: Sequence[Mesh] = ()
     frame: Frame = GODOT
     parts: Sequence[Settings] = ()
+    terrains: Sequence[Terrain] = ()
 
 
 def chunks(level: Level) -> list[bytes]:
     """All at once, so that a mistake is raised before anything is sent."""
     frame = {**vars(level.frame), "up": f"AXIS_{level.frame.up.upper()}"}
     pieces = [piece for mesh in level.meshes for piece in _pieces(mesh)]
+    pieces += [piece for terrain in level.terrains for piece in _terrain_pieces(terrain)]
     pieces += [encode(LevelChunk, parts=[part]) for part in level.parts]
     filled = [bytearray(encode(LevelChunk, name=level.name, frame=frame))]
     for piece in pieces:
@@ -62,6 +76,16 @@ def chunks(level: Level) -> list[bytes]:
             filled.append(bytearray())
         filled[-1] += piece
     return [bytes(chunk) for chunk in filled]
+
+
+def _terrain_pieces(terrain: Terrain) -> Iterator[bytes]:
+    path = f"terrain {terrain.name!r}: heights"
+    heights = numbers(terrain.heights, "<f4", path)
+    if heights.ndim != 2:
+        raise ValueError(f"{path}: must have shape (rows, columns), not {heights.shape}")
+    for piece in np.split(heights.ravel(), range(_PIECE_HEIGHTS, heights.size, _PIECE_HEIGHTS)):
+        fields = {**vars(terrain), "columns": heights.shape[1], "heights": piece}
+        yield encode(LevelChunk, terrains=[fields])
 
 
 def _pieces(mesh: Mesh) -> Iterator[bytes]:

@@ -65,6 +65,12 @@ export class Instances {
     for (const buffer of this.#buffers) buffer.needsUpdate = true;
   }
 
+  /** Its materials stay. */
+  dispose() {
+    this.root.parent?.remove(this.root);
+    this.#geometry.dispose();
+  }
+
   /** @param {number} capacity */
   #grow(capacity) {
     const floats = new Float32Array(capacity * strideOf(this.#floatLayout));

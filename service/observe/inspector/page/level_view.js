@@ -15,7 +15,7 @@ import {
 } from "./three.js";
 
 /** @import {Material, ShaderMaterialParameters} from "./three.js" */
-/** @import {Level, MeshInfo} from "./types.js" */
+/** @import {Level, Meshes, MeshInfo} from "./types.js" */
 
 const TINTS = {
   part: "vec4(0.93, 0.58, 0.20, 1.0)",
@@ -73,6 +73,14 @@ export class LevelView {
     this.#uniforms.cutting.value = !ceilings;
   }
 
+  /** The world's own, each in place of any that had its id. @param {number[]} ids @param {Meshes} all */
+  setPrefabs(ids, all) {
+    ids.forEach((id, place) => {
+      this.#parts.get(id)?.dispose();
+      this.#addPrefab(id, all, all.meshes[place]);
+    });
+  }
+
   /** @param {Uint32Array} meshes @param {Float32Array} transforms */
   placeParts(meshes, transforms) {
     /** @type {Map<number, number>} */
@@ -97,29 +105,10 @@ export class LevelView {
 
   /** All the static meshes of one surface. @param {MeshInfo["surface"]} surface */
   #geometry(surface) {
-    return this.#join(
+    return join(
+      this.#level,
       this.#level.meshes.filter((mesh) => !mesh.prefab && mesh.surface === surface),
     );
-  }
-
-  /** @param {MeshInfo[]} meshes */
-  #join(meshes) {
-    const all = this.#level;
-    const vertices = new Float32Array(3 * meshes.reduce((sum, mesh) => sum + mesh.vertexCount, 0));
-    const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.indexCount, 0));
-    let [vertex, index] = [0, 0];
-    for (const { firstVertex, vertexCount, firstIndex, indexCount } of meshes) {
-      vertices.set(
-        all.vertices.subarray(3 * firstVertex, 3 * (firstVertex + vertexCount)),
-        3 * vertex,
-      );
-      for (let i = 0; i < indexCount; i++) indices[index++] = vertex + all.indices[firstIndex + i];
-      vertex += vertexCount;
-    }
-    const geometry = new BufferGeometry();
-    geometry.setAttribute("position", new BufferAttribute(vertices, 3));
-    geometry.setIndex(new BufferAttribute(indices, 1));
-    return geometry;
   }
 
   /** @param {BufferGeometry} geometry @param {ShaderMaterialParameters} options */
@@ -136,9 +125,11 @@ export class LevelView {
 
   /** @param {number} mesh */
   #partsOf(mesh) {
-    let parts = this.#parts.get(mesh);
-    if (parts) return parts;
-    const info = this.#level.meshes[mesh];
+    return this.#parts.get(mesh) ?? this.#addPrefab(mesh, this.#level, this.#level.meshes[mesh]);
+  }
+
+  /** @param {number} mesh @param {Meshes} all @param {MeshInfo} info */
+  #addPrefab(mesh, all, info) {
     let material = this.#partMaterials.get(info.surface);
     if (!material) {
       const clear = info.surface !== "solid";
@@ -150,11 +141,30 @@ export class LevelView {
       });
       this.#partMaterials.set(info.surface, material);
     }
-    parts = new Instances(this.#join([info]), PART_LAYOUT, {}, [material]);
+    const parts = new Instances(join(all, [info]), PART_LAYOUT, {}, [material]);
     this.#parts.set(mesh, parts);
     if (info.surface !== "sky") this.root.add(parts.root);
     return parts;
   }
+}
+
+/** Some of `all`, as one. @param {Meshes} all @param {MeshInfo[]} meshes */
+function join(all, meshes) {
+  const vertices = new Float32Array(3 * meshes.reduce((sum, mesh) => sum + mesh.vertexCount, 0));
+  const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.indexCount, 0));
+  let [vertex, index] = [0, 0];
+  for (const { firstVertex, vertexCount, firstIndex, indexCount } of meshes) {
+    vertices.set(
+      all.vertices.subarray(3 * firstVertex, 3 * (firstVertex + vertexCount)),
+      3 * vertex,
+    );
+    for (let i = 0; i < indexCount; i++) indices[index++] = vertex + all.indices[firstIndex + i];
+    vertex += vertexCount;
+  }
+  const geometry = new BufferGeometry();
+  geometry.setAttribute("position", new BufferAttribute(vertices, 3));
+  geometry.setIndex(new BufferAttribute(indices, 1));
+  return geometry;
 }
 
 /** @param {WebGLRenderingContext} gl @param {boolean} fromAlpha */

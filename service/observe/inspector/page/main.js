@@ -68,6 +68,7 @@ function takeLevel(level) {
 function takeSnapshot(snapshot) {
   latest = snapshot;
   const { npc, partMeshes, partTransforms } = snapshot;
+  cutaway.view?.setPrefabs(snapshot.prefabIds, snapshot);
   if (partMeshes && partTransforms) cutaway.view?.placeParts(partMeshes, partTransforms);
   crowd.show(snapshot);
   chart.add(snapshot.ticks);

@@ -17,6 +17,8 @@
  * @property {number} indexCount
  */
 
+/** @typedef {{meshes: MeshInfo[], vertices: Float32Array, indices: Uint32Array}} Meshes */
+
 /**
  * @typedef {object} Level
  * @property {Frame} frame
@@ -89,6 +91,10 @@
  * @property {Int32Array} teams
  * @property {Uint8Array} activities
  * @property {Float64Array} ticks Eleven each: its number, its traces, and seconds by phase.
+ * @property {number[]} prefabIds The world's own prefabs that were set since the revision asked about.
+ * @property {MeshInfo[]} meshes Those prefabs.
+ * @property {Float32Array} vertices
+ * @property {Uint32Array} indices
  * @property {Uint32Array} [partMeshes] Absent while the revision is the one that was asked about.
  * @property {Float32Array} [partTransforms] Twelve each: three axes and an offset.
  */

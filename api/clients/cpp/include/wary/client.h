@@ -92,6 +92,10 @@ class Client {
   void set_relation(Relation relation);
   void set_part(Part part);
   void remove_part(std::string name);
+  // A shape for this world's parts. A known name replaces it, in the parts that place it too.
+  void set_prefab(Mesh prefab);
+  // Rejected if a part still places it when the tick ends.
+  void drop_prefab(std::string name);
 
   void spawn(Spawn spawn);
   void despawn(Id id);

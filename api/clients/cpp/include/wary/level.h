@@ -14,12 +14,14 @@ inline constexpr Frame kDoom{Axis::kZ, false, 32};
 
 constexpr Transform translation(Vec3 by) { return {1, 0, 0, by.x, 0, 1, 0, by.y, 0, 0, 1, by.z}; }
 
-// With no meshes, it names a level that the server has from elsewhere, such as `wary serve FILE`.
+// With no meshes or terrains, it names a level that the server has from elsewhere, such as `wary
+// serve FILE`.
 struct Level {
   std::string name{};
   Frame frame{};
   std::vector<Mesh> meshes{};
   std::vector<Part> parts{};  // What the world starts with.
+  std::vector<Terrain> terrains{};
 };
 
 }  // namespace client_v1

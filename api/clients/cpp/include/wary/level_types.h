@@ -53,8 +53,25 @@ struct Mesh {
   bool walk_through = false;
   // Blocks movement only, and avoidance rays count it as a miss.
   bool sky = false;
-  // Stands only where a Part places it.
+  // Stands only where a Part places it. A tick's always are.
   bool prefab = false;
+};
+
+// Ground as a grid of heights, with two triangles to a cell. It blocks everything, from both sides.
+struct Terrain {
+  // Hits quote it. In an upload, a later message with the same name appends heights; it may leave
+  // out the other fields, or repeat them.
+  std::string name{};
+  // Where the first sample is, at height 0.
+  Vec3 origin{};
+  // Between samples, both ways. At least 0.05 m.
+  float spacing = 0;
+  // Samples along +X. Rows advance along the other horizontal axis: +Z, or +Y if Z is up.
+  std::uint32_t columns = 0;
+  // Row after row. NaN is a hole: the triangles that meet at that sample are left out.
+  std::vector<float> heights{};
+  // A cell is split from (column, row) to (column + 1, row + 1), unless this is set.
+  bool other_diagonal = false;
 };
 
 // A placed prefab that can change between ticks: a door, a lift, a crate. A new name adds a part.

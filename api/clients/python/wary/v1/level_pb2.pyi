@@ -40,7 +40,7 @@ class GetLevelRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class Level(_message.Message):
-    __slots__ = ["digest", "frame", "max", "meshes", "min", "name", "parts", "triangles", "warnings"]
+    __slots__ = ["digest", "frame", "max", "meshes", "min", "name", "parts", "terrains", "triangles", "warnings"]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     MAX_FIELD_NUMBER: _ClassVar[int]
@@ -48,6 +48,7 @@ class Level(_message.Message):
     MIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
+    TERRAINS_FIELD_NUMBER: _ClassVar[int]
     TRIANGLES_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     digest: str
@@ -57,21 +58,24 @@ class Level(_message.Message):
     min: Vec3
     name: str
     parts: int
+    terrains: int
     triangles: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ..., terrains: _Optional[int] = ...) -> None: ...
 
 class LevelChunk(_message.Message):
-    __slots__ = ["frame", "meshes", "name", "parts"]
+    __slots__ = ["frame", "meshes", "name", "parts", "terrains"]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
+    TERRAINS_FIELD_NUMBER: _ClassVar[int]
     frame: Frame
     meshes: _containers.RepeatedCompositeFieldContainer[Mesh]
     name: str
     parts: _containers.RepeatedCompositeFieldContainer[Part]
-    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ...) -> None: ...
+    terrains: _containers.RepeatedCompositeFieldContainer[Terrain]
+    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ...) -> None: ...
 
 class ListLevelsRequest(_message.Message):
     __slots__ = []
@@ -114,6 +118,22 @@ class Part(_message.Message):
     remove: bool
     transform: _containers.RepeatedScalarFieldContainer[float]
     def __init__(self, name: _Optional[str] = ..., mesh: _Optional[str] = ..., transform: _Optional[_Iterable[float]] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
+
+class Terrain(_message.Message):
+    __slots__ = ["columns", "heights", "name", "origin", "other_diagonal", "spacing"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    HEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    OTHER_DIAGONAL_FIELD_NUMBER: _ClassVar[int]
+    SPACING_FIELD_NUMBER: _ClassVar[int]
+    columns: int
+    heights: _containers.RepeatedScalarFieldContainer[float]
+    name: str
+    origin: Vec3
+    other_diagonal: bool
+    spacing: float
+    def __init__(self, name: _Optional[str] = ..., origin: _Optional[_Union[Vec3, _Mapping]] = ..., spacing: _Optional[float] = ..., columns: _Optional[int] = ..., heights: _Optional[_Iterable[float]] = ..., other_diagonal: bool = ...) -> None: ...
 
 class Vec3(_message.Message):
     __slots__ = ["x", "y", "z"]

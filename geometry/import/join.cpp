@@ -1,0 +1,94 @@
+// Makes one level of several files'.
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "geometry/import/input.h"
+#include "geometry/import/readers.h"
+#include "geometry/import/text.h"
+
+namespace wary {
+namespace {
+
+// A name that is made up here is never one that a file uses.
+class Names {
+ public:
+  void reserve(const std::string& name) { in_files_.insert(name); }
+
+  // Adds _2, _3 and so on to a name that is taken. Returns whether it did.
+  bool claim(std::string& name) {
+    if (taken_.insert(name).second) return false;
+    const std::string stem = name;
+    std::size_t& repeats = repeats_[stem];
+    do {
+      name = fmt::format("{}_{}", stem, ++repeats + 1);
+    } while (in_files_.contains(name) || !taken_.insert(name).second);
+    return true;
+  }
+
+ private:
+  std::unordered_set<std::string> in_files_;
+  std::unordered_set<std::string> taken_;
+  std::unordered_map<std::string, std::size_t> repeats_;
+};
+
+// A pattern need only match in one file.
+void add_warnings(const std::vector<ImportedFile>& files, std::vector<std::string>& warnings) {
+  const auto add = [&](const std::string& warning) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  };
+  for (const auto& [file, imported] : files) {
+    for (const std::string& warning : imported.warnings) {
+      const auto agrees = [&](const ImportedFile& other) {
+        return is_heightmap(other.file) || std::ranges::count(other.imported.warnings, warning) > 0;
+      };
+      if (!warning.ends_with(importer::kMatchesNoName)) {
+        add(importer::printable(file.filename().string()) + ": " + warning);
+      } else if (std::ranges::all_of(files, agrees)) {
+        add(warning);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+ImportedLevel join_levels(std::vector<ImportedFile> files) {
+  if (files.size() == 1) return std::move(files[0].imported);
+  ImportedLevel joined{{.frame = files.at(0).imported.level.frame}};
+  add_warnings(files, joined.warnings);
+  Names mesh_names;
+  Names part_names;
+  for (const auto& [file, imported] : files) {
+    for (const Mesh& mesh : imported.level.meshes) mesh_names.reserve(mesh.name);
+    for (const Terrain& terrain : imported.level.terrains) mesh_names.reserve(terrain.name);
+    for (const Part& part : imported.level.parts) part_names.reserve(part.name);
+  }
+
+  for (auto& [file, imported] : files) {
+    LevelData level = converted(std::move(imported.level), joined.level.frame);
+    std::unordered_map<std::string, std::string> renamed_meshes;
+    for (Mesh& mesh : level.meshes) {
+      const std::string name = mesh.name;
+      if (mesh_names.claim(mesh.name)) renamed_meshes[name] = mesh.name;
+      joined.level.meshes.push_back(std::move(mesh));
+    }
+    for (Terrain& terrain : level.terrains) {
+      mesh_names.claim(terrain.name);
+      joined.level.terrains.push_back(std::move(terrain));
+    }
+    std::vector<std::string> renamed_parts;
+    for (Part& part : level.parts) {
+      if (renamed_meshes.contains(part.mesh)) part.mesh = renamed_meshes[part.mesh];
+      if (part_names.claim(part.name)) renamed_parts.push_back(part.name);
+      joined.level.parts.push_back(std::move(part));
+    }
+    if (renamed_parts.empty()) continue;
+    joined.warnings.push_back(fmt::format(
+        "{}: parts renamed, since an earlier file has their names: {}, such as {}",
+        importer::printable(file.filename().string()), renamed_parts.size(), renamed_parts[0]));
+  }
+  return joined;
+}
+
+}  // namespace wary

@@ -28,17 +28,26 @@ std::vector<int> every(int stride, int count) {
 
 Extent measure(const Terrain& terrain, UpAxis up) {
   Extent extent;
+  Box in_grid;  // Columns, heights and rows. Either half of a cell spans all of it.
   const glm::ivec2 cells = glm::ivec2(terrain.columns, terrain.rows()) - 1;
   for (glm::ivec2 cell(0); cell.y < cells.y; ++cell.y) {
     for (cell.x = 0; cell.x < cells.x; ++cell.x) {
-      for (const auto& [a, b, c] : terrain.halves()) {
-        const float sum = terrain.height(cell + a) + terrain.height(cell + b);
-        if (std::isnan(sum + terrain.height(cell + c))) continue;
+      for (const Terrain::Half& half : terrain.halves()) {
+        const float a = terrain.height(cell + half[0]);
+        const float b = terrain.height(cell + half[1]);
+        const float c = terrain.height(cell + half[2]);
+        if (std::isnan(a + b + c)) continue;
         ++extent.triangles;
-        for (const glm::ivec2 corner : {a, b, c})
-          extent.bounds.add(terrain.point(cell + corner, up));
+        in_grid.add(Box{at_height(cell, std::min(std::min(a, b), c)),
+                        at_height(cell + 1, std::max(std::max(a, b), c))});
       }
     }
+  }
+  if (in_grid.empty()) return extent;
+  for (Vec3 corner : {in_grid.min, in_grid.max}) {
+    corner *= Vec3(terrain.spacing, 1, terrain.spacing);
+    if (up == UpAxis::kZ) std::swap(corner.y, corner.z);
+    extent.bounds.add(terrain.origin + corner);
   }
   return extent;
 }

@@ -89,6 +89,14 @@ class Raw {
     return count > 0 ? sum / count : kInfinity;
   }
 
+  // How far the ground rises or falls just before a column, summed over rows of that `width`.
+  double step_before(std::size_t column, std::size_t width) const {
+    double sum = 0;
+    for (std::size_t i = column; i < size(); i += width)
+      sum += std::abs((*this)[i] - (*this)[i - 1]);
+    return sum;
+  }
+
  private:
   int byte(std::size_t i) const { return static_cast<unsigned char>(bytes_[i]); }
 
@@ -96,27 +104,41 @@ class Raw {
   std::size_t high_;  // Which byte of a sample that is.
 };
 
-std::size_t side_of_square(const Raw& raw) {
+// The width that the samples seem to have, which is `side` unless another is far likelier.
+std::size_t likeliest_width(const Raw& raw, std::size_t side) {
   constexpr std::size_t kMostStretch = 4;  // Of a side, so sixteen to one.
+  std::size_t likeliest = side;
+  double smoothest = 0.45 * raw.roughness(side);
+  for (std::size_t other = side / kMostStretch; other <= side * kMostStretch; ++other) {
+    if (raw.size() % other != 0 || raw.roughness(other) >= smoothest) continue;
+    smoothest = raw.roughness(other);
+    likeliest = other;
+  }
+  if (likeliest != side) return likeliest;
+
+  // Narrow rows that lie side by side are smooth too, but a cliff runs down between them.
+  for (std::size_t rows = kMostStretch; rows > 1; --rows) {
+    const std::size_t width = side / rows;
+    if (side % rows != 0) continue;
+    const double beside = raw.step_before(width - 1, side) + raw.step_before(width + 1, side);
+    if (beside > 0 && raw.step_before(width, side) > 5 * beside) return width;
+  }
+  return side;
+}
+
+std::size_t side_of_square(const Raw& raw) {
   const auto side = static_cast<std::size_t>(std::lround(std::sqrt(raw.size())));
   if (side * side != raw.size()) {
     fail("its size is ambiguous: {} samples of 16 bits make no square, so give --terrain-columns",
          raw.size());
   }
   if (std::has_single_bit(side - 1) || side < 16) return side;  // 2ⁿ + 1 is no accident.
-  const double as_square = raw.roughness(side);
-  double smoothest = as_square;
-  std::size_t likeliest = side;
-  for (std::size_t other = side / kMostStretch; other <= side * kMostStretch; ++other) {
-    if (raw.size() % other != 0 || raw.roughness(other) >= smoothest) continue;
-    smoothest = raw.roughness(other);
-    likeliest = other;
-  }
-  if (smoothest >= 0.45 * as_square) return side;
+  const std::size_t width = likeliest_width(raw, side);
+  if (width == side) return side;
   fail(
       "its size is ambiguous: it fits {0} by {0}, but looks like {1} by {2}, so give "
       "--terrain-columns",
-      side, likeliest, raw.size() / likeliest);
+      side, width, raw.size() / width);
 }
 
 Samples read_raw(std::string_view file, const HeightmapOptions& options) {

@@ -141,11 +141,11 @@ Terrain& LevelAssembler::terrain_for(const v1::Terrain& piece, const std::string
     refuse("columns", "must be at least 2, not " + std::to_string(piece.columns()));
   }
   const float finest = level_.frame.length_out(kFinestTerrainSpacing);
-  if (!(piece.spacing() >= finest && std::isfinite(piece.spacing()))) {
-    refuse("spacing", "must be finite and at least " + number_text(finest) + ", not " +
-                          number_text(piece.spacing()));
-  }
   const float reach = level_.frame.length_out(limits_.max_coordinate);
+  if (!(piece.spacing() >= finest && piece.spacing() <= 2 * reach)) {
+    refuse("spacing", "must be from " + number_text(finest) + " to " + number_text(2 * reach) +
+                          " (twice --max-coordinate), not " + number_text(piece.spacing()));
+  }
   for (int axis = 0; axis < 3; ++axis) {
     if (!(std::abs(origin[axis]) <= reach)) refuse("origin", out_of_bounds(reach, origin[axis]));
   }

@@ -1,4 +1,6 @@
 // 2 km of ground at 1 m, as a terrain and as the same triangles.
+#include <ctime>
+
 #include <fmt/core.h>
 
 #include "geometry/walk/walk.h"
@@ -19,17 +21,20 @@ struct Upload {
     Server server;
     const double before = server.client.server_info().resident_bytes();
     seconds = seconds_for([&] { server.client.upload_level("level", level); });
+    server_seconds = cpu_seconds(server.process.pid());
     const v1::ServerInfo after = server.client.server_info();
     megabytes = (after.resident_bytes() - before) / 1e6;
     peak_megabytes = (after.peak_resident_bytes() - before) / 1e6;
   }
 
   std::string text() const {
-    return fmt::format("{:.2f} s; {:.0f} MB held, {:.0f} MB at the peak", seconds, megabytes,
-                       peak_megabytes);
+    return fmt::format(
+        "{:.2f} s, with {:.2f} s of the server's CPU; {:.0f} MB held, {:.0f} MB at the peak",
+        seconds, server_seconds, megabytes, peak_megabytes);
   }
 
   double seconds;
+  double server_seconds;  // Of processor time.
   double megabytes;
   double peak_megabytes;
 };
@@ -79,7 +84,10 @@ void race(const std::string& what, const std::array<const Scene*, 2>& scenes,
   for (int turn = 0; turn < 2 * kRepeats; ++turn) {
     const int side = turn % 2;
     answers[side].resize(rays.size());
-    seconds[side].push_back(seconds_for([&] { trace(*scenes[side], rays, answers[side]); }));
+    const std::clock_t start =
+        std::clock();  // Processor time, which a busy machine hardly changes.
+    trace(*scenes[side], rays, answers[side]);
+    seconds[side].push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
   int differing = 0;
   for (std::size_t i = 0; i < rays.size(); ++i)

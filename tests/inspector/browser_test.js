@@ -99,6 +99,31 @@ describe("the inspector", () => {
     });
   });
 
+  test("draws a terrain, and a player's prefab as it is reshaped", async () => {
+    const heights = Array.from({ length: 900 }, (_, i) =>
+      i === 160 ? "NaN" : Math.sin((i % 30) / 4),
+    );
+    const terrains = [{ name: "moor", spacing: 1, columns: 30, heights }];
+    await server.call("UploadLevel", { name: "moor", terrains });
+    await server.call("CreateWorld", { name: "moor", level: "moor" });
+    const roofAt = (x) => ({
+      world: "moor",
+      prefabs: [
+        { name: "roof", vertices: [x, 1.2, 9, x, 1.2, 21, x + 6, 1.2, 15], indices: [0, 1, 2] },
+      ],
+    });
+    await server.call("Tick", { ...roofAt(2), parts: [{ name: "shed", mesh: "roof" }] });
+    await visit(`${server.url}/inspector/#world=moor`, async (page) => {
+      const first = await see(
+        page,
+        "both show",
+        ({ floor, door }) => floor.share > 0.1 && door.pixels > 500,
+      );
+      await server.call("Tick", roofAt(22));
+      await see(page, "the roof moves", ({ door }) => door.x > first.door.x + 150);
+    });
+  });
+
   test("lays the navmesh over the floor when it is asked to", async () => {
     await buildHall(server, "meshed");
     await spawnPair(server, "meshed");

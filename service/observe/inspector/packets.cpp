@@ -256,6 +256,7 @@ std::string pack_level(const Level& level, std::span<const Vec3> floor, float sp
                         {"min", point(bounds.min)},
                         {"max", point(bounds.max)},
                         {"spacing", spacing},
+                        {"firstTerrain", level.meshes().size()},
                         {"meshes", add_meshes(meshes, packet)}});
 }
 

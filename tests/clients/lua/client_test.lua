@@ -237,6 +237,7 @@ function tests.a_prefab_is_restored_on_a_new_server_unless_it_was_dropped(name)
   local world, host, tick = game(name)
   world:spawn({ id = 1, profile = "guard" })
   world:spawn({ id = 2, team = 1, position = { x = 400 } })
+  world:update({ id = 1, perceptions = { { sight = {} } } })
   local vertices = { { 200, -300, 0 }, { 200, 300, 0 }, { 200, 0, 900 } }
   world:set_prefab({ name = "fence", vertices = vertices, indices = { 0, 1, 2 } })
   world:set_prefab({ name = "spare", vertices = vertices, indices = { 0, 1, 2 } })

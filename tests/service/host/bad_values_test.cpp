@@ -79,7 +79,8 @@ std::vector<Spoiler> spoilers_for(const pb::Message& holder, const Route& route)
       field->type() != pb::FieldDescriptor::TYPE_DOUBLE) {
     return {};
   }
-  std::vector<double> values{std::nan(""), kInfinity, -kInfinity};
+  std::vector<double> values{kInfinity, -kInfinity};
+  if (field->name() != "heights") values.push_back(std::nan(""));  // There, it is a hole.
   if (!is_direction(route)) values.insert(values.end(), {3e38, -3e38, 2e18});
   const int places = field->is_repeated() ? holder.GetReflection()->FieldSize(holder, field) : 1;
   EXPECT_GT(places, 0) << field->full_name() << " needs a row in the test's request";
@@ -148,6 +149,7 @@ TEST_F(BadValues, InATick) {
       spawns {id: 1}
       updates {id: 1 perceptions {hearing {}}}
       poses {ids: 1 positions: [0, 0, 0] facings: [1, 0, 0]}
+      prefabs {name: 'm' vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
       parts {name: 'door' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
       noises {position {}} damages {victim: 1} reports {owner: 1 key: 'scent' position {}}
       orders {npc: 1 flee {known_enemies: true leash {home {}}}})");
@@ -176,6 +178,7 @@ TEST_F(BadValues, InAnUpload) {
   const v1::LevelChunk good = Text(R"(
       name: 'new'
       meshes {name: 'm' prefab: true vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
+      terrains {name: 't' spacing: 9 columns: 2 heights: [0, 0, 0, 0]}
       parts {name: 'p' mesh: 'm' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]})");
   const auto upload = [&](const pb::Message& chunk) {
     return outcome([&] {

@@ -61,6 +61,10 @@ const FRAGMENT = `
     #ifndef PART
       if (level) top = lowest + min(wallHeight, HEADROOM);
     #endif
+    #ifdef TERRAIN
+      // A mountain is no wall. It is cut only to show a floor that lies under it.
+      top = here.a > 0.999 ? here.g + HEADROOM + grid.z : 1e7;
+    #endif
     if (cutting && !onFloor && point.y > top) discard;
 
     float light = 0.5 + 0.5 * dot(normal, SUN);
@@ -82,7 +86,7 @@ const FRAGMENT = `
 
 /**
  * @param {Record<string, IUniform>} uniforms Shared by all of a level's materials.
- * @param {ShaderMaterialParameters} options May define PART, TINT as a vec4, or INSIDE.
+ * @param {ShaderMaterialParameters} options May define PART, TERRAIN, TINT as a vec4, or INSIDE.
  */
 export function levelMaterial(uniforms, options) {
   const material = new ShaderMaterial({

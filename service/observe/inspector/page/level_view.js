@@ -62,6 +62,7 @@ export class LevelView {
         ...NUDGED,
       });
     }
+    this.#add(join(level, level.meshes.slice(level.firstTerrain)), { defines: { TERRAIN: "" } });
     for (const surface of /** @type {const} */ (["seeThrough", "walkThrough"])) {
       this.#add(this.#geometry(surface), tinted(TINTS[surface], true));
     }
@@ -107,7 +108,9 @@ export class LevelView {
   #geometry(surface) {
     return join(
       this.#level,
-      this.#level.meshes.filter((mesh) => !mesh.prefab && mesh.surface === surface),
+      this.#level.meshes
+        .slice(0, this.#level.firstTerrain)
+        .filter((mesh) => !mesh.prefab && mesh.surface === surface),
     );
   }
 

@@ -27,6 +27,7 @@
  * @property {MeshInfo[]} meshes
  * @property {Float32Array} vertices
  * @property {Uint32Array} indices
+ * @property {number} firstTerrain The meshes from this one on are terrains.
  * @property {Float32Array} floor Points on a grid, on every storey.
  * @property {number} spacing Of that grid.
  */

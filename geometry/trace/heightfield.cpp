@@ -27,7 +27,6 @@ double rounding_of(double size) { return 1e-4 + 1e-6 * std::abs(size); }
 struct Heightfield::Line {
   glm::dvec2 start;
   glm::dvec2 span;
-  glm::dvec2 inverse;  // Of the span. Infinite where that is 0.
   double height;
   double rise;
 
@@ -49,7 +48,7 @@ Heightfield::Heightfield(const Terrain& terrain, MeshId id)
     const int side = side_of(tier);
     for (glm::ivec2 first(0); first.y < cells_.y; first.y += side) {
       for (first.x = 0; first.x < cells_.x; first.x += side) {
-        slabs.push_back(fit_slab(first, glm::min(first + side, cells_)));
+        slabs.push_back(fit_slab(first, side));
       }
     }
   }
@@ -64,8 +63,9 @@ std::size_t Heightfield::bytes_for(const Terrain& terrain) {
   return bytes;
 }
 
-// Round the samples from `first` to `last`.
-Heightfield::Slab Heightfield::fit_slab(glm::ivec2 first, glm::ivec2 last) const {
+Heightfield::Slab Heightfield::fit_slab(glm::ivec2 corner, int side) const {
+  const glm::ivec2 first = glm::max(corner - side / 2, 0);
+  const glm::ivec2 last = glm::min(corner + side + side / 2, cells_);
   const float along = terrain_->height(last) - terrain_->height(first);
   const float across = terrain_->height({last.x, first.y}) - terrain_->height({first.x, last.y});
   Vec2 slope = Vec2(along + across, along - across) / Vec2(2 * (last - first));
@@ -76,7 +76,7 @@ Heightfield::Slab Heightfield::fit_slab(glm::ivec2 first, glm::ivec2 last) const
   for (glm::ivec2 sample = first; sample.y <= last.y; ++sample.y) {
     for (sample.x = first.x; sample.x <= last.x; ++sample.x) {
       const double above =
-          terrain_->height(sample) - glm::dot(glm::dvec2(slope), glm::dvec2(sample - first));
+          terrain_->height(sample) - glm::dot(glm::dvec2(slope), glm::dvec2(sample - corner));
       low = std::min(low, above);  // In this order, both pass over a NaN.
       high = std::max(high, above);
     }
@@ -91,70 +91,80 @@ Heightfield::Slab Heightfield::fit_slab(glm::ivec2 first, glm::ivec2 last) const
 bool Heightfield::find_nearer(const Segment& ray, Bvh::Nearest& nearest, float from) const {
   const glm::dvec3 start = glm::dvec3(ray.start) - glm::dvec3(terrain_->origin);
   const glm::dvec3 span = glm::dvec3(ray.end) - glm::dvec3(ray.start);
-  Line line{.start = glm::dvec2(start.x, start.z) * cells_a_metre_,
-            .span = glm::dvec2(span.x, span.z) * cells_a_metre_,
-            .height = start.y,
-            .rise = span.y};
+  const Line line{glm::dvec2(start.x, start.z) * cells_a_metre_,
+                  glm::dvec2(span.x, span.z) * cells_a_metre_, start.y, span.y};
   double enters = from;
   double leaves = nearest.fraction;
   for (int axis = 0; axis < 2; ++axis) {
+    const double way = line.span[axis];
     const double to_first = -kOverhang - line.start[axis];
     const double to_last = cells_[axis] + kOverhang - line.start[axis];
-    if (line.span[axis] == 0) {
-      if (to_first > 0 || to_last < 0) return false;
-      line.inverse[axis] = kEndless;
-      continue;
-    }
-    const double inverse = line.inverse[axis] = 1 / line.span[axis];
-    enters = std::max(enters, std::min(to_first * inverse, to_last * inverse));
-    leaves = std::min(leaves, std::max(to_first * inverse, to_last * inverse));
+    if (to_first <= std::min(way, 0.0) && to_last >= std::max(way, 0.0)) continue;
+    if (way == 0) return false;
+    enters = std::max(enters, std::min(to_first / way, to_last / way));
+    leaves = std::min(leaves, std::max(to_first / way, to_last / way));
   }
   if (enters > leaves) return false;
 
   const double cells = std::max(std::abs(line.span.x), std::abs(line.span.y)) * (leaves - enters);
-  if (cells < side_of(1) / 2) return march<0>(line, enters, leaves, nearest);
-  if (cells < side_of(2)) return march<1>(line, enters, leaves, nearest);
-  if (cells < side_of(3)) return march<2>(line, enters, leaves, nearest);
-  if (cells < side_of(4)) return march<3>(line, enters, leaves, nearest);
-  return march<kTiers>(line, enters, leaves, nearest);
+  const auto pieces = [&](int tier) { return static_cast<int>(cells / side_of(tier)) + 1; };
+  if (cells < 2 * side_of(2)) return skim<1>(line, enters, leaves, pieces(1), nearest);
+  if (cells < 2 * side_of(3)) return skim<2>(line, enters, leaves, pieces(2), nearest);
+  if (cells < 2 * side_of(4)) return skim<3>(line, enters, leaves, pieces(3), nearest);
+  return skim<kTiers>(line, enters, leaves, pieces(kTiers), nearest);
 }
 
 template <int kTier>
-bool Heightfield::march(const Line& line, double from, double until, Bvh::Nearest& nearest) const {
+bool Heightfield::skim(const Line& line, double from, double until, int pieces,
+                       Bvh::Nearest& nearest) const {
   constexpr double kSide = side_of(kTier);
   const Tier& tier = tiers_[kTier];
-  const glm::ivec2 ahead(line.span.x >= 0, line.span.y >= 0);
-  const glm::ivec2 step = 2 * ahead - 1;
-  glm::ivec2 block(line.at(from) / kSide);
-  // On each axis, the fraction at which it next enters a block, and that which crosses one.
-  glm::dvec2 next = (glm::dvec2(block + ahead) * kSide - line.start) * line.inverse;
-  const glm::dvec2 stride = glm::abs(line.inverse) * kSide;
+  const double half = (until - from) / (2 * pieces);
+  const glm::dvec2 stride = line.span * (2 * half);
+  glm::dvec2 at = line.at(from + half);  // The middle of a piece.
+  double height = line.height_at(from + half);
+  for (int piece = 0; piece < pieces; ++piece, at += stride, height += line.rise * (2 * half)) {
+    const glm::ivec2 block = glm::min(glm::ivec2(at / kSide), tier.blocks - 1);
+    const Slab& slab = tier.at(block);
+    const glm::dvec2 slope(slab.slope);
+    const double above = height - glm::dot(slope, at - glm::dvec2(block) * kSide);
+    const double spread = std::abs(line.rise - glm::dot(slope, line.span)) * half;
+    if (above - spread > slab.high || above + spread < slab.low) continue;
 
+    const double first = from + half * (2 * piece);
+    const double last = piece + 1 < pieces ? from + half * (2 * piece + 2) : until;
+    if constexpr (kTier == 1) {
+      if (march(line, first, last, nearest)) return true;
+    } else {
+      if (skim<kTier - 1>(line, first, last, side_of(1), nearest)) return true;
+    }
+  }
+  return false;
+}
+
+bool Heightfield::march(const Line& line, double from, double until, Bvh::Nearest& nearest) const {
+  glm::ivec2 cell(line.at(from));
+  glm::ivec2 step(0);
+  // On each axis, the fraction at which it next enters a cell, and that which crosses one.
+  glm::dvec2 next(kEndless);
+  glm::dvec2 stride(0);
+  for (int axis = 0; axis < 2; ++axis) {
+    if (line.span[axis] == 0) continue;
+    const int ahead = line.span[axis] > 0 ? 1 : 0;
+    const double inverse = 1 / line.span[axis];
+    step[axis] = 2 * ahead - 1;
+    next[axis] = (cell[axis] + ahead - line.start[axis]) * inverse;
+    stride[axis] = std::abs(inverse);
+  }
   while (true) {
     const double leaves = std::min(std::max(std::min(next.x, next.y), from), until);
-    const glm::ivec2 here = glm::clamp(block, glm::ivec2(0), tier.blocks - 1);
-    if constexpr (kTier == 0) {
-      if (cross_cell(line, here, from, leaves, nearest)) return true;
-    } else {
-      const Slab& slab = tier.at(here);
-      const glm::dvec2 slope(slab.slope);
-      const double base = line.height - glm::dot(slope, line.start - glm::dvec2(here) * kSide);
-      const double rise = line.rise - glm::dot(slope, line.span);
-      if (base + std::min(rise * from, rise * leaves) <= slab.high &&
-          base + std::max(rise * from, rise * leaves) >= slab.low &&
-          march<kTier - 1>(line, from, leaves, nearest)) {
-        return true;
-      }
-    }
+    if (cross_cell(line, glm::clamp(cell, glm::ivec2(0), cells_ - 1), from, leaves, nearest))
+      return true;
     if (leaves >= until) return false;
     from = leaves;
-    if (next.x < next.y) {
-      block.x += step.x;
-      next.x += stride.x;
-    } else {
-      block.y += step.y;
-      next.y += stride.y;
-    }
+    const glm::ivec2 goes(next.x < next.y, next.x >= next.y);  // A branch would be guessed badly.
+    cell += step * goes;
+    next += stride * glm::dvec2(goes);
   }
 }
 
@@ -170,27 +180,28 @@ bool Heightfield::cross_cell(const Line& line, glm::ivec2 cell, double from, dou
   const double left = terrain_->height({cell.x + side, cell.y + 1});
   const double last = terrain_->height({cell.x + 1 - side, cell.y + 1});
 
-  // `outward` is 1 if the triangle ends where x passes y, and -1 where y passes x.
-  const auto cross_half = [&](glm::dvec2 slope, double outward) {
-    const double gap = line.height_at(from) - first - glm::dot(slope, entry);
-    const double rise = line.rise - glm::dot(slope, span);
-    const double last_gap = gap + rise * (until - from);
+  // The first triangle ends where x passes y, and the second where y passes x.
+  const std::array<glm::dvec2, 2> slopes{
+      {{last - left, left - first}, {right - first, last - right}}};
+  const double height = line.height_at(from) - first;
+  bool found = false;
+  for (int half = 0; half < 2; ++half) {
+    const double gap = height - glm::dot(slopes[half], entry);
+    const double rise = line.rise - glm::dot(slopes[half], span);
+    const double change = rise * (until - from);
     // A hole's NaN fails this, and so does a ray that lies in the ground.
-    if (!(std::min(gap, last_gap) <= kTouch && std::max(gap, last_gap) >= -kTouch &&
-          std::abs(rise) > kTouch)) {
-      return false;
+    if (!(std::abs(2 * gap + change) <= std::abs(change) + 2 * kTouch && std::abs(rise) > kTouch)) {
+      continue;
     }
     const double further = std::clamp(-gap / rise, 0.0, until - from);
     const glm::dvec2 at = entry + span * further;
-    if ((at.x - at.y) * outward > kTouch) return false;
+    if ((half == 0 ? at.x - at.y : at.y - at.x) > kTouch) continue;
     until = from + further;
-    const glm::dvec2 downhill = -slope * mirror;
+    const glm::dvec2 downhill = -slopes[half] * mirror;
     nearest = {static_cast<float>(until), id_, Vec3(downhill.x, terrain_->spacing, downhill.y)};
-    return true;
-  };
-  const bool on_left = cross_half({last - left, left - first}, 1);
-  const bool on_right = cross_half({right - first, last - right}, -1);
-  return on_left || on_right;
+    found = true;
+  }
+  return found;
 }
 
 // ---- Faces

@@ -1,10 +1,12 @@
 // Traces against one terrain, straight from its heights.
 //
-// Cells are grouped four by four into blocks, and those likewise, in tiers. The ground of a block
-// lies within a slab that is tilted to its slope, so a ray at eye height passes over a hillside
-// in a few steps. A ray walks across the blocks of a tier, and across the next tier down only
-// within those whose slab it enters. In a cell, it hits where its height over a triangle changes
-// sign. That is worked out in doubles, with a tolerance, so that no ray slips between triangles.
+// Cells are grouped four by four into blocks, and those likewise, in tiers. The ground of a block,
+// and for half a block all round it, lies within a slab that is tilted to its slope. So a piece of
+// a ray that is no longer than a block needs only the slab under its middle, and a ray at eye
+// height passes over a hillside in a few tests. A piece that enters its slab is cut in four for the
+// next tier down, and at last walks from cell to cell. It hits where its height over a triangle
+// changes sign. That is worked out in doubles, with a tolerance, so that no ray slips between
+// triangles.
 #pragma once
 
 #include <vector>
@@ -58,11 +60,12 @@ class Heightfield {
   };
   struct Line;
 
-  Slab fit_slab(glm::ivec2 first, glm::ivec2 last) const;
+  Slab fit_slab(glm::ivec2 corner, int side) const;
   Triangle triangle(glm::ivec2 cell, int half) const;
 
   // These take the part of the line between two fractions of it.
   template <int kTier>
+  bool skim(const Line& line, double from, double until, int pieces, Bvh::Nearest& nearest) const;
   bool march(const Line& line, double from, double until, Bvh::Nearest& nearest) const;
   bool cross_cell(const Line& line, glm::ivec2 cell, double from, double until,
                   Bvh::Nearest& nearest) const;

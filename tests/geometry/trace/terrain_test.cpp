@@ -1,5 +1,6 @@
 // A terrain answers as the same ground does when it is given as triangles.
 #include <algorithm>
+#include <bit>
 
 #include <gtest/gtest.h>
 
@@ -116,8 +117,10 @@ TEST_P(TerrainOrTriangles, ABoxHoldsTheFacesThatBruteForceFinds) {
   ASSERT_EQ(all.size(), triangles_.level().extent().triangles);
   const auto sorted_corners = [](const std::vector<Face>& list) {
     std::vector<std::array<float, 9>> corners;
-    for (const Face& face : list)
+    corners.reserve(list.size());
+    for (const Face& face : list) {
       corners.push_back(std::bit_cast<std::array<float, 9>>(face.corners));
+    }
     std::ranges::sort(corners);
     return corners;
   };

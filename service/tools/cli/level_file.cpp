@@ -144,8 +144,9 @@ bool any_flag_given(const LevelFile& file) {
 }
 
 void check_flags_fit_files(const LevelFile& file) {
-  if (file.paths.empty() || std::ranges::count(file.paths, "") > 0)
+  if (file.paths.empty() || std::ranges::count(file.paths, "") > 0) {
     throw UsageError("FILE is empty");
+  }
   const std::size_t heightmaps = std::ranges::count_if(file.paths, is_heightmap);
   if (heightmaps == 0 && any_heightmap_flag_given(file)) {
     throw UsageError("the --terrain flags need a heightmap: a .png, .raw or .r16 file");
@@ -206,8 +207,9 @@ ImportedLevel read_required_level(const LevelFile& file) {
   ImportLimits limits;
   limits.seconds = file.seconds.value_or(limits.seconds);
   if (file.memory_mib) limits.memory_bytes = *file.memory_mib << 20;
-  if (!file.terrain_byte_order.empty())
+  if (!file.terrain_byte_order.empty()) {
     options.heightmap.big_endian = file.terrain_byte_order == "big";
+  }
 
   // Heightmaps go last, as they are laid out in whatever frame the others turn out to have.
   std::vector<std::string> paths = file.paths;

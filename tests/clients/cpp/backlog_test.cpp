@@ -62,6 +62,7 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
       1, Profile{"p", {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1}, senses, steering, flee, true},
       Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2}, Spawn{3},
       Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
+      Mesh{"b", {v}, {0, 0, 0}, true, true, true, true}, DropPrefab{"d"},
       Part{"a", "b", translation(v), true}, RemovePart{"c"}, Noise{1, v, 1, "t"},
       Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
       GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
@@ -103,6 +104,18 @@ TEST(CppClientRows, TextPassesExactlyWhenProtobufWouldParseIt) {
     ASSERT_EQ(!check_text(noise), google::protobuf::internal::IsStructurallyValidUTF8(text))
         << round;
   }
+}
+
+TEST(CppClientBacklog, APrefabThatComesAndGoesWhileItWaitsIsNeverSent) {
+  Backlog backlog({}, {});
+  News news;
+  backlog.add(draft_of(0, Mesh{"gone"}, Mesh{"placed"}, Part{"a", "gone"}, Part{"b", "placed"}),
+              news);
+  backlog.add(draft_of(1, RemovePart{"a"}, DropPrefab{"gone"}, DropPrefab{"placed"}), news);
+  const v1::TickRequest tick = backlog.take();
+  ASSERT_EQ(tick.prefabs_size(), 1);
+  EXPECT_EQ(tick.prefabs(0).name(), "placed");
+  EXPECT_EQ(tick.drop_prefabs_size(), 1);  // For the server to reject.
 }
 
 TEST(CppClientBacklog, StaysTheSizeOfTheWorldHoweverLongItWaits) {

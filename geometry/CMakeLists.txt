@@ -34,3 +34,7 @@ file(GLOB_RECURSE ground_sources CONFIGURE_DEPENDS ground/*.cpp)
 add_library(wary_ground ${ground_sources})
 target_link_libraries(wary_ground PUBLIC wary_walk absl::flat_hash_map absl::flat_hash_set
                                   PRIVATE TBB::tbb)
+
+file(GLOB air_sources CONFIGURE_DEPENDS air/*.cpp)
+add_library(wary_air ${air_sources})
+target_link_libraries(wary_air PUBLIC wary_ground PRIVATE TBB::tbb)

@@ -15,6 +15,8 @@
 
 namespace wary {
 
+class AirStore;
+
 // Where tiles ask for their memory, from any thread. Empty: they need not ask.
 struct TileAccount {
   std::function<bool(std::size_t bytes)> take;
@@ -101,10 +103,13 @@ class TileStores : public std::enable_shared_from_this<TileStores> {
   bool drop_abandoned();
 
  private:
+  friend class AirStore;
+
   const std::shared_ptr<const Level> level_;
   const TileAccount account_;
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<TileStore>> stores_;  // The last asked for is last.
+  std::shared_ptr<AirStore> air_;                   // For flyers, on the same account.
 };
 
 }  // namespace wary

@@ -10,7 +10,7 @@ endfunction()
 # Each may use only those above it here.
 jobs_library(world wary_settings wary_walk absl::flat_hash_map absl::inlined_vector TBB::tbb)
 jobs_library(senses wary_world)
-jobs_library(steering wary_ground wary_senses)
+jobs_library(steering wary_air wary_senses)
 jobs_library(flee wary_steering)
 jobs_library(orders wary_flee)
 jobs_library(tick wary_orders)

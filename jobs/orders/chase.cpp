@@ -55,18 +55,33 @@ class ChaseOrder final : public TravelOrder {
   std::size_t bytes() const override { return sizeof(*this) + route_bytes(); }
 
  private:
-  std::optional<Leg> destination(const Npc& npc) const override {
+  struct Whereabouts {
+    Vec3 feet;
+    const Body* body;
+  };
+
+  std::optional<Whereabouts> find_quarry(const Npc& npc) const {
     const Entities& entities = npc.world.entities;
     const Slot quarry = entities.slot_of(quarry_);
     if (quarry == kNoSlot) return std::nullopt;
-    Vec3 feet = entities.position[quarry];
-    if (order_.last_known) {
-      const auto contact = recall(npc.world, npc.slot, quarry);
-      if (!contact) return std::nullopt;
-      feet = contact->position;
-    }
+    if (!order_.last_known) return Whereabouts{entities.position[quarry], entities.body[quarry]};
+    const auto contact = recall(npc.world, npc.slot, quarry);
+    if (!contact) return std::nullopt;
+    return Whereabouts{contact->position, entities.body[quarry]};
+  }
+
+  // Within the quarry's own height, where there is sure to be no floor or ceiling.
+  Vec3 end_of_flight(const Npc& npc) const override {
+    const auto [feet, body] = *find_quarry(npc);
+    return feet + kUp * std::max(0.0F, (body->height - npc.body.height) / 2);
+  }
+
+  std::optional<Leg> destination(const Npc& npc) const override {
+    const auto quarry = find_quarry(npc);
+    if (!quarry) return std::nullopt;
+    Vec3 feet = quarry->feet;
     // A flyer makes for the nearest height at which it would be beside the quarry.
-    const Body& body = *entities.body[quarry];
+    const Body& body = *quarry->body;
     if (npc.body.flies) {
       const float top = feet.y + std::max(0.0F, body.height - body.radius);
       feet.y = std::clamp(npc.feet.y, std::min(top, feet.y + body.radius - npc.body.height), top);

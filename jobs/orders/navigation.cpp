@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "geometry/air/airspace.h"
+
 namespace wary {
 namespace {
 
@@ -24,10 +26,15 @@ auto place_of(Sizes& sizes, const Walker& stock) {
 }  // namespace
 
 Navigation::Navigation(std::shared_ptr<TileStores> tiles, const Scene& scene)
-    : tiles_(std::move(tiles)), scene_(&scene), furniture_(scene) {}
+    : tiles_(std::move(tiles)),
+      scene_(&scene),
+      furniture_(scene),
+      airspace_(std::make_unique<Airspace>(*tiles_)) {}
+
+Navigation::~Navigation() = default;
 
 std::size_t Navigation::bytes() const {
-  std::size_t bytes = 0;
+  std::size_t bytes = airspace_->bytes();
   for (const auto& size : sizes_) bytes += size->ground.bytes();
   return bytes;
 }
@@ -78,6 +85,7 @@ void Navigation::bake_ahead(const Profile& profile) {
 
 void Navigation::follow_parts(std::span<const PartId> named, double time) {
   furniture_.update(*scene_, named, time);
+  airspace_->follow_parts(furniture_.changes());
   if (sizes_.empty() || furniture_.changes().empty()) return;
   const Arrangement parts = furniture_.at_rest();
   for (const auto& size : sizes_) size->ground.refurnish(parts, furniture_.changes());
@@ -87,6 +95,7 @@ void Navigation::begin_review(double time) {
   for (const auto& size : sizes_) size->ground.publish_changes();
   if (time < next_sweep_) return;
   next_sweep_ = time + kSecondsUnused;
+  airspace_->drop_unused();
   std::erase_if(sizes_,
                 [](const auto& size) { return !size->used.exchange(false) && !size->baked_ahead; });
 }
@@ -100,17 +109,29 @@ void Navigation::forget_threats() {
 }
 
 bool Navigation::has_work(Ground::Need need) const {
+  return has_groundwork(need) || (need == Ground::kUrgent && airspace_->has_work());
+}
+
+// Air is baked only for searches, so all of it is urgent.
+Effort Navigation::bake(Ground::Need need, Effort most) {
+  Effort spent = 0;
+  if (need == Ground::kUrgent && most > 0 && airspace_->has_work())
+    spent = airspace_->bake(furniture_.at_rest(), has_groundwork(need) ? most / 2 : most);
+  return spent + bake_ground(need, most - spent);
+}
+
+bool Navigation::has_groundwork(Ground::Need need) const {
   return std::ranges::any_of(sizes_, [&](const auto& size) { return size->ground.has_work(need); });
 }
 
-Effort Navigation::bake(Ground::Need need, Effort most) {
-  if (most <= 0 || !has_work(need)) return 0;
+Effort Navigation::bake_ground(Ground::Need need, Effort most) {
+  if (most <= 0 || !has_groundwork(need)) return 0;
   // Threats' maps know the navmesh as it was.
   forget_threats();
   const Arrangement parts = furniture_.at_rest();
   const Effort share = std::max(kLeastTurn, most / std::ssize(sizes_));
   Effort spent = 0;
-  while (spent < most && has_work(need)) {
+  while (spent < most && has_groundwork(need)) {
     Ground& ground = sizes_[++turn_ % sizes_.size()]->ground;
     if (ground.has_work(need)) spent += ground.bake(parts, need, std::min(share, most - spent));
   }

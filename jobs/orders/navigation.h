@@ -1,5 +1,5 @@
-// The ground that one world has baked, for each size of walker that it has sent somewhere. A world
-// that sends nobody anywhere has none.
+// The ground and the air that one world has baked, for each size of body that it has sent
+// somewhere. A world that sends nobody anywhere has none.
 #pragma once
 
 #include <map>
@@ -9,6 +9,8 @@
 #include "jobs/world/settings.h"
 
 namespace wary {
+
+class Airspace;
 
 // There was no memory for a level that a profile asked to have baked.
 struct NoRoomToBake : std::runtime_error {
@@ -22,9 +24,11 @@ class Navigation {
 
   // The scene outlives it.
   Navigation(std::shared_ptr<TileStores> tiles, const Scene& scene);
+  ~Navigation();
 
   TileStores& tiles() const { return *tiles_; }
   const Furniture& furniture() const { return furniture_; }
+  const Airspace& airspace() const { return *airspace_; }
   std::size_t bytes() const;
 
   // ---- Serial
@@ -70,11 +74,14 @@ class Navigation {
   const Size* find(const Walker& walker) const;
   Size& add(const Walker& walker);
   Size* add_ahead(const Profile& profile);
+  bool has_groundwork(Ground::Need need) const;
+  Effort bake_ground(Ground::Need need, Effort most);
 
   std::shared_ptr<TileStores> tiles_;
   const Scene* scene_;
   Furniture furniture_;
   std::vector<std::unique_ptr<Size>> sizes_;  // In order of size.
+  std::unique_ptr<Airspace> airspace_;
   std::size_t turn_ = 0;
   double next_sweep_ = 0;
 

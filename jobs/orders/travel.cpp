@@ -7,32 +7,47 @@ TravelOrder::TravelOrder(bool find_path) {
 }
 
 void TravelOrder::restart(Vec3 /*facing*/) {
-  if (path_) *path_ = {};
+  if (path_) path_.emplace();
 }
 
 bool TravelOrder::review(const Planning& planning) {
   if (!path_) return false;
-  const auto leg = destination(planning.npc);
-  if (!leg) *path_ = {};
-  return leg && path_->review(planning.legs(), planning.npc.feet, leg->goal);
+  const Npc& npc = planning.npc;
+  const auto leg = destination(npc);
+  const bool flew = std::holds_alternative<AirFollower>(*path_);
+  if (!leg || (flew && !npc.body.flies)) path_.emplace();
+  if (!leg) return false;
+  if (!npc.body.flies)
+    return std::get<PathFollower>(*path_).review(planning.legs(), npc.feet, leg->goal);
+  AirFollower& follower = flew ? std::get<AirFollower>(*path_) : path_->emplace<AirFollower>();
+  return follower.review(planning.legs(), planning.navigation.furniture(), npc.feet,
+                         end_of_flight(npc));
 }
 
 PlanNeeds TravelOrder::needs(const Npc& /*npc*/) const {
   using enum PlanNeeds::Pause;
   if (!path_) return {};
-  return {PathFollower::kSlice, PathFollower::kSlice / 2,
-          path_->is_searching()          ? kHas
-          : path_->needs_a_long_search() ? kMust
-                                         : kIfItMay};
+  const auto pause = [](const auto& follower) {
+    return follower.is_searching() ? kHas : follower.needs_a_long_search() ? kMust : kIfItMay;
+  };
+  return {Searched::kSlice, Searched::kSlice / 2, std::visit(pause, *path_)};
 }
 
 Planned TravelOrder::plan(const Planning& planning) {
   using enum Planned::State;
   const Npc& npc = planning.npc;
-  const auto [effort, done, awaits_ground] = path_->search(
-      planning.legs(), npc.feet + planning.ride, destination(npc)->goal, planning.terms.may_pause);
-  if (done && path_->has_route()) planning.pilot.change_route();
-  return {done ? kDone : awaits_ground ? kAwaitsGround : kPaused, effort};
+  const Navigation& navigation = planning.navigation;
+  const bool may_pause = planning.terms.may_pause;
+  auto* flyer = std::get_if<AirFollower>(&*path_);
+  const auto [effort, done, awaits_tiles] =
+      flyer != nullptr
+          ? flyer->search(planning.legs(), navigation.furniture(), navigation.airspace(),
+                          {npc.feet, end_of_flight(npc)}, may_pause)
+          : std::get<PathFollower>(*path_).search(planning.legs(), npc.feet + planning.ride,
+                                                  destination(npc)->goal, may_pause);
+  const auto has_route = [](const auto& follower) { return follower.has_route(); };
+  if (done && std::visit(has_route, *path_)) planning.pilot.change_route();
+  return {done ? kDone : awaits_tiles ? kAwaitsGround : kPaused, effort};
 }
 
 Intent TravelOrder::set_out(const Npc& npc) const {
@@ -41,7 +56,9 @@ Intent TravelOrder::set_out(const Npc& npc) const {
 }
 
 Outcome TravelOrder::steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) {
-  return path_ ? path_->steer(moment, leg, pilot, feet) : pilot.step(moment, leg, feet);
+  if (!path_) return pilot.step(moment, leg, feet);
+  return std::visit([&](auto& follower) { return follower.steer(moment, leg, pilot, feet); },
+                    *path_);
 }
 
 void TravelOrder::take_over_route(TravelOrder& last) {
@@ -50,9 +67,14 @@ void TravelOrder::take_over_route(TravelOrder& last) {
 
 OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
   if (!path_) return {aim};
-  return {aim, path_->status(), path_->route().corners_left()};
+  const auto status = [&](const auto& follower) {
+    return OrderStatus{aim, follower.status(), follower.route().corners_left()};
+  };
+  return std::visit(status, *path_);
 }
 
-std::size_t TravelOrder::route_bytes() const { return path_ ? path_->bytes() : 0; }
+std::size_t TravelOrder::route_bytes() const {
+  return path_ ? std::visit([](const auto& follower) { return follower.bytes(); }, *path_) : 0;
+}
 
 }  // namespace wary

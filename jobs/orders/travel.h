@@ -3,8 +3,10 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 
 #include "jobs/orders/order.h"
+#include "jobs/steering/air_follower.h"
 #include "jobs/steering/path_follower.h"
 
 namespace wary {
@@ -26,13 +28,18 @@ class TravelOrder : public StandingOrder {
 
   // Nothing, if that is not known.
   virtual std::optional<Leg> destination(const Npc& npc) const = 0;
+  // Where a flyer's route to it should end, wherever the flyer is.
+  virtual Vec3 end_of_flight(const Npc& npc) const = 0;
 
+  bool finds_path() const { return path_.has_value(); }
   void take_over_route(TravelOrder& last);
   OrderStatus status_toward(OrderStatus::Aim aim) const;
   std::size_t route_bytes() const;
 
  private:
-  std::optional<PathFollower> path_;  // Absent without find_path.
+  using Follower = std::variant<PathFollower, AirFollower>;
+
+  std::optional<Follower> path_;  // Absent without find_path.
 };
 
 }  // namespace wary

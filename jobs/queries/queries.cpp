@@ -1,5 +1,6 @@
 #include "jobs/queries/queries.h"
 
+#include "geometry/air/search.h"
 #include "geometry/ground/route_search.h"
 #include "jobs/flee/cover.h"
 #include "jobs/flee/escape.h"
@@ -37,9 +38,10 @@ void for_each_batch(std::size_t rays, const Checkpoint& check, const Trace& trac
   });
 }
 
+constexpr Effort kBetweenChecks = 20'000;
+
 FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec3 goal,
                          const Checkpoint& check, const Checkpoint& check_bake) {
-  constexpr Effort kBetweenChecks = 20'000;
   RouteSearch search(ground.navmesh(), start, goal);
   while (!search.is_done()) {
     if (check) check();
@@ -52,6 +54,25 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
   const bool gets_on =
       glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
   if (gets_on && path.points[0] != path.start) path.points.insert(path.points.begin(), path.start);
+  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
+          std::move(path.points)};
+}
+
+FoundPath search_through(const Terrain& terrain, const std::shared_ptr<Air>& air,
+                         const Segment& trip, const Checkpoint& check,
+                         const Checkpoint& check_bake) {
+  AirSearch search({air->level(), terrain.parts}, {capsule_of(terrain.body), terrain.body.speed},
+                   trip, [&] { return air; });
+  for (; !search.is_done(); search.run(kBetweenChecks)) {
+    if (check) check();
+    for (; air->has_work(); air->bake(terrain.parts, kBetweenChecks)) {
+      if (check_bake) check_bake();
+    }
+    if (search.is_starved()) return {RouteStatus::kNoNavmesh};
+  }
+  Path& path = search.path();
+  if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
+  if (path.start != trip.start) path.points.insert(path.points.begin(), path.start);
   return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
           std::move(path.points)};
 }
@@ -141,8 +162,10 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
   });
 }
 
-Terrain::Terrain(const Simulation& world, const Body& body)
-    : tiles(world.navigation().tiles().find(walker_of(body))),
+Terrain::Terrain(const Simulation& world, const Body& of)
+    : body(of),
+      tiles(body.flies ? nullptr : world.navigation().tiles().find(walker_of(body))),
+      air(body.flies ? AirStore::of(world.navigation().tiles()) : nullptr),
       parts(world.navigation().furniture().as_placed()) {}
 
 std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
@@ -180,6 +203,12 @@ std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> s
                                  const Checkpoint& check_bake) {
   std::vector<FoundPath> paths(starts.size());
   for_each_run(paths.size(), 8, [&](std::size_t row, std::size_t end) {
+    if (terrain.air) {
+      const auto air = std::make_shared<Air>(terrain.air, stock_size(capsule_of(terrain.body)));
+      for (; row < end; ++row)
+        paths[row] = search_through(terrain, air, {starts[row], goals[row]}, check, check_bake);
+      return;
+    }
     Ground ground(terrain.tiles);
     for (; row < end; ++row)
       paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);

@@ -58,9 +58,11 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
 
 // What baking for one body needs of a world. The world may tick on while it is used.
 struct Terrain {
-  Terrain(const Simulation& world, const Body& body);
+  Terrain(const Simulation& world, const Body& of);
 
-  std::shared_ptr<TileStore> tiles;
+  Body body;
+  std::shared_ptr<TileStore> tiles;  // For a walker,
+  std::shared_ptr<AirStore> air;     // or else for a flyer.
   Arrangement parts;
 };
 
@@ -81,7 +83,7 @@ struct FoundPath {
   std::vector<Vec3> points;                 // The ends of straight legs, without the start.
 };
 
-// A walker's way from each start to its goal. It bakes the tiles that it comes to, with
+// A body's way from each start to its goal. It bakes the tiles that it comes to, with
 // `check_bake` in between.
 std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
                                  std::span<const Vec3> goals, const Checkpoint& check = {},

@@ -64,18 +64,13 @@ bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const Body& body = legs.body();
   const bool shoved =
       glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
-  if (body.flies) {
-    go_without(RouteStatus::kNone);
-    return false;
-  }
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
   if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
   if (!wanted_) follow_goal(legs, feet, goal);
   return wanted_ = wanted_ || is_due(*ground, body, feet, goal);
 }
 
-PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal,
-                                            bool may_pause) {
+Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool may_pause) {
   const Ground& ground = legs.footwork()->ground();
   if (!search_) {
     if (obstacles_age_ > kObstaclesLast || status_ != RouteStatus::kWhole) obstacles_.clear();
@@ -86,14 +81,12 @@ PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, V
     revision_then_ = ground.navmesh().revision();
     searched_ = 0;
   }
-  Searched searched{search_->run(kSlice), search_->is_done(), !search_->missing().empty()};
+  Searched searched{search_->run(Searched::kSlice), search_->is_done(),
+                    !search_->missing().empty()};
   searched_ += searched.effort;
-  // A trace's effort is counted already.
-  const Effort traces = std::min(searched.effort, kSlice) / 2;
-  legs.tracer().charge(traces);
-  searched.effort -= 2 * traces;
+  searched.charge_to(legs.tracer());
 
-  if (searched.awaits_ground && ground.is_starved()) {
+  if (searched.awaits_tiles && ground.is_starved()) {
     go_without(RouteStatus::kNoNavmesh);
     return {searched.effort};
   }
@@ -101,7 +94,7 @@ PathFollower::Searched PathFollower::search(const Locomotion& legs, Vec3 feet, V
   if (searched.done) {
     searched.done = take(legs, feet, std::exchange(search_, nullptr)->path());
   } else if (!may_pause) {
-    is_long_ = !searched.awaits_ground;
+    is_long_ = !searched.awaits_tiles;
     search_.reset();
   }
   return searched;

@@ -1,10 +1,12 @@
-// A MoveTo or a Chase with find_path: its route, the search for one, and when to find another.
+// A walker's MoveTo or Chase with find_path: its route, the search for one, and when to find
+// another.
 #pragma once
 
 #include <memory>
 
 #include "geometry/ground/route_search.h"
 #include "jobs/steering/route.h"
+#include "jobs/steering/searched.h"
 #include "jobs/world/moves.h"
 
 namespace wary {
@@ -13,14 +15,6 @@ class Ground;
 
 class PathFollower {
  public:
-  static constexpr Effort kSlice = 3000;  // Of one call of search().
-
-  struct Searched {
-    Effort effort = 0;
-    bool done = true;
-    bool awaits_ground = false;
-  };
-
   // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one.
   bool review(const Locomotion& legs, Vec3 feet, Vec3 goal);
   // Starts a search, or goes on with the last. One that may not pause is dropped if it is not done.

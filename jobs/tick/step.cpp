@@ -206,7 +206,11 @@ class MoverStep {
                  : state_after(outcome, intent_.state);
 
     const bool lying_low = intent_.state == MoveState::kHidden || is_idle();
-    if (npc_.body.flies && npc_.steering.avoidance && !lying_low) {
+    // One that is feeling its way along a wall, or has come to rest, is as near as it means to be.
+    const bool means_to_be_near = state_ == MoveState::kDetouring ||
+                                  state_ == MoveState::kBlocked ||
+                                  (state_ == MoveState::kArrived && !leg->to_a_body);
+    if (npc_.body.flies && npc_.steering.avoidance && !lying_low && !means_to_be_near) {
       keep_clear(moment, moved_since(before));
     }
     mover_.order->went(outcome, moved_since(before), moment.steps());
@@ -219,9 +223,17 @@ class MoverStep {
     const float most = avoidance.speed.value_or(npc_.body.speed / 2) * moment.seconds;
     Vec3 push = push_of(average_sphere(legs_.tracer(), centre, avoidance), centre, avoidance, most);
     if (push == Vec3(0)) return;
-    // Cover is beside a wall, so the push lets go on the way in.
+    // Cover, perches and a route's corners are beside surfaces, so the push lets go on the way in.
+    const auto let_go_near = [&](Vec3 spot) {
+      push *= std::min(1.0F, glm::distance(feet_, spot) / avoidance.distance);
+    };
+    const std::optional<Leg>& leg = intent_.leg;
     if (intent_.state == MoveState::kToCover) {
-      push *= std::min(1.0F, glm::distance(feet_, intent_.leg->goal) / avoidance.distance);
+      let_go_near(leg->goal);
+    } else if (leg && !leg->replannable()) {
+      const std::span<const Vec3> corners = mover_.order->status().corners_left;
+      if (!corners.empty() || !leg->to_a_body)
+        let_go_near(corners.empty() ? leg->goal : corners[0]);
     }
 
     // Or a strong push would hold it for ever before a doorway that it fits through.

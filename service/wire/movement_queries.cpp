@@ -30,12 +30,6 @@ const Profile& find_profile(const Simulation& world, const std::string& name) {
   return *profile;
 }
 
-const Body& find_walker(const Simulation& world, const std::string& profile) {
-  const Body& body = find_profile(world, profile).body;
-  if (body.flies) Path("profile").refuse(quote(profile) + " flies; paths are for walkers");
-  return body;
-}
-
 std::vector<Vec3> read_threats(const Reader& reader, const Floats& xyz, std::size_t rows) {
   expect_xyz(xyz, rows, "threats", "positions");
   return read_points(reader, xyz, "threats");
@@ -188,7 +182,7 @@ PathQuery::PathQuery(const Reader& reader, const Simulation& world,
                      const v1::FindPathRequest& request)
     : reader_(reader),
       request_(request),
-      terrain_(world, find_walker(world, request.profile())),
+      terrain_(world, find_profile(world, request.profile()).body),
       starts_(read_points(reader, request.starts(), "starts")) {
   expect_xyz(request.goals(), starts_.size(), "goals", "starts");
   goals_ = read_points(reader, request.goals(), "goals");

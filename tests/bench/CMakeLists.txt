@@ -4,10 +4,11 @@ find_library(WARY_DETOUR Detour REQUIRED)
 find_library(WARY_DETOUR_CROWD DetourCrowd REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
-add_executable(wary_bench bench.cpp crowds.cpp detour.cpp escape.cpp game.cpp hosting.cpp levels.cpp
-                          main.cpp peers.cpp rays.cpp routes.cpp scenery.cpp speed.cpp spikes.cpp ticks.cpp)
+add_executable(wary_bench bench.cpp crowds.cpp detour.cpp escape.cpp flights.cpp game.cpp hosting.cpp
+                          levels.cpp main.cpp peers.cpp rays.cpp routes.cpp scenery.cpp speed.cpp spikes.cpp
+                          ticks.cpp)
 target_link_libraries(wary_bench
-  PRIVATE wary_arena wary_import wary_load wary_test_game wary_wire
+  PRIVATE wary_arena wary_import wary_load wary_test_game wary_test_house wary_wire
           embree TBB::tbb fmt::fmt PkgConfig::bullet ${WARY_DETOUR_CROWD} ${WARY_DETOUR})
 target_compile_definitions(wary_bench PRIVATE WARY_PROGRAM="$<TARGET_FILE:wary>"
                                               WARY_EMBREE_MAJOR=${embree_VERSION_MAJOR})

@@ -31,6 +31,7 @@ void spikes();
 void crowds();
 void short_routes();
 void long_routes();
+void flights();
 
 // Freedoom 2's MAP12, read once.
 const SurveyedLevel& map12();

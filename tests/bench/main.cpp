@@ -39,6 +39,8 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"routes", "routes on MAP12, against Detour", wary::bench::short_routes},
     {"hills", "baking 2 km of hills, and routes across them against Detour",
      wary::bench::long_routes},
+    {"flights", "routes for flyers, indoors and out, and a swarm that follows them",
+     wary::bench::flights},
 });
 
 int usage() {

@@ -17,3 +17,7 @@ wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/c
 wary_test(crowd_test crowd/gathering_test.cpp crowd/manners_test.cpp crowd/rooms.cpp
                      crowd/scenes_test.cpp
           LINKS wary_test_game wary_import wary_arena)
+add_library(wary_test_house air/house.cpp)
+target_link_libraries(wary_test_house PUBLIC wary_test_support)
+wary_test(air_test air/flying_test.cpp air/grid.cpp air/search_test.cpp
+          LINKS wary_test_game wary_test_house wary_import wary_floor)

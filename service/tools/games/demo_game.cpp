@@ -197,7 +197,6 @@ void DemoGame::calm_down(std::size_t id) {
   npc.going_home = true;
   v1::Order& order = *pending_.add_orders();
   order.set_npc(id);
-  order.mutable_move_to()->set_find_path(!npc.flies);
   wire::write_vec(frame_.point_out(npc.trail.front()),
                   *order.mutable_move_to()->mutable_position());
 }

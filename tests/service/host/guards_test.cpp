@@ -187,6 +187,20 @@ TEST(Navmeshes, ACreationOrAQueryStopsAtTheTimeLimit) {
   EXPECT_EQ(registry.query(path).paths(0).status(), v1::ROUTE_STATUS_WHOLE);
 }
 
+TEST(Navmeshes, FindPathRoutesAFlyerAndItsAirIsAccountedFor) {
+  Registry registry({}, 2);
+  add_worlds(registry, {"other"});
+  registry.create_world(Text("name: 'w' level: 'yard' profiles {name: 'bat' body {flies: true}}"));
+  const std::uint64_t before = registry.get_server_info({}).accounted_bytes();
+  const v1::FindPathRequest request =
+      Text("world: 'w' profile: 'bat' starts: [0,0,0] goals: [20,1,0]");
+  const v1::FoundPath found = registry.query(request).paths(0);
+  EXPECT_EQ(found.status(), v1::ROUTE_STATUS_WHOLE);
+  EXPECT_GT(found.path_size(), 6);
+  EXPECT_EQ(xyz_at(found.path(), found.path_size() / 3 - 1), Vec3(20, 1, 0));
+  EXPECT_GT(registry.get_server_info({}).accounted_bytes(), before);
+}
+
 TEST(Navmeshes, FindPathHoldsUpNoTick) {
   Registry registry({}, 1);
   add_worlds(registry, {"w"});

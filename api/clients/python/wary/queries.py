@@ -178,7 +178,7 @@ class Queries:
     def find_path(
         self, starts: ArrayLike, goals: ArrayLike, *, profile: str = ""
     ) -> list[FoundPath]:
-        """How each walker gets to its goal."""
+        """How each body gets to its goal, on foot or in the air."""
         rows = paired(starts=starts, goals=goals)
         reply = self._ask(pb.FindPathRequest, pb.FindPathResponse, profile=profile, **rows)
         return [

@@ -27,8 +27,8 @@ enum class RouteStatus : std::uint8_t {
   kWhole = 1,           // It leads to the goal.
   kPartial = 2,         // There is no way. It ends as near the goal as it can.
   kNavmeshPending = 3,  // Its search, or the baking that this needs, is not done.
-  kNoNavmesh = 4,       // There is no memory for one, or the body flies.
-  kOffNavmesh = 5,      // The NPC is not near it.
+  kNoNavmesh = 4,       // There is no memory for one, or for a flyer's air.
+  kOffNavmesh = 5,      // The NPC is not near it, or has no room to fly.
   kObstructed = 6,      // It could not get along its escape, or a flyer found none.
 };
 

@@ -66,7 +66,7 @@ struct Bearing {
 
 // A walker's look-ahead: the wanted heading if it is clear, else another.
 struct FindClearHeading {
-  std::string profile{};                 // Whose body walks. Empty: the default.
+  std::string profile{};                 // Whose body walks or flies. Empty: the default.
   std::vector<Bearing> walkers{};
   std::optional<Avoidance> avoidance{};  // Absent: the profile's, or failing that the defaults.
 };
@@ -90,8 +90,8 @@ struct PlanFlee {
   std::uint64_t seed = 0;  // With the row's number, decides the random spots.
 };
 
-// A walker's way from each start to its goal, by this world's doors, bridges and other parts. It
-// bakes what it needs of the navmesh, and holds up no tick.
+// A body's way from each start to its goal, by this world's doors, bridges and other parts. It
+// bakes what it needs of the navmesh or the air, and holds up no tick.
 struct FindPath {
   std::string profile{};  // Whose body walks. Empty: the default.
   std::vector<Segment> trips{};

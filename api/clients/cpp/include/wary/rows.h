@@ -100,7 +100,7 @@ struct Flee {
 
 struct MoveTo {
   Vec3 position{};                  // Where its feet should be. Needed.
-  std::optional<bool> find_path{};  // A walker goes by a navmesh route. Default true.
+  std::optional<bool> find_path{};  // It goes by a route, on foot or in the air. Default true.
 };
 
 struct Chase {
@@ -108,7 +108,7 @@ struct Chase {
   Id entity = 0;
   // Go where its blackboard, or its squad's, last had the quarry.
   bool last_known = false;
-  // A walker goes by a navmesh route. Absent: true, unless eight_way. Not with eight_way.
+  // It goes by a route, on foot or in the air. Absent: true, unless eight_way. Not with eight_way.
   std::optional<bool> find_path{};
   // Doom's chase: eight compass headings, and the reverse only at need.
   bool eight_way = false;

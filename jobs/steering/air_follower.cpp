@@ -1,0 +1,205 @@
+#include "jobs/steering/air_follower.h"
+
+#include <algorithm>
+
+#include "geometry/trace/sweep.h"
+
+namespace wary {
+namespace {
+
+constexpr float kPatience = 16;      // Steps between searches that may well find the same again.
+constexpr float kDrift = 0.1F;       // The share of the way left by which a goal may move unheeded.
+constexpr float kMostSwing = 0.35F;  // And by which it may move with no new search.
+constexpr float kShoved = 3;         // Metres in one tick, beyond what its speed explains.
+constexpr Effort kDearSearch = 30'000;
+// A search that needs only a few tiles starts again when each has come, rather than wait in line
+// with the long ones for leave to pause.
+constexpr int kMostRestarts = 4;
+// In seconds.
+constexpr float kBetweenLooks = 0.2F;
+constexpr float kLongestHold = 2;  // Before it looks for another way.
+constexpr float kBlindFlight = 1;  // That must be clear ahead, for it to set off with no route.
+
+}  // namespace
+
+void AirFollower::go_without(RouteStatus why) {
+  status_ = why;
+  route_ = {};
+  search_.reset();
+  steps_ = 0;
+  wanted_ = why == RouteStatus::kNavmeshPending;
+  is_long_ = false;
+}
+
+bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
+  return glm::distance(goal, goal_then_) > std::max(body.radius, kDrift * route_.length_left(feet));
+}
+
+// A whole route still serves while its last leg can swing after the goal.
+void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+  if (status_ != RouteStatus::kWhole || !has_left(legs.body(), feet, goal)) return;
+  const bool is_last = route_.on_last_leg();
+  if (!is_last && glm::distance(goal, goal_searched_) > kMostSwing * route_.length_left(feet))
+    return;
+  const Vec3 from = is_last ? feet : route_.corners_left().back();
+  if (legs.tracer().sweep(capsule_, {from, goal})) return;
+  is_last ? void(route_ = AirRoute({feet, goal})) : route_.move_end(goal);
+  goal_then_ = goal;
+  at_its_end_ = false;
+}
+
+bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, Vec3 feet,
+                         Vec3 goal) {
+  // A long search is repeated less often, so it costs no more a step than a short one.
+  const float patience = kPatience * std::max(1.0F, static_cast<float>(searched_) / kDearSearch);
+  if (!has_route()) return steps_ >= patience / 2;
+  if (route_.is_shut(legs, changes, feet)) return true;
+  const bool has_moved = has_left(legs.body(), feet, goal);
+  const bool has_edged_away = at_its_end_ && glm::distance(goal, goal_then_) > kSkin;
+  if (status_ == RouteStatus::kWhole && has_moved) return true;
+
+  const auto is_near = [&](const Box& box) { return box.overlaps(enclosure_); };
+  may_be_whole_now_ = may_be_whole_now_ || std::ranges::any_of(changes, is_near);
+  if (may_be_whole_now_ && steps_ >= patience / 4) return true;
+  return steps_ >= patience &&
+         (has_moved || has_edged_away || hindered_ || (cut_short_ && at_its_end_));
+}
+
+bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal) {
+  const Body& body = legs.body();
+  const bool shoved =
+      glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
+  if (std::exchange(capsule_, capsule_of(body)) != capsule_of(body) || shoved)
+    go_without(RouteStatus::kNavmeshPending);
+  if (search_) {
+    for (const Box& box : furniture.changes()) changed_.add(box);
+  }
+  if (!wanted_) follow_goal(legs, feet, goal);
+  return wanted_ = wanted_ || is_due(legs, furniture.changes(), feet, goal);
+}
+
+Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
+                             const Airspace& airspace, const Segment& trip, bool may_pause) {
+  if (!search_) {
+    search_ = std::make_unique<AirSearch>(
+        Surfaces(legs.tracer().scene().level(), furniture.at_rest()),
+        Flyer{capsule_, legs.body().speed}, trip,
+        [&airspace, capsule = capsule_] { return airspace.air_for(capsule); });
+    goal_searched_ = trip.end;
+    changed_ = {};
+    searched_ = 0;
+  }
+  Searched searched{search_->run(Searched::kSlice), search_->is_done(), search_->awaits_tile()};
+  searched_ += searched.effort;
+  searched.charge_to(legs.tracer());
+
+  if (search_->is_starved()) {
+    go_without(RouteStatus::kNoNavmesh);
+    return {searched.effort};
+  }
+  if (searched.done) {
+    searched.done = take(legs, trip.start, std::exchange(search_, nullptr)->path());
+  } else if (!may_pause) {
+    is_long_ = !searched.awaits_tiles || ++restarts_ > kMostRestarts;
+    search_.reset();
+  }
+  return searched;
+}
+
+// The body, and the parts too, may have moved while the search went on.
+bool AirFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
+  if (path.kind == Path::Kind::kNone) {
+    go_without(RouteStatus::kOffNavmesh);
+    return true;
+  }
+  path.points.insert(path.points.begin(), path.start);
+  auto route = AirRoute::joined(legs, feet, std::move(path.points));
+  if (!route) {
+    go_without(RouteStatus::kNavmeshPending);
+    return true;
+  }
+  const bool is_whole = path.kind == Path::Kind::kWhole;
+  status_ = is_whole ? RouteStatus::kWhole : RouteStatus::kPartial;
+  route_ = *std::move(route);
+  goal_then_ = goal_searched_;
+  enclosure_ = is_whole ? Box() : path.enclosure.grown(Vec3(2 * capsule_.radius + capsule_.height));
+  // From where the last ended, another search would only be cut short at the same place.
+  cut_short_ = path.cut_short && route_.length_left(feet) > 4 * capsule_.radius;
+  steps_ = held_for_ = 0;
+  restarts_ = 0;
+  least_left_ = kInfinity;
+  outlook_ = Outlook::kClear;
+  hindered_ = at_its_end_ = is_long_ = false;
+  may_be_whole_now_ = changed_.overlaps(enclosure_);
+  wanted_ = route_.is_shut(legs, {&changed_, 1}, feet);
+  return true;
+}
+
+Outcome AirFollower::set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
+  const Body& body = moment.legs.body();
+  const float left = glm::distance(feet, last.goal) - last.arrive_distance;
+  const float length = std::clamp(left, 0.0F, kBlindFlight * body.speed + 2 * body.radius);
+  const Vec3 ahead = feet + direction_or(last.goal - feet, Vec3(0)) * length;
+  if (moment.legs.reaches(feet, ahead)) {
+    pilot.step(moment, {ahead, 0, Leg::GivesUp::kAtAnything, true}, feet);
+  } else {
+    pilot.stand();
+  }
+  return Outcome::kMoving;
+}
+
+void AirFollower::watch_headway(const Moment& moment, Vec3 feet, Outcome outcome) {
+  if (outcome == Outcome::kNeedsNewGoal) until_look_ = 0;
+  const float left = route_.length_left(feet);
+  held_for_ += moment.seconds;
+  if (left < least_left_ - capsule_.radius / 2) {
+    least_left_ = left;
+    held_for_ = 0;
+  }
+  // No search knows of a part that is moving, and one that comes to rest is a change.
+  const bool is_held = held_for_ > kLongestHold && outlook_ != Outlook::kPartInTheWay;
+  hindered_ = hindered_ || is_held || outlook_ == Outlook::kLost;
+}
+
+Outcome AirFollower::follow(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
+  const bool near_end =
+      route_.on_last_leg() && glm::distance(feet, route_.end()) < capsule_.radius / 2;
+  until_look_ -= moment.seconds;
+  if (until_look_ <= 0 && !near_end) {
+    until_look_ = kBetweenLooks;
+    outlook_ = route_.look_ahead(moment, feet, last);
+  }
+  Leg leg = route_.leg(moment, feet, last);
+  // It gropes its way round only what its route knows nothing of.
+  const bool gropes = outlook_ != Outlook::kClear && !near_end;
+  leg.gives_up = gropes ? Leg::GivesUp::kNever : Leg::GivesUp::kAtTheLevel;
+  const Outcome outcome = pilot.step(moment, leg, feet);
+  watch_headway(moment, feet, outcome);
+  const bool falls_short = status_ == RouteStatus::kPartial && route_.on_last_leg();
+  at_its_end_ = (near_end && outcome == Outcome::kNeedsNewGoal) ||
+                (falls_short && outcome == Outcome::kArrived);
+  return outcome == Outcome::kArrived && leg.to_a_corner ? Outcome::kMoving : outcome;
+}
+
+Outcome AirFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
+  steps_ += moment.steps();
+  const bool pending = status_ == RouteStatus::kNavmeshPending;
+  if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
+    least_left_ = kInfinity;
+    return pilot.step(moment, last, feet);
+  }
+  if (pending) return set_off(moment, last, pilot, feet);
+
+  at_its_end_ = at_its_end_ && glm::distance(feet, route_.end()) < 2 * capsule_.radius;
+  if (at_its_end_) {
+    pilot.stand();
+    least_left_ = kInfinity;
+    return cut_short_ ? Outcome::kMoving : Outcome::kBlocked;
+  }
+  const Leg to_its_end{.goal = route_.end(), .to_a_corner = true, .onward = route_.end()};
+  const Outcome outcome =
+      follow(moment, status_ == RouteStatus::kPartial ? to_its_end : last, pilot, feet);
+  return has_arrived(moment.legs, feet, last) ? Outcome::kArrived : outcome;
+}
+
+}  // namespace wary

@@ -148,6 +148,37 @@ TEST(AirSearch, AnyBodyFindsAHoleWithAThirdOfItsRadiusToSpareAndNoneThatIsTooSma
   }
 }
 
+TEST(AirSearch, RoutesAmongLooseTrianglesAreClearAndWholeBothWaysOrNeither) {
+  Dice dice(7);
+  int bent = 0;
+  for (int round = 0; round < 12; ++round) {
+    const Box cage{{-4, -4, -4}, {4, 4, 4}};
+    LevelBuilder level = LevelBuilder().box(cage.min, cage.max).part("loose");
+    for (int i = 0; i < 15 * round + 20; ++i) {
+      const Vec3 first = dice.in(cage);
+      const Vec3 last = first + dice.direction() * 3.0F;
+      level.quad(first, first + dice.direction() * 3.0F, last, last);
+    }
+    const float radius = dice.between(0.15F, 0.5F);
+    const Body body{.radius = radius, .height = radius * dice.between(2, 4), .flies = true};
+    const Oracle oracle(level);
+    const Game game(level);
+    for (int i = 0; i < 600; ++i) {
+      const Vec3 start = dice.in(cage);
+      const Vec3 goal = dice.in(cage);
+      const auto is_roomy = [&](Vec3 feet) {
+        return room_round(oracle, capsule_of(body), feet) > 0.7F * radius;
+      };
+      if (!is_roomy(start) || !is_roomy(goal)) continue;
+      const auto [status, points] = path_in(game, start, goal, body);
+      ASSERT_GT(least_room(oracle, body, start, points), -0.002) << start << goal;
+      EXPECT_EQ(path_in(game, goal, start, body).status, status) << start << goal;
+      bent += points.size() > 1 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(bent, 100);
+}
+
 TEST(AirSearch, AClearLineBakesNothing) {
   const Shelf shelf(two_storeys({}));
   const auto path = path_in(shelf.game(), {-20, 0, -15}, {900, 40, -15}, kDrone);

@@ -11,7 +11,7 @@ endfunction()
 jobs_library(world wary_settings wary_walk absl::flat_hash_map absl::inlined_vector
              PkgConfig::highway TBB::tbb)
 jobs_library(senses wary_world)
-jobs_library(steering wary_ground wary_senses)
+jobs_library(steering wary_air wary_senses)
 jobs_library(flee wary_steering)
 jobs_library(orders wary_flee)
 jobs_library(tick wary_orders)

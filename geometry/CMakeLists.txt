@@ -26,7 +26,7 @@ if(WARY_SANITIZE STREQUAL thread)
   set_source_files_properties(trace/bvh.cpp PROPERTIES COMPILE_DEFINITIONS WARY_REAL_TBB)
 endif()
 
-add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/walk.cpp)
+add_library(wary_walk walk/fly.cpp walk/gait.cpp walk/jump.cpp walk/walk.cpp)
 target_link_libraries(wary_walk PUBLIC wary_trace)
 
 find_package(absl REQUIRED)

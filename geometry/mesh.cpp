@@ -28,6 +28,9 @@ LevelData converted(LevelData level, const Frame& frame) {
   for (Part& part : level.parts) {
     part.transform = frame.transform_out(from.transform_in(part.transform));
   }
+  for (Link& link : level.links) {
+    for (Vec3* end : {&link.start, &link.end}) *end = frame.point_out(from.point_in(*end));
+  }
   for (Terrain& terrain : level.terrains) terrain = converted(std::move(terrain), from, frame);
   return level;
 }

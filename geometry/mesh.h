@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,19 @@ struct Part {
   std::string mesh;  // A prefab's name.
   Transform transform;
   bool enabled = true;
+  bool door = false;  // The game opens it for an NPC that waits at it.
+};
+
+// A way that is not walked: a ladder, a lift, a teleporter.
+struct Link {
+  std::string name;  // Unique among its level's links; UTF-8.
+  Vec3 start{0};
+  Vec3 end{0};
+  bool one_way = false;
+  std::optional<float> seconds;  // Absent: the game takes NPCs across.
+  bool enabled = true;
+
+  bool operator==(const Link&) const = default;
 };
 
 struct LevelData {
@@ -57,6 +71,7 @@ struct LevelData {
   std::vector<Mesh> meshes;
   std::vector<Part> parts;
   std::vector<Terrain> terrains;
+  std::vector<Link> links;
 };
 
 // The same level with its numbers in another frame. A change of handedness also reverses the

@@ -28,10 +28,13 @@ std::optional<TileKey> Backtrack::see_drops_into(const Polygon& polygon) {
       if (!around.contains({drop.landing, drop.landing})) continue;
       const auto landing = navmesh_->landing_of(*tile, drop);
       const Polygon& from = tile->polygons[drop.from];
-      if (landing && landing->polygon == &polygon && !navmesh_->is_shut(from)) see(from);
+      if (landing && landing->polygon == &polygon && !is_barred(from)) see(from);
     }
   });
-  return missing;
+  const auto see_link = [&](const LinkEnd& end, const Place& /*here*/, const Place& there) {
+    if (end.leads_in()) see(*there.polygon);
+  };
+  return missing ? missing : navmesh_->for_each_link_end(polygon, see_link);
 }
 
 // Drops come last, since most searches end before they are needed, and they take more tiles.
@@ -39,9 +42,10 @@ std::optional<TileKey> Backtrack::step() {
   if (!open_.empty()) {
     const Open next = open_.top();
     open_.pop();
-    const auto missing = navmesh_->for_each_exit(*next.polygon, [&](const Exit& exit) {
-      if (!exit.drop) see(*exit.to);
-    });
+    const auto see_beyond = [&](const Exit& exit) {
+      if (!exit.drop && !is_barred(*exit.to)) see(*exit.to);
+    };
+    const auto missing = navmesh_->for_each_exit<Navmesh::kThroughGates>(*next.polygon, see_beyond);
     missing ? open_.push(next) : without_drops_.push_back(next.polygon);
     return missing;
   }

@@ -15,7 +15,8 @@ class Backtrack {
   enum class State : std::uint8_t { kSearching, kFoundStart, kRanOut };
 
   // The navmesh outlives it.
-  Backtrack(const Navmesh& navmesh, const Place& start) : navmesh_(&navmesh), start_(start) {}
+  Backtrack(const Navmesh& navmesh, const Place& start, bool opens_doors)
+      : navmesh_(&navmesh), start_(start), opens_doors_(opens_doors) {}
 
   // Once it has run out, it may go on from another goal. What it has seen stays out of reach.
   void start_from(const Polygon& goal);
@@ -38,15 +39,19 @@ class Backtrack {
     }
   };
 
+  bool is_barred(const Polygon& polygon) const {
+    return navmesh_->is_shut(polygon) && !(opens_doors_ && navmesh_->door_at(polygon));
+  }
   void see(const Polygon& polygon);
   std::optional<TileKey> see_drops_into(const Polygon& polygon);
 
   const Navmesh* navmesh_;
   Place start_;
+  bool opens_doors_;
   State state_ = State::kRanOut;
   absl::flat_hash_set<const Polygon*> seen_;
   std::priority_queue<Open> open_;             // The nearest to the start first.
-  std::vector<const Polygon*> without_drops_;  // Seen, but for what drops into them.
+  std::vector<const Polygon*> without_drops_;  // Seen, but for the drops and links into them.
   Box bounds_;
 };
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <bit>
 
+#include "geometry/trace/sweep.h"
+
 namespace wary {
 namespace {
 
 using Node = Flood::Node;
 
-constexpr float kCornerBerth = 0.15F;  // Radii that a route keeps from a portal's ends,
-constexpr float kLedgeBerth = 1;       // and from one at a ledge, given room.
 constexpr float kWidePortal = 40;  // Berths. The ends of a narrower one are much like its middle.
 constexpr float kWorthALane = 0.92F;  // Of the known way's length.
-constexpr float kHazardStride =
-    3;  // Radii between the places on a route at which a hazard is asked.
+constexpr float kBother = 2;     // Metres that any passage costs, so that a walk round is preferred.
+constexpr float kShunned = 500;  // And that a shunned one does.
 constexpr std::size_t kUsualSize = 256;  // Nodes. A power of two.
 
 // A node from which the whole of its polygon is in view.
@@ -72,49 +72,11 @@ Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
   return edge_on ? standing_at(point, cost) : Node{window, point, cost, {right, left}};
 }
 
-Vec3 toward(Vec3 from, Vec3 to, float most, float most_share = 0.5F) {
-  return from + (to - from) * std::min(most_share, most / std::max(glm::distance(from, to), 1e-6F));
-}
-
-struct Opening {
-  Vec3 right;
-  Vec3 left;
-  const Polygon* polygon;
-};
-
-// The funnel algorithm. The first and last openings are points.
-std::vector<Place> thread_through(std::span<const Opening> openings) {
-  std::vector<Place> route;
-  Vec3 apex = openings.front().left;
-  const auto bend_at = [&](const Opening& opening, Vec3 Opening::*end) {
-    if (length_squared(horizontal(opening.*end - apex)) > 1e-8F)
-      route.push_back({opening.polygon, opening.*end});
-    apex = opening.*end;
-  };
-  for (std::size_t i = 1, right = 1, left = 1; i < openings.size(); ++i) {
-    const auto ray = [&](Vec3 end) { return flat(end - apex); };
-    std::size_t bend = 0;
-    if (turn(ray(openings[left].left), ray(openings[i].right)) > 0 && i > left) {
-      bend_at(openings[bend = left], &Opening::left);
-    } else if (turn(ray(openings[right].right), ray(openings[i].left)) < 0 && i > right) {
-      bend_at(openings[bend = right], &Opening::right);
-    } else {
-      if (turn(ray(openings[right].right), ray(openings[i].right)) >= 0) right = i;
-      if (turn(ray(openings[left].left), ray(openings[i].left)) <= 0) left = i;
-      if (openings[i].left == openings[i].right) bend_at(openings[bend = i], &Opening::left);
-    }
-    if (bend == 0) continue;
-    i = bend;
-    right = left = bend + 1;
-  }
-  return route;
-}
-
 }  // namespace
 
-Flood::Flood(const Navmesh& navmesh, const Place& start, const Hazard* hazard,
-             std::optional<Aim> aim)
-    : navmesh_(&navmesh), hazard_(hazard), aim_(aim), buckets_(kUsualSize) {
+Flood::Flood(const Navmesh& navmesh, const Place& start, Abilities abilities,
+             const Hazard* hazard, std::optional<Aim> aim)
+    : navmesh_(&navmesh), abilities_(std::move(abilities)), hazard_(hazard), aim_(aim), buckets_(kUsualSize) {
   nodes_.reserve(kUsualSize);
   open_.reserve(kUsualSize / 4);
   open_.push_back(0);
@@ -137,8 +99,17 @@ std::optional<Flood::Index> Flood::next() {
 
 float Flood::estimate(const Node& node) const {
   if (!aim_) return node.cost;
-  const float nearest = distance_to_line(node.ends[0], node.ends[1], aim_->goal);
-  return node.cost_to(aim_->goal) + (aim_->eagerness - 1) * nearest;
+  const auto by_way_of = [&](Vec2 spot) {
+    return node.cost_to(spot) +
+           (aim_->eagerness - 1) * distance_to_line(node.ends[0], node.ends[1], spot);
+  };
+  if (aim_->past_shortcut == kInfinity) return by_way_of(aim_->goal);
+  return std::min(by_way_of(aim_->goal), by_way_of(aim_->shortcut) + aim_->past_shortcut);
+}
+
+float Flood::fare(const Link& link, const Abilities& abilities) {
+  return kBother +
+         (link.seconds ? *link.seconds * abilities.speed : glm::distance(link.start, link.end));
 }
 
 float Flood::berth() const { return kCornerBerth * navmesh_->walker().capsule.radius; }
@@ -199,7 +170,7 @@ void Flood::double_buckets() {
 
 // `to` is on the near side of the portal. `known` is the node that the lane has so far, or 0.
 inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Index known) {
-  if (exit.drop) {
+  if (exit.drop && exit.jump == nullptr && exit.link == nullptr) {
     Node brink = to;
     Node landing = straight_on(brink, exit.left);
     brink.polygon = exit.to;
@@ -225,6 +196,43 @@ inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Ind
   }
   open_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(rank)} << 32U | known);
   std::push_heap(open_.begin(), open_.end(), std::greater());
+}
+
+// The metres from one side of a door, a jump or a link to the other, if the walker can take it.
+std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const {
+  const auto dislike = [&](const std::string& name) {
+    return std::ranges::count(abilities_.shunned, name) > 0 ? kShunned : 0;
+  };
+  const float across = glm::distance(flat(exit.right), flat(exit.left));
+  if (const Drop* jump = exit.jump) {
+    const bool is_able = jump->needs_height <= abilities_.jump_height + kSkin &&
+                         jump->needs_distance <= abilities_.jump_distance;
+    if (!is_able) return std::nullopt;
+    return kBother + across + 2 * jump->level - exit.right.y - exit.left.y;
+  }
+  if (exit.link != nullptr) {
+    const Link& link = *exit.link->link;
+    if (!link.seconds && !abilities_.waits_at_links) return std::nullopt;
+    // A race counts on no way being shorter than the straight line.
+    return std::max(fare(link, abilities_), aim_ ? 0 : across) + dislike(link.name);
+  }
+  const auto door = abilities_.opens_doors ? navmesh_->door_at(*exit.to) : nullptr;
+  if (!door) return std::nullopt;
+  return navmesh_->is_shut(from) ? 0 : kBother + dislike(*door);
+}
+
+[[gnu::noinline]] void Flood::take_passage(Index parent, const Exit& exit) {
+  const Node from = nodes_[parent];
+  const Index known = find(exit.portal, Lane::kShortest);
+  if (known != 0 && nodes_[known].settled) return;
+  const std::optional<float> toll = toll_of(*from.polygon, exit);
+  if (!toll) return;
+  const Vec3 entry = exit.drop ? exit.right : (exit.right + exit.left) / 2.0F;
+  Node before = standing_at(entry, from.cost_to(flat(entry)));
+  Node after = standing_at(exit.drop ? exit.left : entry, before.cost + *toll);
+  before.polygon = after.polygon = exit.to;
+  if (allows(from, before) && allows(after, after))
+    cross(parent, exit, after, Lane::kShortest, known);
 }
 
 [[gnu::noinline]] void Flood::spread_to_ends(Index parent, const Exit& exit) {
@@ -258,8 +266,11 @@ inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Ind
 [[gnu::flatten]] std::optional<TileKey> Flood::spread(Index node) {
   const Node from = nodes_[node];
   const bool by_pillar = hazard_ != nullptr && hazard_->stands_still() && hazard_->is_near(from);
-  return navmesh_->for_each_exit(*from.polygon, [&](const Exit& exit) {
+  return navmesh_->for_each_exit<Navmesh::kThroughGates>(*from.polygon, [&](const Exit& exit) {
     if (exit.portal == from.portal) return;
+    if (exit.jump != nullptr || exit.link != nullptr || navmesh_->is_shut(*exit.to)) {
+      return take_passage(node, exit);
+    }
     const Index known = find(exit.portal, Lane::kShortest);
     if (known != 0 && hazard_ == nullptr && !aim_) spread_to_far_end(node, exit, known);
     if (known == 0 || !nodes_[known].settled) {
@@ -285,70 +296,6 @@ std::optional<Flood::Index> Flood::finish_at(Index node, Vec3 spot) {
   to->parent = node;
   nodes_.push_back(*to);
   return nodes_.size() - 1;
-}
-
-// If its tile has been replaced since, all that is left of the exit is the node's point.
-Exit Flood::exit_to(const Node& node) const {
-  Exit found{node.point, node.point};
-  navmesh_->for_each_exit(*nodes_[node.parent].polygon, [&](const Exit& exit) {
-    if (exit.portal == node.portal) found = exit;
-  });
-  return found;
-}
-
-// Carefully, it keeps to the very lines that the search checked.
-std::vector<Place> Flood::pull_taut(std::span<const Index> chain, bool carefully) const {
-  std::vector<Opening> openings;
-  openings.reserve(chain.size() + 4);
-  const auto pass_through = [&](Vec3 point, const Node& in) {
-    openings.push_back({point, point, in.polygon});
-  };
-  const auto berth_at = [&](bool ledge) {
-    return ledge ? berth() * (kLedgeBerth / kCornerBerth) : berth();
-  };
-  for (const Index index : chain) {
-    const Node& node = nodes_[index];
-    const Node& parent = nodes_[node.parent];
-    if (const auto round = via(node); round && carefully) pass_through(*round, parent);
-    const Exit exit = node.portal != kNoPortal ? exit_to(node) : Exit{node.point, node.point};
-    if (exit.drop) pass_through(exit.right, parent);
-    if (exit.drop || exit.right == exit.left || index == chain.back() ||
-        (carefully && (hazard_->is_near(node) || hazard_->is_near(parent)))) {
-      pass_through(node.point, node);
-      continue;
-    }
-    openings.push_back({toward(exit.right, exit.left, berth_at(exit.ledge_on_right), 0.495F),
-                        toward(exit.left, exit.right, berth_at(exit.ledge_on_left), 0.495F),
-                        node.polygon});
-  }
-  return thread_through(openings);
-}
-
-bool Flood::is_passable(std::span<const Place> route) const {
-  const float stride = kHazardStride * navmesh_->walker().capsule.radius;
-  Vec3 from = nodes_[0].point;
-  float cost = 0;
-  for (const auto& [polygon, to] : route) {
-    const float length = glm::distance(flat(from), flat(to));
-    const int strides = std::min(static_cast<int>(length / stride) + 1, 16);
-    for (int i = 1; i <= strides; ++i) {
-      const float share = static_cast<float>(i) / strides;
-      if (!hazard_->allows(glm::mix(from, to, share), cost + share * length)) return false;
-    }
-    from = to;
-    cost += length;
-  }
-  return true;
-}
-
-std::vector<Place> Flood::route_to(Index node) const {
-  std::vector<Index> chain{node};
-  while (chain.back() != 0) chain.push_back(nodes_[chain.back()].parent);
-  std::reverse(chain.begin(), chain.end());
-  std::vector<Place> route = pull_taut(chain, false);
-  if (hazard_ != nullptr && !is_passable(route)) route = pull_taut(chain, true);
-  for (auto& [polygon, point] : route) point = navmesh_->on_ground(*polygon, point);
-  return route;
 }
 
 }  // namespace wary

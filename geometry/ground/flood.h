@@ -62,11 +62,22 @@ class Flood {
   struct Aim {
     Vec2 goal;
     float eagerness = 1;
+    // Where a teleporter leaves from that may be the better way, and the metres from there on.
+    Vec2 shortcut{0};
+    float past_shortcut = kInfinity;
   };
 
+  struct Way {
+    std::vector<Place> corners;  // The ends of straight legs, without the start.
+    std::vector<Passage> passages;
+  };
+
+  // The metres that taking a link is worth.
+  static float fare(const Link& link, const Abilities& abilities);
+
   // The navmesh and the hazard outlive it.
-  Flood(const Navmesh& navmesh, const Place& start, const Hazard* hazard = nullptr,
-        std::optional<Aim> aim = std::nullopt);
+  Flood(const Navmesh& navmesh, const Place& start, Abilities abilities = {},
+        const Hazard* hazard = nullptr, std::optional<Aim> aim = std::nullopt);
 
   const Node& operator[](Index node) const { return nodes_[node]; }
   std::size_t size() const { return nodes_.size(); }
@@ -81,11 +92,17 @@ class Flood {
   // Goes on to a spot in the node's own polygon, if nothing stops that.
   std::optional<Index> finish_at(Index node, Vec3 spot);
 
-  // The ends of straight legs, without the start.
-  std::vector<Place> route_to(Index node) const;
+  Way route_to(Index node) const;
 
  private:
   static constexpr PortalId kNoPortal = 0;
+  static constexpr float kCornerBerth = 0.15F;  // Radii that a route keeps from a portal's ends,
+  static constexpr float kLedgeBerth = 1;       // and from one at a ledge, given room.
+
+  static Vec3 toward(Vec3 from, Vec3 to, float most, float most_share = 0.5F) {
+    return from +
+           (to - from) * std::min(most_share, most / std::max(glm::distance(from, to), 1e-6F));
+  }
 
   float berth() const;
   Vec3 beside_corner(const Polygon& polygon, int corner) const;
@@ -93,6 +110,8 @@ class Flood {
   std::optional<Node> go_round(const Node& from, Vec3 right, Vec3 left) const;
   void spread_to_ends(Index parent, const Exit& exit);
   void spread_to_far_end(Index parent, const Exit& exit, Index known);
+  std::optional<float> toll_of(const Polygon& from, const Exit& exit) const;
+  void take_passage(Index parent, const Exit& exit);
   void cross(Index parent, const Exit& exit, Node to, Lane lane, Index known);
 
   Index find(PortalId portal, Lane lane) const;  // 0 if there is none.
@@ -101,11 +120,14 @@ class Flood {
   }
   void double_buckets();
 
+  // ---- flood_route.cpp
   Exit exit_to(const Node& node) const;
-  std::vector<Place> pull_taut(std::span<const Index> chain, bool carefully) const;
+  std::optional<Passage> passage_at(std::span<const Index> chain, const Exit& exit) const;
+  Way pull_taut(std::span<const Index> chain, bool carefully) const;
   bool is_passable(std::span<const Place> route) const;
 
   const Navmesh* navmesh_;
+  Abilities abilities_;
   const Hazard* hazard_;
   std::optional<Aim> aim_;
   std::vector<Node> nodes_;

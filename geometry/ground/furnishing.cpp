@@ -22,9 +22,9 @@ std::string bytes_in(const std::vector<T>& plain) {
 
 }  // namespace
 
-std::optional<Gate> gate_of(const Placement& part) {
+std::optional<Gate> gate_of(const Placement& part, bool is_a_door) {
   const FaceTree& prefab = part.prefab->faces();
-  if (prefab.bounds().empty() || part.prefab->mesh().triangle_count() > kMostGateFaces) {
+  if (prefab.bounds().empty() || (!is_a_door && part.prefab->mesh().triangle_count() > kMostGateFaces)) {
     return std::nullopt;
   }
   std::vector<Face> faces;
@@ -57,10 +57,9 @@ std::optional<Gate> gate_of(const Placement& part) {
     filled += Vec2(box.max.z <= slab.min.z + kRelief, box.min.z >= slab.max.z - kRelief) * area;
   }
   const Vec3 size = slab.size();
-  if (size.z > std::min(size.y / 2, kThickestGate) ||
-      std::min(filled.x, filled.y) < kLeastFill * size.x * size.y) {
-    return std::nullopt;
-  }
+  const bool is_a_slab = size.z <= std::min(size.y / 2, kThickestGate) &&
+                         std::min(filled.x, filled.y) >= kLeastFill * size.x * size.y;
+  if (!is_a_slab && !is_a_door) return std::nullopt;
   return Gate{origin + along * slab.centre().x + through * slab.centre().z, along,
               flat(size) / 2.0F, slab.min.y, slab.max.y};
 }

@@ -24,8 +24,8 @@ struct Gate {
   float top;
 };
 
-// The gate that the part makes, if it has that shape.
-std::optional<Gate> gate_of(const Placement& part);
+// The gate that the part makes, if it has that shape. A door of any shape makes the box round it.
+std::optional<Gate> gate_of(const Placement& part, bool is_a_door);
 
 struct Furnishing {
   static constexpr std::size_t kMostGates = 64;
@@ -33,6 +33,7 @@ struct Furnishing {
   std::vector<Placement> solids;
   std::vector<Gate> gates;
   std::vector<PartId> gate_parts;
+  std::vector<std::shared_ptr<const std::string>> doors;  // By gate: its name, if it is a door.
 
   bool empty() const { return solids.empty() && gates.empty(); }
   // Alike in every process for the same solids and gates, and 0 for none.

@@ -26,6 +26,7 @@ Furnishing Arrangement::furnishing_in(const Box& box) const {
     if (piece->gate && furnishing.gates.size() < Furnishing::kMostGates) {
       furnishing.gates.push_back(*piece->gate);
       furnishing.gate_parts.push_back(piece->part);
+      furnishing.doors.push_back(piece->door);
     } else if (enabled_[piece->part]) {
       furnishing.solids.push_back(piece->placement);
     }
@@ -52,9 +53,15 @@ Furniture::Furniture(const Scene& scene) {
 
 void Furniture::come_to_rest(Tracked& part) {
   part.motion = kAtRest;
-  part.gate = part.is_switched ? gate_of(part.placement) : std::nullopt;
+  part.gate = part.is_switched || part.door ? gate_of(part.placement, part.door != nullptr) : std::nullopt;
   changes_.push_back(part.bounds);
   pieces_ = {};
+}
+
+void Furniture::review_door(const Part& now, Tracked& part) {
+  if (part.door ? now.door && *part.door == now.name : !now.door) return;
+  part.door = now.door ? std::make_shared<std::string>(now.name) : nullptr;
+  if (part.motion == kAtRest) come_to_rest(part);
 }
 
 void Furniture::review(const Scene& scene, PartId id, double time) {
@@ -70,11 +77,13 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
     pieces_ = {};
     part = {now, {}, {}, time, kAtRest, !enabled};
     enabled_[id] = enabled;
+    if (scene.part(id).door) part.door = std::make_shared<std::string>(scene.part(id).name);
     if (now.prefab) part.bounds = now.prefab->faces().bounds(now.transform);
     if (!part.bounds.empty()) come_to_rest(part);
     return;
   }
   if (part.bounds.empty()) return;
+  review_door(scene.part(id), part);
 
   const FaceTree& prefab = now.prefab->faces();
   if (has_moved(prefab.bounds(), part.placement.transform, now.transform)) {
@@ -84,7 +93,7 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
       moving_.push_back(id);
     }
     const Motion motion = part.motion == kAtRest ? kMovedOnce : kMoving;
-    part = {now, prefab.bounds(now.transform), {}, time, motion, part.is_switched};
+    part = {now, prefab.bounds(now.transform), {}, time, motion, part.is_switched, part.door};
   }
   if (enabled == enabled_[id]) return;
   enabled_[id] = enabled;
@@ -128,7 +137,7 @@ Arrangement Furniture::arrange(Motion most) const {
     auto pieces = std::make_shared<Arrangement::Pieces>();
     pieces->tree.fit(items);
     for (const auto& [bounds, id] : items) {
-      pieces->by_place.push_back({id, parts_[id].placement, parts_[id].gate});
+      pieces->by_place.push_back({id, parts_[id].placement, parts_[id].gate, parts_[id].door});
       pieces->bounds.add(bounds);
     }
     pieces_[most] = std::move(pieces);

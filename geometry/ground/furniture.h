@@ -26,6 +26,7 @@ class Arrangement {
     PartId part;
     Placement placement;
     std::optional<Gate> gate;
+    std::shared_ptr<const std::string> door;
   };
   struct Pieces {
     std::vector<Piece> by_place;
@@ -66,9 +67,11 @@ class Furniture {
     double moved_at = 0;
     Motion motion = kAtRest;
     bool is_switched = false;  // It has been disabled, or is the level's own and so may well be.
+    std::shared_ptr<const std::string> door;  // Its name, if it is one.
   };
 
   void review(const Scene& scene, PartId id, double time);
+  void review_door(const Part& now, Tracked& part);
   void come_to_rest(Tracked& part);
   Arrangement arrange(Motion most) const;
 

@@ -97,7 +97,7 @@ void Ground::refurnish(const Arrangement& parts, std::span<const Box> changed) {
       continue;
     }
     stale_.erase(key);
-    if (navmesh_.set_gates(key, parts.shut_gates(furnishing))) unpublished_.push_back(box);
+    if (navmesh_.set_gates(key, furnishing, parts.shut_gates(furnishing))) unpublished_.push_back(box);
   }
   for (Lane& lane : lanes_) {
     for (Job& job : lane.jobs) {
@@ -106,6 +106,11 @@ void Ground::refurnish(const Arrangement& parts, std::span<const Box> changed) {
       job.furnishing = std::move(furnishing);
     }
   }
+}
+
+void Ground::set_links(std::shared_ptr<const OpenLinks> links, std::span<const Box> changed) {
+  navmesh_.set_links(std::move(links));
+  unpublished_.insert(unpublished_.end(), changed.begin(), changed.end());
 }
 
 // ---- Baking

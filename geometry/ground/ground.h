@@ -37,13 +37,14 @@ class Ground {
   bool has_stale_tiles() const { return !stale_.empty(); }
   // A tile has been refused its memory of late, so wanting one is no use.
   bool is_starved() const { return starved_ticks_ > 0; }
-  // Where tiles were replaced or gates switched, since the last tick's orders looked.
+  // Where tiles were replaced, or gates or links switched, since the last tick's orders looked.
   std::span<const Box> changes() const { return changes_; }
 
   // ---- Serial
   // Once a tick, before orders look.
   void publish_changes();
   void refurnish(const Arrangement& parts, std::span<const Box> changed);
+  void set_links(std::shared_ptr<const OpenLinks> links, std::span<const Box> changed = {});
   // Goes on to the rest of the level, whenever nothing else is wanted.
   void want_all(const Arrangement& parts);
 

@@ -69,7 +69,8 @@ std::vector<TileKey> Navmesh::keys_in(const TileRange& range) const {
 }
 
 std::size_t Navmesh::bytes() const {
-  return slots_.capacity() * (sizeof(TileKey) + sizeof(Slot) + 1) + extra_bytes_;
+  return slots_.capacity() * (sizeof(TileKey) + sizeof(Slot) + 1) + extra_bytes_ +
+         link_ends_.capacity() * (sizeof(TileKey) + sizeof(std::vector<LinkEnd>) + 2 * sizeof(LinkEnd));
 }
 
 void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
@@ -95,12 +96,27 @@ void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
   extra_bytes_ += bytes_of(*slot.extra);
 }
 
-bool Navmesh::set_gates(TileKey key, std::uint64_t shut) {
-  if (extra_of(key).shut_gates == shut) return false;
-  slots_.at(key).extra->shut_gates = shut;
+bool Navmesh::set_gates(TileKey key, const Furnishing& furnishing, std::uint64_t shut) {
+  const Extra& old = extra_of(key);
+  if (old.shut_gates == shut && old.furnishing.doors == furnishing.doors) return false;
+  Extra& extra = *slots_.at(key).extra;
+  extra.shut_gates = shut;
+  extra.furnishing.doors = furnishing.doors;
   has_had_a_shut_gate_ = true;
   revision_ = new_revision();
   return true;
+}
+
+void Navmesh::set_links(std::shared_ptr<const OpenLinks> links) {
+  links_ = std::move(links);
+  link_ends_ = {};
+  for (const auto& link : *links_) {
+    for (const LinkEnd& end : {LinkEnd{link, true}, LinkEnd{link, false}}) {
+      const Box around = Box{end.here(), end.here()}.grown(Vec3(link_reach().aside));
+      tiling_.keys_in(around).for_each([&](TileKey key) { link_ends_[key].push_back(end); });
+    }
+  }
+  revision_ = new_revision();
 }
 
 void Navmesh::set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon) {
@@ -116,6 +132,31 @@ void Navmesh::set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon) {
 }
 
 // ---- Places
+
+std::shared_ptr<const std::string> Navmesh::door_at(const Polygon& polygon) const {
+  const Extra& extra = extra_of(polygon.tile->key);
+  std::shared_ptr<const std::string> door;
+  for (std::uint64_t shut = polygon.gates & extra.shut_gates; shut != 0; shut &= shut - 1) {
+    door = extra.furnishing.doors[std::countr_zero(shut)];
+    if (!door) break;
+  }
+  return door;
+}
+
+bool Navmesh::has(const Passage& passage) const {
+  const TileKey key = tiling_.key_at(passage.start);
+  if (passage.kind == Passage::Kind::kDoor) {
+    const Extra& extra = extra_of(key);
+    const auto& doors = extra.furnishing.doors;
+    const auto door = std::ranges::find(doors, passage.name);
+    return door != doors.end() && (extra.shut_gates >> (door - doors.begin()) & 1) != 0;
+  }
+  if (passage.kind == Passage::Kind::kJump) return true;
+  const auto ends = link_ends_.find(key);
+  return ends != link_ends_.end() && std::ranges::any_of(ends->second, [&](const LinkEnd& end) {
+           return &end.link->name == passage.name.get();
+         });
+}
 
 DeadEnd Navmesh::dead_end(const Polygon& polygon) const {
   const std::vector<DeadEnd>& ends = extra_of(polygon.tile->key).dead_ends;
@@ -194,6 +235,40 @@ std::optional<Place> Navmesh::landing_of(const Tile& tile, const Drop& drop) con
   }
   const float step = std::min(gait_.rise(), gait_.drop()) / 2;
   return locate(drop.landing, {0.5F * walker_.capsule.radius, step, step});
+}
+
+// ---- Links
+
+// A small body's navmesh comes nearer to walls and edges, and its tiles are small.
+Reach Navmesh::link_reach() const {
+  const float radius = walker_.capsule.radius;
+  return {std::min(kLinkSlack, 16 * radius) + radius, kLinkSlack, kLinkSlack};
+}
+
+std::optional<TileKey> Navmesh::missing_in(const Box& box) const {
+  std::optional<TileKey> missing;
+  tiling_.keys_in(box).for_each([&](TileKey key) {
+    if (tile(key) == nullptr) missing = key;
+  });
+  return missing;
+}
+
+std::optional<TileKey> Navmesh::for_each_link_end(const Polygon& polygon, VisitLink visit) const {
+  const auto ends = link_ends_.find(polygon.tile->key);
+  if (ends == link_ends_.end()) return std::nullopt;
+  const Reach reach = link_reach();
+  const auto around = [&](Vec3 point) {
+    return Box{point, point}.grown({reach.aside, kLinkSlack, reach.aside});
+  };
+  for (const LinkEnd& end : ends->second) {
+    if (!polygon.bounds.overlaps(around(end.here()))) continue;
+    if (const auto missing = missing_in(around(end.here()))) return missing;
+    const std::optional<Place> here = locate(end.here(), reach);
+    if (!here || here->polygon != &polygon) continue;
+    if (const auto missing = missing_in(around(end.there()))) return missing;
+    if (const std::optional<Place> there = locate(end.there(), reach)) visit(end, *here, *there);
+  }
+  return std::nullopt;
 }
 
 // ---- Walks

@@ -10,8 +10,11 @@
 #include <optional>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include "geometry/ground/furnishing.h"
+#include "geometry/ground/links.h"
+#include "geometry/ground/passage.h"
 #include "geometry/ground/tile.h"
 #include "geometry/walk/gait.h"
 
@@ -20,7 +23,18 @@ namespace wary {
 // The same from both sides. It comes from addresses, so nothing may depend on its order.
 using PortalId = std::uint64_t;
 
-// A way out of a polygon, as seen on leaving. A drop leaves at `right` and lands at `left`.
+// One end of a link.
+struct LinkEnd {
+  std::shared_ptr<const Link> link;
+  bool is_its_start;
+
+  Vec3 here() const { return is_its_start ? link->start : link->end; }
+  Vec3 there() const { return is_its_start ? link->end : link->start; }
+  bool leads_out() const { return is_its_start || !link->one_way; }
+  bool leads_in() const { return !is_its_start || !link->one_way; }
+};
+
+// A way out of a polygon, as seen on leaving. A drop, which may be a jump or a link, leaves at `right` and lands at `left`.
 struct Exit {
   Vec3 right;
   Vec3 left;
@@ -29,6 +43,8 @@ struct Exit {
   bool drop = false;
   bool ledge_on_right = false;
   bool ledge_on_left = false;
+  const Drop* jump = nullptr;
+  const LinkEnd* link = nullptr;
 };
 
 // How a straight walk ended.
@@ -84,7 +100,9 @@ class Navmesh {
 
   void put(std::shared_ptr<const Tile> tile, Furnishing furnishing, std::uint64_t shut_gates);
   // Returns whether that changed anything.
-  bool set_gates(TileKey key, std::uint64_t shut);
+  bool set_gates(TileKey key, const Furnishing& furnishing, std::uint64_t shut);
+  void set_links(std::shared_ptr<const OpenLinks> links);
+  const OpenLinks& links() const { return *links_; }
   void set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon);
 
   // Changes when a polygon may have gone or been shut. No two navmeshs ever have the same.
@@ -97,6 +115,10 @@ class Navmesh {
     return polygon.gates != 0 && has_had_a_shut_gate_ &&
            (polygon.gates & extra_of(polygon.tile->key).shut_gates) != 0;
   }
+  // The name of a door that shuts it, unless anything else does too.
+  std::shared_ptr<const std::string> door_at(const Polygon& polygon) const;
+  // Whether its door is still shut, or its link still open.
+  bool has(const Passage& passage) const;
   DeadEnd dead_end(const Polygon& polygon) const;
   // `point` on the polygon's ground, which is no higher than `highest`.
   Vec3 on_ground(const Polygon& polygon, Vec3 point, float highest = kInfinity) const;
@@ -114,6 +136,9 @@ class Navmesh {
   enum Gates : std::uint8_t { kAsTheyAre, kThroughGates };
   template <Gates = kAsTheyAre, class Visit>
   std::optional<TileKey> for_each_exit(const Polygon& polygon, const Visit& visit) const;
+  // Calls `visit(end, its place, the other end's)` for each end of a link there. Returns as above.
+  using VisitLink = absl::FunctionRef<void(const LinkEnd&, const Place&, const Place&)>;
+  std::optional<TileKey> for_each_link_end(const Polygon& polygon, VisitLink visit) const;
   // Null if it lands on nothing.
   std::optional<Place> landing_of(const Tile& tile, const Drop& drop) const;
 
@@ -129,6 +154,8 @@ class Navmesh {
   };
 
   const Extra& extra_of(TileKey key) const;
+  Reach link_reach() const;
+  std::optional<TileKey> missing_in(const Box& box) const;
   std::optional<Place> nearest_place(Vec3 point, const Reach& reach, bool roughly) const;
   const Polygon* cross_border(const Tile& next, const Side& side, Vec3 point) const;
   template <class Visit>
@@ -141,6 +168,8 @@ class Navmesh {
   Tiling tiling_;
   absl::flat_hash_map<TileKey, Slot> slots_;
   std::vector<std::shared_ptr<const Tile>> replaced_;
+  std::shared_ptr<const OpenLinks> links_ = std::make_shared<OpenLinks>();
+  absl::flat_hash_map<TileKey, std::vector<LinkEnd>> link_ends_;  // By each tile that they are near.
   std::size_t extra_bytes_ = 0;
   bool has_had_a_shut_gate_ = false;
   std::uint64_t revision_;
@@ -210,12 +239,20 @@ std::optional<TileKey> Navmesh::for_each_exit(const Polygon& polygon, const Visi
   for (const Drop& drop : polygon.drops()) {
     if (const auto landing = landing_of(own, drop)) {
       visit(Exit{drop.brink, landing->point, landing->polygon,
-                 reinterpret_cast<std::uintptr_t>(&drop), true});
+                 reinterpret_cast<std::uintptr_t>(&drop), true, false, false,
+                 drop.is_a_jump() ? &drop : nullptr});
     } else if (tile(tiling_.key_at(drop.landing)) == nullptr) {
       missing = tiling_.key_at(drop.landing);
     }
   }
-  return missing;
+  if (link_ends_.empty()) return missing;
+  const auto take_link = [&](const LinkEnd& end, const Place& here, const Place& there) {
+    const PortalId portal = reinterpret_cast<std::uintptr_t>(end.link.get()) + end.is_its_start;
+    if (!end.leads_out()) return;
+    visit(Exit{here.point, there.point, there.polygon, portal, true, false, false, nullptr, &end});
+  };
+  const std::optional<TileKey> beyond = for_each_link_end(polygon, take_link);
+  return missing ? missing : beyond;
 }
 
 }  // namespace wary

@@ -19,9 +19,10 @@ constexpr int kMostRings = 64;  // A goal farther than this from all ground is o
 
 }  // namespace
 
-RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal,
+RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, Abilities abilities,
                          std::vector<Obstacles::Column> obstacles)
     : navmesh_(navmesh),
+      abilities_(std::move(abilities)),
       obstacles_(std::move(obstacles), navmesh.walker().capsule.height),
       most_portals_(obstacles_.empty() ? kMostPortals : kMostPortalsRoundObstacles),
       feet_(feet),
@@ -65,6 +66,25 @@ void RouteSearch::need_on_the_way(TileKey key) {
     const TileKey next = tiling.key_at(from + glm::normalize(onward) * (i * tiling.tile_size()));
     need({next, next});
   }
+}
+
+// It leans toward the one link that saves most, as the crow flies.
+Flood::Aim RouteSearch::aim_at(Vec3 target) const {
+  Flood::Aim aim{flat(target), kEagerness};
+  float most_saved = 0;
+  for (const auto& link : navmesh_.links()) {
+    const float fare = Flood::fare(*link, abilities_);
+    if (fare >= glm::distance(flat(link->start), flat(link->end))) continue;
+    for (const LinkEnd& end : {LinkEnd{link, true}, LinkEnd{link, false}}) {
+      const float past = fare + glm::distance(flat(end.there()), aim.goal);
+      const float saved = glm::distance(flat(start_->point), aim.goal) - past -
+                          glm::distance(flat(start_->point), flat(end.here()));
+      if (!end.leads_out() || saved <= most_saved) continue;
+      most_saved = saved;
+      aim = {aim.goal, kEagerness, flat(end.here()), past};
+    }
+  }
+  return aim;
 }
 
 bool RouteSearch::is_clear(Vec3 from, Vec3 to) const {
@@ -174,8 +194,8 @@ Chore RouteSearch::next_candidate(std::optional<Place>& target) {
 Chore RouteSearch::race_to(Place target) {
   using enum Backtrack::State;
   backtrack_->start_from(*target.polygon);
-  flood_.emplace(navmesh_, *start_, obstacles_.empty() ? nullptr : &obstacles_,
-                 Flood::Aim{flat(target.point), kEagerness});
+  flood_.emplace(navmesh_, *start_, abilities_, obstacles_.empty() ? nullptr : &obstacles_,
+                 aim_at(target.point));
   for (;;) {
     for (int i = 0; i < kBacktrackAtOnce && backtrack_->state() == kSearching; ++i) {
       if (const auto key = backtrack_->step()) missing_.push_back(*key);
@@ -210,6 +230,7 @@ void RouteSearch::end_nearest() {
   for (Flood::Index node = 0; node < flood_->size(); ++node) {
     const Polygon& polygon = *(*flood_)[node].polygon;
     path_.enclosure.add(polygon.bounds);
+    if (navmesh_.is_shut(polygon)) continue;
     const float distance =
         glm::distance(polygon.nearest_to(goal_), goal_) + (*flood_)[node].cost / 100;
     if (distance < least) best = node;
@@ -221,12 +242,19 @@ void RouteSearch::end_nearest() {
 }
 
 // A search keeps one way through each portal, so its route may bend where nothing is in the way.
-void RouteSearch::end_with(std::vector<Place> route) {
+void RouteSearch::end_with(Flood::Way way) {
+  const std::vector<Place>& route = way.corners;
+  path_.passages = std::move(way.passages);
+  const auto is_at_a_passage = [&](Vec3 corner) {
+    return std::ranges::any_of(path_.passages, [&](const Passage& each) {
+      return each.start == corner || each.end == corner;
+    });
+  };
   constexpr std::size_t kMostSkipped = 8;
   const float berth = navmesh_.walker().capsule.radius;
   Place from = *start_;
   for (std::size_t i = 0, skipped = 0; i < route.size(); ++i) {
-    if (i + 1 < route.size() && skipped < kMostSkipped &&
+    if (i + 1 < route.size() && skipped < kMostSkipped && !is_at_a_passage(route[i].point) &&
         obstacles_.allows_way(from.point, route[i + 1].point) &&
         distance_to_line(flat(from.point), flat(route[i + 1].point), flat(route[i].point)) >
             berth) {
@@ -250,7 +278,9 @@ Chore RouteSearch::search() {
   if (!start_) co_return;
   path_.start = start_->point;
 
-  for (Stroll stroll{*start_}; end_ && obstacles_.empty();) {
+  const bool may_go_straight =
+      end_ && obstacles_.empty() && aim_at(end_->point).past_shortcut == kInfinity;
+  for (Stroll stroll{*start_}; may_go_straight;) {
     const Vec3 offset = end_->point - start_->point;
     stroll = navmesh_.walk_roughly(*start_, offset);
     if (stroll.end == Stroll::End::kUnbaked) need_on_the_way(stroll.missing);
@@ -263,7 +293,7 @@ Chore RouteSearch::search() {
     co_return;
   }
 
-  backtrack_.emplace(navmesh_, *start_);
+  backtrack_.emplace(navmesh_, *start_, abilities_.opens_doors);
   for (std::optional<Place> target = end_; path_.kind == Path::Kind::kNone; target.reset()) {
     if (!target) {
       for (Chore part = next_candidate(target); part.resume();) co_yield part.spent();

@@ -19,6 +19,7 @@ struct Path {
   Kind kind = Kind::kNone;
   Vec3 start{0};             // On the navmesh.
   std::vector<Vec3> points;  // The ends of straight legs from there.
+  std::vector<Passage> passages;  // In order.
   Box enclosure;             // Of a partial one: only a change here can make it whole.
   bool cut_short = false;    // By the limit on portals.
 };
@@ -28,7 +29,7 @@ class RouteSearch {
   static constexpr std::size_t kMostPortals = 1U << 20U;
 
   // The navmesh outlives it. Among obstacles it gives up sooner.
-  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal,
+  RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, Abilities abilities = {},
               std::vector<Obstacles::Column> obstacles = {});
   RouteSearch(const RouteSearch&) = delete;
   RouteSearch& operator=(const RouteSearch&) = delete;
@@ -60,13 +61,15 @@ class RouteSearch {
 
   void need(const TileRange& tiles);
   void need_on_the_way(TileKey key);
+  Flood::Aim aim_at(Vec3 target) const;
   bool is_clear(Vec3 from, Vec3 to) const;
   void add_candidates(const Tile& tile);
   Place nearest_in(const Polygon& polygon) const;
   void end_nearest();
-  void end_with(std::vector<Place> route);
+  void end_with(Flood::Way way);
 
   const Navmesh& navmesh_;
+  const Abilities abilities_;
   const Obstacles obstacles_;
   const std::size_t most_portals_;
   const Vec3 feet_;

@@ -58,7 +58,8 @@ class Tiling {
   static constexpr int kCells = 64;  // Along a tile.
   static constexpr int kCellsInARadius = 4;
 
-  explicit Tiling(const Walker& walker) : cell_(walker.capsule.radius / kCellsInARadius) {}
+  explicit Tiling(const Walker& walker)
+      : cell_(walker.capsule.radius / kCellsInARadius), jump_(walker.jump_distance) {}
 
   float cell() const { return cell_; }
   float tile_size() const { return kCells * cell_; }
@@ -74,7 +75,7 @@ class Tiling {
             at_height(origin({tiles.high.x + 1, tiles.high.z + 1}), 2 * kFarthestCoordinate)};
   }
   // How far outside a tile something can change it.
-  Vec3 reach() const { return Vec3(1, 0, 1) * (8 * kCellsInARadius * cell_); }
+  Vec3 reach() const { return Vec3(1, 0, 1) * (8 * kCellsInARadius * cell_ + jump_); }
 
  private:
   static constexpr double kShift = -0.43;  // Cells. Walls at round coordinates miss the lattice.
@@ -84,6 +85,7 @@ class Tiling {
   }
 
   float cell_;
+  float jump_;
 };
 
 // One side of a polygon, from `start` to the next side's. The polygon is on its left.
@@ -106,7 +108,7 @@ struct Side {
   bool is_open() const { return kind <= Kind::kBorder; }
 };
 
-// A way that leads one way only: off a ledge, or up one that the walker would not step off.
+// A way that leads one way only: off a ledge, up one that the walker would not step off, or a jump.
 struct Drop {
   static constexpr std::uint32_t kElsewhere = ~0U;
 
@@ -114,6 +116,13 @@ struct Drop {
   Vec3 landing;
   std::uint32_t from;
   std::uint32_t to;  // kElsewhere: in another tile.
+
+  // Of a jump: its level, and the least that a body's settings must be to make it.
+  float level = 0;
+  float needs_height = 0;
+  float needs_distance = 0;
+
+  bool is_a_jump() const { return needs_height + needs_distance > 0; }
 };
 
 struct Tile;

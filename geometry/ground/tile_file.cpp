@@ -9,7 +9,7 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMagic = 0x454c'4954;  // "TILE", if the byte order is right.
-constexpr std::uint32_t kFormatVersion = 2;
+constexpr std::uint32_t kFormatVersion = 3;
 
 struct Heading {
   std::uint32_t magic = kMagic;
@@ -64,7 +64,7 @@ bool is_sound(const Tile& tile) {
     return side.kind != Side::Kind::kInner || (side.across < polygons && side.twin < sides);
   };
   const auto lands = [&](const Drop& drop) {
-    return is_finite(drop.brink) && is_finite(drop.landing) && drop.from < polygons &&
+    return is_finite(drop.brink) && is_finite(drop.landing) && std::isfinite(drop.level) && drop.from < polygons &&
            (drop.to < polygons || drop.to == Drop::kElsewhere);
   };
   return sides == tile.sides.size() && floors == tile.floors.size() &&

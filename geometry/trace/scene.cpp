@@ -9,7 +9,7 @@ namespace wary {
 
 Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)), prefabs_(*level_) {
   for (const Part& part : level_->data().parts) {
-    change({part.name, part.mesh, part.transform, part.enabled});
+    change({part.name, part.mesh, part.transform, part.enabled, false, part.door});
   }
   commit();
 }
@@ -56,6 +56,7 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   }
   Placed& placed = parts_[*id];
   Part& part = placed.part;
+  part.door = change.door.value_or(part.door);
   const Transform transform = change.transform.value_or(part.transform);
   const bool enabled = change.enabled.value_or(part.enabled);
   if (*mesh == placed.mesh && transform == part.transform && enabled == part.enabled) {

@@ -26,6 +26,7 @@ struct PartChange {
   std::optional<Transform> transform;
   std::optional<bool> enabled;
   bool remove = false;
+  std::optional<bool> door;
 };
 
 struct PartProblem {

@@ -13,6 +13,8 @@ struct Walker {
   float step_height = 0.5F;
   float drop_height = 1;
   float max_slope = 45;  // Degrees.
+  float jump_height = 0;
+  float jump_distance = 0;
 
   bool operator==(const Walker&) const = default;
 };

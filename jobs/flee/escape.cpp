@@ -47,6 +47,12 @@ constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
 // Rays in one search.
 std::uint32_t most_looks(std::size_t threats) { return 1000 * std::min<std::size_t>(threats, 4); }
 
+Abilities in_haste(const Body& body) {
+  Abilities abilities = abilities_of(body);
+  abilities.waits_at_links = false;
+  return abilities;
+}
+
 struct Choice {
   Index node;
   float value;  // More is better.
@@ -58,7 +64,7 @@ class Escape {
       : situation_(situation),
         navmesh_(situation.maps->navmesh()),
         race_(race),
-        flood_(navmesh_, start, &race) {}
+        flood_(navmesh_, start, in_haste(situation.body()), &race) {}
   ~Escape() { situation_.maps->count(searched_); }
 
   std::optional<FleePlan> to_cover() {
@@ -297,6 +303,7 @@ class Escape {
 
   void consider(Index node, Vec3 spot, float value, std::optional<Choice>& best) {
     if (!situation_.within_leash(spot)) return note(spot, Verdict::kBeyondLeash);
+    if (navmesh_.is_shut(polygon_of(node))) return note(spot, Verdict::kUnreachable);
     const auto end = flood_.finish_at(node, spot);
     if (!end) return note(spot, Verdict::kThreatReaches);
     if (best) note(flood_[best->node].point, Verdict::kOutranked);
@@ -305,7 +312,9 @@ class Escape {
 
   FleePlan plan(MoveState state, Index end) const {
     FleePlan plan{state, on_the_ground(end, flood_[end].point), {}, RouteStatus::kWhole};
-    for (const Place& corner : flood_.route_to(end)) plan.corners.push_back(corner.point);
+    Flood::Way way = flood_.route_to(end);
+    for (const Place& corner : way.corners) plan.corners.push_back(corner.point);
+    plan.passages = std::move(way.passages);
     if (!plan.corners.empty()) plan.corners.pop_back();
     for (const Vec3 corner : plan.corners) note(corner, Verdict::kOnRoute);
     note(plan.goal, Verdict::kChosen);

@@ -186,7 +186,7 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
   plan_ = plan_flee(situation, decisions.next(), std::exchange(notes_, {}));
   settings_ = situation.settings;
   leash_ = leash_of(situation);
-  route_ = {situation.feet, plan_->corners};
+  route_ = {situation.feet, plan_->corners, std::exchange(plan_->passages, {})};
   threats_were_slow_ = !situation.may_be_chased();
   stale_ = false;
   last_outcome_ = Outcome::kMoving;
@@ -200,6 +200,11 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
 Leg FleeState::leg(const Moment& moment, Vec3 feet) {
   if (is_escaping()) return route_.leg(moment, feet, {plan_->goal, 0, Leg::GivesUp::kAtTheLevel});
   return {plan_->goal, 0, has_cover() ? Leg::GivesUp::kAtTheLevel : Leg::GivesUp::kAtAnything};
+}
+
+void FleeState::crossed(bool is_through) {
+  if (is_through) return route_.pass();
+  stale_ = notes_.shun_routes = true;
 }
 
 void FleeState::went(Outcome outcome, Vec3 moved, float steps) {

@@ -20,6 +20,8 @@ class FleeState {
   Leg leg(const Moment& moment, Vec3 feet);
   // After each moment of following the plan.
   void went(Outcome outcome, Vec3 moved, float steps);
+  // It is through its route's next passage, or has waited there in vain.
+  void crossed(bool is_through);
   // After being eased out of the level, which may undo those steps.
   void eased(Vec3 offset) { shuffled_ += offset; }
 

@@ -12,6 +12,7 @@ struct FleePlan {
   Vec3 goal{0};                            // Where it stands, when hidden or cornered.
   std::vector<Vec3> corners;               // Between the straight legs to the goal.
   RouteStatus route = RouteStatus::kNone;
+  std::vector<Passage> passages;
 };
 
 // What an NPC's last plan leaves to its next.

@@ -7,8 +7,8 @@ constexpr std::uint32_t kLeastStep = 8;  // Portals searched for each taking of 
 
 }  // namespace
 
-ThreatMap::ThreatMap(const Navmesh& navmesh, const Place& threat)
-    : origin_(flat(threat.point)), flood_(navmesh, threat), next_(flood_.next()) {}
+ThreatMap::ThreatMap(const Navmesh& navmesh, const Place& threat, const Abilities& abilities)
+    : origin_(flat(threat.point)), flood_(navmesh, threat, abilities), next_(flood_.next()) {}
 
 void ThreatMap::search_past(float known) {
   const std::lock_guard guard(mutex_);
@@ -19,7 +19,7 @@ void ThreatMap::search_past(float known) {
     const Flood::Node& node = flood_[*next_];
     auto& page = pages_[searched_ / kPage];
     if (!page) page = std::make_unique_for_overwrite<std::array<Entry, kPage>>();
-    std::atomic<Link>& bucket = bucket_of(node.polygon);
+    std::atomic<Ticket>& bucket = bucket_of(node.polygon);
     (*page)[searched_ % kPage] = {node.polygon, static_cast<const Window&>(node), cost, *next_,
                                   bucket.load(std::memory_order_relaxed)};
     bucket.store(++searched_, std::memory_order_release);
@@ -35,7 +35,7 @@ ThreatMap::Way ThreatMap::best_way_to(const Place& place, float most) {
   for (;;) {
     const float known = known_.load(std::memory_order_acquire);
     Way best{most, nullptr};
-    for (Link link = bucket_of(place.polygon).load(std::memory_order_acquire); link != 0;) {
+    for (Ticket link = bucket_of(place.polygon).load(std::memory_order_acquire); link != 0;) {
       const Entry& entry = (*pages_[(link - 1U) / kPage])[(link - 1U) % kPage];
       link = entry.next_in_bucket;
       if (entry.polygon != place.polygon) continue;
@@ -58,22 +58,22 @@ Vec2 ThreatMap::heading_for(const Place& place, float most) {
   return first == origin_ ? Vec2(0) : glm::normalize(first - origin_);
 }
 
-ThreatMap* ThreatMaps::find(Vec3 feet) {
+ThreatMap* ThreatMaps::find(Vec3 feet, const Abilities& abilities) {
   std::unique_lock guard(mutex_);
-  Entry& entry = entries_[{feet.x, feet.y, feet.z}];
+  Entry& entry = entries_[{{feet.x, feet.y, feet.z}, abilities}];
   guard.unlock();
   std::call_once(entry.made, [&] {
     // It may be slimmer than the navmesh's walker, or in the middle of a jump.
     const auto [radius, height] = navmesh_->walker().capsule;
     const auto place = navmesh_->locate(feet, {3 * radius, height, height / 2});
-    if (place) entry.map = std::make_unique<ThreatMap>(*navmesh_, *place);
+    if (place) entry.map = std::make_unique<ThreatMap>(*navmesh_, *place, abilities);
   });
   return entry.map.get();
 }
 
 std::uint64_t ThreatMaps::take_count() {
   std::uint64_t count = searched_.exchange(0);
-  for (auto& [feet, entry] : entries_) count += entry.map ? entry.map->take_count() : 0;
+  for (auto& [threat, entry] : entries_) count += entry.map ? entry.map->take_count() : 0;
   return count;
 }
 

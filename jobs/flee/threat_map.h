@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kMostEscapeSearch = 1024;  // Portals, in any one
 // answers nor the search's length depend on who asked first. Reading takes no lock.
 class ThreatMap {
  public:
-  ThreatMap(const Navmesh& navmesh, const Place& threat);
+  ThreatMap(const Navmesh& navmesh, const Place& threat, const Abilities& abilities);
 
   // No way there is shorter than the straight line.
   bool is_beyond(Vec3 point, float distance) const {
@@ -34,7 +34,7 @@ class ThreatMap {
   std::uint32_t take_count() { return searched_ - std::exchange(counted_, searched_); }
 
  private:
-  using Link = std::uint16_t;  // One more than an entry's number, or 0 for none.
+  using Ticket = std::uint16_t;  // One more than an entry's number, or 0 for none.
   static constexpr std::uint32_t kPage = 128;
   static constexpr std::uint32_t kBuckets = 256;
 
@@ -44,14 +44,14 @@ class ThreatMap {
     Window window;
     float cost;
     Flood::Index node;
-    Link next_in_bucket;
+    Ticket next_in_bucket;
   };
   struct Way {
     float distance;
     const Entry* entry;
   };
 
-  std::atomic<Link>& bucket_of(const Polygon* polygon) {
+  std::atomic<Ticket>& bucket_of(const Polygon* polygon) {
     return buckets_[reinterpret_cast<std::uintptr_t>(polygon) / sizeof(Polygon) % kBuckets];
   }
   Way best_way_to(const Place& place, float most);
@@ -59,7 +59,7 @@ class ThreatMap {
 
   Vec2 origin_;
   std::atomic<float> known_ = 0;  // Every entry yet to come costs this much at least.
-  std::array<std::atomic<Link>, kBuckets> buckets_{};  // By polygon.
+  std::array<std::atomic<Ticket>, kBuckets> buckets_{};  // By polygon.
   std::array<std::unique_ptr<std::array<Entry, kPage>>, kMostEscapeSearch / kPage> pages_;
 
   std::mutex mutex_;  // Guards writing the above, and all of these.
@@ -77,7 +77,7 @@ class ThreatMaps {
   const Navmesh& navmesh() const { return *navmesh_; }
 
   // Null for a threat that is nowhere near the navmesh.
-  ThreatMap* find(Vec3 feet);
+  ThreatMap* find(Vec3 feet, const Abilities& abilities);
 
   // Portals searched, for maps and for the plans that use them, since this was last asked.
   void count(std::size_t portals) { searched_.fetch_add(portals, std::memory_order_relaxed); }
@@ -93,7 +93,7 @@ class ThreatMaps {
   const Navmesh* navmesh_;
   std::atomic<std::uint64_t> searched_ = 0;
   std::mutex mutex_;  // Guards the keys alone.
-  std::map<std::array<float, 3>, Entry> entries_;
+  std::map<std::pair<std::array<float, 3>, Abilities>, Entry> entries_;
 };
 
 }  // namespace wary

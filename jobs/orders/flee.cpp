@@ -84,6 +84,8 @@ class FleeOrder final : public StandingOrder {
             kEffortAThreat * (1 + std::ssize(threats_))};
   }
 
+  void crossed(bool is_through) override { state_.crossed(is_through); }
+
   std::optional<Stake> stake(const Npc& npc) const override {
     if (!state_.holds_goal()) return std::nullopt;
     return Stake{{npc.slot, state_.plan()->goal, npc.body.radius, npc.body.height},
@@ -108,7 +110,8 @@ class FleeOrder final : public StandingOrder {
 
   OrderStatus status() const override {
     return {OrderStatus::Aim::kAway, state_.plan() ? state_.plan()->route : RouteStatus::kNone,
-            state_.route().corners_left()};
+            state_.route().corners_left(), std::nullopt,
+            state_.is_resting() ? nullptr : state_.route().passage()};
   }
 
   std::string in_words() const override {

@@ -13,7 +13,7 @@ constexpr Effort kLeastTurn = 3000;
 
 auto order_of(const Walker& walker) {
   return std::tie(walker.capsule.radius, walker.capsule.height, walker.step_height,
-                  walker.drop_height, walker.max_slope);
+                  walker.drop_height, walker.max_slope, walker.jump_height, walker.jump_distance);
 }
 
 template <class Sizes>
@@ -29,6 +29,7 @@ Navigation::Navigation(std::shared_ptr<TileStores> tiles, const Scene& scene)
     : tiles_(std::move(tiles)),
       scene_(&scene),
       furniture_(scene),
+      links_(scene.level().data().links),
       airspace_(std::make_unique<Airspace>(*tiles_)) {}
 
 Navigation::~Navigation() = default;
@@ -52,7 +53,9 @@ const Navigation::Size* Navigation::find(const Walker& walker) const {
 Navigation::Size& Navigation::add(const Walker& walker) {
   const auto place = place_of(sizes_, stock_size(walker));
   if (find(walker) != nullptr) return **place;
-  return **sizes_.insert(place, std::make_unique<Size>(tiles_->find(walker)));
+  Size& size = **sizes_.insert(place, std::make_unique<Size>(tiles_->find(walker)));
+  size.ground.set_links(links_.open());
+  return size;
 }
 
 Navigation::Size* Navigation::add_ahead(const Profile& profile) {
@@ -92,7 +95,11 @@ void Navigation::follow_parts(std::span<const PartId> named, double time) {
 }
 
 void Navigation::begin_review(double time) {
-  for (const auto& size : sizes_) size->ground.publish_changes();
+  const std::vector<Box> changed = links_.commit();
+  for (const auto& size : sizes_) {
+    if (!changed.empty()) size->ground.set_links(links_.open(), changed);
+    size->ground.publish_changes();
+  }
   if (time < next_sweep_) return;
   next_sweep_ = time + kSecondsUnused;
   airspace_->drop_unused();

@@ -28,6 +28,7 @@ class Navigation {
 
   TileStores& tiles() const { return *tiles_; }
   const Furniture& furniture() const { return furniture_; }
+  const Links& links() const { return links_; }
   const Airspace& airspace() const { return *airspace_; }
   std::size_t bytes() const;
 
@@ -39,6 +40,9 @@ class Navigation {
 
   // Once a tick, in this order.
   void follow_parts(std::span<const PartId> named, double time);
+  std::optional<PartProblem> change_link(const LinkChange& change) {
+    return links_.change(*scene_, change);
+  }
   void begin_review(double time);
   void add_wanted_sizes();
   void forget_threats();
@@ -80,6 +84,7 @@ class Navigation {
   std::shared_ptr<TileStores> tiles_;
   const Scene* scene_;
   Furniture furniture_;
+  Links links_;
   std::vector<std::unique_ptr<Size>> sizes_;  // In order of size.
   std::unique_ptr<Airspace> airspace_;
   std::size_t turn_ = 0;

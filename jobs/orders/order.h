@@ -94,6 +94,7 @@ struct OrderStatus {
   RouteStatus route = RouteStatus::kNone;
   std::span<const Vec3> corners_left;  // Of its route.
   std::optional<Vec3> facing;          // Absent: its pilot's heading.
+  const Passage* passage = nullptr;    // If that is what it is making for.
 };
 
 class StandingOrder {
@@ -113,6 +114,8 @@ class StandingOrder {
   virtual PlanNeeds needs(const Npc& npc) const = 0;
   // Until it is done it is called again, on this tick or a later one.
   virtual Planned plan(const Planning& planning) = 0;
+  // It is through the passage that its status names, or has waited there in vain.
+  virtual void crossed(bool is_through) = 0;
   virtual std::optional<Stake> stake(const Npc& npc) const = 0;
 
   // ---- The step phase, in parallel

@@ -12,6 +12,7 @@ class StopOrder final : public StandingOrder {
   bool review(const Planning& /*planning*/) override { return false; }
   PlanNeeds needs(const Npc& /*npc*/) const override { return {}; }
   Planned plan(const Planning& /*planning*/) override { return {}; }
+  void crossed(bool /*is_through*/) override {}
   std::optional<Stake> stake(const Npc& /*npc*/) const override { return std::nullopt; }
 
   Intent set_out(const Npc& /*npc*/) const override { return {MoveState::kDrifting}; }

@@ -70,7 +70,9 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
   const auto status = [&](const auto& follower) {
     return OrderStatus{aim, follower.status(), follower.route().corners_left()};
   };
-  return std::visit(status, *path_);
+  OrderStatus found = std::visit(status, *path_);
+  if (const auto* walker = std::get_if<PathFollower>(&*path_)) found.passage = walker->route().passage();
+  return found;
 }
 
 std::size_t TravelOrder::route_bytes() const {

@@ -72,7 +72,7 @@ constexpr Effort kBetweenChecks = 20'000;
 
 FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec3 goal,
                          const Checkpoint& check, const Checkpoint& check_bake) {
-  RouteSearch search(ground.navmesh(), start, goal);
+  RouteSearch search(ground.navmesh(), start, goal, abilities_of(terrain.body));
   while (!search.is_done()) {
     if (check) check();
     ground.bake_now(terrain.parts, search.missing(), check_bake);
@@ -85,7 +85,7 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
       glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
   if (gets_on && path.points[0] != path.start) path.points.insert(path.points.begin(), path.start);
   return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
-          std::move(path.points)};
+          std::move(path.points), std::move(path.passages)};
 }
 
 FoundPath search_through(const Terrain& terrain, const std::shared_ptr<Air>& air,
@@ -199,11 +199,13 @@ Terrain::Terrain(const Simulation& world, const Body& of)
     : body(of),
       tiles(body.flies ? nullptr : world.navigation().tiles().find(walker_of(body))),
       air(body.flies ? AirStore::of(world.navigation().tiles()) : nullptr),
-      parts(world.navigation().furniture().as_placed()) {}
+      parts(world.navigation().furniture().as_placed()),
+      links(world.navigation().links().open()) {}
 
 std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
                                       std::span<const Vec3> positions, const Checkpoint& check) {
   auto ground = std::make_unique<Ground>(terrain.tiles);
+  ground->set_links(terrain.links);
   for (const Vec3 feet : positions)
     ground->is_charted(escape_ground(ground->navmesh(), feet, settings));
   ground->bake_now(terrain.parts, {}, check);
@@ -243,6 +245,7 @@ std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> s
       return;
     }
     Ground ground(terrain.tiles);
+    ground.set_links(terrain.links);
     for (; row < end; ++row)
       paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);
   });

@@ -64,6 +64,7 @@ struct Terrain {
   std::shared_ptr<TileStore> tiles;  // For a walker,
   std::shared_ptr<AirStore> air;     // or else for a flyer.
   Arrangement parts;
+  std::shared_ptr<const OpenLinks> links;
 };
 
 // What the escape planner needs for walkers at these positions.
@@ -81,6 +82,7 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
 struct FoundPath {
   RouteStatus status = RouteStatus::kNone;  // kWhole, kPartial, kNoNavmesh or kOffNavmesh.
   std::vector<Vec3> points;                 // The ends of straight legs, without the start.
+  std::vector<Passage> passages;
 };
 
 // A body's way from each start to its goal. It bakes the tiles that it comes to, with

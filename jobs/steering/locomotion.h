@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "geometry/ground/passage.h"
 #include "geometry/trace/tracer.h"
 #include "jobs/steering/bystanders.h"
 #include "jobs/world/random.h"
@@ -12,6 +13,10 @@ namespace wary {
 
 class Company;
 class Footwork;
+
+inline Abilities abilities_of(const Body& body) {
+  return {body.opens_doors, true, body.speed, body.jump_height, body.jump_distance};
+}
 
 struct Advance : Progress {
   const Bystander* bystander = nullptr;  // What stopped it, if not the level.

@@ -16,6 +16,8 @@ constexpr float kShoved = 3;         // Metres in one tick, beyond what its spee
 constexpr float kLongestHold = 1.5F;  // Seconds before it looks for another way.
 constexpr float kObstaclesLast = 8;   // Seconds.
 constexpr std::size_t kMostObstacles = 24;
+constexpr std::size_t kMostShunned = 4;
+constexpr float kShunsFor = 60;  // Seconds.
 constexpr Effort kDearSearch = 30'000;
 constexpr std::size_t kCornersToJoinAt = 4;
 
@@ -74,7 +76,11 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
   const Ground& ground = legs.footwork()->ground();
   if (!search_) {
     if (obstacles_age_ > kObstaclesLast || status_ != RouteStatus::kWhole) obstacles_.clear();
-    search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, obstacles_);
+    if (shunned_for_ > kShunsFor) shunned_.clear();
+    Abilities abilities = abilities_of(legs.body());
+    abilities.shunned = shunned_;
+    search_ =
+        std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, std::move(abilities), obstacles_);
     goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
     ground_ = &ground;
     goal_then_ = goal_searched_ = goal;
@@ -115,6 +121,10 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   std::vector<Vec3>& points = path.points;
   if (flat(feet) != flat(path.start)) {
     std::size_t joins = std::min(points.size(), kCornersToJoinAt);
+    if (!path.passages.empty()) {
+      const auto stop = std::ranges::find(points, path.passages[0].start);
+      joins = std::min<std::size_t>(joins, stop - points.begin() + 1);
+    }
     while (joins > 0 && !legs.is_on_course(feet, points[joins - 1])) --joins;
     if (joins > 0) {
       points.erase(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(joins) - 1);
@@ -130,7 +140,7 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   end_ = points.back();
   // A goal that is beside the navmesh is gone to from the nearest place on it.
   if (status_ == RouteStatus::kPartial || flat(end_) == flat(goal_then_)) points.pop_back();
-  route_ = {feet, std::move(points)};
+  route_ = {feet, std::move(points), path.passages};
   enclosure_ = path.enclosure;
   cut_short_ = path.cut_short;
   steps_ = 0;
@@ -145,6 +155,21 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   const Box everywhere{Vec3(-kInfinity), Vec3(kInfinity)};
   wanted_ = may_be_whole_now_ && route_.is_shut(navmesh, {&everywhere, 1}, feet, end_);
   return true;
+}
+
+void PathFollower::crossed(bool is_through) {
+  const Passage& passage = *route_.passage();
+  if (is_through) {
+    if (passage.kind != Passage::Kind::kDoor) feet_then_ = passage.end;
+    route_.pass();
+    search_.reset();  // It began on the other side.
+    return;
+  }
+  std::erase(shunned_, *passage.name);
+  if (shunned_.size() == kMostShunned) shunned_.erase(shunned_.begin());
+  shunned_.push_back(*passage.name);
+  shunned_for_ = 0;
+  wanted_ = true;
 }
 
 // While it waits for its route, it goes only where it is sure to be able to come back from.
@@ -209,6 +234,7 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
 
 Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
   steps_ += moment.steps();
+  shunned_for_ += moment.seconds;
   const bool pending = status_ == RouteStatus::kNavmeshPending;
   if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
     return pilot.step(moment, last, feet);

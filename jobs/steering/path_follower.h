@@ -25,6 +25,9 @@ class PathFollower {
   // One moment of the way to the end of `last`.
   Outcome steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
 
+  // It has crossed its route's next passage, or has waited there in vain.
+  void crossed(bool is_through);
+
   RouteStatus status() const { return status_; }
   const Route& route() const { return route_; }
   bool has_route() const {
@@ -32,6 +35,7 @@ class PathFollower {
   }
   std::size_t bytes() const {
     return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) +
+           shunned_.capacity() * sizeof(std::string) +
            (search_ ? search_->bytes() : 0);
   }
 
@@ -70,6 +74,10 @@ class PathFollower {
   std::optional<Vec3> bump_;      // Where the level last stopped it.
   bool goes_round_ = false;       // The search in hand does.
   bool is_barred_ = false;        // There is no way round, so it waits.
+
+  // Doors and links that it has waited at in vain, the latest last.
+  std::vector<std::string> shunned_;
+  float shunned_for_ = 0;  // Seconds of walking since the latest.
 };
 
 }  // namespace wary

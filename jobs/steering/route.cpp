@@ -20,7 +20,8 @@ bool is_drop(const Body& body, Vec3 from, Vec3 to) {
 
 }  // namespace
 
-Route::Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(std::move(corners)) {
+Route::Route(Vec3 start, std::vector<Vec3> corners, std::span<const Passage> passages)
+    : behind_(start), corners_(std::move(corners)), passages_(passages.rbegin(), passages.rend()) {
   for (std::size_t i = 1; i < corners_.size(); ++i)
     beyond_ += glm::distance(corners_[i - 1], corners_[i]);
 }
@@ -28,6 +29,14 @@ Route::Route(Vec3 start, std::vector<Vec3> corners) : behind_(start), corners_(s
 void Route::pass_corner() {
   behind_ = corners_[next_++];
   if (!on_last_leg()) beyond_ -= glm::distance(behind_, corners_[next_]);
+}
+
+void Route::pass() {
+  const Passage passed = std::move(passages_.back());
+  passages_.pop_back();
+  if (passed.kind == Passage::Kind::kDoor) return;
+  pass_corner();
+  if (!on_last_leg() && corners_[next_] == passed.end) pass_corner();
 }
 
 // So far past the next corner.
@@ -44,7 +53,8 @@ Vec3 Route::point_along(float metres, Vec3 goal) const {
 // A crowd may have carried it past corners, or back round one.
 void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   is_lost_ = false;
-  if (!on_last_leg() && legs.is_on_course(feet, corner(next_ + 1, goal))) return pass_corner();
+  const bool may_pass = !on_last_leg() && passage() == nullptr;
+  if (may_pass && legs.is_on_course(feet, corner(next_ + 1, goal))) return pass_corner();
   const Vec3 ahead = corner(next_, goal);
   // No walk on the navmesh goes down a drop, or to a goal that is beside it.
   if (legs.is_on_course(feet, ahead) || !legs.is_on_course(behind_, ahead)) return;
@@ -80,7 +90,8 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
   for (; !on_last_leg(); pass_corner()) {
     const Vec3 to_corner = legs.steerable(corners_[next_] - feet);
     const float distance = glm::length(to_corner);
-    if (distance <= kSkin) continue;
+    const bool stops_there = passage() != nullptr;
+    if (distance <= kSkin && !stops_there) continue;
     // It may have been pushed past, or someone may be standing there.
     const bool crowded = jostled || (legs.footwork() != nullptr && !legs.bystanders().empty());
     const bool past =
@@ -91,13 +102,13 @@ Leg Route::leg(const Moment& moment, Vec3 feet, Leg last) {
              (crowded && is_drop(legs.body(), corners_[next_], after) &&
               legs.alone().reaches(feet, after));
     };
-    if ((distance > early + moment.stride() && !past) || !can_go_on()) {
+    if (stops_there || (distance > early + moment.stride() && !past) || !can_go_on()) {
       return {.goal = corners_[next_],
               .gives_up = last.gives_up,
               .on_route = true,
               .to_a_corner = true,
               .drops = drops_to(corners_[next_]),
-              .onward = point_along(kOnward * radius - distance, last.goal),
+              .onward = point_along(stops_there ? 0 : kOnward * radius - distance, last.goal),
               .beyond =
                   beyond_ +
                   std::max(glm::distance(corners_.back(), last.goal) - last.arrive_distance, 0.0F)};
@@ -115,9 +126,16 @@ float Route::length_left(Vec3 feet, Vec3 goal) const {
 bool Route::is_shut(const Navmesh& navmesh, std::span<const Box> changes, Vec3 feet,
                     Vec3 goal) const {
   const auto [radius, height] = navmesh.walker().capsule;
+  auto passage = passages_.rbegin();
   for (std::size_t i = next_; i <= corners_.size() && !changes.empty(); ++i) {
     const Vec3 to = corner(i, goal);
     const Vec3 from = std::exchange(feet, to);
+    if (i > next_ && passage != passages_.rend() && passage->start == from) {
+      const bool is_a_door = passage->kind == Passage::Kind::kDoor;
+      // Past a door that is still shut, it cannot tell.
+      if (navmesh.has(*passage++) == is_a_door) return !is_a_door;
+      if (!is_a_door) continue;
+    }
     // A leg may go over a hill.
     const Box around =
         box_around(from, to).grown({2 * radius, height + glm::distance(from, to), 2 * radius});

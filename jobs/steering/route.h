@@ -13,17 +13,27 @@ class Route {
  public:
   Route() = default;
   // `corners` lie between `start` and the goal.
-  Route(Vec3 start, std::vector<Vec3> corners);
+  Route(Vec3 start, std::vector<Vec3> corners, std::span<const Passage> passages = {});
 
   bool on_last_leg() const { return next_ == corners_.size(); }
   std::span<const Vec3> corners_left() const { return std::span(corners_).subspan(next_); }
   // The leg to take from `feet`: to the next corner that it has not passed, or else `last`.
   Leg leg(const Moment& moment, Vec3 feet, Leg last);
 
+  // The one that starts at the next corner, if any does. No leg leads on from there until pass().
+  const Passage* passage() const {
+    const bool is_next = !passages_.empty() && !on_last_leg() && passages_.back().start == corners_[next_];
+    return is_next ? &passages_.back() : nullptr;
+  }
+  // The walker has crossed that, or its door has opened.
+  void pass();
+
   // It has been pushed to where no corner is in reach.
   bool is_lost() const { return is_lost_; }
 
-  std::size_t bytes() const { return corners_.capacity() * sizeof(Vec3); }
+  std::size_t bytes() const {
+    return corners_.capacity() * sizeof(Vec3) + passages_.capacity() * sizeof(Passage);
+  }
   float length_left(Vec3 feet, Vec3 goal) const;
 
   // Whether the rest of a walker's way has been cut by a change in one of these boxes.
@@ -40,6 +50,7 @@ class Route {
 
   Vec3 behind_{0};
   std::vector<Vec3> corners_;
+  std::vector<Passage> passages_;  // Those to come, the next last.
   std::uint32_t next_ = 0;
   float beyond_ = 0;  // Metres from the next corner to the last.
   bool is_lost_ = false;

@@ -43,6 +43,7 @@ Applied teleport(TickState& state, EntityId id) {
     mover->manners = {};
     mover->lag = {};
     mover->knockback = {};
+    mover->crossing.reset();
     mover->just_placed = true;
   }
   return kApplied;
@@ -169,6 +170,15 @@ Applied order(TickState& state, const Order& row) {
   return kApplied;
 }
 
+Applied link(TickState& state, const LinkChange& row) {
+  const auto& links = state.navigation.links().by_name();
+  if (links.size() >= kMaxLinks && !row.remove && !links.contains(row.name)) {
+    return over_limit(kMaxLinks, "links a world");
+  }
+  auto problem = state.navigation.change_link(row);
+  return problem ? Applied(fault_of(std::move(*problem))) : kApplied;
+}
+
 Applied watch(TickState& state, EntityId id) {
   const Slot slot = state.world.entities.slot_of(id);
   if (slot == kNoSlot) return unknown_entity(id);
@@ -194,6 +204,7 @@ void apply(TickState& state, const TickInput& input) {
   apply_rows(state, "orders", input.orders, order);
   // No row above depends on parts. They go last so that an NPC ordered just now gets its ride.
   apply_parts(state, input);
+  apply_rows(state, "links", input.links, link);
   apply_rows(state, "debug_of", input.debug_of, watch);
   for (const EntityId id : input.watched) watch(state, id);
 

@@ -76,11 +76,7 @@ void apply_parts(TickState& state, const TickInput& input) {
       return over_limit(world.limits.max_parts, "parts a world (--max-parts)");
     }
     if (id) before.try_emplace(*id, scene.part(*id).transform);
-    if (auto problem = scene.change(change)) {
-      const bool unknown = problem->kind == PartProblem::Kind::kUnknown;
-      return RowFault{unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
-                      std::move(problem->reason)};
-    }
+    if (auto problem = scene.change(change)) return fault_of(std::move(*problem));
     if (change.remove) before[*id].reset();
     named.push_back(id ? *id : *scene.find_part(change.name));
     return kApplied;

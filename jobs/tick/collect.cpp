@@ -1,4 +1,4 @@
-// The collect phase. After the moves, blackboards and debug logs take what they need of the reply,
+// The collect phase. After the moves, crossings, blackboards and debug logs take what they need of the reply,
 // short of a share that is kept for changes. Changes then fill it, longest waiting first.
 #include "jobs/tick/rows.h"
 
@@ -50,6 +50,19 @@ std::size_t cost_of(const DebugLog& log, const Scene& scene, const ReplyRoom& co
   return bytes;
 }
 
+void add_crossings(TickState& state, const ReplyRoom& costs, Room& room) {
+  Moves& moves = state.output.moves;
+  moves.crossings.clear();
+  for (const Slot slot : state.crossers) {
+    const Mover* mover = state.movers[slot].get();
+    const MoveState doing = moves.states[mover->move_row];
+    if (doing != MoveState::kWaiting && doing != MoveState::kCrossing) continue;
+    const Passage& passage = mover->crossing->passage();
+    CrossingNews news{state.world.entities.id[slot], passage.name ? *passage.name : "", passage.end};
+    if (room.take(costs.crossing + news.name.size())) moves.crossings.push_back(std::move(news));
+  }
+}
+
 void add_blackboards(TickState& state, const TickInput& input, Room& room) {
   apply_rows(state, "blackboards_of", input.blackboards_of,
              [&](TickState&, EntityId id) -> Applied {
@@ -82,6 +95,7 @@ void collect(TickState& state, const TickInput& input) {
   const ReplyRoom& costs = input.room;
   const std::size_t open = costs.total - costs.kept_for_changes;
   Room room(open - std::min(open, output.moves.size() * costs.move));
+  add_crossings(state, costs, room);
   add_blackboards(state, input, room);
   add_debug_logs(state, input, room);
 

@@ -69,6 +69,10 @@ class Prices {
   // In full, even in place of another: a navmesh may hold on to that for a while.
   static Footprint of(const Mesh& prefab) { return {Prefab::bytes_for(prefab)}; }
 
+  Footprint of(const LinkChange& row) const {
+    return {row.remove || state_.navigation.links().by_name().contains(row.name) ? 0 : kPartBytes};
+  }
+
   Footprint of(const PartChange& row) const {
     return {row.remove || state_.world.scene.find_part(row.name) ? 0 : kPartBytes};
   }
@@ -122,7 +126,7 @@ Footprint footprint_of(const WorldSetup& setup) {
 Footprint footprint_of(const Simulation& simulation) {
   const TickState& state = simulation.state();
   const World& world = state.world;
-  Footprint sum{kWorldBytes + world.scene.part_count() * kPartBytes +
+  Footprint sum{kWorldBytes + (world.scene.part_count() + state.navigation.links().by_name().size()) * kPartBytes +
                 world.scene.prefabs().bytes() + world.relations.size() * kRelationBytes +
                 world.entities.bytes() + world.entities.population() * kPoseBytes +
                 world.index.bytes() + world.blackboards.bytes() + state.navigation.bytes() +
@@ -156,6 +160,7 @@ void admit_contents(const Simulation& simulation, TickInput& input, const AdmitR
   admit_rows("updates", input.updates, admit, price);
   admit_rows("prefabs", input.prefabs, admit, price);
   admit_rows("parts", input.parts, admit, price);
+  admit_rows("links", input.links, admit, price);
 }
 
 void admit_events(const Simulation& simulation, TickInput& input, const AdmitRow& admit) {

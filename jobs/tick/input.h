@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/trace/scene.h"
+#include "geometry/ground/links.h"
 #include "jobs/world/changes.h"
 #include "jobs/world/limits.h"
 #include "jobs/world/settings.h"
@@ -85,6 +85,7 @@ struct ReplyRoom {
   std::size_t kept_for_changes = 0;  // Blackboards and debug logs leave this much of it.
   std::size_t most_for_changes = total;
   std::size_t move = 0;
+  std::size_t crossing = 0;
   std::size_t heading = 0;  // Of a blackboard, an entry or a debug log.
   std::size_t contact = 0;
   std::size_t trace = 0;
@@ -105,6 +106,7 @@ struct TickInput {
   Rows<Mesh> prefabs;
   Rows<PartChange> parts;
   Rows<std::string> drop_prefabs;
+  Rows<LinkChange> links;
   Rows<Noise> noises;
   std::uint32_t noises_each = kMaxCandidates;  // The loudest that one listener keeps. At least 1.
   Rows<Damage> damages;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "jobs/orders/order.h"
+#include "jobs/steering/crossing.h"
 #include "jobs/steering/face_cache.h"
 #include "jobs/steering/knockback.h"
 #include "jobs/steering/manners.h"
@@ -38,7 +39,8 @@ struct Mover {
   }
 
   std::size_t bytes() const {
-    return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0);
+    return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0) +
+           (crossing ? sizeof(Crossing) : 0);
   }
 
   // Fetching a mover costs more than most of what is done with it, so each phase asks only for its
@@ -51,6 +53,7 @@ struct Mover {
   // What both do.
   std::unique_ptr<StandingOrder> order;  // Never null: Stop, until it is given one.
   std::unique_ptr<Steering> steering;    // The order's own, if it has one.
+  std::unique_ptr<Crossing> crossing;    // Null unless it is at a door, a link or a jump.
   Manners manners;
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.

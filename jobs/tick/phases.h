@@ -5,7 +5,7 @@
 //   perceive  parallel   each sense refreshes its due entries, in batches
 //   merge     parallel   squads take in what their members know
 //   propose   parallel   NPCs review their orders' plans and make new ones, and ground is baked
-//   claim     serial     a spot goes to the lowest id that wants it
+//   claim     serial     a spot goes to the lowest id that wants it, and a link to the next in line
 //   step      parallel   each mover advances, and then those who overlap are pushed apart
 //   collect   serial     blackboards, debug logs and changes fill the reply
 //
@@ -61,6 +61,7 @@ struct TickState {
   std::vector<Slot> movers_by_slot;
   std::vector<std::uint32_t> movers_by_place;  // Places in that list.
   std::vector<Slot> unsettled_movers;          // Whose plans or claims may change.
+  std::vector<Slot> crossers;                  // Those of them that have a Crossing.
   std::vector<Request> requests;
   Crowd crowd;                  // In the order of movers_by_place,
   std::vector<Stance> stances;  // as are these.
@@ -83,7 +84,10 @@ Effort effort_for_a_tick(const TickState& state);
 inline constexpr Effort kEffortAPortal = 3;  // Of an escape.
 // One call of the order's plan(). Its effort includes that of its traces.
 Planned plan_order(TickState& state, Slot slot, Tracer& tracer, PlanTerms terms);
+// Before its order's review. Returns whether it is under way, so that there is to be none.
+bool mind_crossing(TickState& state, Slot slot, Tracer& tracer);
 void claim_spots(TickState& state);
+void take_turns(TickState& state);
 void step(TickState& state);
 void separate(TickState& state);
 void collect(TickState& state, const TickInput& input);

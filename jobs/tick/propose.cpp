@@ -43,18 +43,18 @@ void list_movers(TickState& state) {
   state.world.index.sort_by_place(state.movers_by_place, [&](std::uint32_t i) { return slots[i]; });
 }
 
-// Returns whether its plan or its claim may change.
+// Returns whether its plan, its claim or its turn may change.
 bool review(TickState& state, Slot slot, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
   const auto wants_plan = [](StandingOrder& order, const Planning& planning) {
     return order.review(planning);
   };
-  if (!with_planning(state, slot, tracer, wants_plan)) {
+  if (mind_crossing(state, slot, tracer) || !with_planning(state, slot, tracer, wants_plan)) {
     mover.waiting_since = 0;
   } else if (mover.waiting_since == 0) {
     mover.waiting_since = state.world.tick;
   }
-  return mover.waiting_since != 0 || mover.granted != 0 ||
+  return mover.waiting_since != 0 || mover.granted != 0 || mover.crossing ||
          mover.claim != wanted_claim(mover, mover.npc(state.world, slot));
 }
 

@@ -26,6 +26,12 @@ inline RowFault over_limit(std::size_t limit, const std::string& what) {
           "the limit is " + std::to_string(limit) + " " + what};
 }
 
+inline RowFault fault_of(PartProblem problem) {
+  const bool unknown = problem.kind == PartProblem::Kind::kUnknown;
+  return {unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
+          std::move(problem.reason)};
+}
+
 inline void reject(TickState& state, const char* field, std::uint32_t row, RowFault refusal) {
   TickOutput& output = state.output;
   if (output.rejected.size() < TickOutput::kMostRejected) {

@@ -84,7 +84,10 @@ const TickOutput& Simulation::tick(const TickInput& input) {
   timed(seconds.perceive, [&] { perceive(state); });
   timed(seconds.merge, [&] { state.squads.merge(world); });
   timed(seconds.propose, [&] { propose_goals(state); });
-  timed(seconds.claim, [&] { claim_spots(state); });
+  timed(seconds.claim, [&] {
+    claim_spots(state);
+    take_turns(state);
+  });
   timed(seconds.step, [&] { step(state); });
   timed(seconds.collect, [&] { collect(state, input); });
   return output;

@@ -272,6 +272,27 @@ class MoverStep {
   MoveState state_ = MoveState::kMoving;
 };
 
+// The move of one whose crossing has its body.
+Move cross(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, float seconds) {
+  Crossing& crossing = *mover.crossing;
+  const Vec3 before = crossing.advance(0);
+  Vec3 feet = crossing.advance(seconds);
+  const Vec3 velocity = seconds > 0 ? (feet - before) / seconds : Vec3(0);
+  const Ride ride = std::exchange(mover.ride, {});
+  if (ride.part != kNoPart && crossing.stage() == Crossing::Stage::kWithTheGame) {
+    feet = carry(tracer, walker_of(npc.body), feet, ride.offset, ride.part);
+  }
+  const Vec3 posed_facing = npc.world.entities.facing[npc.slot];
+  const Vec3 onward = horizontal(crossing.passage().end - crossing.passage().start);
+  return {npc.world.entities.id[npc.slot],
+          feet,
+          velocity,
+          npc.steering.keep_facing ? posed_facing : direction_or(onward, posed_facing),
+          intent.leg ? intent.leg->goal : feet,
+          crossing.state(npc.body),
+          mover.order->status().route};
+}
+
 // Writes its move, if it has one, in its row of the output.
 void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const std::uint32_t row = state.movers_by_place[place];
@@ -279,13 +300,20 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   Mover& mover = *state.movers[slot];
   const Npc npc = mover.npc(state.world, slot);
   Intent intent = mover.order->set_out(npc);
+  const bool is_crossing = mover.crossing && mover.crossing->has_its_body();
+  std::optional<Vec3> goal_beyond;  // Of one that waits.
+  if (mover.crossing && !is_crossing) {
+    mover.crossing->advance(state.seconds);
+    if (intent.leg) goal_beyond = intent.leg->goal;
+    intent = {mover.crossing->state(npc.body)};
+  }
   const bool is_idle = intent.state == MoveState::kDrifting;
   const bool has_cause =
       !is_idle || mover.knockback.speed() > 0 || mover.falling || state.parts_changed;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
   std::optional<Footwork> footwork;
   if (!is_idle) footwork = state.navigation.footwork(npc.body, mover.foothold);
-  mover.gives_way = !is_idle && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
+  mover.gives_way = !is_idle && !is_crossing && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
                     !npc.body.intangible && npc.body.speed > 0;
   std::optional<Company> company;
   if (mover.gives_way) {
@@ -303,11 +331,14 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
   std::optional<Move> move;
-  if (has_cause) {
+  if (is_crossing) {
+    move = cross(npc, mover, intent, tracer, state.seconds);
+  } else if (has_cause) {
     MoverStep step(npc, mover, intent, tracer, footwork ? &*footwork : nullptr,
                    company ? &*company : nullptr, state.seconds);
     move = step.run(pending);
     stance.start = step.start();
+    if (goal_beyond) move->goal = *goal_beyond;
   }
   mover.foothold = move && footwork ? footwork->foothold(move->position) : Foothold();
   mover.move_row = move ? row : Mover::kNoMove;

@@ -32,6 +32,8 @@ inline constexpr std::uint32_t kMaxEntries = 32;      // Keys on one blackboard.
 inline constexpr std::uint32_t kMaxThreats = 16;      // Entities and positions in one flee order.
 inline constexpr std::uint32_t kMaxDebugged = 64;     // NPCs whose traces one tick returns.
 
+inline constexpr std::uint32_t kMaxLinks = 20'000;  // In a level or a world.
+
 // A tick waits while a prefab that it adds is built.
 inline constexpr std::uint32_t kMaxPrefabTriangles = 65'536;
 

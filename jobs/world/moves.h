@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "jobs/world/ids.h"
@@ -19,6 +20,8 @@ enum class MoveState : std::uint8_t {
   kBlocked,
   kNoTarget,
   kDrifting,  // Knocked back, or carried by a part while under no orders.
+  kWaiting,   // At a door or a link.
+  kCrossing,  // On a link, or in a jump.
 };
 
 // What became of the route that find_path or the escape planner was asked for. From kNavmeshPending
@@ -44,6 +47,13 @@ struct Move {
   RouteStatus route = RouteStatus::kNone;
 };
 
+// What an NPC is waiting at, or crossing.
+struct CrossingNews {
+  EntityId npc = 0;
+  std::string name;  // Empty for a jump.
+  Vec3 end{0};
+};
+
 // A tick's moves, as the columns that go on the wire.
 struct Moves {
   std::vector<EntityId> ids;
@@ -53,6 +63,7 @@ struct Moves {
   std::vector<Vec3> goals;
   std::vector<MoveState> states;
   std::vector<RouteStatus> routes;
+  std::vector<CrossingNews> crossings;  // Not a column: only for those in those two states.
 
   std::size_t size() const { return ids.size(); }
   bool empty() const { return ids.empty(); }

@@ -89,6 +89,13 @@ void add_part(const Part& part, Sha256& sum) {
   sum.add_text(part.mesh);
   for (int axis = 0; axis < 3; ++axis) sum.add(unsigned_zeros(part.transform.linear[axis]));
   sum.add(unsigned_zeros(part.transform.offset), part.enabled);
+  if (part.door) sum.add_text("door");
+}
+
+void add_link(const Link& link, Sha256& sum) {
+  sum.add_text(link.name);
+  sum.add(unsigned_zeros(link.start), unsigned_zeros(link.end), link.one_way,
+          link.seconds.value_or(-1) + 0.0F, link.enabled);
 }
 
 }  // namespace
@@ -100,6 +107,7 @@ std::string level_digest(const LevelData& level) {
   for (const Mesh* mesh : by_name(level.meshes)) add_mesh(*mesh, sum);
   for (const Part* part : by_name(level.parts)) add_part(*part, sum);
   for (const Terrain* terrain : by_name(level.terrains)) add_terrain(*terrain, sum);
+  for (const Link* link : by_name(level.links)) add_link(*link, sum);
   return sum.finish();
 }
 

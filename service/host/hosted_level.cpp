@@ -1,5 +1,6 @@
 #include "service/host/hosted_level.h"
 
+#include "geometry/ground/links.h"
 #include "geometry/ground/tile_store.h"
 #include "geometry/inspection.h"
 #include "geometry/trace/heightfield.h"
@@ -49,6 +50,7 @@ v1::Level describe(const LevelData& data, const Extent& extent, const ServerLimi
   out.set_meshes(data.meshes.size());
   out.set_parts(data.parts.size());
   out.set_terrains(data.terrains.size());
+  out.set_links(data.links.size());
   wire::write_frame(data.frame, *out.mutable_frame());
   if (extent.triangles > 0) {
     // The upload checked vertices and offsets, but a part can scale its mesh.
@@ -76,6 +78,16 @@ TileAccount tile_account(const std::string& level, const std::shared_ptr<Account
           [account](std::size_t bytes) { account->adjust(-static_cast<std::ptrdiff_t>(bytes)); }};
 }
 
+void check_links(const std::shared_ptr<const Level>& level) {
+  if (level->data().links.empty()) return;
+  const Scene scene(level);
+  for (const Link& link : level->data().links) {
+    if (const auto problem = link_problem(scene, link)) {
+      throw Refusal(StatusCode::kInvalidArgument, "links", *problem);
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
@@ -90,6 +102,7 @@ std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   }
   for (const v1::Part& part : chunk.parts())
     bytes += sizeof(Part) + kNameBytes + part.name().size() + part.mesh().size();
+  for (const v1::Link& link : chunk.links()) bytes += sizeof(Link) + kNameBytes + link.name().size();
   return 2 * bytes;  // Lists grow by doubling, and names are kept twice.
 }
 
@@ -111,6 +124,7 @@ HostedLevel build_level(LevelUpload upload, const ServerLimits& limits,
     throw Refusal(StatusCode::kInvalidArgument, "", error.what());
   }
   // Only now are the level's indices and transforms known to be sound.
+  check_links(hosted.level);
   const Inspection found = inspect(hosted.level->data(), hosted.level->extent());
   for (const std::string& warning : found.warnings) hosted.description.add_warnings(warning);
   hosted.memory->set(bytes.data + built + hosted.level->walls().bytes());

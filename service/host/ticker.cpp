@@ -152,6 +152,7 @@ std::size_t held_bytes(const v1::TickResponse& reply) {
   constexpr std::size_t kNestedGrowth = 5;  // Small messages, in memory against on the wire.
   std::size_t bytes =
       reply.moves().ids_size() * kMoveBytes + reply.rejected_size() * kRejectionBytes;
+  bytes += reply.moves().crossings_size() * kRejectionBytes;
   for (const v1::Changes& changes : reply.changes()) {
     bytes += changes.owners_size() * kChangeBytes + changes.tags_size() * 2 * sizeof(std::string);
   }

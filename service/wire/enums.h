@@ -23,7 +23,7 @@ constexpr auto to_wire(RouteStatus value) { return static_cast<v1::RouteStatus>(
 // A value put in the middle of one side moves its last.
 static_assert(to_wire(Attitude::kNeutral) == v1::ATTITUDE_NEUTRAL);
 static_assert(to_wire(ChangeKind::kEvent) == v1::CHANGE_EVENT);
-static_assert(to_wire(MoveState::kDrifting) == v1::MOVE_STATE_DRIFTING);
+static_assert(to_wire(MoveState::kCrossing) == v1::MOVE_STATE_CROSSING);
 static_assert(to_wire(TraceRecord::Kind::kWalk) == v1::TRACE_KIND_WALK);
 static_assert(to_wire(Candidate::Source::kEscape) == v1::CANDIDATE_SOURCE_ESCAPE);
 static_assert(to_wire(Candidate::Verdict::kOnRoute) == v1::VERDICT_ON_ROUTE);

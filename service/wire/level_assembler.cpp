@@ -1,5 +1,6 @@
 #include "service/wire/level_assembler.h"
 
+#include "jobs/world/limits.h"
 #include <algorithm>
 #include <utility>
 
@@ -27,6 +28,7 @@ void LevelAssembler::add(const v1::LevelChunk& chunk) {
   for (int row = 0; row < chunk.meshes_size(); ++row) add_mesh(chunk.meshes(row), row);
   for (int row = 0; row < chunk.terrains_size(); ++row) add_terrain(chunk.terrains(row), row);
   for (int row = 0; row < chunk.parts_size(); ++row) add_part(chunk.parts(row), row);
+  for (int row = 0; row < chunk.links_size(); ++row) add_link(chunk.links(row), row);
   ++chunks_;
 }
 
@@ -172,6 +174,29 @@ void LevelAssembler::check_whole(const Terrain& terrain) const {
   }
 }
 
+void LevelAssembler::add_link(const v1::Link& link, int row) {
+  const std::string field = path("links", row);
+  if (link.name().empty()) invalid(field + ".name", "must not be empty");
+  if (link.name().size() > kMaxNameBytes) invalid(field + ".name", too_long());
+  if (link.remove()) invalid(field + ".remove", "only a tick can remove a link");
+  if (!link_names_.insert(link.name()).second) {
+    invalid(field + ".name", "another link is named " + quote(link.name()));
+  }
+  if (level_.links.size() == kMaxLinks) too_many(field, kMaxLinks, "links");
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  const auto read_end = [&](const char* name, bool is_given, const v1::Vec3& given) {
+    if (!is_given) invalid(field + name, "is needed");
+    const Vec3 end(given.x(), given.y(), given.z());
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!(std::abs(end[axis]) <= reach)) invalid(field + name, out_of_bounds(reach, end[axis]));
+    }
+    return end;
+  };
+  level_.links.push_back({link.name(), read_end(".start", link.has_start(), link.start()),
+                          read_end(".end", link.has_end(), link.end()), link.one_way(),
+                          read_seconds(link, field.c_str()), !link.has_enabled() || link.enabled()});
+}
+
 void LevelAssembler::add_part(const v1::Part& part, int row) {
   const std::string field = path("parts", row);
   if (part.name().empty()) invalid(field + ".name", "must not be empty");
@@ -191,7 +216,7 @@ void LevelAssembler::add_part(const v1::Part& part, int row) {
     invalid(field + ".transform", out_of_bounds(reach, transform.offset[axis]));
   }
   level_.parts.push_back(
-      {part.name(), part.mesh(), transform, !part.has_enabled() || part.enabled()});
+      {part.name(), part.mesh(), transform, !part.has_enabled() || part.enabled(), part.door()});
 }
 
 std::string LevelAssembler::path(const char* list, int row) const {

@@ -56,6 +56,19 @@ class Splitter {
     return true;
   }
 
+  bool add(const Link& link) {
+    if (!make_room()) return false;
+    v1::Link& out = *chunk_.add_links();
+    out.set_name(link.name);
+    write_vec(link.start, *out.mutable_start());
+    write_vec(link.end, *out.mutable_end());
+    out.set_one_way(link.one_way);
+    if (link.seconds) out.set_seconds(*link.seconds);
+    out.set_enabled(link.enabled);
+    bytes_ += kPartBytes + link.name.size();
+    return true;
+  }
+
   bool add(const Part& part) {
     if (!make_room()) return false;
     v1::Part& out = *chunk_.add_parts();
@@ -63,6 +76,7 @@ class Splitter {
     out.set_mesh(part.mesh);
     write_transform(part.transform, out);
     out.set_enabled(part.enabled);
+    if (part.door) out.set_door(true);
     bytes_ += kPartBytes + part.name.size() + part.mesh.size();
     return true;
   }
@@ -124,6 +138,9 @@ bool split_level(const std::string& name, const LevelData& level,
   }
   for (const Terrain& terrain : level.terrains) {
     if (!splitter.add(terrain)) return false;
+  }
+  for (const Link& link : level.links) {
+    if (!splitter.add(link)) return false;
   }
   for (const Part& part : level.parts) {
     if (!splitter.add(part)) return false;
@@ -196,6 +213,16 @@ Frame read_frame(const v1::Frame& frame) {
                       number_text(units));
   }
   return {frame.up() == v1::AXIS_Z ? UpAxis::kZ : UpAxis::kY, frame.left_handed(), units};
+}
+
+std::optional<float> read_seconds(const v1::Link& link, const Path& path) {
+  constexpr float kLongest = 3600;
+  if (!link.has_seconds()) return std::nullopt;
+  if (!(link.seconds() >= 0 && link.seconds() <= kLongest)) {
+    (path / "seconds")
+        .refuse("must be from 0 to " + number_text(kLongest) + ", not " + number_text(link.seconds()));
+  }
+  return link.seconds();
 }
 
 std::optional<Transform> read_transform(const v1::Part& part, const Path& path) {

@@ -44,6 +44,7 @@ void append_triangles(const v1::Mesh& piece, Mesh& mesh);
 
 // These throw Refusal.
 Frame read_frame(const v1::Frame& frame);
+std::optional<float> read_seconds(const v1::Link& link, const Path& path);
 std::optional<Transform> read_transform(const v1::Part& part, const Path& path);
 
 }  // namespace wary::wire

@@ -52,18 +52,27 @@ class RouteWriter {
   explicit RouteWriter(const Reader& reader) : reader_(reader) {}
 
   // `start` is in the game's frame already.
-  void write(Vec3 start, std::span<const Vec3> points, Floats& out, const Path& rows) {
-    constexpr std::size_t kRowBytes = 48;  // Its other fields, tags and lengths.
+  template <class Row>
+  void write(Vec3 start, std::span<const Vec3> points, std::span<const Passage> passages, Row& out,
+             const Path& rows) {
+    constexpr std::size_t kRowBytes = 48;  // Its other fields, tags and lengths; or a passage's.
     bytes_ += kRowBytes + sizeof(Vec3) * (1 + points.size());
+    for (const Passage& each : passages) bytes_ += kRowBytes + (each.name ? each.name->size() : 0);
     if (bytes_ > reader_.limits().max_reply_bytes) {
       rows.refuse("the routes for so many rows do not fit in a reply of " +
                       std::to_string(reader_.limits().max_reply_bytes) +
                       " bytes (--max-reply-bytes)",
                   StatusCode::kResourceExhausted);
     }
-    float* numbers = extend(&out, 3 * (1 + points.size()));
+    float* numbers = extend(out.mutable_path(), 3 * (1 + points.size()));
     put(start, numbers);
     for (const Vec3 point : points) put(reader_.frame().point_out(point), numbers);
+    for (const Passage& each : passages) {
+      v1::Passage& passage = *out.add_passages();
+      if (each.name) passage.set_name(*each.name);
+      write_vec(reader_.frame().point_out(each.start), *passage.mutable_start());
+      write_vec(reader_.frame().point_out(each.end), *passage.mutable_end());
+    }
   }
 
  private:
@@ -173,7 +182,7 @@ v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint
     if (state == MoveState::kHidden || state == MoveState::kCornered) continue;
     plans[row].corners.push_back(plans[row].goal);
     routes.write(xyz_row(request_.positions().data(), row), plans[row].corners,
-                 *plan.mutable_path(), "positions");
+                 plans[row].passages, plan, "positions");
   }
   return out;
 }
@@ -195,11 +204,11 @@ v1::FindPathResponse PathQuery::answer(const Checkpoint& check,
   v1::FindPathResponse out;
   RouteWriter routes(reader_);
   for (std::size_t row = 0; row < paths.size(); ++row) {
-    const auto& [status, points] = paths[row];
+    const auto& [status, points, passages] = paths[row];
     v1::FoundPath& found = *out.add_paths();
     found.set_status(to_wire(status));
     if (status != RouteStatus::kWhole && status != RouteStatus::kPartial) continue;
-    routes.write(xyz_row(request_.starts().data(), row), points, *found.mutable_path(), "starts");
+    routes.write(xyz_row(request_.starts().data(), row), points, passages, found, "starts");
     float length = 0;
     for (std::size_t i = 0; i < points.size(); ++i)
       length += glm::distance(i > 0 ? points[i - 1] : starts_[row], points[i]);

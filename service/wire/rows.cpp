@@ -41,10 +41,24 @@ Mesh read_row(const Reader& reader, const v1::Mesh& in, const Path& path) {
   return converted(std::move(out), reader.frame(), kWaryFrame);
 }
 
+LinkChange read_row(const Reader& reader, const v1::Link& in, const Path& path) {
+  LinkChange out{.name = read_name(in.name(), path / "name"),
+                 .one_way = WARY_GIVEN(in, one_way),
+                 .seconds = read_seconds(in, path),
+                 .enabled = WARY_GIVEN(in, enabled),
+                 .remove = in.remove()};
+  if (in.has_start()) out.start = reader.point(in.start(), path / "start");
+  if (in.has_end()) out.end = reader.point(in.end(), path / "end");
+  if (out.remove && (out.start || out.end || out.seconds || in.has_one_way() || in.has_enabled())) {
+    (path / "remove").refuse("goes with the name alone");
+  }
+  return out;
+}
+
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path) {
   PartChange out{read_name(in.name(), path / "name"), read_text(in.mesh(), path / "mesh"),
-                 read_transform(in, path), WARY_GIVEN(in, enabled), in.remove()};
-  if (out.remove && (!out.mesh.empty() || out.transform || out.enabled.has_value())) {
+                 read_transform(in, path), WARY_GIVEN(in, enabled), in.remove(), WARY_GIVEN(in, door)};
+  if (out.remove && (!out.mesh.empty() || out.transform || in.has_enabled() || in.has_door())) {
     (path / "remove").refuse("goes with the name alone");
   }
   if (out.transform) {

@@ -10,6 +10,7 @@ Mesh read_row(const Reader& reader, const v1::Mesh& in, const Path& path);
 inline std::string read_row(const Reader&, const std::string& name, const Path& path) {
   return read_name(name, path);
 }
+LinkChange read_row(const Reader& reader, const v1::Link& in, const Path& path);
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path);
 
 // Their keys differ.

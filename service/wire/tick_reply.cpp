@@ -5,6 +5,7 @@
 #include "service/wire/blackboards.h"
 #include "service/wire/debug_logs.h"
 #include "service/wire/enums.h"
+#include "service/wire/level_chunks.h"
 #include "service/wire/packed.h"
 #include "service/wire/reader.h"
 
@@ -36,6 +37,12 @@ void write_moves(const Moves& moves, const Frame frame, v1::Moves& out) {
   write_xyz(moves.facings, direction, out.mutable_facings());
   write_xyz(moves.goals, point, out.mutable_goals());
   write_enums(moves.states, out.mutable_states());
+  for (const CrossingNews& crossing : moves.crossings) {
+    v1::Crossing& row = *out.add_crossings();
+    row.set_npc(crossing.npc);
+    row.set_name(crossing.name);
+    write_vec(point(crossing.end), *row.mutable_end());
+  }
   const auto is_route = [](RouteStatus status) { return status != RouteStatus::kNone; };
   if (std::any_of(moves.routes.begin(), moves.routes.end(), is_route)) {
     write_enums(moves.routes, out.mutable_routes());
@@ -97,6 +104,7 @@ ReplyRoom reply_room(std::size_t max_reply_bytes) {
           .kept_for_changes = max_reply_bytes / 16,
           .most_for_changes = max_reply_bytes,
           .move = 8 + 4 * 12 + 1 + 1,
+          .crossing = 3 + kId + 3 + kVec,
           .heading = 24,
           .contact = 3 + 2 * kId + 2 * kVec + 2 + 2 * 5 + 9 + 3,
           .trace = 3 + 3 * 3 + 2 * kVec + 2 * 2 + 5,

@@ -9,6 +9,7 @@
 #include "geometry/ground/bake/edges.h"
 #include "geometry/ground/bake/floors.h"
 #include "geometry/ground/bake/gates.h"
+#include "geometry/ground/bake/jumps.h"
 #include "geometry/ground/bake/open_ground.h"
 #include "geometry/ground/bake/simplify.h"
 
@@ -146,6 +147,7 @@ Chore bake_tile(const Level& level, const Furnishing& furnishing, const Walker& 
   }
   assemble(site, shapes, tile);
   for (Chore part = find_drops(site, tile); part.resume();) co_yield part.spent();
+  for (Chore part = find_jumps(site, tile); part.resume();) co_yield part.spent();
   keep_floors(level, furnishing, site, tile);
   if (!tile.drops.empty() || !tile.floors.empty()) tile.seal();
   co_yield site.take_effort();

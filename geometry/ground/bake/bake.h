@@ -8,6 +8,7 @@
 //   shapes     fills them with convex polygons
 //   gates      cuts out and marks what each door would shut
 //   drops      tries stepping off each ledge
+//   jumps      tries jumping from each side, for a walker that can
 #pragma once
 
 #include "geometry/ground/furnishing.h"

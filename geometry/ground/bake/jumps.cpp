@@ -1,0 +1,194 @@
+#include "geometry/ground/bake/jumps.h"
+
+#include <algorithm>
+
+#include "geometry/trace/sweep.h"
+#include "geometry/walk/jump.h"
+
+namespace wary::bake {
+namespace {
+
+// In radii.
+constexpr float kBetweenJumps = 3;
+constexpr float kShortestSide = 0.4F;
+constexpr float kBetweenProbes = 0.25F;
+constexpr float kBesidesTheGap = 4;  // From where it stands to the edge, and on to where it lands.
+constexpr float kFooting = 0.6F;     // Of ground on every side of a landing.
+constexpr int kArcPieces = 6;
+
+// One line of flight.
+class Leaper {
+ public:
+  Leaper(Site& site, const Tile& tile, const Polygon& polygon, Vec3 feet, Vec3 out)
+      : site_(site),
+        tile_(tile),
+        polygon_(polygon),
+        feet_(feet),
+        out_(out),
+        radius_(site.walker.capsule.radius),
+        highest_(feet.y + std::max(site.walker.jump_height + kGraze, site.gait.rise())),
+        lowest_(feet.y - std::max(site.walker.jump_height + kGraze, site.gait.drop())) {}
+
+  // The nearest landing; and if that is down in a pit, the nearest on its far side too.
+  void find(std::vector<Drop>& jumps) {
+    const float longest = site_.walker.jump_distance + kBesidesTheGap * radius_;
+    const Vec3 far = feet_ + out_ * longest;
+    const float top = Jump(feet_, far, highest_).top() + site_.walker.capsule.height;
+    const Box box = box_around(at_height(flat(feet_), lowest_), at_height(flat(far), top));
+    site_.furnishing.gather(site_.level, box.grown(Vec3(1.2F * radius_)), faces_);
+    site_.spend(6 + std::ssize(faces_) / 2);
+
+    const float stride = kBetweenProbes * radius_;
+    float least = -kInfinity;
+    for (const float reach = open_length(far, highest_) - radius_;
+         static_cast<float>(heights_.size() + 1) * stride <= reach;) {
+      const Vec3 point = feet_ + out_ * (static_cast<float>(heights_.size() + 1) * stride);
+      heights_.push_back(ground_at(point).value_or(-kInfinity));
+      const Vec3 landing = at_height(flat(point), heights_.back());
+      if (landing.y <= least || gap_before(landing) > site_.walker.jump_distance) continue;
+      const std::optional<std::uint32_t> to = polygon_at(landing);
+      if (!to) continue;
+      const std::optional<Drop> jump = jump_to(landing, *to);
+      if (!jump) continue;
+      if (jump->is_a_jump()) jumps.push_back(*jump);
+      if (landing.y >= feet_.y - site_.climb) return;
+      least = landing.y + site_.climb;
+    }
+  }
+
+ private:
+  std::optional<float> ground_at(Vec3 point) {
+    site_.spend(1 + std::ssize(faces_) / 16);
+    const auto footing =
+        site_.gait.surface(faces_, at_height(flat(point), highest_), 0, highest_ - lowest_);
+    return footing && !footing->too_steep ? std::optional(footing->height) : std::nullopt;
+  }
+
+  // How far its feet could go toward `end`, just over `level`.
+  float open_length(Vec3 end, float level) {
+    site_.spend(2 + std::ssize(faces_) / 5);
+    const float y = level + kSkin;
+    const Segment line{at_height(flat(feet_), y), at_height(flat(end), y)};
+    return sweep_faces(faces_, {2 * kGraze, 4 * kGraze}, line).distance;
+  }
+
+  // Metres on the way there with no ground within a step of the lower end. It errs low.
+  float gap_before(Vec3 landing) const {
+    const float floor = std::min(feet_.y, landing.y) - site_.gait.rise();
+    const auto count = std::ranges::count_if(heights_, [&](float y) { return y < floor; });
+    if (count == 0) return 0;
+    return std::max(static_cast<float>(count - 1) * kBetweenProbes * radius_, kSkin);
+  }
+
+  std::optional<std::uint32_t> polygon_at(Vec3 feet) {
+    const float slack = ground_slack(site_.walker);
+    std::optional<std::uint32_t> found;
+    if (Tiling(site_.walker).key_at(feet) != tile_.key) found = Drop::kElsewhere;
+    site_.spend(std::ssize(tile_.polygons) / 32);
+    for (const Polygon& polygon : tile_.polygons) {
+      if (polygon.bounds.grown(kUp * slack).contains({feet, feet}) &&
+          polygon.lies_under(flat(feet))) {
+        found = polygon.index();
+      }
+    }
+    if (!found || site_.gait.way_out(faces_, feet - out_ * (2 * kMargin * radius_))) return {};
+    const float rise = site_.gait.rise();
+    const auto has_ground = [&](glm::ivec2 way) {
+      const Vec3 beside = feet + at_height(Vec2(way) * (kFooting * radius_), 0);
+      return site_.gait.ground(faces_, beside, rise, rise).has_value();
+    };
+    site_.spend(4 + std::ssize(faces_) / 4);
+    return std::ranges::all_of(kWays, has_ground) ? found : std::nullopt;
+  }
+
+  // A gate is not among the faces, and may be shut.
+  bool passes_a_gate(Vec3 landing, float top) const {
+    return std::ranges::any_of(site_.furnishing.gates, [&](const Gate& gate) {
+      const Vec2 a = gate.centre - gate.along * gate.half_size.x;
+      const Vec2 b = gate.centre + gate.along * gate.half_size.x;
+      for (int i = 0; i <= std::ssize(heights_); ++i) {
+        const Vec2 point = flat(feet_ + out_ * (static_cast<float>(i) * kBetweenProbes * radius_));
+        if (distance_to_line(a, b, point) > gate.half_size.y + radius_) continue;
+        return gate.top > std::min(feet_.y, landing.y) &&
+               gate.bottom < top + site_.walker.capsule.height;
+      }
+      return false;
+    });
+  }
+
+  bool is_clear(Vec3 landing, float level) {
+    const Jump jump(feet_, landing, level);
+    if (open_length(landing, level) < glm::distance(flat(feet_), flat(landing)) - kGraze ||
+        passes_a_gate(landing, jump.top())) {
+      return false;
+    }
+    Vec3 from = feet_;
+    for (int piece = 0; piece <= kArcPieces + 1; ++piece) {
+      const float share = static_cast<float>(piece) / kArcPieces;
+      // A chord is a little under the arc that it stands for.
+      const Vec3 to = piece > kArcPieces ? landing : jump.feet_over(share) + kUp * (2 * kSkin);
+      site_.spend(3 + std::ssize(faces_) / 5);
+      if (site_.gait.sweep(faces_, {std::exchange(from, to), to})) return false;
+    }
+    return true;
+  }
+
+  // It is no jump if a step or a drop would do.
+  std::optional<Drop> jump_to(Vec3 landing, std::uint32_t to) {
+    const float base = std::max(feet_.y, landing.y);
+    const float seen = std::max(base, std::ranges::max(heights_));
+    float tried = -kInfinity;
+    for (const float level : {base, seen, glm::mix(seen, highest_, 0.5F), highest_}) {
+      if (level <= std::exchange(tried, level) || !is_clear(landing, level)) continue;
+      const float up = level - feet_.y;
+      const float down = feet_.y - landing.y;
+      const float height = std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
+      return Drop{feet_, landing, polygon_.index(), to, level, height, gap_before(landing)};
+    }
+    return std::nullopt;
+  }
+
+  Site& site_;
+  const Tile& tile_;
+  const Polygon& polygon_;
+  const Vec3 feet_;
+  const Vec3 out_;
+  const float radius_;
+  const float highest_;  // Of a landing.
+  const float lowest_;
+  std::vector<Face> faces_;
+  std::vector<float> heights_;  // Of the ground at each probe so far.
+};
+
+std::optional<Vec3> take_off(Site& site, const Polygon& polygon, Vec3 point) {
+  if (!polygon.lies_under(flat(point))) return std::nullopt;
+  if (polygon.is_level()) return point;
+  const float slack = ground_slack(site.walker);
+  const auto footing = site.probe(glm::dvec2(flat(point)) - site.origin,
+                                  polygon.bounds.min.y - slack, polygon.bounds.max.y + slack);
+  return footing ? std::optional(at_height(flat(point), footing->height)) : std::nullopt;
+}
+
+}  // namespace
+
+Chore find_jumps(Site& site, Tile& tile) {
+  if (site.walker.jump_height + site.walker.jump_distance == 0) co_return;
+  for (const Polygon& polygon : tile.polygons) {
+    for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
+      const Vec3 span = polygon.corner(i + 1) - polygon.corner(i);
+      const float length = glm::length(flat(span)) / site.walker.capsule.radius;
+      if (polygon.sides()[i].is_open() || length < kShortestSide) continue;
+      const Vec3 out = glm::normalize(Vec3(span.z, 0, -span.x));
+      const int tries = static_cast<int>(std::ceil(length / kBetweenJumps));
+      for (int attempt = 0; attempt < tries; ++attempt) {
+        const Vec3 on_side = polygon.corner(i) + span * ((attempt + 0.5F) / tries);
+        const auto feet = take_off(site, polygon, on_side - out * (site.cell / 4));
+        if (feet) Leaper(site, tile, polygon, *feet, out).find(tile.drops);
+        co_yield site.take_effort();
+      }
+    }
+  }
+  std::ranges::stable_sort(tile.drops, {}, &Drop::from);
+}
+
+}  // namespace wary::bake

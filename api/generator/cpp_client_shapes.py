@@ -45,11 +45,17 @@ SHAPES = {
     ),
     "Terrain": Shape(not_converted=("heights",)),
     "Part": Shape(omit=("remove",)),
+    "Link": Shape(omit=("remove",)),
     "Perception": Shape(first=("kind",)),
     # Naming the escape planner asks for a bake, which leaving it to the server does not.
     "FleeSettings": Shape(starts_at={"planner": "PLANNER_UNSPECIFIED"}),
     "Order": Shape(omit=("npc", "steering")),  # Nothing is left but the variant.
-    "Moves": Shape("Move", "Advice: only a pose from the game moves an entity.", one_row=True),
+    "Moves": Shape(
+        "Move",
+        "Advice: only a pose from the game moves an entity.",
+        omit=("crossings",),
+        one_row=True,
+    ),
     "Changes": Shape(
         "Change",
         "One change to a blackboard.",
@@ -100,7 +106,7 @@ def headers(schema: Schema) -> list[Header]:
             "level_types.h",
             "",
             "What levels are made of.",
-            named("Vec3 Frame Mesh Terrain Part"),
+            named("Vec3 Frame Mesh Terrain Part Link"),
             [],
         ),
         Header(
@@ -123,7 +129,7 @@ def headers(schema: Schema) -> list[Header]:
             "rows.h",
             "What News holds. A later server may send a value that an enum here does not name.",
             [],
-            named("Moves Changes Blackboard DebugLog TickStats"),
+            named("Moves Crossing Changes Blackboard DebugLog TickStats"),
         ),
         Header(
             "query_types.h",

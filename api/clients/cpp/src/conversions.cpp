@@ -47,6 +47,18 @@ v1::Part to_wire(const Part& in) {
   out.set_mesh(in.mesh);
   if (in.transform) out.mutable_transform()->Add(in.transform->begin(), in.transform->end());
   if (in.enabled) out.set_enabled(*in.enabled);
+  if (in.door) out.set_door(*in.door);
+  return out;
+}
+
+v1::Link to_wire(const Link& in) {
+  v1::Link out;
+  out.set_name(in.name);
+  if (in.start) *out.mutable_start() = to_wire(*in.start);
+  if (in.end) *out.mutable_end() = to_wire(*in.end);
+  if (in.one_way) out.set_one_way(*in.one_way);
+  if (in.seconds) out.set_seconds(*in.seconds);
+  if (in.enabled) out.set_enabled(*in.enabled);
   return out;
 }
 
@@ -71,6 +83,9 @@ v1::Body to_wire(const Body& in) {
   out.set_intangible(in.intangible);
   if (in.acceleration) out.set_acceleration(*in.acceleration);
   if (in.mass) out.set_mass(*in.mass);
+  if (in.jump_height) out.set_jump_height(*in.jump_height);
+  if (in.jump_distance) out.set_jump_distance(*in.jump_distance);
+  out.set_opens_doors(in.opens_doors);
   return out;
 }
 
@@ -393,6 +408,22 @@ Move move_at(const v1::Moves& in, int row) {
   return out;
 }
 
+Vec3 from_wire(const v1::Vec3& in) {
+  Vec3 out;
+  out.x = in.x();
+  out.y = in.y();
+  out.z = in.z();
+  return out;
+}
+
+Crossing from_wire(const v1::Crossing& in) {
+  Crossing out;
+  out.npc = in.npc();
+  out.name = in.name();
+  out.end = from_wire(in.end());
+  return out;
+}
+
 Change change_at(const v1::Changes& in, int row) {
   Change out;
   out.owner = row_of(in.owners(), row);
@@ -404,14 +435,6 @@ Change change_at(const v1::Changes& in, int row) {
   out.strength = row_of(in.strengths(), row);
   out.tag = row_of(in.tags(), row);
   if (row_of(in.instigated(), row)) out.instigator = row_of(in.instigators(), row);
-  return out;
-}
-
-Vec3 from_wire(const v1::Vec3& in) {
-  Vec3 out;
-  out.x = in.x();
-  out.y = in.y();
-  out.z = in.z();
   return out;
 }
 
@@ -493,12 +516,21 @@ AvoidanceTarget avoidance_target_at(const v1::AvoidObstaclesResponse& in, int ro
   return out;
 }
 
+Passage from_wire(const v1::Passage& in) {
+  Passage out;
+  out.name = in.name();
+  out.start = from_wire(in.start());
+  out.end = from_wire(in.end());
+  return out;
+}
+
 FleePlan from_wire(const v1::FleePlan& in) {
   FleePlan out;
   out.state = static_cast<MoveState>(in.state());
   out.goal = from_wire(in.goal());
   out.path = points_of(in.path());
   out.route = static_cast<RouteStatus>(in.route());
+  for (const auto& row : in.passages()) out.passages.push_back(from_wire(row));
   return out;
 }
 
@@ -507,6 +539,7 @@ FoundPath from_wire(const v1::FoundPath& in) {
   out.status = static_cast<RouteStatus>(in.status());
   out.path = points_of(in.path());
   out.length = in.length();
+  for (const auto& row : in.passages()) out.passages.push_back(from_wire(row));
   return out;
 }
 

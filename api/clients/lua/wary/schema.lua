@@ -6,10 +6,11 @@ return {
   -- The fields of requests, and of the rows of their lists, that hold points or ids.
   outer = {
     blackboards_of = "ids", causer = "id", centers = "xyz", debug_of = "ids", despawns = "ids",
-    ends = "xyz", facing = "point", from = "point", goals = "xyz", headings = "xyz", id = "id",
-    impulse = "point", instigator = "id", npc = "id", origin = "point", origins = "xyz",
-    owner = "id", owners = "ids", position = "point", positions = "xyz", source = "id",
-    squad = "id", starts = "xyz", subject = "id", threats = "xyz", vertices = "xyz", victim = "id",
+    ["end"] = "point", ends = "xyz", facing = "point", from = "point", goals = "xyz",
+    headings = "xyz", id = "id", impulse = "point", instigator = "id", npc = "id", origin = "point",
+    origins = "xyz", owner = "id", owners = "ids", position = "point", positions = "xyz",
+    source = "id", squad = "id", start = "point", starts = "xyz", subject = "id", threats = "xyz",
+    vertices = "xyz", victim = "id",
   },
   -- Those of other messages, by the field that holds the message.
   inner = {

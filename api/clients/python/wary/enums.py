@@ -52,6 +52,8 @@ class MoveState(IntEnum):
     BLOCKED = 7
     NO_TARGET = 8
     DRIFTING = 9
+    WAITING = 10
+    CROSSING = 11
 
 
 class Planner(IntEnum):

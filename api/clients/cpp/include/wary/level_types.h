@@ -85,6 +85,25 @@ struct Part {
   std::optional<Transform> transform{};
   // A disabled part blocks nothing. A new part's default is true.
   std::optional<bool> enabled{};
+  // The game opens it for an NPC that waits at it. A new part's default is false.
+  std::optional<bool> door{};
+};
+
+// A way that is not walked: a ladder, a lift, a teleporter. Any walker may take it. A new name adds
+// a link. For a known one, what is absent stays as it was.
+struct Link {
+  // Unique among the links of its level or world.
+  std::string name{};
+  // On or beside the ground. A new link needs it.
+  std::optional<Vec3> start{};
+  // Likewise.
+  std::optional<Vec3> end{};
+  // From start to end only. A new link's default is false.
+  std::optional<bool> one_way{};
+  // Wary moves an NPC across in this time, from 0 to 3,600. With none, it waits for the game to.
+  std::optional<float> seconds{};
+  // Nobody takes a disabled link. A new link's default is true.
+  std::optional<bool> enabled{};
 };
 
 }  // namespace client_v1

@@ -18,6 +18,8 @@ enum class MoveState : std::uint8_t {
   kBlocked = 7,    // It cannot go on.
   kNoTarget = 8,   // Its quarry or threat is gone, or not known.
   kDrifting = 9,   // Knocked back, falling, or carried by a part while stopped.
+  kWaiting = 10,   // At a door or a link: for the game, or for its turn.
+  kCrossing = 11,  // On a link, or in a jump.
 };
 
 // What became of the route that find_path or PLANNER_ESCAPE asked for. From NAVMESH_PENDING on
@@ -41,6 +43,13 @@ struct Move {
   Vec3 goal{};                             // Its position when it has none.
   MoveState state = MoveState::kMoving;    // What it is doing.
   RouteStatus route = RouteStatus::kNone;  // What became of its route.
+};
+
+// What an NPC is waiting at, or crossing.
+struct Crossing {
+  Id npc = 0;          // Whose state is WAITING or CROSSING.
+  std::string name{};  // The part's or the link's. Empty for a jump.
+  Vec3 end{};          // Where its feet will be on the other side.
 };
 
 enum class ChangeKind : std::uint8_t {

@@ -50,6 +50,12 @@ struct Body {
   // The lighter of two gives way. Absent: by its volume, which makes the default body's 80. From
   // 0.001 to 1e9.
   std::optional<float> mass{};
+  // The highest ledge or fence that it jumps, up or down. From 0 to 100 m; default 0.
+  std::optional<float> jump_height{};
+  // The widest gap that it jumps. From 0 to 40 times radius m; default 0.
+  std::optional<float> jump_distance{};
+  // On foot, its routes may lead through doors that are shut.
+  bool opens_doors = false;
 };
 
 // Bodies touching a sphere about the owner's centre, through walls, nearest first.

@@ -103,6 +103,13 @@ struct AvoidanceTarget {
   float mean_hit_distance = 0;  // Of the rays that hit; 0 when none did.
 };
 
+// A shut door, a link or a jump on a path. Both of its ends are on that path.
+struct Passage {
+  std::string name{};  // The part's or the link's. Empty for a jump.
+  Vec3 start{};        // Where the walker waits, or sets off.
+  Vec3 end{};          // Where it walks on.
+};
+
 struct FleePlan {
   // MOVING, TO_COVER, HIDDEN or CORNERED.
   MoveState state = MoveState::kMoving;
@@ -112,6 +119,8 @@ struct FleePlan {
   std::vector<Vec3> path{};
   // With PLANNER_ESCAPE: WHOLE, or why the sample planner stood in.
   RouteStatus route = RouteStatus::kNone;
+  // In the order of the path.
+  std::vector<Passage> passages{};
 };
 
 struct FoundPath {
@@ -121,6 +130,8 @@ struct FoundPath {
   std::vector<Vec3> path{};
   // Of those legs.
   float length = 0;
+  // In the order of the path.
+  std::vector<Passage> passages{};
 };
 
 }  // namespace client_v1

@@ -40,9 +40,10 @@ class GetLevelRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class Level(_message.Message):
-    __slots__ = ["digest", "frame", "max", "meshes", "min", "name", "parts", "terrains", "triangles", "warnings"]
+    __slots__ = ["digest", "frame", "links", "max", "meshes", "min", "name", "parts", "terrains", "triangles", "warnings"]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
     MAX_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
     MIN_FIELD_NUMBER: _ClassVar[int]
@@ -53,6 +54,7 @@ class Level(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     digest: str
     frame: Frame
+    links: int
     max: Vec3
     meshes: int
     min: Vec3
@@ -61,21 +63,41 @@ class Level(_message.Message):
     terrains: int
     triangles: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ..., terrains: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ..., terrains: _Optional[int] = ..., links: _Optional[int] = ...) -> None: ...
 
 class LevelChunk(_message.Message):
-    __slots__ = ["frame", "meshes", "name", "parts", "terrains"]
+    __slots__ = ["frame", "links", "meshes", "name", "parts", "terrains"]
     FRAME_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
     TERRAINS_FIELD_NUMBER: _ClassVar[int]
     frame: Frame
+    links: _containers.RepeatedCompositeFieldContainer[Link]
     meshes: _containers.RepeatedCompositeFieldContainer[Mesh]
     name: str
     parts: _containers.RepeatedCompositeFieldContainer[Part]
     terrains: _containers.RepeatedCompositeFieldContainer[Terrain]
-    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ...) -> None: ...
+
+class Link(_message.Message):
+    __slots__ = ["enabled", "end", "name", "one_way", "remove", "seconds", "start"]
+    ENABLED_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ONE_WAY_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    enabled: bool
+    end: Vec3
+    name: str
+    one_way: bool
+    remove: bool
+    seconds: float
+    start: Vec3
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Vec3, _Mapping]] = ..., end: _Optional[_Union[Vec3, _Mapping]] = ..., one_way: bool = ..., seconds: _Optional[float] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
 
 class ListLevelsRequest(_message.Message):
     __slots__ = []
@@ -106,18 +128,20 @@ class Mesh(_message.Message):
     def __init__(self, name: _Optional[str] = ..., vertices: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., see_through: bool = ..., walk_through: bool = ..., sky: bool = ..., prefab: bool = ...) -> None: ...
 
 class Part(_message.Message):
-    __slots__ = ["enabled", "mesh", "name", "remove", "transform"]
+    __slots__ = ["door", "enabled", "mesh", "name", "remove", "transform"]
+    DOOR_FIELD_NUMBER: _ClassVar[int]
     ENABLED_FIELD_NUMBER: _ClassVar[int]
     MESH_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REMOVE_FIELD_NUMBER: _ClassVar[int]
     TRANSFORM_FIELD_NUMBER: _ClassVar[int]
+    door: bool
     enabled: bool
     mesh: str
     name: str
     remove: bool
     transform: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, name: _Optional[str] = ..., mesh: _Optional[str] = ..., transform: _Optional[_Iterable[float]] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., mesh: _Optional[str] = ..., transform: _Optional[_Iterable[float]] = ..., enabled: bool = ..., remove: bool = ..., door: bool = ...) -> None: ...
 
 class Terrain(_message.Message):
     __slots__ = ["columns", "heights", "name", "origin", "other_diagonal", "spacing"]

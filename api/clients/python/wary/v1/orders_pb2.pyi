@@ -14,6 +14,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 MOVE_STATE_ARRIVED: MoveState
 MOVE_STATE_BLOCKED: MoveState
 MOVE_STATE_CORNERED: MoveState
+MOVE_STATE_CROSSING: MoveState
 MOVE_STATE_DETOURING: MoveState
 MOVE_STATE_DRIFTING: MoveState
 MOVE_STATE_HIDDEN: MoveState
@@ -21,6 +22,7 @@ MOVE_STATE_MOVING: MoveState
 MOVE_STATE_NO_TARGET: MoveState
 MOVE_STATE_TO_COVER: MoveState
 MOVE_STATE_UNSPECIFIED: MoveState
+MOVE_STATE_WAITING: MoveState
 ROUTE_STATUS_NAVMESH_PENDING: RouteStatus
 ROUTE_STATUS_NO_NAVMESH: RouteStatus
 ROUTE_STATUS_OBSTRUCTED: RouteStatus
@@ -42,6 +44,16 @@ class Chase(_message.Message):
     find_path: bool
     last_known: bool
     def __init__(self, entity: _Optional[int] = ..., last_known: bool = ..., find_path: bool = ..., eight_way: bool = ..., allow_reverse: bool = ...) -> None: ...
+
+class Crossing(_message.Message):
+    __slots__ = ["end", "name", "npc"]
+    END_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NPC_FIELD_NUMBER: _ClassVar[int]
+    end: _level_pb2.Vec3
+    name: str
+    npc: int
+    def __init__(self, npc: _Optional[int] = ..., name: _Optional[str] = ..., end: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ...) -> None: ...
 
 class Flee(_message.Message):
     __slots__ = ["entities", "known_enemies", "leash", "positions", "settings"]
@@ -74,7 +86,8 @@ class MoveTo(_message.Message):
     def __init__(self, position: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., find_path: bool = ...) -> None: ...
 
 class Moves(_message.Message):
-    __slots__ = ["facings", "goals", "ids", "positions", "routes", "states", "velocities"]
+    __slots__ = ["crossings", "facings", "goals", "ids", "positions", "routes", "states", "velocities"]
+    CROSSINGS_FIELD_NUMBER: _ClassVar[int]
     FACINGS_FIELD_NUMBER: _ClassVar[int]
     GOALS_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
@@ -82,6 +95,7 @@ class Moves(_message.Message):
     ROUTES_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
     VELOCITIES_FIELD_NUMBER: _ClassVar[int]
+    crossings: _containers.RepeatedCompositeFieldContainer[Crossing]
     facings: _containers.RepeatedScalarFieldContainer[float]
     goals: _containers.RepeatedScalarFieldContainer[float]
     ids: _containers.RepeatedScalarFieldContainer[int]
@@ -89,7 +103,7 @@ class Moves(_message.Message):
     routes: _containers.RepeatedScalarFieldContainer[RouteStatus]
     states: _containers.RepeatedScalarFieldContainer[MoveState]
     velocities: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., positions: _Optional[_Iterable[float]] = ..., velocities: _Optional[_Iterable[float]] = ..., facings: _Optional[_Iterable[float]] = ..., goals: _Optional[_Iterable[float]] = ..., states: _Optional[_Iterable[_Union[MoveState, str]]] = ..., routes: _Optional[_Iterable[_Union[RouteStatus, str]]] = ...) -> None: ...
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., positions: _Optional[_Iterable[float]] = ..., velocities: _Optional[_Iterable[float]] = ..., facings: _Optional[_Iterable[float]] = ..., goals: _Optional[_Iterable[float]] = ..., states: _Optional[_Iterable[_Union[MoveState, str]]] = ..., routes: _Optional[_Iterable[_Union[RouteStatus, str]]] = ..., crossings: _Optional[_Iterable[_Union[Crossing, _Mapping]]] = ...) -> None: ...
 
 class Order(_message.Message):
     __slots__ = ["chase", "flee", "move_to", "npc", "steering", "stop"]

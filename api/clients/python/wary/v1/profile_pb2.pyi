@@ -41,15 +41,18 @@ class Avoidance(_message.Message):
     def __init__(self, distance: _Optional[float] = ..., slices: _Optional[int] = ..., divisions: _Optional[int] = ..., threshold: _Optional[float] = ..., magnitude: _Optional[float] = ..., dynamic_magnitude: bool = ..., min_distance: _Optional[float] = ..., speed: _Optional[float] = ..., first_clear: bool = ...) -> None: ...
 
 class Body(_message.Message):
-    __slots__ = ["acceleration", "drop_height", "eye_height", "flies", "height", "intangible", "mass", "max_slope", "radius", "speed", "step_height"]
+    __slots__ = ["acceleration", "drop_height", "eye_height", "flies", "height", "intangible", "jump_distance", "jump_height", "mass", "max_slope", "opens_doors", "radius", "speed", "step_height"]
     ACCELERATION_FIELD_NUMBER: _ClassVar[int]
     DROP_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     EYE_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     FLIES_FIELD_NUMBER: _ClassVar[int]
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
     INTANGIBLE_FIELD_NUMBER: _ClassVar[int]
+    JUMP_DISTANCE_FIELD_NUMBER: _ClassVar[int]
+    JUMP_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     MASS_FIELD_NUMBER: _ClassVar[int]
     MAX_SLOPE_FIELD_NUMBER: _ClassVar[int]
+    OPENS_DOORS_FIELD_NUMBER: _ClassVar[int]
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
     STEP_HEIGHT_FIELD_NUMBER: _ClassVar[int]
@@ -59,12 +62,15 @@ class Body(_message.Message):
     flies: bool
     height: float
     intangible: bool
+    jump_distance: float
+    jump_height: float
     mass: float
     max_slope: float
+    opens_doors: bool
     radius: float
     speed: float
     step_height: float
-    def __init__(self, radius: _Optional[float] = ..., height: _Optional[float] = ..., eye_height: _Optional[float] = ..., speed: _Optional[float] = ..., max_slope: _Optional[float] = ..., step_height: _Optional[float] = ..., drop_height: _Optional[float] = ..., flies: bool = ..., intangible: bool = ..., acceleration: _Optional[float] = ..., mass: _Optional[float] = ...) -> None: ...
+    def __init__(self, radius: _Optional[float] = ..., height: _Optional[float] = ..., eye_height: _Optional[float] = ..., speed: _Optional[float] = ..., max_slope: _Optional[float] = ..., step_height: _Optional[float] = ..., drop_height: _Optional[float] = ..., flies: bool = ..., intangible: bool = ..., acceleration: _Optional[float] = ..., mass: _Optional[float] = ..., jump_height: _Optional[float] = ..., jump_distance: _Optional[float] = ..., opens_doors: bool = ...) -> None: ...
 
 class CornerSearch(_message.Message):
     __slots__ = ["distance", "divisions", "slices"]

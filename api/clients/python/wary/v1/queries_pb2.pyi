@@ -109,26 +109,30 @@ class FindPathResponse(_message.Message):
     def __init__(self, paths: _Optional[_Iterable[_Union[FoundPath, _Mapping]]] = ...) -> None: ...
 
 class FleePlan(_message.Message):
-    __slots__ = ["goal", "path", "route", "state"]
+    __slots__ = ["goal", "passages", "path", "route", "state"]
     GOAL_FIELD_NUMBER: _ClassVar[int]
+    PASSAGES_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     ROUTE_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     goal: _level_pb2.Vec3
+    passages: _containers.RepeatedCompositeFieldContainer[Passage]
     path: _containers.RepeatedScalarFieldContainer[float]
     route: _orders_pb2.RouteStatus
     state: _orders_pb2.MoveState
-    def __init__(self, state: _Optional[_Union[_orders_pb2.MoveState, str]] = ..., goal: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., path: _Optional[_Iterable[float]] = ..., route: _Optional[_Union[_orders_pb2.RouteStatus, str]] = ...) -> None: ...
+    def __init__(self, state: _Optional[_Union[_orders_pb2.MoveState, str]] = ..., goal: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., path: _Optional[_Iterable[float]] = ..., route: _Optional[_Union[_orders_pb2.RouteStatus, str]] = ..., passages: _Optional[_Iterable[_Union[Passage, _Mapping]]] = ...) -> None: ...
 
 class FoundPath(_message.Message):
-    __slots__ = ["length", "path", "status"]
+    __slots__ = ["length", "passages", "path", "status"]
     LENGTH_FIELD_NUMBER: _ClassVar[int]
+    PASSAGES_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     length: float
+    passages: _containers.RepeatedCompositeFieldContainer[Passage]
     path: _containers.RepeatedScalarFieldContainer[float]
     status: _orders_pb2.RouteStatus
-    def __init__(self, status: _Optional[_Union[_orders_pb2.RouteStatus, str]] = ..., path: _Optional[_Iterable[float]] = ..., length: _Optional[float] = ...) -> None: ...
+    def __init__(self, status: _Optional[_Union[_orders_pb2.RouteStatus, str]] = ..., path: _Optional[_Iterable[float]] = ..., length: _Optional[float] = ..., passages: _Optional[_Iterable[_Union[Passage, _Mapping]]] = ...) -> None: ...
 
 class HitObject(_message.Message):
     __slots__ = ["mesh", "part"]
@@ -171,6 +175,16 @@ class OverlapResponse(_message.Message):
     counts: _containers.RepeatedScalarFieldContainer[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, counts: _Optional[_Iterable[int]] = ..., ids: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Passage(_message.Message):
+    __slots__ = ["end", "name", "start"]
+    END_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    end: _level_pb2.Vec3
+    name: str
+    start: _level_pb2.Vec3
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., end: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ...) -> None: ...
 
 class PlanFleeRequest(_message.Message):
     __slots__ = ["positions", "profile", "seed", "threats", "world"]

@@ -66,7 +66,7 @@ Box Surfaces::bounds() const {
 bool Surfaces::is_empty(const Box& box) {
   effort_ += 3;
   const FaceTree& statics = level_->static_faces();
-  if (!statics.tree().overlapping_at_most(box, kFewFaces) || parts_.has_part_in(box)) return false;
+  if (!statics.overlapping_at_most(box, kFewFaces) || parts_.has_part_in(box)) return false;
   faces_.clear();
   statics.gather(box, faces_);
   return std::ranges::none_of(faces_, [&](const Face& face) { return plane_cuts(face, box); });

@@ -16,6 +16,8 @@ constexpr float kPushedAway = 5;
 // In seconds.
 constexpr float kDoorPatience = 5;
 constexpr float kLinkPatience = 15;
+constexpr float kCourtesy = 2;
+constexpr float kShortestToStopOn = 0.25F;  // Of a link. A quicker one is a teleporter.
 constexpr float kPutDown = 0.5F;    // Of standing still away from the start: the game has done.
 constexpr float kLatestPose = 0.5F;  // For a game that is late, to show the end of a crossing.
 
@@ -64,27 +66,38 @@ MoveState Crossing::state(const Body& body) const {
   return passage_.kind == Passage::Kind::kJump ? MoveState::kMoving : MoveState::kWaiting;
 }
 
-Crossing::Progress Crossing::review(const Body& body, Vec3 feet, bool is_on_the_ground) {
+Crossing::Verdict Crossing::review(const Body& body, Vec3 feet, bool is_on_the_ground) {
   const auto runs_out = [&](float patience) {
-    if (seconds_ < patience) return Progress::kGoesOn;
+    if (seconds_ < patience) return Verdict::kGoesOn;
     seconds_ = 0;
-    return Progress::kInVain;
+    return Verdict::kInVain;
   };
   if (stage_ == Stage::kCarried) {
     const float late = seconds_ - approach_ - duration();
-    if (late >= 0 && is_within(kOnTheSpot, body, feet, passage_.end)) return Progress::kThrough;
-    return late > kLatestPose ? Progress::kAstray : Progress::kGoesOn;
+    if (late >= 0 && is_within(kOnTheSpot, body, feet, passage_.end)) return Verdict::kThrough;
+    return late > kLatestPose ? Verdict::kAstray : Verdict::kGoesOn;
   }
   const bool has_moved = glm::distance(std::exchange(feet_, feet), feet) > kGraze;
   if (stage_ != Stage::kWithTheGame) {
-    if (!is_within(kPushedAway, body, feet, passage_.start)) return Progress::kAstray;
-    return stage_ == Stage::kAtADoor ? runs_out(kDoorPatience) : Progress::kGoesOn;
+    if (!is_within(kPushedAway, body, feet, passage_.start)) return Verdict::kAstray;
+    return stage_ == Stage::kAtADoor ? runs_out(kDoorPatience) : Verdict::kGoesOn;
   }
   if (is_at_its_start(body)) return runs_out(kLinkPatience);
   if (has_moved) seconds_ = 0;
-  if (is_on_the_ground && is_within(kBesideIt, body, feet, passage_.end)) return Progress::kThrough;
-  return seconds_ > (is_on_the_ground ? kPutDown : kLinkPatience) ? Progress::kAstray
-                                                                  : Progress::kGoesOn;
+  if (is_on_the_ground && is_within(kBesideIt, body, feet, passage_.end)) return Verdict::kThrough;
+  return seconds_ > (is_on_the_ground ? kPutDown : kLinkPatience) ? Verdict::kAstray
+                                                                  : Verdict::kGoesOn;
+}
+
+bool Crossing::gives_way(const Body& body, bool is_its_end_taken, float seconds) {
+  const float last_stop = body.height + 2 * body.radius;  // From the end.
+  const float left = glm::distance(feet_, passage_.end);
+  const bool can_stop_on_the_way = passage_.seconds > kShortestToStopOn;
+  if (can_stop_on_the_way && left > last_stop) return false;
+  if (!is_its_end_taken && stage_ == Stage::kCarried) given_way_for_ = kCourtesy;
+  if (!is_its_end_taken || given_way_for_ >= kCourtesy) return false;
+  given_way_for_ += seconds;
+  return stage_ == Stage::kInLine || can_stop_on_the_way;
 }
 
 void Crossing::set_off(const Body& body) {
@@ -107,7 +120,7 @@ Vec3 Crossing::feet_after(float seconds) const {
 }
 
 Vec3 Crossing::advance(float seconds) {
-  seconds_ += seconds;
+  if (!is_held_) seconds_ += seconds;
   if (stage_ == Stage::kCarried) feet_ = feet_after(seconds_);
   return feet_;
 }

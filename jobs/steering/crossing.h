@@ -14,7 +14,7 @@ class Crossing {
     kCarried,      // Wary moves it along a line that is known to be open.
     kWithTheGame,  // The game moves it, or is about to.
   };
-  enum class Progress : std::uint8_t {
+  enum class Verdict : std::uint8_t {
     kGoesOn,
     kInVain,  // It has waited long enough to try another way, and waits on meanwhile.
     kThrough,
@@ -34,8 +34,12 @@ class Crossing {
   MoveState state(const Body& body) const;
 
   // Once a tick, with the game's pose.
-  Progress review(const Body& body, Vec3 feet, bool is_on_the_ground);
+  Verdict review(const Body& body, Vec3 feet, bool is_on_the_ground);
+  // Whether it stays where it is for this tick of `seconds`, rather than land on somebody. It does
+  // for a while, at the last moment that it can.
+  bool gives_way(const Body& body, bool is_its_end_taken, float seconds);
   void set_off(const Body& body);
+  void hold(bool is_held) { is_held_ = is_held; }
   // Returns where its feet are after so much more time.
   Vec3 advance(float seconds);
   // Whether the next in line has room to set off the same way.
@@ -52,6 +56,8 @@ class Crossing {
   Vec3 set_off_from_;
   float approach_ = 0;  // Seconds from there to the passage's start.
   float seconds_ = 0;
+  float given_way_for_ = 0;
+  bool is_held_ = false;
 };
 
 }  // namespace wary

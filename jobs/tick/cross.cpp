@@ -7,18 +7,15 @@
 namespace wary {
 namespace {
 
-using Progress = Crossing::Progress;
+using Verdict = Crossing::Verdict;
 using Stage = Crossing::Stage;
 
-// Seconds in line, after which a body at the far end no longer holds it up.
-constexpr float kLongestCourtesy = 2;
-
-void finish(Mover& mover, const Npc& npc, Progress progress, bool is_on_its_route) {
+void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route) {
   if (mover.crossing->has_its_body()) {
     mover.pilot.face(npc.world.entities.facing[npc.slot]);
     mover.manners = {};
     mover.lag = {};
-    if (progress == Progress::kThrough && is_on_its_route) {
+    if (verdict == Verdict::kThrough && is_on_its_route) {
       mover.order->crossed(true);
     } else {
       mover.order->restart(npc.world.entities.facing[npc.slot]);
@@ -37,7 +34,7 @@ Line line_of(const Passage& passage) {
 
 bool is_taken(const World& world, Slot slot, Vec3 spot) {
   const Body& body = *world.entities.body[slot];
-  return !touching(world.index, spot + kUp * (body.height / 2), body.radius, 1, slot).empty();
+  return !touching(world.index, spot + kUp * (body.height / 2), 0.8F * body.radius, 1, slot).empty();
 }
 
 }  // namespace
@@ -53,15 +50,15 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
   if (Crossing* crossing = mover.crossing.get()) {
     const bool is_on_its_route = ahead != nullptr && *ahead == crossing->passage();
     const bool is_on_the_ground = footwork && footwork->footing(state.world.scene, npc.feet);
-    Progress progress = crossing->review(npc.body, npc.feet, is_on_the_ground);
+    Verdict verdict = crossing->review(npc.body, npc.feet, is_on_the_ground);
     const bool is_under_way = crossing->state(npc.body) == MoveState::kCrossing;
-    if (progress != Progress::kThrough && !is_under_way && !(is_on_its_route && is_there)) {
+    if (verdict != Verdict::kThrough && !is_under_way && !(is_on_its_route && is_there)) {
       mover.crossing.reset();
-    } else if (progress == Progress::kThrough || progress == Progress::kAstray) {
-      finish(mover, npc, progress, is_on_its_route);
+    } else if (verdict == Verdict::kThrough || verdict == Verdict::kAstray) {
+      finish(mover, npc, verdict, is_on_its_route);
       return false;
     } else {
-      if (progress == Progress::kInVain) mover.order->crossed(false);
+      if (verdict == Verdict::kInVain) mover.order->crossed(false);
       return is_under_way;
     }
   }
@@ -91,20 +88,30 @@ void take_turns(TickState& state) {
     return std::tuple(crossing.stage() != Stage::kCarried, -crossing.seconds(), entities.id[slot]);
   });
 
-  // Where those who may still take each line must start from. Infinite: nobody may.
-  std::map<Line, Vec3> open_from;
+  struct Traffic {
+    Vec3 start;            // Of the first.
+    bool is_full = false;  // Nobody more may set off.
+    bool is_held = false;  // Those on the way stand still.
+  };
+  std::map<Line, Traffic> lines;
   for (const Slot slot : crossers) {
     Crossing& crossing = *state.movers[slot]->crossing;
     const Passage& passage = crossing.passage();
     const Body& body = *entities.body[slot];
     if (crossing.stage() != Stage::kCarried && crossing.stage() != Stage::kInLine) continue;
-    Vec3& start = open_from.try_emplace(line_of(passage), passage.start).first->second;
-    const bool goes_its_way = glm::distance(start, passage.start) < glm::distance(start, passage.end);
-    if (crossing.stage() == Stage::kInLine && goes_its_way &&
-        (crossing.seconds() > kLongestCourtesy || !is_taken(state.world, slot, passage.end))) {
+    Traffic& line = lines.try_emplace(line_of(passage), Traffic{passage.start}).first->second;
+    const bool goes_its_way =
+        glm::distance(line.start, passage.start) <= glm::distance(line.start, passage.end);
+    const auto is_kept_out = [&] {
+      return crossing.gives_way(body, is_taken(state.world, slot, passage.end), state.seconds);
+    };
+    if (crossing.stage() == Stage::kCarried) {
+      line.is_held = line.is_held || is_kept_out();
+      crossing.hold(line.is_held);
+    } else if (!line.is_full && !line.is_held && goes_its_way && !is_kept_out()) {
       crossing.set_off(body);
     }
-    if (crossing.stage() != Stage::kCarried || !crossing.has_made_room(body)) start = Vec3(kInfinity);
+    line.is_full = line.is_full || crossing.stage() == Stage::kInLine || !crossing.has_made_room(body);
   }
   std::ranges::sort(crossers);
 }

@@ -33,6 +33,7 @@ struct Stance {
   Vec3 feet;
   std::array<Slot, kMostNeighbours> in_reach;  // Those whom it may be pushed by.
   std::uint32_t in_reach_count;
+  const Vec3* keeps_off;  // A spot that it is in line for, or null.
 };
 
 struct TickState {

@@ -82,8 +82,9 @@ class Separation {
       : state_(state), crowd_(state.crowd), has_moved_(state.stances.size()) {
     before_.reserve(state.stances.size());
     for (std::uint32_t place = 0; place < state.stances.size(); ++place) {
-      before_.push_back(state.stances[place].feet);
-      if (state.stances[place].in_reach_count > 0) close_.push_back(place);
+      const Stance& stance = state.stances[place];
+      before_.push_back(stance.feet);
+      if (stance.in_reach_count > 0 || stance.keeps_off != nullptr) close_.push_back(place);
     }
   }
 
@@ -157,6 +158,11 @@ class Separation {
                             : way_apart(own.id, other != nullptr ? other->id : figure->id);
       const bool is_fixed = other == nullptr || other->role == Role::kFixed;
       shove.add(own, is_fixed ? nullptr : other, away, reach - distance);
+    }
+    if (const Vec3* spot = state_.stances[place].keeps_off) {
+      const Vec3 offset = horizontal(before_[place] - *spot);
+      const float depth = 2 * own.capsule.radius - glm::length(offset);
+      if (depth > 0) shove.add(own, nullptr, direction_or(offset, way_apart(own.id, 0)), depth);
     }
     shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.
     return shove;

@@ -177,12 +177,15 @@ Chore find_jumps(Site& site, Tile& tile) {
     for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
       const Vec3 span = polygon.corner(i + 1) - polygon.corner(i);
       const float length = glm::length(flat(span)) / site.walker.capsule.radius;
-      if (polygon.sides()[i].is_open() || length < kShortestSide) continue;
+      // The ground may end just past a border, with no room for a polygon there.
+      if (polygon.sides()[i].kind == Side::Kind::kInner || length < kShortestSide) continue;
       const Vec3 out = glm::normalize(Vec3(span.z, 0, -span.x));
+      // The polygon may be a sliver, at the border of its tile.
+      const float inset = std::min(site.cell / 4, glm::dot(polygon.corner(i) - polygon.centre, out) / 4);
       const int tries = static_cast<int>(std::ceil(length / kBetweenJumps));
       for (int attempt = 0; attempt < tries; ++attempt) {
         const Vec3 on_side = polygon.corner(i) + span * ((attempt + 0.5F) / tries);
-        const auto feet = take_off(site, polygon, on_side - out * (site.cell / 4));
+        const auto feet = take_off(site, polygon, on_side - out * inset);
         if (feet) Leaper(site, tile, polygon, *feet, out).find(tile.drops);
         co_yield site.take_effort();
       }

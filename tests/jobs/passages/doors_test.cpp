@@ -1,0 +1,134 @@
+#include <ranges>
+
+#include <gtest/gtest.h>
+
+#include "tests/jobs/passages/support.h"
+
+namespace wary::test {
+namespace {
+
+using enum MoveState;
+
+const Profile kGuard{.name = "guard", .body = {.opens_doors = true}};
+const Profile kWolf{.name = "wolf"};
+
+// A wall along x = 0, with a shut door 2 m wide at each z.
+LevelData wall_with_doors(const std::vector<float>& places) {
+  LevelBuilder builder = LevelBuilder().ground(20);
+  float from = -20;
+  for (const float z : places) builder.box({-0.2F, 0, std::exchange(from, z + 1)}, {0.2F, 3, z - 1});
+  builder.box({-0.2F, 0, from}, {0.2F, 3, 20});
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    builder.part("door " + std::to_string(i))
+        .box({-0.05F, 0, places[i] - 1}, {0.05F, 2.5F, places[i] + 1});
+  }
+  LevelData level = builder;
+  for (Part& part : level.parts) part.door = true;
+  return level;
+}
+
+std::string awaited(const TickOutput& output) {
+  return output.moves.crossings.empty() ? "" : output.moves.crossings[0].name;
+}
+
+TEST(Doors, OneWhoOpensThemWaitsInFrontByNameAndGoesOnWhenItOpens) {
+  Game game(wall_with_doors({4}), {kGuard});
+  game.spawn(1, "guard", 1, {-15, 0, -5});
+  game.order(1, MoveTo{{10, 0, -5}});
+  ASSERT_LT(game.run_until(1, kWaiting, 10), 6);
+  EXPECT_NEAR(game.position(1).x, -0.8F, 0.3F);
+  EXPECT_NEAR(game.position(1).z, 4, 0.6F);
+  for (int tick = 0; tick < 700; ++tick) {
+    const TickOutput& output = game.tick();
+    ASSERT_EQ(game.move(1).state, kWaiting) << tick;
+    ASSERT_EQ(awaited(output), "door 0");
+    ASSERT_GT(output.moves.crossings[0].end.x, 0);
+  }
+  EXPECT_EQ(game.move(1).route, RouteStatus::kWhole);
+  EXPECT_EQ(game.move(1).goal, Vec3(10, 0, -5));
+  game.add(&TickInput::parts, {.name = "door 0", .enabled = false});
+  EXPECT_EQ(awaited(game.tick()), "");
+  EXPECT_LT(game.run_until(1, kArrived, 10), 4.5);
+}
+
+TEST(Doors, OthersAreBlockedAsByAnyPartAndNeverWait) {
+  LevelData plain = wall_with_doors({4});
+  plain.parts[0].door = false;
+  for (const auto& [level, profile] : {std::pair(wall_with_doors({4}), kWolf), {plain, kGuard}}) {
+    Game game(level, {profile});
+    game.spawn(1, profile.name, 1, {-15, 0, -5});
+    game.order(1, MoveTo{{10, 0, -5}});
+    EXPECT_LT(game.run_until(1, kBlocked, 10), 6);
+    EXPECT_EQ(ticks_in(game.trail(1), kWaiting), 0);
+    EXPECT_EQ(game.move(1).route, RouteStatus::kPartial);
+  }
+}
+
+TEST(Doors, APartMayBecomeOneInPlay) {
+  LevelData level = wall_with_doors({4});
+  level.parts[0].door = false;
+  Game game(level, {kGuard});
+  game.spawn(1, "guard", 1, {-5, 0, 0});
+  game.order(1, MoveTo{{5, 0, 0}});
+  game.run(3);
+  game.add(&TickInput::parts, {.name = "door 0", .door = true});
+  EXPECT_LT(game.run_until(1, kWaiting, 5), 2.5);
+  game.add(&TickInput::parts, {.name = "door 0", .door = false});
+  EXPECT_LT(game.run_until(1, kBlocked, 5), 2.5);
+}
+
+TEST(Doors, IfOneStaysShutItTriesAnother) {
+  Game game(wall_with_doors({0, 14}), {kGuard});
+  game.spawn(1, "guard", 1, {-5, 0, 0});
+  game.order(1, MoveTo{{5, 0, 0}});
+  std::vector<std::string> tried;
+  for (int tick = 0; tick < 700; ++tick) {
+    const std::string name = awaited(game.tick());
+    if (!name.empty() && (tried.empty() || tried.back() != name)) tried.push_back(name);
+    if (name == "door 1") game.add(&TickInput::parts, {.name = name, .enabled = false});
+  }
+  EXPECT_EQ(tried, (std::vector<std::string>{"door 0", "door 1"}));
+  EXPECT_EQ(game.move(1).state, kArrived);
+}
+
+TEST(Doors, ACrowdGetsThroughOneThatSlidesAndShutsAgain) {
+  Game game(wall_with_doors({0}), {kGuard});
+  constexpr EntityId kCrowd = 30;
+  for (EntityId id = 0; id < kCrowd; ++id) {
+    const Vec3 start(-4 - 1.5F * (id % 5), 0, 1.5F * (id % 6) - 4);
+    game.spawn(id, "guard", 1, start);
+    game.order(id, MoveTo{start + Vec3(18, 0, 0)});
+  }
+  float opened = 0;  // Metres.
+  int open_for = 0;  // Ticks.
+  for (int tick = 0; tick < 35 * 60; ++tick) {
+    if (!awaited(game.tick()).empty() && opened == 0) open_for = 140;
+    const bool is_in_use = std::ranges::any_of(std::views::iota(EntityId{0}, kCrowd), [&](auto id) {
+      return std::abs(game.position(id).x) < 0.6F;
+    });
+    opened = std::clamp(opened + (--open_for > 0 || (is_in_use && opened > 0) ? 0.1F : -0.1F), 0.0F, 2.6F);
+    game.add(&TickInput::parts, {.name = "door 0", .transform = Transform{.offset = kUp * opened}});
+  }
+  for (EntityId id = 0; id < kCrowd; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
+}
+
+TEST(Doors, APathNamesThemInOrderWhateverTheirShape) {
+  LevelBuilder builder = LevelBuilder().floor({-20, -1.5F}, {20, 1.5F});
+  builder.part("thick").box({-6, 0, -1.5F}, {-4, 2.5F, 1.5F});
+  builder.part("bars");
+  for (float z = -1.5F; z < 1.5F; z += 0.4F) builder.box({5, 0, z}, {5.1F, 2.5F, z + 0.1F});
+  LevelData level = builder;
+  for (Part& part : level.parts) part.door = true;
+  const Game game(level);
+  const auto path = path_of(game, kGuard.body, {-15, 0, 0}, {15, 0, 0});
+  EXPECT_EQ(path.status, RouteStatus::kWhole);
+  ASSERT_EQ(path.passages.size(), 2);
+  EXPECT_EQ(*path.passages[0].name, "thick");
+  EXPECT_NEAR(path.passages[0].start.x, -6.55F, 0.1F);
+  EXPECT_NEAR(path.passages[0].end.x, -3.5F, 0.1F);
+  EXPECT_EQ(*path.passages[1].name, "bars");
+  EXPECT_EQ(path_of(game, kWolf.body, {-15, 0, 0}, {15, 0, 0}).status, RouteStatus::kPartial);
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -173,6 +173,12 @@ bool Company::is_crowded() const {
   });
 }
 
+bool Company::waits_in_line() const {
+  const Member* ahead = manners_.held_up_by != kNoSlot ? crowd_.find(manners_.held_up_by) : nullptr;
+  return ahead != nullptr && ahead->rest == Rest::kWaiting && own_.joins(*ahead) &&
+         manners_.stuck_for > kLongestLead;
+}
+
 void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
   Manners& own = manners_;
   own.is_hiding = is_hiding;

@@ -36,6 +36,8 @@ class Company {
   bool is_crowded() const;
   // It has been pushed or has dodged of late, and so may be off its line.
   bool is_jostled() const { return manners_.jostled_for > 0; }
+  // It has long stood behind one that cannot go on.
+  bool waits_in_line() const;
   // A few times a second, when it is worth checking its route.
   bool takes_a_look() const { return takes_a_look_; }
 

@@ -68,11 +68,17 @@ Locomotion Locomotion::of(const Body& other) const {
   return {*tracer_, other, {}, alike ? footwork_ : nullptr};
 }
 
+Walker Locomotion::walker(bool is_wary) const {
+  Walker walker = walker_of(*body_);
+  if (is_wary) walker.drop_height = std::min(walker.drop_height, walker.step_height);
+  return walker;
+}
+
 Progress Locomotion::travel(Vec3 feet, Vec3 offset, bool trial) const {
   if (body_->flies) return fly(*tracer_, capsule_of(*body_), feet, offset);
-  if (footwork_ == nullptr) return walk(*tracer_, walker_of(*body_), feet, offset);
-  return trial ? footwork_->try_walk(*tracer_, walker_of(*body_), feet, offset)
-               : footwork_->step(*tracer_, walker_of(*body_), feet, offset);
+  if (footwork_ == nullptr) return walk(*tracer_, walker(is_wary_), feet, offset);
+  return trial ? footwork_->try_walk(*tracer_, walker(is_wary_), feet, offset)
+               : footwork_->step(*tracer_, walker(is_wary_), feet, offset);
 }
 
 Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool trial) const {
@@ -105,8 +111,7 @@ Vec3 Locomotion::shuffle(Vec3 feet, Vec3 offset) const {
     if (met)
       offset -= steerable(met->normal) * (glm::dot(offset, met->normal) * (1 - met->fraction));
   }
-  Walker wary = walker_of(*body_);
-  wary.drop_height = std::min(wary.drop_height, wary.step_height);
+  const Walker wary = walker(true);
   for (int slides = 0; slides < 3 && offset != Vec3(0); ++slides) {
     std::optional<Progress> progress;
     if (footwork_ != nullptr) progress = footwork_->shuffle(*tracer_, feet, offset);

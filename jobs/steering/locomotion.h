@@ -30,8 +30,18 @@ class Locomotion {
       : tracer_(&tracer), body_(&body), bystanders_(bystanders), footwork_(footwork) {}
 
   // The same ground with nobody on it, for this body or another.
-  Locomotion alone() const { return {*tracer_, *body_, {}, footwork_}; }
+  Locomotion alone() const {
+    Locomotion legs = *this;
+    legs.bystanders_ = {};
+    return legs;
+  }
   Locomotion of(const Body& other) const;
+  // The same, but it steps off no ledge that it could not climb back up.
+  Locomotion warily() const {
+    Locomotion legs = *this;
+    legs.is_wary_ = true;
+    return legs;
+  }
 
   const Body& body() const { return *body_; }
   Tracer& tracer() const { return *tracer_; }
@@ -64,12 +74,14 @@ class Locomotion {
 
  private:
   Advance advance(Vec3 feet, Vec3 offset, bool trial) const;
+  Walker walker(bool is_wary) const;
   Progress travel(Vec3 feet, Vec3 offset, bool trial) const;
 
   Tracer* tracer_;
   const Body* body_;
   std::span<const Bystander> bystanders_;
   Footwork* footwork_;
+  bool is_wary_ = false;
 };
 
 // A slice of a tick, about one step long.

@@ -266,7 +266,18 @@ float Pilot::pace(const Moment& moment, const Leg& leg, float left, float alignm
   return std::min({length, left, std::sqrt(2 * kBraking * gain * seconds * (left + leg.beyond))});
 }
 
+// Going round a body must not take it down a ledge, from where its route may be out of reach.
 Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
+  if (!leg.on_route || leg.drops || moment.legs.bystanders().empty()) {
+    return take_step(moment, leg, feet);
+  }
+  const Locomotion wary = moment.legs.warily();
+  return take_step({wary, moment.steering, moment.decisions, moment.seconds, moment.rounded_off,
+                    moment.company},
+                   leg, feet);
+}
+
+Outcome Pilot::take_step(const Moment& moment, const Leg& leg, Vec3& feet) {
   const Locomotion& legs = moment.legs;
   if (has_arrived(legs, feet, leg)) {
     change_goal();

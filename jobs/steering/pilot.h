@@ -57,6 +57,7 @@ class Pilot {
   Vec3 heading(bool with_pitch) const;
 
  private:
+  Outcome take_step(const Moment& moment, const Leg& leg, Vec3& feet);
   Vec3 aim(const Moment& moment, const Leg& leg, Vec3 feet);
   Vec3 charge(const Leg& leg, Vec3 direct, bool flies);
   Vec3 weave(const Moment& moment, const Leg& leg, Vec3 feet, Vec3 direct);

@@ -1,28 +1,9 @@
-// Doors, lifts and crates change, and carry the walkers who stand on them.
-#include <absl/container/flat_hash_map.h>
-
+// Doors, lifts and crates change.
+#include "jobs/tick/rides.h"
 #include "jobs/tick/rows.h"
-#include "jobs/world/parallel.h"
 
 namespace wary {
 namespace {
-
-constexpr float kOnIt = 0.05F;  // Feet this near a part's surface stand on it. Metres.
-
-// While the parts are still where they were.
-void find_riders(TickState& state) {
-  for_each_run(state.movers.size(), 1024, [&](Slot begin, Slot end) {
-    for (Slot slot = begin; slot < end; ++slot) {
-      Mover* mover = state.movers[slot].get();
-      if (mover == nullptr || state.world.entities.body[slot]->flies) continue;
-      const Vec3 feet = state.world.entities.position[slot];
-      const Segment probe{feet + kUp * kOnIt, feet - kUp * kOnIt};
-      const Scene& scene = state.world.scene;
-      const bool is_near = scene.has_solid_part_in(box_around(probe.start, probe.end));
-      mover->ride.part = is_near ? scene.raycast_parts(probe, Channel::kSolid).part : kNoPart;
-    }
-  });
-}
 
 Applied set_prefab(TickState& state, const Mesh& mesh) {
   Scene& scene = state.world.scene;
@@ -69,7 +50,7 @@ void apply_parts(TickState& state, const TickInput& input) {
   std::vector<PartId> named;
   if (!input.prefabs.empty()) named = scene.refit_parts();
 
-  absl::flat_hash_map<PartId, std::optional<Transform>> before;  // Absent: it has been removed.
+  PartsBefore before;
   apply_rows(state, "parts", input.parts, [&](TickState&, const PartChange& change) -> Applied {
     const auto id = scene.find_part(change.name);
     if (!id && !change.remove && scene.part_count() >= world.limits.max_parts) {
@@ -87,21 +68,7 @@ void apply_parts(TickState& state, const TickInput& input) {
   state.parts_changed = scene.revision() != revision;
   state.navigation.follow_parts(named, world.time);
 
-  for (Slot slot = 0; slot < state.movers.size(); ++slot) {
-    if (!state.movers[slot] || state.movers[slot]->ride.part == kNoPart) continue;
-    Ride& ride = state.movers[slot]->ride;
-    const auto was = before.find(ride.part);
-    const Part& part = scene.part(ride.part);
-    if (was == before.end() || !was->second || !part.enabled || part.transform == *was->second) {
-      ride = {};
-      continue;
-    }
-    const Vec3 feet = world.entities.position[slot];
-    const Vec3 on_part = was->second->inverse()(feet);
-    ride.offset = part.transform(on_part) - (*was->second)(on_part);
-    // A part that jumps farther than anything may move in a second has been put somewhere else.
-    if (!(glm::length(ride.offset) <= world.limits.max_speed)) ride = {};
-  }
+  move_with_parts(state, before);
 }
 
 }  // namespace wary

@@ -71,6 +71,7 @@ class MoverStep {
     const Vec3 start = start_ = feet_;
     const Vec3 velocity = steer_and_drift();
     if (company_ != nullptr) {
+      if (state_ == MoveState::kMoving && company_->waits_in_line()) state_ = MoveState::kBlocked;
       company_->finish(intent_.leg ? &*intent_.leg : nullptr, rest(), state_ == MoveState::kHidden);
     }
     if (!firm || feet_ != start) mover_.faces.leave_footing();

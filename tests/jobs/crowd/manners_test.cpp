@@ -189,5 +189,30 @@ TEST(Defaults, FleeingIsByTheEscapePlannerAndNothingIsBakedUntilThen) {
   EXPECT_GT(store->bake_count(), 0);
 }
 
+TEST(Manners, NobodyStepsOffACausewayToGetRoundAPlayer) {
+  for (const float width : {0.8F, 1.5F}) {
+    Game game(LevelBuilder().ground().box({-20, 0, -width / 2}, {20, 0.9F, width / 2}));
+    game.spawn(0, "", 2, {0, 0.9F, 0});
+    for (EntityId id = 1; id <= 6; ++id) {
+      game.spawn(id, "", 1, {-3 - 1.5F * id, 0.9F, 0});
+      game.order(id, MoveTo{{18 - 1.5F * id, 0.9F, 0}});
+    }
+    game.run(8);
+    game.add(&TickInput::despawns, 0);
+    game.run(12);
+    for (EntityId id = 1; id <= 6; ++id) EXPECT_EQ(game.move(id).state, MoveState::kArrived) << id;
+  }
+}
+
+TEST(Manners, ThoseWhoQueueBehindOneThatIsBlockedSaySoToo) {
+  Game game(LevelBuilder().ground().box({10, 0, -5}, {30, 0.9F, 5}));
+  for (EntityId id = 0; id < 12; ++id) {
+    game.spawn(id, "", 1, {-3, 0, -8 - 1.25F * id});
+    game.order(id, MoveTo{{20, 0.9F, 0}});
+  }
+  game.run(20);
+  for (EntityId id = 0; id < 12; ++id) EXPECT_EQ(game.move(id).state, MoveState::kBlocked) << id;
+}
+
 }  // namespace
 }  // namespace wary::test

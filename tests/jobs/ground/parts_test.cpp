@@ -42,6 +42,26 @@ TEST(Parts, AHutThatIsBuiltOfThemIsEnteredAtAnyPlacing) {
   }
 }
 
+TEST(Parts, OneThatMovesFastStillPushesAWalkerAheadOfIt) {
+  for (const float thickness : {0.1F, 2.0F}) {
+    for (const float speed : {1.0F, 2.0F, 6.0F, 20.0F}) {
+      Game game(LevelBuilder().ground().part("ram").box({-3 - thickness, 0, -2}, {-3, 2, 2}),
+                {{.name = "npc", .body = {.radius = 0.2F}}});
+      game.tick_seconds = 0.1;
+      game.spawn(1, "npc", 1, {0, 0, 0});
+      game.order(1, Stop());
+      game.tick();
+      for (float x = 0; x < 10;) {
+        x += speed * 0.1F;
+        game.add(&TickInput::parts, {.name = "ram", .transform = Transform{.offset = {x, 0, 0}}});
+        game.tick();
+        ASSERT_GT(game.position(1).x, x - 3 + 0.19F) << thickness << " m thick, at " << speed;
+        ASSERT_LT(game.position(1).x, std::max(x - 3 + 0.3F, 0.01F));
+      }
+    }
+  }
+}
+
 TEST(Parts, ABridgeCarriesRoutesWithinHalfASecondAndOnlyInItsOwnWorld) {
   const auto level = std::make_shared<const Level>(
       chasm().part("bridge", false).box({-2.5F, -0.3F, 2}, {2.5F, 0, 4}));

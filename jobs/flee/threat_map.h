@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kMostEscapeSearch = 1024;  // Portals, in any one
 // answers nor the search's length depend on who asked first. Reading takes no lock.
 class ThreatMap {
  public:
-  ThreatMap(const Navmesh& navmesh, const Place& threat, const Abilities& abilities);
+  ThreatMap(const Navmesh& navmesh, const Place& threat, const Abilities& abilities = {});
 
   // No way there is shorter than the straight line.
   bool is_beyond(Vec3 point, float distance) const {

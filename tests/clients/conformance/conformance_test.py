@@ -17,8 +17,8 @@ from unittest.mock import ANY
 import pytest
 from google.protobuf.json_format import ParseDict
 from server import LUAS, ROOT, Server, run
-from wary import Attitude, Change, MoveState
-from wary.v1.queries_pb2 import Hits
+from wary import Attitude, Change, MoveState, RouteStatus
+from wary.v1.queries_pb2 import FindPathResponse, Hits
 from wary.v1.tick_pb2 import TickResponse
 
 HERE = Path(__file__).parent
@@ -33,6 +33,10 @@ RUNNERS = {
 
 def xyz(flat, row):
     return [flat[3 * row + axis] for axis in range(3)]
+
+
+def point(vec3):
+    return [vec3.x, vec3.y, vec3.z]
 
 
 def changes(reply):
@@ -54,20 +58,23 @@ def moves(reply):
         yield [str(npc), state, xyz(packed.positions, row), xyz(packed.velocities, row)]
 
 
+def crossings(reply):
+    return [[str(it.npc), it.name, point(it.end)] for it in reply.moves.crossings]
+
+
 def blackboards(reply):
     for board in reply.blackboards:
         for key, entry in sorted(board.entries.items()):
             lists = {"ENEMY": entry.enemies, "ALLY": entry.allies, "NEUTRAL": entry.neutrals}
             for attitude, contacts in lists.items():
                 for it in contacts:
-                    at = [it.position.x, it.position.y, it.position.z]
                     yield [
                         str(board.owner),
                         key,
                         str(it.id),
                         attitude,
                         it.current,
-                        at,
+                        point(it.position),
                         it.sensed_at,
                     ]
 
@@ -80,6 +87,20 @@ def hits(reply):
     for row, index in enumerate(reply.object_indices):
         thing = [reply.objects[index].mesh, reply.objects[index].part] if index >= 0 else [None] * 2
         yield [reply.hit[row], reply.distances[row], xyz(reply.normals, row), *thing]
+
+
+def paths(reply):
+    for way in reply.paths:
+        passages = [[it.name, point(it.start), point(it.end)] for it in way.passages]
+        yield [RouteStatus(way.status).name, passages]
+
+
+# For each kind of step: its reply, and what is judged of that.
+KINDS = {
+    "tick": (TickResponse, (changes, moves, crossings, blackboards, rejected)),
+    "raycast": (Hits, (hits,)),
+    "find_path": (FindPathResponse, (paths,)),
+}
 
 
 def roughly(value):
@@ -105,8 +126,9 @@ def test_scenario(server, language):
         assert answer.get("error") == expect.get("error"), about
         if "error" in expect:
             continue
-        reply = ParseDict(answer["reply"], TickResponse() if "tick" in step else Hits())
-        for rows in (changes, moves, blackboards, rejected) if "tick" in step else (hits,):
+        message, judged = next(KINDS[name] for name in step if name in KINDS)
+        reply = ParseDict(answer["reply"], message())
+        for rows in judged:
             assert list(rows(reply)) == roughly(expect.get(rows.__name__, [])), about
         if "tick" in step and language not in ("python", "node"):
             current = [[*map(str, row[:3]), row[3].split("_")[-1]] for row in answer["current"]]

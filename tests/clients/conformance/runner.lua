@@ -33,12 +33,15 @@ local function packed_changes(rows)
 end
 
 local function message(reply)
-  local moves = { ids = {}, states = {}, positions = {}, velocities = {} }
+  local moves = { ids = {}, states = {}, positions = {}, velocities = {}, crossings = {} }
   for _, move in ipairs(reply.moves) do
     append(moves.ids, move.id)
     append(moves.states, move.state)
     append(moves.positions, move.position.x, move.position.y, move.position.z)
     append(moves.velocities, move.velocity.x, move.velocity.y, move.velocity.z)
+  end
+  for npc, crossing in pairs(reply.crossings) do
+    append(moves.crossings, { npc = npc, name = crossing.name, ["end"] = crossing["end"] })
   end
   local boards = {}
   for owner, entries in pairs(reply.blackboards) do
@@ -73,9 +76,13 @@ local function feed(rows)
   for _, name in ipairs(rows.drop_prefabs or {}) do
     world:drop_prefab(name)
   end
-  for name in ("spawn update set_prefab set_part noise damage order"):gmatch("%S+") do
+  for name in ("spawn update set_prefab set_part set_link noise damage order"):gmatch("%S+") do
     for _, row in ipairs(rows[name:gsub("^set_", "") .. "s"] or {}) do
-      world[name](world, row)
+      if name == "set_link" and row.remove then
+        world:remove_link(row.name)
+      else
+        world[name](world, row)
+      end
     end
   end
   for i, id in ipairs(rows.poses and rows.poses.ids or {}) do
@@ -101,8 +108,9 @@ for _, step in ipairs(scenario.steps) do
   if step.tick then
     tick(step.tick, step.calls)
   else
-    world:raycast(step.raycast, function(hits, failure)
-      print(json.encode({ reply = hits, error = failure and failure.code }))
+    local query = step.raycast and "raycast" or "find_path"
+    world[query](world, step[query], function(reply, failure)
+      print(json.encode({ reply = reply, error = failure and failure.code }))
     end)
   end
 end

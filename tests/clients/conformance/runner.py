@@ -13,6 +13,10 @@ def lists(arrays):
     return {name: np.ravel(column).tolist() for name, column in vars(arrays).items()}
 
 
+def point(xyz):
+    return dict(zip("xyz", xyz.tolist()))
+
+
 def feed(world, rows):
     world.despawn(rows.get("despawns", []))
     for row in rows.get("prefabs", []):
@@ -22,6 +26,8 @@ def feed(world, rows):
     for name in ("spawn", "update", "set_part", "noise", "damage", "order"):
         for row in rows.get(name.removeprefix("set_") + "s", []):
             getattr(world, name)(**{"from_" if k == "from" else k: v for k, v in row.items()})
+    for row in rows.get("links", []):
+        world.remove_link(row["name"]) if "remove" in row else world.set_link(**row)
     if poses := rows.get("poses"):
         move = world.teleport if "teleported" in poses else world.pose
         move(poses["ids"], poses["positions"], poses.get("facings"))
@@ -32,17 +38,30 @@ def tick(world, step):
     for call in step.get("calls", [rows]):
         feed(world, call)
     reply = world.tick(rows["time"], blackboards_of=rows.get("blackboards_of"))
+    crossings = [
+        {"npc": npc, "name": it.name, "end": point(it.end)} for npc, it in reply.crossings.items()
+    ]
     return {
         "changes": [{"key": key, **lists(group)} for key, group in reply.changes.items()],
-        "moves": lists(reply.moves),
+        "moves": {**lists(reply.moves), "crossings": crossings},
         "blackboards": [MessageToDict(board) for board in reply.blackboards.values()],
         "rejected": [MessageToDict(rejection) for rejection in reply.rejected],
     }
 
 
-def raycast(world, rays):
-    hits = world.raycast(**rays)
+def raycast(world, step):
+    hits = world.raycast(**step["raycast"])
     return {**lists(hits), "objects": [MessageToDict(thing) for thing in hits.objects]}
+
+
+def find_path(world, step):
+    def passages(way):
+        return [
+            {"name": it.name, "start": point(it.start), "end": point(it.end)} for it in way.passages
+        ]
+
+    ways = world.find_path(**step["find_path"])
+    return {"paths": [{"status": way.status, "passages": passages(way)} for way in ways]}
 
 
 def terrain(name, origin, spacing, columns, heights):
@@ -55,13 +74,13 @@ def main(address, path):
     frame = wary.Frame(**{**data["frame"], "up": data["frame"]["up"][-1].lower()})
     meshes = [wary.Mesh(**mesh) for mesh in data["meshes"]]
     terrains = [terrain(**each) for each in data["terrains"]]
-    level = wary.Level(data["name"], meshes, frame, data["parts"], terrains)
+    level = wary.Level(data["name"], meshes, frame, data["parts"], terrains, data["links"])
     with wary.Client(address) as client:
         world = client.create_world(level=level, **scenario["world"])
         for step in scenario["steps"]:
             try:
-                reply = tick(world, step) if "tick" in step else raycast(world, step["raycast"])
-                print(json.dumps({"reply": reply}))
+                play = next(it for it in (tick, raycast, find_path) if it.__name__ in step)
+                print(json.dumps({"reply": play(world, step)}))
             except wary.WaryError as error:
                 print(json.dumps({"error": error.code}))
 

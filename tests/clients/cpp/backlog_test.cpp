@@ -59,12 +59,15 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
   backlog.add(draft_of(0, Spawn{9}), news);
   backlog.take();
   Draft draft = draft_of(
-      1, Profile{"p", {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1}, senses, steering, flee, true},
+      1,
+      Profile{
+          "p", {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1, 1, 1, true}, senses, steering, flee, true},
       Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2}, Spawn{3},
       Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
       Mesh{"b", {v}, {0, 0, 0}, true, true, true, true}, DropPrefab{"d"},
-      Part{"a", "b", translation(v), true}, RemovePart{"c"}, Noise{1, v, 1, "t"},
-      Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
+      Part{"a", "b", translation(v), true, true}, RemovePart{"c"}, Link{"a", v, v, true, 1, true},
+      RemoveLink{"c"}, Noise{1, v, 1, "t"}, Damage{1, 1, 1, v, 1, v, "t"},
+      Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
       GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
       GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
       GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
@@ -84,7 +87,7 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
 TEST(CppClientRows, EnumsEndWhereTheApisDo) {
   EXPECT_EQ(static_cast<int>(Attitude::kNeutral), v1::Attitude_MAX);
   EXPECT_EQ(static_cast<int>(Planner::kEscape), v1::Planner_MAX);
-  EXPECT_EQ(static_cast<int>(MoveState::kDrifting), v1::MoveState_MAX);
+  EXPECT_EQ(static_cast<int>(MoveState::kCrossing), v1::MoveState_MAX);
   EXPECT_EQ(static_cast<int>(RouteStatus::kObstructed), v1::RouteStatus_MAX);
   EXPECT_EQ(static_cast<int>(ChangeKind::kEvent), v1::Change_MAX);
   EXPECT_EQ(static_cast<int>(TraceKind::kWalk), v1::TraceKind_MAX);
@@ -184,6 +187,22 @@ TEST(CppClientBacklog, ANoiseIsWhereItsOwnMakerWas) {
   EXPECT_EQ(tick.noises(1).position().x(), 2);
   EXPECT_EQ(tick.noises(2).position().x(), 3);
   EXPECT_EQ(cut_tick(tick, {.rows = 1}, 0).at(0).noises_size(), 1);
+}
+
+TEST(CppClientBacklog, PartsAndLinksKeepTheLastValueOfEachField) {
+  Backlog backlog({}, {.level = {.links = {{"stair"}}}});
+  News news;
+  backlog.add(draft_of(0, Link{"rope", Vec3{1, 2, 3}, Vec3{4}, true}, Link{"rope", Vec3{0, 5, 0}},
+                       Link{"brief", Vec3{}, Vec3{}}, RemoveLink{"brief"},
+                       Link{"stair", Vec3{}, Vec3{}}, RemoveLink{"stair"},
+                       Part{.name = "gate", .door = true}, Part{.name = "gate", .enabled = false}),
+              news);
+  const v1::TickRequest tick = backlog.take();
+  ASSERT_EQ(tick.links_size(), 2);
+  EXPECT_EQ(tick.links(0).ShortDebugString(),
+            R"(name: "rope" start { y: 5 } end { x: 4 } one_way: true)");
+  EXPECT_EQ(tick.links(1).ShortDebugString(), R"(name: "stair" remove: true)");
+  EXPECT_EQ(tick.parts(0).ShortDebugString(), R"(name: "gate" enabled: false door: true)");
 }
 
 TEST(CppClientBacklog, OldEventsAreDroppedAndCounted) {

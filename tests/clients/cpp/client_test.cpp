@@ -213,6 +213,43 @@ TEST_F(CppClient, ARestartBringsBackTerrainsAndPrefabs) {
   EXPECT_NEAR(hits.at(1).distance, 2, 1e-3);
 }
 
+TEST_F(CppClient, ARestartBringsBackDoorsAndLinks) {
+  server.start();
+  World world = yard();
+  const std::vector<std::uint32_t> quad{0, 1, 2, 0, 2, 3};
+  world.level.meshes.push_back(
+      {"island", {{30, 0, -5}, {40, 0, -5}, {40, 0, 5}, {30, 0, 5}}, quad});
+  world.level.links = {{"old ferry", Vec3{-15, 0, 0}, Vec3{35, 0, 0}, false, 0}};
+  world.profiles[0].body.opens_doors = true;
+  Client client(options, world);
+  client.set_prefab({"leaf", {{0, 0, -21}, {0, 0, 21}, {0, 3, 21}, {0, 3, -21}}, quad});
+  client.set_part({.name = "gate", .mesh = "leaf", .enabled = false, .door = true});
+  client.set_link({"ferry", Vec3{-12, 0, 9}, Vec3{32, 0, 0}});
+  client.remove_link("old ferry");
+  EXPECT_TRUE(exchange(client, 0).rejected.empty());
+  client.set_part({.name = "gate", .enabled = true});
+  client.set_link({"ferry", Vec3{18, 0, 0}});
+  client.set_link({"kite", Vec3{0, 50, 0}, Vec3{35, 0, 0}});
+  EXPECT_EQ(exchange(client, 1).rejected.at(0).name, "kite");
+
+  server.kill();
+  server.start();
+  EXPECT_TRUE(exchange(client, 2).rejected.empty());
+  std::vector<FoundPath> paths;
+  client.find_path({.profile = "guard", .trips = {{{-10, 0, 0}, {38, 0, 0}}}},
+                   [&](Answer<FoundPath> answer) { paths = std::move(answer.rows); });
+  ASSERT_TRUE(eventually([&] {
+    client.poll();
+    return !paths.empty();
+  }));
+  const std::vector<Passage>& passages = paths[0].passages;
+  ASSERT_EQ(passages.size(), 2);
+  EXPECT_EQ(passages[0].name, "gate");
+  EXPECT_EQ(passages[1].name, "ferry");
+  EXPECT_NEAR(passages[1].start.x, 18, 1e-3);
+  EXPECT_NEAR(passages[1].start.z, 0, 1e-3);
+}
+
 TEST_F(CppClient, CarriesOnWhenTheGamesClockJumps) {
   server.start();
   Client client(options, yard());

@@ -65,6 +65,15 @@ wary::Part part_of(const json& in) {
   return part;
 }
 
+wary::Link link_of(const json& in) {
+  wary::Link link{in.at("name")};
+  take(in, "start", link.start);
+  take(in, "end", link.end);
+  take(in, "one_way", link.one_way);
+  take(in, "seconds", link.seconds);
+  return link;
+}
+
 wary::Perception perception_of(const json& in) {
   wary::Perception out{wary::DamageTaken{}, in.value("identifier", ""),
                        in.value("refresh_seconds", 0.0F)};
@@ -88,6 +97,7 @@ wary::World world_of(const json& in, const json& level) {
   for (const json& each : list(level, "meshes")) world.level.meshes.push_back(mesh_of(each));
   for (const json& each : list(level, "terrains")) world.level.terrains.push_back(terrain_of(each));
   for (const json& each : list(level, "parts")) world.level.parts.push_back(part_of(each));
+  for (const json& each : list(level, "links")) world.level.links.push_back(link_of(each));
   for (const json& each : list(in, "profiles")) {
     wary::Profile& profile = world.profiles.emplace_back(wary::Profile{each.at("name")});
     if (each.contains("body")) {
@@ -130,6 +140,9 @@ void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawn
   for (const json& in : list(tick, "prefabs")) client.set_prefab(mesh_of(in));
   for (const json& name : list(tick, "drop_prefabs")) client.drop_prefab(name);
   for (const json& in : list(tick, "parts")) client.set_part(part_of(in));
+  for (const json& in : list(tick, "links")) {
+    in.contains("remove") ? client.remove_link(in.at("name")) : client.set_link(link_of(in));
+  }
   for (const json& in : list(tick, "noises")) {
     wary::Noise noise{.range = in.at("range"), .tag = in.value("tag", "")};
     take(in, "source", noise.source);
@@ -161,6 +174,8 @@ string name_of(wary::Attitude attitude) {
   return name_of(attitude, "ATTITUDE_", {"UNSPECIFIED", "ENEMY", "ALLY", "NEUTRAL"});
 }
 
+json json_of(wary::Vec3 v) { return {{"x", v.x}, {"y", v.y}, {"z", v.z}}; }
+
 json json_of(const wary::Change& change) {
   const string kind = name_of(change.kind, "CHANGE_",
                               {"UNSPECIFIED", "GAINED", "LOST", "FORGOTTEN", "ATTITUDE", "EVENT"});
@@ -185,9 +200,8 @@ json json_of(const wary::Blackboard& blackboard) {
                                          {"allies", &entry.allies},
                                          {"neutrals", &entry.neutrals}}) {
       for (const wary::Contact& contact : *contacts) {
-        const wary::Vec3 at = contact.position;
         out["entries"][key][name].push_back({{"id", std::to_string(contact.id.value())},
-                                             {"position", {{"x", at.x}, {"y", at.y}, {"z", at.z}}},
+                                             {"position", json_of(contact.position)},
                                              {"current", contact.current},
                                              {"sensed_at", contact.sensed_at}});
       }
@@ -211,9 +225,14 @@ json json_of(const wary::News& news) {
     append(move.velocity, moves["velocities"]);
     append(move.facing, moves["facings"]);
     append(move.goal, moves["goals"]);
-    moves["states"].push_back(name_of(move.state, "MOVE_STATE_",
-                                      {"UNSPECIFIED", "MOVING", "TO_COVER", "HIDDEN", "DETOURING",
-                                       "ARRIVED", "CORNERED", "BLOCKED", "NO_TARGET", "DRIFTING"}));
+    moves["states"].push_back(
+        name_of(move.state, "MOVE_STATE_",
+                {"UNSPECIFIED", "MOVING", "TO_COVER", "HIDDEN", "DETOURING", "ARRIVED", "CORNERED",
+                 "BLOCKED", "NO_TARGET", "DRIFTING", "WAITING", "CROSSING"}));
+  }
+  for (const auto& [npc, name, end] : news.crossings) {
+    reply["moves"]["crossings"].push_back(
+        {{"npc", std::to_string(npc)}, {"name", name}, {"end", json_of(end)}});
   }
   return reply;
 }
@@ -231,11 +250,34 @@ json json_of(const wary::Answer<wary::Hit>& answer) {
   return {{"reply", hits}};
 }
 
+json json_of(const wary::Answer<wary::FoundPath>& answer) {
+  if (answer.error) return {{"error", to_string(answer.error.code)}};
+  json reply;
+  for (const wary::FoundPath& way : answer.rows) {
+    json path{{"status", static_cast<int>(way.status)}};
+    for (const auto& [name, start, end] : way.passages) {
+      path["passages"].push_back(
+          {{"name", name}, {"start", json_of(start)}, {"end", json_of(end)}});
+    }
+    reply["paths"].push_back(path);
+  }
+  return {{"reply", reply}};
+}
+
+std::vector<wary::Segment> segments_of(const json& starts, const json& ends) {
+  std::vector<wary::Segment> segments(starts.size() / 3);
+  for (std::size_t row = 0; row < segments.size(); ++row) {
+    segments[row] = {xyz(starts, row), xyz(ends, row)};
+  }
+  return segments;
+}
+
 void play(const char* address, const json& scenario) {
   wary::Client client({address}, world_of(scenario.at("world"), scenario.at("level")));
   std::set<wary::Id> ever_spawned;
   for (const json& step : scenario.at("steps")) {
     json line;
+    const auto print = [&](const auto& answer) { line = json_of(answer); };
     if (step.contains("tick")) {
       const json& tick = step["tick"];
       for (const json& rows : step.value("calls", json::array({tick}))) {
@@ -243,13 +285,12 @@ void play(const char* address, const json& scenario) {
       }
       for (const json& id : list(tick, "blackboards_of")) client.request_blackboard(id_of(id));
       client.tick(tick.at("time"));
+    } else if (step.contains("raycast")) {
+      const json& in = step["raycast"];
+      client.raycast({.rays = segments_of(in.at("starts"), in.at("ends"))}, print);
     } else {
-      const json& in = step.at("raycast");
-      wary::Raycast query;
-      for (std::size_t row = 0; row < in.at("starts").size() / 3; ++row) {
-        query.rays.push_back({xyz(in["starts"], row), xyz(in.at("ends"), row)});
-      }
-      client.raycast(query, [&](const wary::Answer<wary::Hit>& answer) { line = json_of(answer); });
+      const json& in = step.at("find_path");
+      client.find_path({.trips = segments_of(in.at("starts"), in.at("goals"))}, print);
     }
     if (!client.wait(kPatience)) throw std::runtime_error(client.status().error.message);
     if (const wary::News& news = client.poll(); news.time) {

@@ -255,6 +255,38 @@ function tests.a_prefab_is_restored_on_a_new_server_unless_it_was_dropped(name)
   same(ids(world:blackboard(1).sight.enemies), { 2 })
 end
 
+function tests.doors_and_links_come_back_on_a_new_server(name)
+  local world, host, tick = game(name)
+  local function passages()
+    local names = {}
+    local trip = { profile = "porter", starts = { 0, 0, 0 }, goals = { 1000, 0, 0 } }
+    world:find_path(trip, function(reply)
+      for i, passage in ipairs(reply.paths[1].passages or {}) do
+        names[i] = passage.name
+      end
+    end)
+    host.deliver()
+    return names
+  end
+  world:set_profile({ name = "porter", body = { opens_doors = true } })
+  world:set_part({ name = "gate", door = true })
+  world:set_link({ name = "hatch", start = { 200, 0, 0 }, ["end"] = { 800, 0, 0 }, seconds = 0 })
+  world:set_link({ name = "brief", start = { 100, 0, 0 }, ["end"] = { 900, 0, 0 }, seconds = 0 })
+  same(tick().rejected, {})
+  world:set_part({ name = "gate", transform = { 1, 0, 0, 500, 0, 7, 0, 0, 0, 0, 1, 0 } })
+  world:set_link({ name = "hatch", enabled = false })
+  world:remove_link("brief")
+  same(tick().rejected, {})
+  host.server = 2
+  same(tick().restored, true)
+  host.time = host.time + 1 -- A part that has moved must come to rest.
+  tick()
+  same(passages(), { "gate" })
+  world:set_link({ name = "hatch", enabled = true })
+  same(tick().rejected, {})
+  same(passages(), { "hatch" })
+end
+
 function tests.a_target_that_is_gone_stays_gone_on_a_new_server(name)
   local world, host, tick = game(name)
   world:spawn({ id = 1, profile = "guard" })

@@ -107,6 +107,18 @@ def test_queries(world):
     assert 2 * math.hypot(5, 3) < way.length < 2 * math.hypot(5, 4.5)
 
 
+def test_a_door_is_named_on_a_path(world):
+    leaf = wary.Mesh("leaf", [[0, 0, -21], [0, 0, 21], [0, 3, 21], [0, 3, -21]], QUAD)
+    world.set_profile({"name": "porter", "body": {"opens_doors": True}})
+    world.set_prefab(leaf)
+    world.set_part("gate", mesh="leaf", door=True, enabled=False)
+    world.set_part("gate", enabled=True)
+    assert not world.tick(0).rejected
+    (way,) = world.find_path((-5, 0, 0), (5, 0, 0), profile="porter")
+    (gate,) = way.passages
+    assert gate.name == "gate" and gate.start[0] < 0 < gate.end[0]
+
+
 def test_a_refused_tick_keeps_its_rows(client, world):
     world.tick(5)
     world.spawn(1)

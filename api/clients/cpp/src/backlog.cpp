@@ -19,6 +19,7 @@ class Clerk {
   void operator()(const Profile& row) { add(to_wire(row), "profiles", {}, row.name); }
   void operator()(const Relation& row) { add(to_wire(row), "relations", {}); }
   void operator()(const Part& row) { add(to_wire(row), "parts", {}, row.name); }
+  void operator()(const Link& row) { add(to_wire(row), "links", {}, row.name); }
   void operator()(const Spawn& row) { add(to_wire(row), "spawns", row.id); }
   void operator()(const Update& row) { add(to_wire(row), "updates", row.id); }
   void operator()(const Noise& row) { add(to_wire(row), "noises", row.source); }
@@ -34,10 +35,11 @@ class Clerk {
   }
 
   void operator()(const RemovePart& row) {
-    v1::Part part;
-    part.set_name(row.name);
-    part.set_remove(true);
-    add(std::move(part), "parts", {}, row.name);
+    add(removal_of<v1::Part>(row.name), "parts", {}, row.name);
+  }
+
+  void operator()(const RemoveLink& row) {
+    add(removal_of<v1::Link>(row.name), "links", {}, row.name);
   }
 
   // Whether it fits a request is not known until there is a server.
@@ -120,6 +122,7 @@ v1::TickRequest Backlog::take() {
   for (const Id id : request.despawns()) entities_sent_[id] = false;
   for (const v1::Spawn& spawn : request.spawns()) entities_sent_[spawn.id()] = true;
   for (const v1::Part& part : request.parts()) parts_sent_[part.name()] = !part.remove();
+  for (const v1::Link& link : request.links()) links_sent_[link.name()] = !link.remove();
   for (const v1::Mesh& prefab : request.prefabs()) prefabs_sent_.insert(prefab.name());
   return request;
 }
@@ -131,6 +134,7 @@ void Backlog::confirm(const v1::TickRequest& piece, const v1::TickResponse& repl
 void Backlog::settle() {
   entities_sent_.clear();
   parts_sent_.clear();
+  links_sent_.clear();
   prefabs_sent_.clear();
 }
 
@@ -167,6 +171,11 @@ bool Backlog::has_entity(Id id) const {
 bool Backlog::has_part(const std::string& name) const {
   const auto sent = parts_sent_.find(name);
   return sent != parts_sent_.end() ? sent->second : standing_.has_part(name);
+}
+
+bool Backlog::has_link(const std::string& name) const {
+  const auto sent = links_sent_.find(name);
+  return sent != links_sent_.end() ? sent->second : standing_.has_link(name);
 }
 
 bool Backlog::has_prefab(const std::string& name) const {

@@ -34,6 +34,7 @@ class Backlog final : private Roster {
  private:
   bool has_entity(Id id) const override;
   bool has_part(const std::string& name) const override;
+  bool has_link(const std::string& name) const override;
   bool has_prefab(const std::string& name) const override;
 
   Standing standing_;
@@ -41,6 +42,7 @@ class Backlog final : private Roster {
   // Whether each exists after the tick that is on its way, if that changes it.
   absl::flat_hash_map<Id, bool> entities_sent_;
   std::map<std::string, bool> parts_sent_;
+  std::map<std::string, bool> links_sent_;
   std::set<std::string> prefabs_sent_;  // Those that it sets.
   GameClock clock_;
   std::optional<std::uint32_t> trace_budget_;

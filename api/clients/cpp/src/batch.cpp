@@ -23,6 +23,17 @@ void keep_last_few(std::vector<Row>& rows, Row row) {
   rows.push_back(std::move(row));
 }
 
+// The server need never hear of what is added and removed again while rows wait.
+template <class Row>
+void add_edit(const Row& row, bool removes_an_unknown, std::map<std::string, Edits<Row>>& waiting) {
+  Edits<Row>& edits = waiting[row.name()];
+  if (removes_an_unknown && !edits.remove && edits.then && could_add(*edits.then)) {
+    waiting.erase(row.name());
+  } else {
+    edits.add(row);
+  }
+}
+
 bool erase_added(const std::string& key, v1::Update& update) {
   return erase_from(update.mutable_perceptions(),
                     [&](const v1::Perception& added) { return key_of(added) == key; });
@@ -108,20 +119,13 @@ Error Batch::add(const DropPrefab& drop) {
   return {};
 }
 
-Error Batch::add(v1::Part part) {
-  PartChanges& changes = parts_[part.name()];
-  if (!part.remove()) {
-    if (changes.then) {
-      merge_part(part, *changes.then);
-    } else {
-      changes.then = std::move(part);
-    }
-    return {};
-  }
-  const bool is_new = changes.then && !changes.then->mesh().empty() && !changes.remove &&
-                      !roster_->has_part(part.name());
-  changes = {true};
-  if (is_new) parts_.erase(part.name());
+Error Batch::add(const v1::Part& part) {
+  add_edit(part, part.remove() && !roster_->has_part(part.name()), parts_);
+  return {};
+}
+
+Error Batch::add(const v1::Link& link) {
+  add_edit(link, link.remove() && !roster_->has_link(link.name()), links_);
   return {};
 }
 

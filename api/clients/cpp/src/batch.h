@@ -12,6 +12,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "draft.h"
+#include "edits.h"
 #include "wary/news.h"
 #include "wary/v1/tick.pb.h"
 
@@ -23,6 +24,7 @@ class Roster {
   virtual ~Roster() = default;
   virtual bool has_entity(Id id) const = 0;
   virtual bool has_part(const std::string& name) const = 0;
+  virtual bool has_link(const std::string& name) const = 0;
   virtual bool has_prefab(const std::string& name) const = 0;  // It may err toward true.
 };
 
@@ -38,7 +40,8 @@ class Batch {
   Error add(v1::Relation relation);
   Error add(v1::Mesh prefab);
   Error add(const DropPrefab& drop);
-  Error add(v1::Part part);
+  Error add(const v1::Part& part);
+  Error add(const v1::Link& link);
   Error add(v1::Spawn spawn);
   Error add(Despawn despawn);
   Error add(v1::Update update);
@@ -90,11 +93,6 @@ class Batch {
     std::unique_ptr<Rest> rest;  // Most have only a pose.
   };
 
-  struct PartChanges {
-    bool remove = false;  // Before `then`.
-    std::optional<v1::Part> then;
-  };
-
   struct Event {
     std::uint64_t number;
     double time;
@@ -125,7 +123,8 @@ class Batch {
   std::map<std::string, std::vector<v1::Profile>> profiles_;
   std::map<std::pair<int, int>, std::vector<v1::Relation>> relations_;
   std::map<std::string, std::vector<v1::Mesh>> prefabs_;
-  std::map<std::string, PartChanges> parts_;
+  std::map<std::string, Edits<v1::Part>> parts_;
+  std::map<std::string, Edits<v1::Link>> links_;
   std::set<std::string> dropped_prefabs_;
   std::vector<Entity> entities_;
   absl::flat_hash_map<Id, std::size_t> places_;  // In entities_.

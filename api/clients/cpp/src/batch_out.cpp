@@ -107,13 +107,10 @@ v1::TickRequest Batch::take() {
     for (v1::Mesh& prefab : prefabs) out.add_prefabs()->Swap(&prefab);
   }
   for (const std::string& name : std::exchange(dropped_prefabs_, {})) out.add_drop_prefabs(name);
-  for (auto& [name, changes] : std::exchange(parts_, {})) {
-    if (changes.remove) {
-      out.add_parts()->set_name(name);
-      out.mutable_parts()->rbegin()->set_remove(true);
-    }
-    if (changes.then) out.add_parts()->Swap(&*changes.then);
-  }
+  for (const auto& [name, edits] : std::exchange(parts_, {}))
+    edits.write(name, out.mutable_parts());
+  for (const auto& [name, edits] : std::exchange(links_, {}))
+    edits.write(name, out.mutable_links());
   write_entities(out);
   for (Event& event : std::exchange(events_, {})) {
     if (auto* noise = std::get_if<v1::Noise>(&event.row)) out.add_noises()->Swap(noise);
@@ -190,6 +187,7 @@ void Batch::add_rows(const v1::TickRequest& request) {
   add_all(request.prefabs());
   add_all(request.parts());
   for (const std::string& name : request.drop_prefabs()) add(DropPrefab{name});
+  add_all(request.links());
   // Not by add(), which would take them for the doing of whoever has an id now.
   for (const v1::Noise& noise : request.noises()) events_.push_back({++rows_, time_, noise});
   for (const v1::Damage& damage : request.damages()) events_.push_back({++rows_, time_, damage});

@@ -16,6 +16,9 @@ struct Pose {
 struct RemovePart {
   std::string name;
 };
+struct RemoveLink {
+  std::string name;
+};
 struct DropPrefab {
   std::string name;
 };
@@ -41,8 +44,8 @@ struct DebugOf {
 struct Draft {
   struct Call {
     std::size_t poses_before;
-    std::variant<Profile, Relation, Mesh, DropPrefab, Part, RemovePart, Spawn, Despawn, Update,
-                 Noise, Damage, Report, Focus, GivenOrder, BlackboardOf, DebugOf>
+    std::variant<Profile, Relation, Mesh, DropPrefab, Part, RemovePart, Link, RemoveLink, Spawn,
+                 Despawn, Update, Noise, Damage, Report, Focus, GivenOrder, BlackboardOf, DebugOf>
         row;
   };
 

@@ -18,6 +18,7 @@ void name_the_subject(const v1::TickRequest& request, int row, Rejection& out) {
   if (list == "prefabs") out.name = row_of(request.prefabs(), row).name();
   if (list == "drop_prefabs") out.name = row_of(request.drop_prefabs(), row);
   if (list == "parts") out.name = row_of(request.parts(), row).name();
+  if (list == "links") out.name = row_of(request.links(), row).name();
   if (list == "despawns") out.id = row_of(request.despawns(), row);
   if (list == "spawns") out.id = row_of(request.spawns(), row).id();
   if (list == "updates") out.id = row_of(request.updates(), row).id();
@@ -63,6 +64,7 @@ News news_of(const v1::TickRequest& request, const v1::TickResponse& reply) {
   const v1::Moves& moves = reply.moves();
   news.moves.reserve(moves.ids_size());
   for (int row = 0; row < moves.ids_size(); ++row) news.moves.push_back(move_at(moves, row));
+  for (const v1::Crossing& in : moves.crossings()) news.crossings.push_back(from_wire(in));
   news.stats = from_wire(reply.stats());
   for (const v1::Blackboard& in : reply.blackboards()) news.blackboards.push_back(from_wire(in));
   for (const v1::DebugLog& in : reply.debug()) news.debug_logs.push_back(from_wire(in));
@@ -73,6 +75,7 @@ void merge(News later, News& news) {
   if (later.time) {
     news.time = later.time;
     news.moves = std::move(later.moves);
+    news.crossings = std::move(later.crossings);
     news.stats = later.stats;
   }
   move_to_end(later.changes, news.changes);

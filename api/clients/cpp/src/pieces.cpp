@@ -28,7 +28,8 @@ std::size_t row_count(const v1::TickRequest& in) {
        {in.profiles_size(), in.relations_size(), in.despawns_size(), in.spawns_size(),
         in.updates_size(), in.poses().ids_size(), in.poses().teleported_size(), in.parts_size(),
         in.noises_size(), in.damages_size(), in.reports_size(), in.focus_size(), in.orders_size(),
-        in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size()}) {
+        in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size(),
+        in.links_size()}) {
     rows += size;
   }
   return rows;
@@ -60,6 +61,7 @@ class TickCutter {
     for (const std::string& name : tick.drop_prefabs()) {
       piece_for(name.size() + kRowTagBytes).add_drop_prefabs(name);
     }
+    move_rows(tick, &Tick::mutable_links);
     move_rows(tick, &Tick::mutable_noises);
     move_rows(tick, &Tick::mutable_damages);
     move_rows(tick, &Tick::mutable_reports);
@@ -168,6 +170,10 @@ Error check_level(const Level& level) {
   if (level.meshes.empty() && !level.parts.empty()) {
     return {Code::kInvalidArgument, "level.parts: a level with no meshes can have none"};
   }
+  if (level.meshes.empty() && level.terrains.empty() && !level.links.empty()) {
+    return {Code::kInvalidArgument,
+            "level.links: a level with no meshes or terrains can have none"};
+  }
   for (std::size_t row = 0; row < level.meshes.size(); ++row) {
     if (const Error error = check_mesh(level.meshes[row]))
       return within("level.meshes[", row, error);
@@ -179,6 +185,10 @@ Error check_level(const Level& level) {
   for (std::size_t row = 0; row < level.parts.size(); ++row) {
     const Error error = check_text(to_wire(level.parts[row]));
     if (error) return within("level.parts[", row, error);
+  }
+  for (std::size_t row = 0; row < level.links.size(); ++row) {
+    const Error error = check_name(level.links[row].name);
+    if (error) return within("level.links[", row, error);
   }
   return {};
 }
@@ -202,6 +212,9 @@ std::optional<v1::LevelChunk> LevelCutter::next() {
   }
   while (bytes < chunk_bytes_ && part_ < level_.parts.size()) {
     bytes += (*chunk.add_parts() = to_wire(level_.parts[part_++])).ByteSizeLong() + kRowTagBytes;
+  }
+  while (bytes < chunk_bytes_ && link_ < level_.links.size()) {
+    bytes += (*chunk.add_links() = to_wire(level_.links[link_++])).ByteSizeLong() + kRowTagBytes;
   }
   return bytes > 0 ? std::optional(std::move(chunk)) : std::nullopt;
 }

@@ -40,15 +40,11 @@ std::string key_of(const v1::Perception& perception) {
   return perception.identifier().empty() ? key : key + "_" + perception.identifier();
 }
 
-void merge_part(const v1::Part& later, v1::Part& part) {
-  if (!later.transform().empty()) part.clear_transform();
-  part.MergeFrom(later);
-}
-
 Standing::Standing(const World& world) {
   for (const Profile& profile : world.profiles) apply(to_wire(profile));
   changed_profiles_.clear();
-  for (const Part& part : world.level.parts) parts_[part.name].in_level = true;
+  for (const Part& part : world.level.parts) parts_.note_in_level(part.name);
+  for (const Link& link : world.level.links) links_.note_in_level(link.name);
 }
 
 void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& reply) {
@@ -74,6 +70,7 @@ void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& r
   accepted.each("parts", request.parts(), apply_row);
   accepted.each("drop_prefabs", request.drop_prefabs(),
                 [&](const std::string& name) { prefabs_.erase(name); });
+  accepted.each("links", request.links(), apply_row);
   accepted.each("focus", request.focus(), [&](const v1::Focus& row) {
     if (Entity* npc = find(row.npc()))
       npc->focus = row.has_subject() ? tie_to(row.subject()) : Tie{};
@@ -84,11 +81,6 @@ void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& r
     npc->order = std::make_unique<v1::Order>(row);
     npc->ordered_at = lives_;
   });
-}
-
-bool Standing::has_part(const std::string& name) const {
-  const auto part = parts_.find(name);
-  return part != parts_.end() && (part->second.since || !part->second.removed);
 }
 
 void Standing::apply(const v1::Profile& profile) {
@@ -141,18 +133,6 @@ void Standing::apply(const v1::Update& update) {
   }
 }
 
-void Standing::apply(const v1::Part& part) {
-  const auto [place, unheard_of] = parts_.try_emplace(part.name());
-  PlacedPart& placed = place->second;
-  // Only a new part needs a mesh. So this one is of a level that the client has not seen.
-  if (unheard_of && part.mesh().empty()) placed.in_level = true;
-  if (!part.remove())
-    return merge_part(part, placed.since ? *placed.since : placed.since.emplace());
-  placed.removed = true;
-  placed.since.reset();
-  if (!placed.in_level) parts_.erase(place);
-}
-
 void Standing::note(const v1::Perception& perception) {
   const auto is_zero = [](const auto& sense) {
     return sense.has_memory_seconds() && sense.memory_seconds() == 0;
@@ -169,13 +149,8 @@ std::vector<v1::TickRequest> Standing::snapshot() const {
   for (const std::string& name : changed_profiles_) *out.add_profiles() = profiles_.at(name);
   for (const auto& [teams, relation] : relations_) *out.add_relations() = relation;
   for (const auto& [name, prefab] : prefabs_) *out.add_prefabs() = prefab;
-  for (const auto& [name, part] : parts_) {
-    if (part.removed) {
-      out.add_parts()->set_name(name);
-      out.mutable_parts()->rbegin()->set_remove(true);
-    }
-    if (part.since) *out.add_parts() = *part.since;
-  }
+  parts_.write(out.mutable_parts());
+  links_.write(out.mutable_links());
 
   std::vector<std::pair<bool, Id>> roster;  // Squads come before their members.
   roster.reserve(entities_.size());

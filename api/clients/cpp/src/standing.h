@@ -8,6 +8,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "edits.h"
 #include "wary/client.h"
 #include "wary/v1/tick.pb.h"
 
@@ -16,9 +17,6 @@ namespace wary::detail {
 // Such as "surroundings_melee".
 std::string key_of(const v1::Perception& perception);
 
-// What is absent in `later` stays as it was.
-void merge_part(const v1::Part& later, v1::Part& part);
-
 class Standing {
  public:
   explicit Standing(const World& world);
@@ -26,7 +24,8 @@ class Standing {
   void confirm(const v1::TickRequest& request, const v1::TickResponse& reply);
 
   bool has_entity(Id id) const { return entities_.contains(id); }
-  bool has_part(const std::string& name) const;
+  bool has_part(const std::string& name) const { return parts_.has(name); }
+  bool has_link(const std::string& name) const { return links_.has(name); }
   bool has_prefab(const std::string& name) const { return prefabs_.contains(name); }
   // False for a key under which any sense has had no memory, and so stopped at kLost.
   bool remembers(const std::string& key) const { return !forgetful_keys_.contains(key); }
@@ -54,16 +53,11 @@ class Standing {
     std::uint64_t ordered_at = 0;  // A count of lives: a later one is a stranger to the order.
   };
 
-  struct PlacedPart {
-    bool in_level = false;
-    bool removed = false;           // The level's, that is.
-    std::optional<v1::Part> since;  // The changes after that.
-  };
-
   void apply(const v1::Profile& profile);
   void apply(const v1::Spawn& spawn);
   void apply(const v1::Update& update);
-  void apply(const v1::Part& part);
+  void apply(const v1::Part& part) { parts_.apply(part); }
+  void apply(const v1::Link& link) { links_.apply(link); }
   void note(const v1::Perception& perception);
   void write(Id id, const Entity& entity, v1::TickRequest& out) const;
   bool replace_the_dead(v1::Order& order, Id stand_in) const;
@@ -77,7 +71,8 @@ class Standing {
   std::set<std::string> changed_profiles_;  // The rest come with the world.
   std::map<std::pair<int, int>, v1::Relation> relations_;
   std::map<std::string, v1::Mesh> prefabs_;
-  std::map<std::string, PlacedPart> parts_;
+  WorldEdits<v1::Part> parts_;
+  WorldEdits<v1::Link> links_;
   absl::flat_hash_map<Id, Entity> entities_;
   std::uint64_t lives_ = 0;
   std::set<std::string> forgetful_keys_;

@@ -7,16 +7,22 @@ local Ledger = {}
 Ledger.__index = Ledger
 
 local ORDER = "profiles relations despawns spawns updates poses prefabs parts drop_prefabs"
-  .. " focus orders" -- The server's.
+  .. " links focus orders" -- The server's.
 
--- `level` is a LevelChunk, or the name of one whose parts are not known.
+-- A row of these changes only the fields that it has.
+local EDITED = { "parts", "links" }
+
+-- `level` is a LevelChunk, or the name of one whose parts and links are not known.
 function Ledger.new(level)
-  local self = setmetatable({ profiles = {}, relations = {}, parts = {}, entities = {} }, Ledger)
-  self.prefabs = {}
-  if type(level) == "table" then
-    self.parts_of_level = {}
-    for _, part in ipairs(level.parts or {}) do
-      self.parts_of_level[part.name or ""] = true
+  local self = setmetatable({ profiles = {}, relations = {}, prefabs = {}, entities = {} }, Ledger)
+  self.in_level = type(level) == "table" and {}
+  for _, list in ipairs(EDITED) do
+    self[list] = {}
+    if self.in_level then
+      self.in_level[list] = {}
+      for _, row in ipairs(level[list] or {}) do
+        self.in_level[list][row.name or ""] = true
+      end
     end
   end
   return self
@@ -93,18 +99,20 @@ function record:drop_prefabs(name)
   self.prefabs[name] = nil
 end
 
-function record:parts(row)
-  local part = self.parts[row.name] or {}
-  if row.remove then
-    local comes_back = not self.parts_of_level or self.parts_of_level[row.name] -- In a new world.
-    part = comes_back and { removed = true } or nil
-  else
-    part.row = part.row or {}
-    for field, value in pairs(row) do
-      part.row[field] = value
+for _, list in ipairs(EDITED) do
+  record[list] = function(self, row)
+    local edits = self[list][row.name] or {}
+    if row.remove then
+      local comes_back = not self.in_level or self.in_level[list][row.name] -- In a new world.
+      edits = comes_back and { removed = true } or nil
+    else
+      edits.row = edits.row or {}
+      for field, value in pairs(row) do
+        edits.row[field] = value
+      end
     end
+    self[list][row.name] = edits
   end
-  self.parts[row.name] = part
 end
 
 function record:focus(row)
@@ -207,12 +215,14 @@ function Ledger:batch()
       batch:add(name, row)
     end
   end
-  for name, part in pairs(self.parts) do
-    if part.removed then
-      batch:add("parts", { name = name, remove = true })
-    end
-    if part.row then
-      batch:add("parts", part.row)
+  for _, list in ipairs(EDITED) do
+    for name, edits in pairs(self[list]) do
+      if edits.removed then
+        batch:add(list, { name = name, remove = true })
+      end
+      if edits.row then
+        batch:add(list, edits.row)
+      end
     end
   end
   local unused

@@ -89,11 +89,21 @@ local function moves(packed)
   return rows
 end
 
+local function crossings(rows)
+  local by_npc = {}
+  for _, row in ipairs(rows) do
+    local far_side = replies.message(row["end"] or NONE, "end")
+    by_npc[id(row.npc or 0)] = { name = row.name or "", ["end"] = far_side }
+  end
+  return by_npc
+end
+
 function replies.tick(parsed)
   local groups, packed = parsed.changes or NONE, parsed.moves or NONE
   parsed.changes, parsed.moves = nil, nil
   local reply = replies.message(parsed)
   reply.changes, reply.moves = changes(groups), moves(packed)
+  reply.crossings = crossings(packed.crossings or NONE)
   reply.blackboards, reply.debug = reply.blackboards or {}, reply.debug or {}
   reply.rejected, reply.more_rejected = reply.rejected or {}, reply.more_rejected or 0
   reply.warnings = reply.warnings or {}

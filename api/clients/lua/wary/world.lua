@@ -28,6 +28,7 @@ for method, rule in pairs({
   update = { "updates", "id" },
   set_prefab = { "prefabs", "name" },
   set_part = { "parts", "name" },
+  set_link = { "links", "name" },
   noise = { "noises", "range" },
   damage = { "damages", "victim" },
   report = { "reports", "owner" },
@@ -48,6 +49,10 @@ end
 
 function World:remove_part(name)
   self:set_part({ name = name, remove = true })
+end
+
+function World:remove_link(name)
+  self:set_link({ name = name, remove = true })
 end
 
 -- Rejected if a part still places it when the tick ends.

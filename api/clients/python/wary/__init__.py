@@ -6,8 +6,8 @@ from .client import Client
 from .enums import Attitude, Change, Channel, MoveState, RouteStatus
 from .errors import WaryError, WorldLostError
 from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain
-from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps
-from .reply import Changes, Moves, Reply
+from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps, Passage
+from .reply import Changes, Crossing, Moves, Reply
 from .world import World
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Channel",
     "Client",
     "Covers",
+    "Crossing",
     "DOOM",
     "FleePlan",
     "FoundPath",
@@ -30,6 +31,7 @@ __all__ = [
     "MoveState",
     "Moves",
     "Overlaps",
+    "Passage",
     "Reply",
     "RouteStatus",
     "Settings",

@@ -52,6 +52,10 @@ def xyz(runs: Sequence[bytes]) -> Floats:
     return fixed(runs, "<f4").reshape(-1, 3)
 
 
+def point(vec3: Any) -> Floats:
+    return np.array([vec3.x, vec3.y, vec3.z], np.float32)
+
+
 def varints(runs: Sequence[bytes]) -> Enums:
     octets = fixed(runs, "u1")
     is_last = octets < 0x80

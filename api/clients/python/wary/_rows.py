@@ -18,7 +18,8 @@ Tables = dict[str, Table]  # By list, as a Rejection names it.
 # In the order that the server applies them.
 LISTS = (
     *("profiles", "relations", "despawns", "spawns", "updates", "poses", "poses.teleported"),
-    *("prefabs", "parts", "drop_prefabs", "noises", "damages", "reports", "focus", "orders"),
+    *("prefabs", "parts", "drop_prefabs", "links"),
+    *("noises", "damages", "reports", "focus", "orders"),
 )
 
 _COLUMNS: list[Any] = [

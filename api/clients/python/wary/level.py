@@ -62,6 +62,7 @@ class Level:
     frame: Frame = GODOT
     parts: Sequence[Settings] = ()
     terrains: Sequence[Terrain] = ()
+    links: Sequence[Settings] = ()
 
 
 def chunks(level: Level) -> list[bytes]:
@@ -70,6 +71,7 @@ def chunks(level: Level) -> list[bytes]:
     pieces = [piece for mesh in level.meshes for piece in _pieces(mesh)]
     pieces += [piece for terrain in level.terrains for piece in _terrain_pieces(terrain)]
     pieces += [encode(LevelChunk, parts=[part]) for part in level.parts]
+    pieces += [encode(LevelChunk, links=[link]) for link in level.links]
     filled = [bytearray(encode(LevelChunk, name=level.name, frame=frame))]
     for piece in pieces:
         if len(filled[-1]) + len(piece) > _CHUNK_BYTES:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Bools, Floats, Ids, ids, paired, triples
 from ._clock import Clock, to_game_time
-from ._decode import bools, fixed, view, xyz
+from ._decode import bools, fixed, point, view, xyz
 from ._encode import Settings, encode
 from ._protobuf import Message
 from ._transport import Transport
@@ -54,11 +54,21 @@ class Covers:
 
 
 @dataclass(frozen=True, eq=False)
+class Passage:
+    """A shut door, a link or a jump on a path."""
+
+    name: str  # The part's or the link's. Empty for a jump.
+    start: Floats  # (3,), as is the end.
+    end: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class FleePlan:
     state: MoveState
     goal: Floats  # (3,).
     path: Floats  # (corners, 3).
     route: RouteStatus
+    passages: list[Passage]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +76,7 @@ class FoundPath:
     status: RouteStatus
     path: Floats  # (corners, 3).
     length: float
+    passages: list[Passage]
 
 
 class Queries:
@@ -168,9 +179,10 @@ class Queries:
         return [
             FleePlan(
                 MoveState(plan.state),
-                np.array([plan.goal.x, plan.goal.y, plan.goal.z], np.float32),
+                point(plan.goal),
                 xyz(plan.path),
                 RouteStatus(plan.route),
+                _passages(plan),
             )
             for plan in reply.plans
         ]
@@ -182,13 +194,18 @@ class Queries:
         rows = paired(starts=starts, goals=goals)
         reply = self._ask(pb.FindPathRequest, pb.FindPathResponse, profile=profile, **rows)
         return [
-            FoundPath(RouteStatus(row.status), xyz(row.path), row.length) for row in reply.paths
+            FoundPath(RouteStatus(row.status), xyz(row.path), row.length, _passages(row))
+            for row in reply.paths
         ]
 
     def _ask(self, request: type[Message], reply: type[Message], **fields: Any) -> Any:
         method = "Queries/" + request.DESCRIPTOR.name.removesuffix("Request")
         data = encode(request, world=self.name, **fields)
         return view(reply, self._transport.call(method, data, self.name))
+
+
+def _passages(way: Any) -> list[Passage]:
+    return [Passage(it.name, point(it.start), point(it.end)) for it in way.passages]
 
 
 def _hits(packed: Any) -> Hits:

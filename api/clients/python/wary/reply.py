@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Bools, Floats, Ids
-from ._decode import Enums, bools, fixed, varints, view, xyz
+from ._decode import Enums, bools, fixed, point, varints, view, xyz
 from .v1 import blackboard_pb2, debug_pb2, tick_pb2
 
 _MOST_REJECTIONS = 1000
@@ -29,6 +29,14 @@ class Moves:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """What an NPC is waiting at, or crossing."""
+
+    name: str  # The part's or the link's. Empty for a jump.
+    end: Floats  # (3,). Where its feet will be on the other side.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +74,14 @@ class Reply:
     more_rejected: int
     warnings: Sequence[str]  # About this tick's profiles.
     stats: tick_pb2.TickStats
+    crossings: dict[int, Crossing]  # By NPC, for the moves that are WAITING or CROSSING.
 
 
 def read_reply(data: bytes, time: float) -> Reply:
     packed = view(tick_pb2.TickResponse, data)
     changes = _ChangesByKey((group.key, _changes(group)) for group in packed.changes)
     moves = _moves(packed.moves)
+    crossings = {it.npc: Crossing(it.name, point(it.end)) for it in packed.moves.crossings}
     packed.ClearField("changes")
     packed.ClearField("moves")
     rest = tick_pb2.TickResponse.FromString(packed.SerializeToString())
@@ -86,6 +96,7 @@ def read_reply(data: bytes, time: float) -> Reply:
         more_rejected=rest.more_rejected,
         warnings=rest.warnings,
         stats=rest.stats,
+        crossings=crossings,
     )
 
 

@@ -92,6 +92,8 @@ class Client {
   void set_relation(Relation relation);
   void set_part(Part part);
   void remove_part(std::string name);
+  void set_link(Link link);
+  void remove_link(std::string name);
   // A shape for this world's parts. A known name replaces it, in the parts that place it too.
   void set_prefab(Mesh prefab);
   // Rejected if a part still places it when the tick ends.

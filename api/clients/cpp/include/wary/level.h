@@ -22,6 +22,7 @@ struct Level {
   std::vector<Mesh> meshes{};
   std::vector<Part> parts{};  // What the world starts with.
   std::vector<Terrain> terrains{};
+  std::vector<Link> links{};  // What the world starts with.
 };
 
 }  // namespace client_v1

@@ -40,7 +40,7 @@ struct Rejection {
   Code code = Code::kOk;
   std::string reason{};    // For people.
   std::optional<Id> id{};  // Of the entity that the call was about.
-  std::string name{};      // Of the profile or part that it was about.
+  std::string name{};      // Of the profile, part or link that it was about.
 };
 
 // Of the mirror: who is current, as the changes have left it.
@@ -60,6 +60,7 @@ struct News {
   std::optional<double> time{};  // As given to tick().
   std::vector<Move> moves{};
   TickStats stats{};
+  std::vector<Crossing> crossings{};  // For the moves that are kWaiting or kCrossing.
 
   // Of every reply, in order.
   std::vector<Change> changes{};

@@ -13,7 +13,8 @@ add_library(wary_import
   assemble.cpp child_process.cpp export_obj.cpp format.cpp heightmap.cpp hull.cpp import.cpp
   input.cpp isolated.cpp join.cpp last_corner.cpp model.cpp obj.cpp ply.cpp polygon.cpp roles.cpp
   skin.cpp stl.cpp text.cpp
-  doom/extrude.cpp doom/floor_plan.cpp doom/specials.cpp doom/udmf.cpp doom/wad.cpp
+  doom/extrude.cpp doom/floor_plan.cpp doom/footprints.cpp doom/links.cpp doom/specials.cpp
+  doom/udmf.cpp doom/wad.cpp
   fbx/objects.cpp fbx/pose.cpp fbx/records.cpp fbx/scene.cpp fbx/surfaces.cpp
   gltf/compression.cpp gltf/document.cpp gltf/scene.cpp)
 target_link_libraries(wary_import

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kMaxNameBytes = 200;
 // Ten times what a server takes by default. A small file of instances can ask for far more.
 constexpr double kMaxTriangles = 200e6;
+constexpr std::size_t kMaxLinks = 20'000;  // What a server takes.
 
 // A name that is made up here is never one that the file uses.
 class UniqueNames {
@@ -94,6 +95,18 @@ void swap_in_hulls(Model& model, const std::vector<Role>& roles) {
   }
 }
 
+// A server refuses a level if any link has no ground.
+std::vector<Link> links_with_ground(const Model& model, const std::vector<Role>& roles) {
+  const auto bears = [&](std::size_t node) {
+    return roles[node].kept && !roles[node].surface.walk_through;
+  };
+  std::vector<Link> links;
+  for (const auto& [link, ground] : model.links) {
+    if (std::ranges::all_of(ground, bears)) links.push_back(link);
+  }
+  return links;
+}
+
 class Assembler {
  public:
   Assembler(const Model& model, std::vector<Role> roles)
@@ -120,6 +133,7 @@ class Assembler {
         add_group_part(key.first, members);
       }
     }
+    level_.links = links_with_ground(model_, roles_);
     warn(warnings);
     return std::move(level_);
   }
@@ -225,7 +239,7 @@ class Assembler {
     }
     first_parts_.emplace(node, name);
     const bool enabled = model_.nodes[node].motion != Motion::kDisabledPart;
-    level_.parts.push_back({name, prefab, narrowed(at), enabled});
+    level_.parts.push_back({name, prefab, narrowed(at), enabled, model_.nodes[node].door});
   }
 
   // A node that moves alone: one part for each instance, sharing a prefab with its look-alikes.
@@ -287,6 +301,12 @@ ImportedLevel assemble(Model model, const ImportOptions& options) {
     fail("holds no usable triangles{}", any_left_out ? " besides those left out by name" : "");
   }
   level.frame = model.frame_corrected ? model.frame : options.file_frame.applied_to(model.frame);
+  // With another axis up, its floors are walls.
+  if (options.no_links || level.frame.up != model.frame.up) level.links.clear();
+  if (level.links.size() > kMaxLinks) {
+    warnings.push_back(fmt::format("kept only {} of the {} links", kMaxLinks, level.links.size()));
+    level.links.resize(kMaxLinks);
+  }
   const Frame frame = options.frame.applied_to(level.frame);
   level = converted(std::move(level), frame);
   for (const Mesh& mesh : level.meshes) {

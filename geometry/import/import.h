@@ -56,6 +56,7 @@ struct ImportOptions {
   std::vector<std::string> movable;  // Each match becomes a Part.
 
   HeightmapOptions heightmap;
+  bool no_links = false;  // Leaves out a Doom map's links.
 };
 
 struct ImportLimits {

@@ -25,6 +25,15 @@ void transfer(Archive& archive, ImportedLevel& imported) {
     archive.array(part.mesh);
     archive.value(part.transform);
     archive.value(part.enabled);
+    archive.value(part.door);
+  });
+  archive.list(imported.level.links, [&](Link& link) {
+    archive.array(link.name);
+    archive.value(link.start);
+    archive.value(link.end);
+    archive.value(link.one_way);
+    archive.value(link.seconds);
+    archive.value(link.enabled);
   });
   archive.list(imported.level.terrains, [&](Terrain& terrain) {
     archive.array(terrain.name);

@@ -51,6 +51,21 @@ void add_warnings(const std::vector<ImportedFile>& files, std::vector<std::strin
   }
 }
 
+// The game goes by these names, so it is told of any that change.
+template <typename Named>
+void add_named(std::vector<Named> more, std::string_view kind, const std::filesystem::path& file,
+               Names& names, std::vector<Named>& all, std::vector<std::string>& warnings) {
+  std::vector<std::string> renamed;
+  for (Named& each : more) {
+    if (names.claim(each.name)) renamed.push_back(each.name);
+    all.push_back(std::move(each));
+  }
+  if (renamed.empty()) return;
+  warnings.push_back(
+      fmt::format("{}: {} renamed, since an earlier file has their names: {}, such as {}",
+                  importer::printable(file.filename().string()), kind, renamed.size(), renamed[0]));
+}
+
 }  // namespace
 
 ImportedLevel join_levels(std::vector<ImportedFile> files) {
@@ -59,10 +74,12 @@ ImportedLevel join_levels(std::vector<ImportedFile> files) {
   add_warnings(files, joined.warnings);
   Names mesh_names;
   Names part_names;
+  Names link_names;
   for (const auto& [file, imported] : files) {
     for (const Mesh& mesh : imported.level.meshes) mesh_names.reserve(mesh.name);
     for (const Terrain& terrain : imported.level.terrains) mesh_names.reserve(terrain.name);
     for (const Part& part : imported.level.parts) part_names.reserve(part.name);
+    for (const Link& link : imported.level.links) link_names.reserve(link.name);
   }
 
   for (auto& [file, imported] : files) {
@@ -77,16 +94,13 @@ ImportedLevel join_levels(std::vector<ImportedFile> files) {
       mesh_names.claim(terrain.name);
       joined.level.terrains.push_back(std::move(terrain));
     }
-    std::vector<std::string> renamed_parts;
     for (Part& part : level.parts) {
       if (renamed_meshes.contains(part.mesh)) part.mesh = renamed_meshes[part.mesh];
-      if (part_names.claim(part.name)) renamed_parts.push_back(part.name);
-      joined.level.parts.push_back(std::move(part));
     }
-    if (renamed_parts.empty()) continue;
-    joined.warnings.push_back(fmt::format(
-        "{}: parts renamed, since an earlier file has their names: {}, such as {}",
-        importer::printable(file.filename().string()), renamed_parts.size(), renamed_parts[0]));
+    add_named(std::move(level.parts), "parts", file, part_names, joined.level.parts,
+              joined.warnings);
+    add_named(std::move(level.links), "links", file, link_names, joined.level.links,
+              joined.warnings);
   }
   return joined;
 }

@@ -1,6 +1,7 @@
 // What every reader produces: shapes and the nodes that place them, before naming rules apply.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -33,6 +34,12 @@ struct Node {
   Surface surface;
   Motion motion = Motion::kStatic;
   bool lesser_detail = false;  // The file says that a sibling shows the same thing more finely.
+  bool door = false;           // If it is a part.
+};
+
+struct ModelLink {
+  Link link;
+  std::array<std::size_t, 2> ground;  // The nodes that its ends stand on.
 };
 
 struct Model {
@@ -41,6 +48,7 @@ struct Model {
   std::vector<Shape> shapes;
   std::vector<Node> nodes;
   std::vector<std::string> warnings;
+  std::vector<ModelLink> links;
 
   // Adds a shape and a node of the same name that leaves it where it is.
   Node& place(Shape shape) {

@@ -11,7 +11,8 @@
 namespace wary::bench {
 
 const SurveyedLevel& map12() {
-  static const SurveyedLevel level(import_level(test::freedoom_wad(2), {.map = "MAP12"}).level);
+  static const SurveyedLevel level(
+      import_level(test::freedoom_wad(2), {.map = "MAP12", .no_links = true}).level);
   return level;
 }
 

@@ -33,8 +33,9 @@ void crowds();
 void short_routes();
 void long_routes();
 void flights();
+void reach();
 
-// Freedoom 2's MAP12, read once.
+// Freedoom 2's MAP12 without its links, read once.
 const SurveyedLevel& map12();
 
 // The `wary` that was built with this program, serving in a process of its own.

@@ -89,7 +89,8 @@ void compare(const CrowdScene& scene) {
 void crowds() {
   tbb::task_arena(1).execute([] {
     for (const CrowdScene& scene : crowd_scenes(1)) compare(scene);
-    const SurveyedLevel map(import_level(test::freedoom_wad(2), {.map = "MAP01"}).level);
+    const SurveyedLevel map(
+        import_level(test::freedoom_wad(2), {.map = "MAP01", .no_links = true}).level);
     compare(chase_scene(map.scene.shared_level(), map.floor, 1));
   });
 }

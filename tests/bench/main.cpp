@@ -43,6 +43,7 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
      wary::bench::long_routes},
     {"flights", "routes for flyers, indoors and out, and a swarm that follows them",
      wary::bench::flights},
+    {"reach", "how much of each Doom map a walker can get to, with its links", wary::bench::reach},
 });
 
 int usage() {

@@ -15,7 +15,10 @@ struct RealLevel {
   std::filesystem::path file;
   std::string map;
 
-  LevelData load() const { return import_level(file, {.map = map, .frame = kWaryFrame}).level; }
+  // Without links, since the tests' oracles know only walking.
+  LevelData load() const {
+    return import_level(file, {.map = map, .frame = kWaryFrame, .no_links = true}).level;
+  }
 };
 
 inline RealLevel freedoom(const std::string& map) {

@@ -4,12 +4,17 @@
 #include <set>
 
 #include "geometry/import/doom/floor_plan.h"
+#include "geometry/import/doom/links.h"
 #include "geometry/import/doom/specials.h"
 #include "geometry/import/readers.h"
 
 namespace wary::importer {
 namespace doom {
 namespace {
+
+// Routes take a door for the upright box round it, which for a slanted or a scattered one would
+// shut much else. So it must fill this share of that box.
+constexpr double kLeastDoorFit = 0.7;
 
 // A vertex of the plan, at a height.
 using Corner = std::pair<int, float>;
@@ -48,12 +53,14 @@ class ShapeBuilder {
     }
   }
 
-  void move_into(Model& model, std::string name, Surface surface, Motion motion) {
+  void move_into(Model& model, std::string name, Surface surface, Motion motion,
+                 bool door = false) {
     if (shape_.indices.empty()) return;
     shape_.name = std::move(name);
     Node& node = model.place(std::move(shape_));
     node.surface = surface;
     node.motion = motion;
+    node.door = door;
   }
 
  private:
@@ -85,16 +92,24 @@ class Extruder {
     }
 
     Model model{.frame = kDoomFrame, .warnings = unmodelled_features(map_)};
+    const std::size_t floors_node = model.nodes.size();
     floors_.move_into(model, "floors", {}, Motion::kStatic);
     ceilings_.move_into(model, "ceilings", {}, Motion::kStatic);
     walls_.move_into(model, "walls", {}, Motion::kStatic);
     sky_.move_into(model, "sky", {.sky = true}, Motion::kStatic);
     impassable_.move_into(model, "impassable", {.see_through = true}, Motion::kStatic);
+    const Footprints footprints(map_, plan_);
     for (auto& [sector, door] : doors_) {
-      door.move_into(model, "door_" + std::to_string(sector), {}, Motion::kDisabledPart);
+      door.move_into(model, "door_" + std::to_string(sector), {}, Motion::kDisabledPart,
+                     footprints.share_of_its_box(sector) >= kLeastDoorFit);
     }
+    std::vector<std::size_t> ground(rooms_.size(), floors_node);  // Each sector's node.
     for (auto& [sector, lift] : lifts_) {
+      ground[sector] = model.nodes.size();
       lift.move_into(model, "lift_" + std::to_string(sector), {}, Motion::kPart);
+    }
+    for (auto& [link, sectors] : links_of(map_, rooms_, footprints)) {
+      model.links.push_back({std::move(link), {ground[sectors[0]], ground[sectors[1]]}});
     }
     return model;
   }

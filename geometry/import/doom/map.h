@@ -1,9 +1,9 @@
 // A Doom map as its editor drew it, whichever form it was stored in. Lengths are map units.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +21,15 @@ struct Line {
   int front = kVoid;  // The sector on the right, looking from `from` to `to`.
   int back = kVoid;
   bool impassable = false;
-  int special = 0;  // What using or crossing the line does,
-  int tag = 0;      // and to which sectors.
+  int special = 0;                 // What using or crossing the line does,
+  int tag = 0;                     // and to which sectors.
+  std::array<int, 2> arguments{};  // With Hexen's numbering, the next two after `tag`.
+};
+
+struct Thing {
+  glm::dvec2 at{0};
+  int type = 0;
+  int id = 0;  // With Hexen's numbering.
 };
 
 struct Sector {
@@ -40,7 +47,7 @@ struct Map {
   std::vector<glm::dvec2> vertices;
   std::vector<Line> lines;  // Their vertices and sectors exist.
   std::vector<Sector> sectors;
-  std::set<int> thing_types;
+  std::vector<Thing> things;
   bool has_planes = false;  // UDMF's sloped sectors and vertex heights.
 };
 

@@ -148,8 +148,8 @@ std::vector<std::string> unmodelled_features(const Map& map) {
     });
   };
   const auto has_thing = [&](Numbers types) {
-    return std::any_of(types.begin(), types.end(),
-                       [&](int type) { return map.thing_types.contains(type); });
+    return std::any_of(map.things.begin(), map.things.end(),
+                       [&](const Thing& thing) { return is_one_of(thing.type, types); });
   };
   std::vector<std::string> warnings;
   if (has_line({281, 289, 300, 301, 302, 303, 304, 305, 306, 400, 401, 402, 403}, {160})) {

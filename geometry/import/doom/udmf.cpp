@@ -140,7 +140,14 @@ Line line_from(const Block& block, Numbering numbering) {
           .back = block.integer("sideback", kVoid),
           .impassable = block.flag("blocking") || block.flag("blockeverything"),
           .special = block.integer("special", 0),
-          .tag = block.integer("arg0", fallback_tag)};
+          .tag = block.integer("arg0", fallback_tag),
+          .arguments = {block.integer("arg1", 0), block.integer("arg2", 0)}};
+}
+
+Thing thing_from(const Block& block) {
+  return {.at = {block.number("x", 0), block.number("y", 0)},
+          .type = block.integer("type", 0),
+          .id = block.integer("id", 0)};
 }
 
 Sector sector_from(const Block& block) {
@@ -183,7 +190,7 @@ Map parse_udmf(std::string_view text, std::vector<int>& side_sectors) {
     if (kind == "linedef") map.lines.push_back(line_from(block, map.numbering));
     if (kind == "sidedef") side_sectors.push_back(block.integer("sector"));
     if (kind == "sector") map.sectors.push_back(sector_from(block));
-    if (kind == "thing") map.thing_types.insert(block.integer("type", 0));
+    if (kind == "thing") map.things.push_back(thing_from(block));
     for (const char* key : {"zfloor", "zceiling", "floorplane_a", "ceilingplane_a"}) {
       map.has_planes = map.has_planes || block.has(key);
     }

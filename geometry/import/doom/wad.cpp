@@ -102,7 +102,8 @@ Line take_line_record(ByteReader& reader, Numbering numbering) {
   if (numbering == Numbering::kHexen) {
     line.special = reader.read<std::uint8_t>();
     line.tag = reader.read<std::uint8_t>();
-    reader.take(4);  // The other arguments.
+    for (int& argument : line.arguments) argument = reader.read<std::uint8_t>();
+    reader.take(2);  // The last two arguments.
   } else {
     line.special = reader.read<std::uint16_t>();
     line.tag = reader.read<std::uint16_t>();
@@ -126,6 +127,18 @@ Sector take_sector_record(ByteReader& reader) {
   return sector;
 }
 
+Thing take_thing_record(ByteReader& reader, Numbering numbering) {
+  const bool hexen = numbering == Numbering::kHexen;
+  Thing thing;
+  if (hexen) thing.id = reader.read<std::uint16_t>();
+  thing.at.x = reader.read<std::int16_t>();
+  thing.at.y = reader.read<std::int16_t>();
+  reader.take(hexen ? 4 : 2);  // Hexen's height, and the angle.
+  thing.type = reader.read<std::uint16_t>();
+  reader.take(hexen ? 8 : 2);  // Flags, and Hexen's special.
+  return thing;
+}
+
 Map parse_binary(const StoredMap& stored, std::vector<int>& side_sectors) {
   const bool hexen = stored.find("BEHAVIOR") != nullptr;
   Map map{.numbering = hexen ? Numbering::kHexen : Numbering::kDoom};
@@ -146,8 +159,7 @@ Map parse_binary(const StoredMap& stored, std::vector<int>& side_sectors) {
   if (const Lump* things = stored.find("THINGS")) {
     const std::size_t size = hexen ? 20 : 10;
     for (ByteReader reader(things->bytes, "THINGS"); reader.remaining() >= size;) {
-      const std::string_view type = reader.take(size).substr(hexen ? 10 : 6);
-      map.thing_types.insert(ByteReader(type, "THINGS").read<std::uint16_t>());
+      map.things.push_back(take_thing_record(reader, map.numbering));
     }
   }
   return map;

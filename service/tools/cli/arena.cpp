@@ -105,7 +105,7 @@ void run(const Options& options) {
     }
     return play_crowds(options.file, options.arena.seed, options.picture, options.json);
   }
-  const auto level = std::make_shared<const Level>(read_level_or_abbey(options.file));
+  const auto level = std::make_shared<const Level>(read_arena_level(options.file));
   const Scene scene(level);
   const Floor floor(scene);
   const Arena arena(level, floor, options.arena);

@@ -111,7 +111,7 @@ void draw(std::span<const Played> all, const std::string& file) {
 }  // namespace
 
 void play_crowds(const LevelFile& file, std::uint64_t seed, const std::string& picture, bool json) {
-  const SurveyedLevel surveyed(read_level_or_abbey(file));
+  const SurveyedLevel surveyed(read_arena_level(file));
   std::vector<Played> all;
   const std::vector<CrowdScene> exact = crowd_scenes(std::nullopt);
   const std::vector<CrowdScene> jittered = crowd_scenes(seed);

@@ -35,6 +35,7 @@ Json as_json(const v1::Level& level) {
           {"meshes", level.meshes()},
           {"terrains", level.terrains()},
           {"parts", level.parts()},
+          {"links", level.links()},
           {"warnings", warnings_of(level)}};
 }
 
@@ -63,9 +64,10 @@ void upload(const CallOptions& options) {
   }
   level.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   if (options.json) return print_object(as_json(level));
-  fmt::print("Level \"{}\" is on {}: {}, {}\n", printable(level.name()),
+  fmt::print("Level \"{}\" is on {}: {}, {}{}\n", printable(level.name()),
              printable(options.dial.address), counted(level.triangles(), "triangle"),
-             counted(level.parts(), "part"));
+             counted(level.parts(), "part"),
+             level.links() > 0 ? ", " + counted(level.links(), "link") : "");
 }
 
 void list(const CallOptions& options) {

@@ -140,7 +140,7 @@ bool any_heightmap_flag_given(const LevelFile& file) {
 
 bool any_flag_given(const LevelFile& file) {
   return given(file.game_frame) || any_mesh_flag_given(file) || any_heightmap_flag_given(file) ||
-         file.seconds || file.memory_mib;
+         file.import.no_links || file.seconds || file.memory_mib;
 }
 
 void check_flags_fit_files(const LevelFile& file) {
@@ -177,6 +177,8 @@ Flag add_level_flags(Command& command, LevelFile& file) {
   patterns("--see-through", file.import.see_through, "These block movement only, like glass");
   patterns("--walk-through", file.import.walk_through, "These block sight only, like foliage");
   patterns("--movable", file.import.movable, "These become parts, like doors and lifts");
+  command.flag("--no-links", file.import.no_links, "No links for a WAD's lifts and teleporters")
+      .under(kHeading);
   command
       .option("--import-seconds", file.seconds, {0.01, 86'400},
               fmt::format("Give up on the file after this long (default {})", limits.seconds))
@@ -228,6 +230,12 @@ ImportedLevel read_required_level(const LevelFile& file) {
 }
 
 LevelData read_level_or_abbey(const LevelFile& file) { return read_level_or(file, abbey); }
+
+LevelData read_arena_level(const LevelFile& file) {
+  LevelData level = read_level_or_abbey(file);
+  level.links.clear();
+  return level;
+}
 
 LevelData read_level_or(const LevelFile& file, LevelData (*built_in)()) {
   if (file.paths.empty()) {

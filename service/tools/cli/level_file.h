@@ -40,6 +40,8 @@ ImportedLevel read_required_level(const LevelFile& file);
 // With no file, the built-in level, in the game's frame if one is given. It says the warnings.
 LevelData read_level_or(const LevelFile& file, LevelData (*built_in)());
 LevelData read_level_or_abbey(const LevelFile& file);
+// The same without links, for a judge that knows only walking.
+LevelData read_arena_level(const LevelFile& file);
 
 // For people: "freedoom2.wad MAP12".
 std::string title_of(const LevelFile& file);

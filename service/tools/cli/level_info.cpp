@@ -16,12 +16,25 @@ struct InfoOptions {
   bool json = false;
 };
 
+Json describe_in_json(const Link& link) {
+  const auto point = [](Vec3 v) { return Json{as_written(v.x), as_written(v.y), as_written(v.z)}; };
+  return {{"name", link.name},
+          {"start", point(link.start)},
+          {"end", point(link.end)},
+          {"one_way", link.one_way},
+          {"seconds", link.seconds ? Json(as_written(*link.seconds)) : Json()}};
+}
+
 void print_json(const LevelData& level, const LevelCheck& check) {
   std::vector<Json> parts;
   parts.reserve(level.parts.size());
   for (const Part& part : level.parts) {
-    parts.push_back({{"name", part.name}, {"mesh", part.mesh}, {"enabled", part.enabled}});
+    parts.push_back(
+        {{"name", part.name}, {"mesh", part.mesh}, {"enabled", part.enabled}, {"door", part.door}});
   }
+  std::vector<Json> links;
+  links.reserve(level.links.size());
+  for (const Link& link : level.links) links.push_back(describe_in_json(link));
   const Extent extent = measure(level);
   print_object({{"triangles", extent.triangles},
                 {"degenerate_triangles", check.degenerate_triangles},
@@ -33,6 +46,8 @@ void print_json(const LevelData& level, const LevelCheck& check) {
                 {"terrains", level.terrains.size()},
                 {"parts", level.parts.size()},
                 {"part_list", parts},
+                {"links", level.links.size()},
+                {"link_list", links},
                 {"warnings", check.warnings}});
 }
 
@@ -49,6 +64,26 @@ std::string describe(const Terrain& terrain, const Frame& frame) {
   return fmt::format("{}: {} by {} samples, {:.3g} m apart, with {}", printable(terrain.name),
                      terrain.columns, terrain.rows(), frame.length_in(terrain.spacing),
                      counted(holes, "hole"));
+}
+
+std::string describe(const Part& part) {
+  const char* door = part.enabled ? " (door)" : " (door, disabled)";
+  const char* other = part.enabled ? "" : " (disabled)";
+  return printable(part.name) + (part.door ? door : other);
+}
+
+std::string describe(const Link& link) {
+  return fmt::format("{}: {} to {}{}", printable(link.name), describe(link.start),
+                     describe(link.end), link.one_way ? ", one way" : "");
+}
+
+template <typename Item>
+void print_list(const char* title, const std::vector<Item>& items) {
+  print_row(title, grouped(items.size()));
+  for (std::size_t i = 0; i < std::min(items.size(), kMostListed); ++i) {
+    print_row("", describe(items[i]));
+  }
+  if (items.size() > kMostListed) print_row("", "... and more: --json lists them all");
 }
 
 void print_text(const LevelData& level, const LevelCheck& check) {
@@ -68,12 +103,8 @@ void print_text(const LevelData& level, const LevelCheck& check) {
               fmt::format("{:.1f} m by {:.1f} m, and {:.1f} m high", size.x, size.z, size.y));
   }
   print_row("Floor", grouped(std::llround(check.floor_area)) + " m²");
-  print_row("Parts", grouped(level.parts.size()));
-  for (std::size_t i = 0; i < std::min(level.parts.size(), kMostListed); ++i) {
-    const Part& part = level.parts[i];
-    print_row("", printable(part.name) + (part.enabled ? "" : " (disabled)"));
-  }
-  if (level.parts.size() > kMostListed) print_row("", "... and more: --json lists them all");
+  print_list("Parts", level.parts);
+  if (!level.links.empty()) print_list("Links", level.links);
   for (const std::string& warning : check.warnings) print_row("Warning", printable(warning));
 }
 

@@ -130,6 +130,7 @@ void render(const RenderOptions& options) try {
     imported.warnings.emplace_back(
         "the navmesh is left out: the level is too large for a body of this --radius");
   }
+  picture.links(level.data().links);
   say_warnings(imported.warnings);
   picture.save(options.output);
   if (options.json) {

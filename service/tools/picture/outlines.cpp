@@ -81,14 +81,29 @@ void add_strokes(const Triangle& triangle, Surface surface, const Relief& relief
   }
 }
 
-Color part_color(bool enabled) { return faded(palette::kPart, enabled ? 0.9F : 0.5F); }
+struct PartKind {
+  const char* name;
+  bool enabled;
+  bool door;
+
+  bool holds(const Part& part) const { return part.enabled == enabled && part.door == door; }
+  Color color() const {
+    return faded(door ? palette::kDoor : palette::kPart, enabled ? 0.9F : 0.5F);
+  }
+};
+
+// From the top layer down.
+constexpr std::array<PartKind, 4> kPartKinds{{{"shut door", true, true},
+                                              {"part", true, false},
+                                              {"open door", false, true},
+                                              {"disabled part", false, false}}};
 
 // Seen through everything, since an open door is often inside a wall or a ceiling.
 void draw_parts(const Level& level, const Projection& projection, Canvas& canvas) {
-  for (const bool enabled : {false, true}) {
+  for (auto kind = kPartKinds.rbegin(); kind != kPartKinds.rend(); ++kind) {
     for (const Part& part : level.data().parts) {
       const std::optional<MeshId> prefab = level.find_prefab(part.mesh);
-      if (part.enabled != enabled || !prefab) continue;
+      if (!kind->holds(part) || !prefab) continue;
       const Mesh& mesh = level.meshes()[*prefab];
       for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
         const Triangle corners = mesh.triangle(i);
@@ -96,7 +111,7 @@ void draw_parts(const Level& level, const Projection& projection, Canvas& canvas
         canvas.triangle({pixel(0), pixel(1), pixel(2)});
       }
     }
-    canvas.paint(part_color(enabled));
+    canvas.paint(kind->color());
   }
 }
 
@@ -125,10 +140,9 @@ std::vector<Key> draw_outlines(const Level& level, const Relief& relief,
   draw_parts(level, projection, canvas);
 
   std::vector<Key> keys{{"not floor", palette::kSolid}};
-  for (const bool enabled : {true, false}) {
-    const auto matches = [enabled](const Part& part) { return part.enabled == enabled; };
-    if (std::none_of(level.data().parts.begin(), level.data().parts.end(), matches)) continue;
-    keys.push_back({enabled ? "part" : "disabled part", part_color(enabled)});
+  for (const PartKind& kind : kPartKinds) {
+    const auto matches = [&](const Part& part) { return kind.holds(part); };
+    if (std::ranges::any_of(level.data().parts, matches)) keys.push_back({kind.name, kind.color()});
   }
   if (!strokes[kSeeThrough].empty()) keys.push_back({"see-through", palette::kSeeThrough});
   if (!strokes[kWalkThrough].empty()) keys.push_back({"walk-through", palette::kWalkThrough});

@@ -18,6 +18,8 @@ inline constexpr Color kWall = rgb(0x222934);
 inline constexpr Color kSeeThrough = rgb(0x2A9FD8);
 inline constexpr Color kWalkThrough = rgb(0x4C9A52);
 inline constexpr Color kPart = rgb(0xC9781B);
+inline constexpr Color kDoor = rgb(0x8F5CDB);
+inline constexpr Color kLink = rgb(0x009E9E);
 
 // For trails and markers: strong on every floor, and distinct to the colour-blind.
 inline constexpr Color kRed = rgb(0xD7263D);

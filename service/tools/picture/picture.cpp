@@ -68,6 +68,16 @@ void Picture::ring(Vec3 centre, float radius_meters, Color color, float width) {
       .paint(color);
 }
 
+void Picture::links(std::span<const Link> links) {
+  constexpr float kDotWidth = 6;
+  for (const Link& link : links) {
+    line(link.start, link.end, palette::kLink, 1.5F);
+    if (!link.one_way) dot(link.start, palette::kLink, kDotWidth);
+    dot(link.end, palette::kLink, kDotWidth);
+  }
+  if (!links.empty()) key("link", palette::kLink);
+}
+
 void Picture::label(Vec3 point, std::string_view text) {
   constexpr float kGap = 24;
   const float width = text_width(text, kLabelSize);

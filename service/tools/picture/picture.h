@@ -42,6 +42,8 @@ class Picture {
   void ring(Vec3 centre, float radius_meters, Color color, float width = 1.5F);
   // Where it lies on the floors that are shown. Returns how many of its islands do.
   std::size_t navmesh(const Navmesh& navmesh);
+  // A line each, with a dot at each end that a walker may come out at.
+  void links(std::span<const Link> links);
   // Beside `point`.
   void label(Vec3 point, std::string_view text);
   // Adds to the legend.

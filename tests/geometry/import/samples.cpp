@@ -49,6 +49,9 @@ std::string udmf(const MapSketch& map) {
         "special = {};\ncomment = \"a \\\"}}\\\" in a string\";\n}}\n",
         sector.floor, sector.ceiling, sector.sky ? "F_SKY1" : "FLAT1", sector.tag, sector.special);
   }
+  for (const auto& [at, type, id] : map.things) {
+    text += fmt::format("thing {{ x = {}; y = {}; type = {}; id = {}; }}\n", at.x, at.y, type, id);
+  }
   return text;
 }
 
@@ -190,8 +193,14 @@ Lumps MapSketch::lumps(const std::string& name, MapForm form) const {
     records += u16(sector.floor) + u16(sector.ceiling) + padded("FLAT1", 8) +
                padded(sector.sky ? "F_SKY1" : "FLAT1", 10) + u16(sector.special) + u16(sector.tag);
   }
+  std::string thing_records;
+  for (const auto& [at, type, id] : things) {
+    const std::string place = u16(at.x) + u16(at.y);
+    thing_records += form == MapForm::kDoom ? padded(padded(place, 6) + u16(type), 10)
+                                            : padded(padded(u16(id) + place, 10) + u16(type), 20);
+  }
   Lumps all{{name, ""},
-            {"THINGS", ""},
+            {"THINGS", thing_records},
             {"LINEDEFS", linedefs},
             {"SIDEDEFS", sidedefs},
             {"VERTEXES", vertexes},

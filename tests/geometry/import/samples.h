@@ -57,9 +57,15 @@ struct MapSketch {
     std::uint16_t special = 0;
     std::uint8_t tag = 0;
   };
+  struct Thing {
+    Point at;
+    std::uint16_t type;
+    std::uint16_t id = 0;  // Doom's form has none.
+  };
 
   std::vector<Sector> sectors;
   std::vector<Line> lines;
+  std::vector<Thing> things;
 
   // Lines round a rectangle, clockwise from its west side, with `inside` in front.
   void add_box(Point low, Point high, int inside, int outside = -1);

@@ -137,6 +137,44 @@ describe("the inspector", () => {
     });
   });
 
+  test("draws doors and links as ticks change them, and names what an NPC waits at", async () => {
+    await buildHall(server, "ways");
+    await spawnPair(server, "ways");
+    const name = "<b>hatch</b>";
+    let ticks = 0;
+    const tick = (rows) => server.call("Tick", { world: "ways", time: ++ticks / 10, ...rows });
+    await visit(`${server.url}/inspector/#world=ways`, async (page) => {
+      const bare = await see(page, "the hall shows", showsThePair);
+      assert.equal(bare.link.pixels + bare.shutDoor.pixels, 0);
+      const link = { name, start: { x: 1234, y: 856 }, end: { x: 300, y: 1400 } };
+      await tick({ links: [link], parts: [{ ...doorAt(900), door: true }] });
+      const first = await see(
+        page,
+        "both show",
+        (it) => it.link.pixels > 99 && it.shutDoor.pixels > 99,
+      );
+      await reads(page, "#ways", "doors1links1");
+
+      // A wall from side to side leaves the link as the only way.
+      const wall = {
+        name: "wall",
+        mesh: "leaf",
+        transform: [0, 1, 0, 1800, 6.4, 0, 0, 0, 0, 0, 2.4, 0],
+      };
+      await tick({ links: [{ name, end: { x: 2100, y: 1400 } }], parts: [wall] });
+      await see(page, "the link moves", (it) => it.link.x > first.link.x + 100);
+      await tick({ orders: [{ npc: BIG_ID, moveTo: { position: { x: 2200, y: 1400 } } }] });
+      await until("it waits", async () => (await tick()).moves.states[0] === "MOVE_STATE_WAITING");
+      await find(page, BIG_ID);
+      await reads(page, "#npc-facts", `link “${name}”`);
+      await reads(page, "#activities", "waiting");
+
+      await page.keyboard.press("Escape");
+      await tick({ links: [{ name, remove: true }] });
+      await see(page, "the link goes", (it) => it.link.pixels === 0);
+    });
+  });
+
   test("takes a storey off to show an NPC that was found by its id", async () => {
     await buildHall(server, "loft", { loft: true });
     await spawnPair(server, "loft");

@@ -53,6 +53,9 @@ async function sortPixels([png, box]) {
     blue: (r, g, b) => r < 45 && g < 125 && b > 160,
     red: (r, g, b) => r > 160 && g < 50 && b < 75,
     door: (r, g, b) => r > 160 && Math.abs(g / r - 0.62) < 0.02 && Math.abs(b / r - 0.215) < 0.02,
+    shutDoor: (r, g, b) =>
+      b > 150 && Math.abs(r / b - 0.65) < 0.02 && Math.abs(g / b - 0.42) < 0.02,
+    link: (r, g, b) => r < 30 && g > 145 && g < 170 && Math.abs(b - g) < 8,
     sight: (r, g, b) => r > 190 && Math.abs(g - r) < 8 && b < g - 25,
   };
   const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));

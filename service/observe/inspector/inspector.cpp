@@ -154,6 +154,7 @@ std::string Inspector::snapshot(Registry& registry, const http::Request& request
   const auto npc = parameter<EntityId>(request, "npc");
   const auto seen_tick = parameter<std::uint64_t>(request, "tick");
   const auto seen_revision = parameter<std::uint64_t>(request, "revision");
+  const auto seen_links = parameter<std::uint64_t>(request, "links");
   watch->renew(npc);
   if (seen_tick == watch->tick()) return {};
 
@@ -165,7 +166,7 @@ std::string Inspector::snapshot(Registry& registry, const http::Request& request
   });
   snapshot.ticks = watch->ticks_after(seen_tick.value_or(0));
   if (draggable_) snapshot.draggable = draggable_->id;
-  return inspector::pack_snapshot(snapshot);
+  return inspector::pack_snapshot(snapshot, seen_links);
 }
 
 void Inspector::drag(const http::Request& request) const {

@@ -27,6 +27,7 @@ constexpr std::array kVerdicts{"chosen",      "outranked",      "no_ground", "ex
                                "past_threat", "beyond_leash",   "on_route"};
 constexpr std::array kRouteStatuses{"",           "whole",           "partial",   "navmesh pending",
                                     "no navmesh", "off the navmesh", "obstructed"};
+constexpr std::array kPassageKinds{"door", "jump", "link"};
 
 template <class Enum>
 const char* name_of(Enum value, std::span<const char* const> names) {
@@ -155,6 +156,12 @@ Json entry(const EntryView& copy, double now) {
           {"contacts", each(copy.contacts, contact)}};
 }
 
+Json passage(const Passage& way) {
+  return {{"kind", name_of(way.kind, kPassageKinds)},
+          {"name", way.name ? *way.name : ""},
+          {"end", point(way.end)}};
+}
+
 Json npc(const NpcView& view, double now) {
   return {
       {"id", std::to_string(view.id)},
@@ -172,6 +179,7 @@ Json npc(const NpcView& view, double now) {
       {"surroundings", view.surroundings},
       {"sphere", view.sphere ? sphere(*view.sphere) : Json()},
       {"company", view.company ? company(*view.company) : Json()},
+      {"passage", view.passage ? passage(*view.passage) : Json()},
       {"senseTraces", each(view.sense_traces, trace)},
       {"stepTraces", each(view.step_traces, trace)},
       {"plan", view.plan ? plan(*view.plan, now) : Json()},
@@ -209,6 +217,21 @@ std::size_t packed_bytes(std::span<const Mesh* const> meshes) {
     bytes += std::span(mesh->vertices).size_bytes() + std::span(mesh->indices).size_bytes();
   }
   return bytes;
+}
+
+// Returns their digest, which is exact as a JavaScript number.
+std::uint64_t add_links(const OpenLinks& links, std::optional<std::uint64_t> seen, Packet& packet) {
+  std::vector<std::array<float, 7>> rows;
+  rows.reserve(links.size());
+  for (const auto& link : links) {
+    const auto [from, to] = std::pair(link->start, link->end);
+    rows.push_back({from.x, from.y, from.z, to.x, to.y, to.z, link->one_way ? 1.0F : 0.0F});
+  }
+  const std::string_view bytes(reinterpret_cast<const char*>(rows.data()),
+                               std::span(rows).size_bytes());
+  const std::uint64_t digest = std::hash<std::string_view>()(bytes) >> 11;
+  if (digest != seen) packet.add("links", "f32", rows);
+  return digest;
 }
 
 // As finely as a browser can draw them.
@@ -260,7 +283,7 @@ std::string pack_level(const Level& level, std::span<const Vec3> floor, float sp
                         {"meshes", add_meshes(meshes, packet)}});
 }
 
-std::string pack_snapshot(const Snapshot& snapshot) {
+std::string pack_snapshot(const Snapshot& snapshot, std::optional<std::uint64_t> seen_links) {
   constexpr std::size_t kBytesEach = sizeof(EntityId) + sizeof(BodyRow) + sizeof(Team) + 1;
   std::vector<const Mesh*> prefabs;
   std::vector<MeshId> prefab_ids;
@@ -279,12 +302,15 @@ std::string pack_snapshot(const Snapshot& snapshot) {
   if (snapshot.parts) {
     packet.add("partMeshes", "u32", snapshot.parts->meshes);
     packet.add("partTransforms", "f32", snapshot.parts->transforms);
+    packet.add("partDoors", "u8", snapshot.parts->doors);
   }
+  const std::uint64_t links_digest = add_links(*snapshot.links, seen_links, packet);
   const auto& [tick, time] = snapshot.instant;
   return packet.finish(
       {{"tick", tick},
        {"time", time},
        {"revision", snapshot.revision},
+       {"linksDigest", links_digest},
        {"prefabIds", prefab_ids},
        {"meshes", add_meshes(prefabs, packet)},
        {"draggable", snapshot.draggable ? Json(std::to_string(*snapshot.draggable)) : Json()},

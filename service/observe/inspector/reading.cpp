@@ -1,8 +1,10 @@
 #include "service/observe/inspector/reading.h"
 
+#include "jobs/orders/navigation.h"
 #include "jobs/orders/order.h"
 #include "jobs/steering/manners.h"
 #include "jobs/steering/sphere_average.h"
+#include "jobs/tick/phases.h"
 #include "jobs/tick/simulation.h"
 #include "jobs/world/world.h"
 
@@ -32,6 +34,10 @@ Activity activity_of(const MoverView& mover) {
       return Activity::kNoTarget;
     case MoveState::kDrifting:
       return Activity::kDrifting;
+    case MoveState::kWaiting:
+      return Activity::kWaiting;
+    case MoveState::kCrossing:
+      return Activity::kCrossing;
   }
   const OrderStatus::Aim aim = mover.order->status().aim;
   if (aim == OrderStatus::Aim::kAway) return Activity::kFleeing;
@@ -119,6 +125,7 @@ Snapshot read_snapshot(const Simulation& simulation, std::optional<std::uint64_t
     snapshot.activities.push_back(activity_of(simulation.mover(slot)));
   }
 
+  snapshot.links = simulation.navigation().links().open();
   snapshot.revision = simulation.scene().revision();
   if (seen_revision == snapshot.revision) return snapshot;
   PartsView& parts = snapshot.parts.emplace();
@@ -127,6 +134,7 @@ Snapshot read_snapshot(const Simulation& simulation, std::optional<std::uint64_t
     if (!part.enabled) return;
     parts.meshes.push_back(mesh);
     parts.transforms.push_back(part.transform);
+    parts.doors.push_back(part.door ? 1 : 0);
   });
   return snapshot;
 }
@@ -155,6 +163,10 @@ std::optional<NpcView> read_npc(const Simulation& simulation, EntityId id,
     view.route.assign(corners.begin(), corners.end());
     view.route.push_back(mover.move->goal);
     view.route_status = mover.move->route;
+  }
+  if (view.activity == Activity::kWaiting || view.activity == Activity::kCrossing) {
+    const auto& crossing = simulation.state().movers[slot]->crossing;
+    if (crossing) view.passage = crossing->passage();
   }
   read_senses(world, slot, recollection, view);
   if (mover.manners != nullptr) view.company = read_company(simulation, slot, *mover.manners);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "geometry/ground/links.h"
+#include "geometry/ground/passage.h"
 #include "geometry/trace/tracer.h"
 #include "jobs/world/blackboards.h"
 #include "jobs/world/moves.h"
@@ -27,6 +29,8 @@ enum class Activity : std::uint8_t {
   kArrived,
   kNoTarget,
   kDrifting,
+  kWaiting,
+  kCrossing,
 };
 
 // These two and Transform go to the page as they lie in memory.
@@ -113,6 +117,7 @@ struct NpcView {
   std::vector<TraceRecord> step_traces;
   std::optional<PlanView> plan;
   std::vector<EntryView> blackboard;
+  std::optional<Passage> passage;  // That it waits at, or crosses.
 };
 
 struct NavmeshView {
@@ -131,6 +136,7 @@ struct Instant {
 struct PartsView {
   std::vector<MeshId> meshes;
   std::vector<Transform> transforms;
+  std::vector<std::uint8_t> doors;  // 1 for a door.
   std::vector<std::shared_ptr<const Prefab>>
       prefabs;  // The world's own that the page has not seen.
 };
@@ -146,6 +152,7 @@ struct Snapshot {
   std::optional<NpcView> npc;
   std::vector<TickRow> ticks;
   std::optional<EntityId> draggable;
+  std::shared_ptr<const OpenLinks> links = std::make_shared<OpenLinks>();
 };
 
 }  // namespace wary::inspector

@@ -1,14 +1,14 @@
-// How many there are of each team and in each state.
+// How many there are of each team and in each state, and how many doors and links.
 import { element, fill, find, keyed } from "./dom.js";
-import { ACTIVITIES, teamColor } from "./palette.js";
+import { ACTIVITIES, DOOR, LINK, teamColor } from "./palette.js";
 import { whole } from "./units.js";
 
 /** @import {Crowd} from "./crowd.js" */
 
 const MOST_TEAMS = 8;
 
-/** @param {Crowd} crowd */
-export function showLegend(crowd) {
+/** @param {Crowd} crowd @param {number} doors Those that are enabled. @param {number} links */
+export function showLegend(crowd, doors, links) {
   const { teams, activities } = crowd.census();
   const largest = [...teams].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, MOST_TEAMS);
   const teamRows = largest
@@ -22,6 +22,12 @@ export function showLegend(crowd) {
     activities[i] > 0 ? [row(color, name, activities[i], !crowd.bodiesByState)] : [],
   );
   fill(find("activities", HTMLElement), ...activityRows);
+
+  fill(
+    find("ways", HTMLElement),
+    ...(doors > 0 ? [row(DOOR, "doors", doors, false)] : []),
+    ...(links > 0 ? [row(LINK, "links", links, false)] : []),
+  );
 }
 
 /** @param {string} color @param {string} name @param {number} count @param {boolean} onDiscs */

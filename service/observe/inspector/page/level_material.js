@@ -6,6 +6,8 @@ import { DoubleSide, ShaderMaterial } from "./three.js";
 const VERTEX = `
   #ifdef PART
     attribute vec3 axisX, axisY, axisZ, offset;
+    attribute float door;
+    varying float isDoor;
   #endif
   varying vec3 fromCamera; // Small near the camera, where derivatives need the digits.
 
@@ -13,6 +15,7 @@ const VERTEX = `
     vec3 point = position;
     #ifdef PART
       point = mat3(axisX, axisY, axisZ) * point + offset;
+      isDoor = door;
     #endif
     fromCamera = point - cameraPosition;
     gl_Position = projectionMatrix * viewMatrix * vec4(point, 1.0);
@@ -25,10 +28,14 @@ const FRAGMENT = `
   uniform float wallHeight;
   uniform bool cutting;
   varying vec3 fromCamera;
+  #ifdef PART
+    varying float isDoor;
+  #endif
 
   const float HEADROOM = 1.7; // The survey's floors have no ceiling lower than this.
   const vec3 SUN = vec3(-0.48, 0.72, 0.5);
   const vec3 SECTION = vec3(0.235, 0.275, 0.345);
+  const vec3 DOOR = vec3(0.56, 0.36, 0.86); // As in palette.js.
 
   vec4 cell(vec2 at) { return texture2D(ground, (at + 0.5) / cells); }
 
@@ -70,7 +77,11 @@ const FRAGMENT = `
     float light = 0.5 + 0.5 * dot(normal, SUN);
     float rim = cutting && !level ? 1.0 - smoothstep(1.0, 2.0, (top - point.y) / pixel.y) : 0.0;
     #ifdef TINT
-      gl_FragColor = mix(vec4(TINT.rgb * (0.62 + 0.45 * light), TINT.a), vec4(0.6 * TINT.rgb, 1.0), rim);
+      vec3 tint = TINT.rgb;
+      #ifdef PART
+        tint = mix(tint, DOOR, isDoor);
+      #endif
+      gl_FragColor = mix(vec4(tint * (0.62 + 0.45 * light), TINT.a), vec4(0.6 * tint, 1.0), rim);
     #else
       vec3 color = mix(vec3(0.36, 0.42, 0.53), vec3(0.68, 0.74, 0.82), light);
       color *= 0.86 + 0.14 * smoothstep(0.0, 1.2, point.y - lowest);

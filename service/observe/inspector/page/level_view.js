@@ -22,13 +22,14 @@ const TINTS = {
   seeThrough: "vec4(0.20, 0.66, 0.88, 0.4)",
   walkThrough: "vec4(0.33, 0.68, 0.36, 0.4)",
 };
-const PART_LAYOUT = { axisX: 3, axisY: 3, axisZ: 3, offset: 3 };
+const PART_LAYOUT = { axisX: 3, axisY: 3, axisZ: 3, offset: 3, door: 1 };
 // So that the base of a pillar or a bush wins over the floor that it stands on.
 const NUDGED = { polygonOffset: true, polygonOffsetFactor: -0.25, polygonOffsetUnits: -4 };
 const MOST_VOTERS = 50_000;
 
 export class LevelView {
   root = new Group();
+  doors = 0; // Among the parts.
 
   #level;
   #uniforms;
@@ -82,8 +83,9 @@ export class LevelView {
     });
   }
 
-  /** @param {Uint32Array} meshes @param {Float32Array} transforms */
-  placeParts(meshes, transforms) {
+  /** @param {Uint32Array} meshes @param {Float32Array} transforms @param {Uint8Array} doors */
+  placeParts(meshes, transforms, doors) {
+    this.doors = doors.reduce((sum, door) => sum + door, 0);
     /** @type {Map<number, number>} */
     const counts = new Map([...this.#parts.keys()].map((mesh) => [mesh, 0]));
     for (const mesh of meshes) counts.set(mesh, (counts.get(mesh) ?? 0) + 1);
@@ -91,7 +93,9 @@ export class LevelView {
     meshes.forEach((mesh, part) => {
       const row = (counts.get(mesh) ?? 0) - 1;
       counts.set(mesh, row);
-      this.#partsOf(mesh).floats.set(transforms.subarray(12 * part, 12 * part + 12), 12 * row);
+      const { floats } = this.#partsOf(mesh);
+      floats.set(transforms.subarray(12 * part, 12 * part + 12), 13 * row);
+      floats[13 * row + 12] = doors[part];
     });
   }
 

@@ -6,6 +6,7 @@ import { find, write } from "./dom.js";
 import { Feed } from "./feed.js";
 import { showStatus, showWorlds } from "./header.js";
 import { showLegend } from "./legend.js";
+import { LinksView } from "./links.js";
 import { NavmeshView } from "./navmesh.js";
 import { Overlay } from "./overlay.js";
 import { showPanel } from "./panel.js";
@@ -23,6 +24,7 @@ const CLOSE_UP = 54; // Metres from an entity that was found by its id.
 const stage = openStage();
 const crowd = new Crowd(stage);
 const cutaway = new Cutaway(stage, crowd);
+const links = new LinksView(stage);
 const overlay = new Overlay(stage);
 const chart = new Chart();
 const pointer = new Pointer(stage, crowd, (id) => watch(feed.world, id));
@@ -59,6 +61,7 @@ function takeLevel(level) {
   cutaway.show(level);
   pointer.ground = cutaway.view?.ground ?? null;
   crowd.show(NOBODY);
+  links.show(new Float32Array());
   chart.clear();
   showOverlay();
   showText();
@@ -67,9 +70,11 @@ function takeLevel(level) {
 /** @param {Snapshot} snapshot */
 function takeSnapshot(snapshot) {
   latest = snapshot;
-  const { npc, partMeshes, partTransforms } = snapshot;
+  const { npc, partMeshes, partTransforms, partDoors } = snapshot;
   cutaway.view?.setPrefabs(snapshot.prefabIds, snapshot);
-  if (partMeshes && partTransforms) cutaway.view?.placeParts(partMeshes, partTransforms);
+  if (partMeshes && partTransforms && partDoors)
+    cutaway.view?.placeParts(partMeshes, partTransforms, partDoors);
+  if (snapshot.links) links.show(snapshot.links);
   crowd.show(snapshot);
   chart.add(snapshot.ticks);
   pointer.draggable = snapshot.draggable;
@@ -100,7 +105,7 @@ function showText() {
     cutaway.units,
   ];
   write(find("summary", HTMLElement), facts?.join(" · ") ?? "");
-  showLegend(crowd);
+  showLegend(crowd, cutaway.view?.doors ?? 0, links.count);
   chart.draw();
   // Someone who has just been picked is in the crowd, and not yet described.
   const npc = latest?.npc?.id === feed.npc ? latest.npc : null;

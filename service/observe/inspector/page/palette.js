@@ -8,6 +8,8 @@ export const CLEAR = "#0d9a63";
 export const BLOCKED = "#dc2f45";
 export const ROUTE = "#1559d6";
 export const STEERING = "#a032c8";
+export const DOOR = "#8f5cdb";
+export const LINK = "#009e9e";
 
 /** In the order of Activity, in ../views.h. */
 export const ACTIVITIES = [
@@ -23,6 +25,8 @@ export const ACTIVITIES = [
   { name: "arrived", color: "#7fae2b" },
   { name: "no target", color: "#a79fc9" },
   { name: "drifting", color: "#8b5cf6" },
+  { name: "waiting", color: "#f29db5" },
+  { name: "crossing", color: "#0b5f63" },
 ];
 
 const ISLANDS = [BLOCKED, STEERING, "#e07b00", CLEAR, "#d6409f", "#8a8400"];

@@ -51,6 +51,11 @@ function basics(npc, units) {
     ["Position", units.point(npc.position)],
     ["Speed", `${units.length(Math.hypot(...npc.velocity))}/s`],
   ];
+  if (npc.passage) {
+    const { kind, end } = npc.passage;
+    const what = kind === "jump" ? "a jump" : `${kind} “${npc.passage.name}”`;
+    facts.splice(1, 0, ["At", what], ["Far side", units.point(end)]);
+  }
   const goal = npc.route.at(-1);
   if (goal) {
     const legs = npc.route.map((corner, i) => distance(npc.route[i - 1] ?? npc.position, corner));

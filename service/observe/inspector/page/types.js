@@ -74,6 +74,7 @@
  * @property {number[]} surroundings Radii.
  * @property {{centre: Point, target: Point, found: boolean, rays: Trace[]} | null} sphere
  * @property {Company | null} company Null if it gives way to nobody.
+ * @property {{kind: "door" | "jump" | "link", name: string, end: Point} | null} passage That it waits at, or crosses.
  * @property {Trace[]} senseTraces
  * @property {Trace[]} stepTraces
  * @property {{age: number, candidates: Candidate[], traces: Trace[]} | null} plan
@@ -98,6 +99,9 @@
  * @property {Uint32Array} indices
  * @property {Uint32Array} [partMeshes] Absent while the revision is the one that was asked about.
  * @property {Float32Array} [partTransforms] Twelve each: three axes and an offset.
+ * @property {Uint8Array} [partDoors] 1 for a door.
+ * @property {number} linksDigest
+ * @property {Float32Array} [links] Seven each: the start, the end, and 1 if it is one way. Absent while the digest is the one that was asked about.
  */
 
 /**

@@ -92,18 +92,18 @@ struct PartKind {
   }
 };
 
-// From the top layer down.
-constexpr std::array<PartKind, 4> kPartKinds{{{"shut door", true, true},
-                                              {"part", true, false},
+// In the order that they are drawn.
+constexpr std::array<PartKind, 4> kPartKinds{{{"disabled part", false, false},
                                               {"open door", false, true},
-                                              {"disabled part", false, false}}};
+                                              {"part", true, false},
+                                              {"shut door", true, true}}};
 
 // Seen through everything, since an open door is often inside a wall or a ceiling.
 void draw_parts(const Level& level, const Projection& projection, Canvas& canvas) {
-  for (auto kind = kPartKinds.rbegin(); kind != kPartKinds.rend(); ++kind) {
+  for (const PartKind& kind : kPartKinds) {
     for (const Part& part : level.data().parts) {
       const std::optional<MeshId> prefab = level.find_prefab(part.mesh);
-      if (!kind->holds(part) || !prefab) continue;
+      if (!kind.holds(part) || !prefab) continue;
       const Mesh& mesh = level.meshes()[*prefab];
       for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
         const Triangle corners = mesh.triangle(i);
@@ -111,7 +111,7 @@ void draw_parts(const Level& level, const Projection& projection, Canvas& canvas
         canvas.triangle({pixel(0), pixel(1), pixel(2)});
       }
     }
-    canvas.paint(kind->color());
+    canvas.paint(kind.color());
   }
 }
 

@@ -71,12 +71,12 @@ class Clerk {
  private:
   // Either fault would have the server refuse the whole tick, however often it was sent.
   template <class Row>
-  void add(Row row, const char* field, std::optional<Id> id, std::string_view name = {}) {
+  void add(Row&& row, const char* field, std::optional<Id> id, std::string_view name = {}) {
     Error error = check_text(row);
     if (!error && row.ByteSizeLong() > kLargestRow) {
       error = {Code::kInvalidArgument, "is over " + std::to_string(kLargestRow) + " bytes"};
     }
-    note(error ? std::move(error) : batch_.add(std::move(row)), field, id, name);
+    note(error ? std::move(error) : batch_.add(std::forward<Row>(row)), field, id, name);
   }
 
   Batch& batch_;

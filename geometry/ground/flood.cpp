@@ -12,8 +12,8 @@ using Node = Flood::Node;
 
 constexpr float kWidePortal = 40;  // Berths. The ends of a narrower one are much like its middle.
 constexpr float kWorthALane = 0.92F;  // Of the known way's length.
-constexpr float kBother = 2;     // Metres that any passage costs, so that a walk round is preferred.
-constexpr float kShunned = 500;  // And that a shunned one does.
+constexpr float kBother = 2;  // Metres that any passage costs, so that a walk round is preferred.
+constexpr float kShunned = 500;          // And that a shunned one does.
 constexpr std::size_t kUsualSize = 256;  // Nodes. A power of two.
 
 // A node from which the whole of its polygon is in view.
@@ -74,9 +74,13 @@ Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
 
 }  // namespace
 
-Flood::Flood(const Navmesh& navmesh, const Place& start, Abilities abilities,
-             const Hazard* hazard, std::optional<Aim> aim)
-    : navmesh_(&navmesh), abilities_(std::move(abilities)), hazard_(hazard), aim_(aim), buckets_(kUsualSize) {
+Flood::Flood(const Navmesh& navmesh, const Place& start, Abilities abilities, const Hazard* hazard,
+             std::optional<Aim> aim)
+    : navmesh_(&navmesh),
+      abilities_(std::move(abilities)),
+      hazard_(hazard),
+      aim_(aim),
+      buckets_(kUsualSize) {
   nodes_.reserve(kUsualSize);
   open_.reserve(kUsualSize / 4);
   open_.push_back(0);

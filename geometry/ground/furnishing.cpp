@@ -24,7 +24,8 @@ std::string bytes_in(const std::vector<T>& plain) {
 
 std::optional<Gate> gate_of(const Placement& part, bool is_a_door) {
   const FaceTree& prefab = part.prefab->faces();
-  if (prefab.bounds().empty() || (!is_a_door && part.prefab->mesh().triangle_count() > kMostGateFaces)) {
+  if (prefab.bounds().empty() ||
+      (!is_a_door && part.prefab->mesh().triangle_count() > kMostGateFaces)) {
     return std::nullopt;
   }
   std::vector<Face> faces;

@@ -53,7 +53,8 @@ Furniture::Furniture(const Scene& scene) {
 
 void Furniture::come_to_rest(Tracked& part) {
   part.motion = kAtRest;
-  part.gate = part.is_switched || part.door ? gate_of(part.placement, part.door != nullptr) : std::nullopt;
+  part.gate =
+      part.is_switched || part.door ? gate_of(part.placement, part.door != nullptr) : std::nullopt;
   changes_.push_back(part.bounds);
   pieces_ = {};
 }

@@ -97,7 +97,8 @@ void Ground::refurnish(const Arrangement& parts, std::span<const Box> changed) {
       continue;
     }
     stale_.erase(key);
-    if (navmesh_.set_gates(key, furnishing, parts.shut_gates(furnishing))) unpublished_.push_back(box);
+    if (navmesh_.set_gates(key, furnishing, parts.shut_gates(furnishing)))
+      unpublished_.push_back(box);
   }
   for (Lane& lane : lanes_) {
     for (Job& job : lane.jobs) {

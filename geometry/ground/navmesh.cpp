@@ -70,7 +70,8 @@ std::vector<TileKey> Navmesh::keys_in(const TileRange& range) const {
 
 std::size_t Navmesh::bytes() const {
   return slots_.capacity() * (sizeof(TileKey) + sizeof(Slot) + 1) + extra_bytes_ +
-         link_ends_.capacity() * (sizeof(TileKey) + sizeof(std::vector<LinkEnd>) + 2 * sizeof(LinkEnd));
+         link_ends_.capacity() *
+             (sizeof(TileKey) + sizeof(std::vector<LinkEnd>) + 2 * sizeof(LinkEnd));
 }
 
 void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,

@@ -34,7 +34,8 @@ struct LinkEnd {
   bool leads_in() const { return !is_its_start || !link->one_way; }
 };
 
-// A way out of a polygon, as seen on leaving. A drop, which may be a jump or a link, leaves at `right` and lands at `left`.
+// A way out of a polygon, as seen on leaving. A drop, which may be a jump or a link, leaves at
+// `right` and lands at `left`.
 struct Exit {
   Vec3 right;
   Vec3 left;
@@ -169,7 +170,8 @@ class Navmesh {
   absl::flat_hash_map<TileKey, Slot> slots_;
   std::vector<std::shared_ptr<const Tile>> replaced_;
   std::shared_ptr<const OpenLinks> links_ = std::make_shared<OpenLinks>();
-  absl::flat_hash_map<TileKey, std::vector<LinkEnd>> link_ends_;  // By each tile that they are near.
+  absl::flat_hash_map<TileKey, std::vector<LinkEnd>>
+      link_ends_;  // By each tile that they are near.
   std::size_t extra_bytes_ = 0;
   bool has_had_a_shut_gate_ = false;
   std::uint64_t revision_;

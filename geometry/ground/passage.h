@@ -16,8 +16,8 @@ struct Passage {
   Kind kind;
   // Shared with the door or the link, so that it tells them apart too. Null for a jump.
   std::shared_ptr<const std::string> name;
-  Vec3 start{0};  // A corner of the route.
-  Vec3 end{0};    // The next corner, but for a door.
+  Vec3 start{0};                 // A corner of the route.
+  Vec3 end{0};                   // The next corner, but for a door.
   float level = 0;               // Of a jump.
   std::optional<float> seconds;  // Of a link that Wary takes it across.
 

@@ -17,11 +17,11 @@ struct Path {
   };  // kNone: the start is off the navmesh.
 
   Kind kind = Kind::kNone;
-  Vec3 start{0};             // On the navmesh.
-  std::vector<Vec3> points;  // The ends of straight legs from there.
+  Vec3 start{0};                  // On the navmesh.
+  std::vector<Vec3> points;       // The ends of straight legs from there.
   std::vector<Passage> passages;  // In order.
-  Box enclosure;             // Of a partial one: only a change here can make it whole.
-  bool cut_short = false;    // By the limit on portals.
+  Box enclosure;                  // Of a partial one: only a change here can make it whole.
+  bool cut_short = false;         // By the limit on portals.
 };
 
 class RouteSearch {

@@ -64,8 +64,8 @@ bool is_sound(const Tile& tile) {
     return side.kind != Side::Kind::kInner || (side.across < polygons && side.twin < sides);
   };
   const auto lands = [&](const Drop& drop) {
-    return is_finite(drop.brink) && is_finite(drop.landing) && std::isfinite(drop.level) && drop.from < polygons &&
-           (drop.to < polygons || drop.to == Drop::kElsewhere);
+    return is_finite(drop.brink) && is_finite(drop.landing) && std::isfinite(drop.level) &&
+           drop.from < polygons && (drop.to < polygons || drop.to == Drop::kElsewhere);
   };
   return sides == tile.sides.size() && floors == tile.floors.size() &&
          std::ranges::all_of(tile.sides, leads_somewhere) && std::ranges::all_of(tile.drops, lands);

@@ -56,10 +56,11 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   }
   Placed& placed = parts_[*id];
   Part& part = placed.part;
-  part.door = change.door.value_or(part.door);
+  const bool door = change.door.value_or(part.door);
   const Transform transform = change.transform.value_or(part.transform);
   const bool enabled = change.enabled.value_or(part.enabled);
-  if (*mesh == placed.mesh && transform == part.transform && enabled == part.enabled) {
+  if (*mesh == placed.mesh && transform == part.transform && enabled == part.enabled &&
+      door == part.door) {
     return std::nullopt;
   }
   prefabs_.move_user(placed.mesh, *mesh);
@@ -67,6 +68,7 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   if (!change.mesh.empty()) part.mesh = change.mesh;
   part.transform = transform;
   part.enabled = enabled;
+  part.door = door;
   place(*id);
   return std::nullopt;
 }

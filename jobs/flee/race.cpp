@@ -22,7 +22,8 @@ Race::Race(const Situation& situation, const Place& start, float range)
     const float speed = glm::length(threat.velocity);
     const bool mapped = !threat.body.flies && apart < 2 * range;
     Rival rival{
-        mapped ? situation.maps->find(threat.feet, abilities_of(threat.body)) : nullptr, threat.feet,
+        mapped ? situation.maps->find(threat.feet, abilities_of(threat.body)) : nullptr,
+        threat.feet,
         std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F), kMostPace)};
     // One that is already within reach must at least get no nearer.
     const float reach = body.radius + threat.body.radius + kArmsLength;

@@ -71,7 +71,8 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
     return OrderStatus{aim, follower.status(), follower.route().corners_left()};
   };
   OrderStatus found = std::visit(status, *path_);
-  if (const auto* walker = std::get_if<PathFollower>(&*path_)) found.passage = walker->route().passage();
+  if (const auto* walker = std::get_if<PathFollower>(&*path_))
+    found.passage = walker->route().passage();
   return found;
 }
 

@@ -18,7 +18,7 @@ constexpr float kDoorPatience = 5;
 constexpr float kLinkPatience = 15;
 constexpr float kCourtesy = 2;
 constexpr float kShortestToStopOn = 0.25F;  // Of a link. A quicker one is a teleporter.
-constexpr float kPutDown = 0.5F;    // Of standing still away from the start: the game has done.
+constexpr float kPutDown = 0.5F;     // Of standing still away from the start: the game has done.
 constexpr float kLatestPose = 0.5F;  // For a game that is late, to show the end of a crossing.
 
 bool is_within(float radii, const Body& body, Vec3 feet, Vec3 spot) {
@@ -52,7 +52,10 @@ bool Crossing::may_begin(const Passage& passage, const Body& body, Vec3 feet, bo
 }
 
 Crossing::Crossing(Passage passage, Vec3 feet)
-    : passage_(std::move(passage)), stage_(first_stage(passage_)), feet_(feet), set_off_from_(feet) {}
+    : passage_(std::move(passage)),
+      stage_(first_stage(passage_)),
+      feet_(feet),
+      set_off_from_(feet) {}
 
 bool Crossing::is_at_its_start(const Body& body) const {
   return is_within(kBesideIt, body, feet_, passage_.start) &&

@@ -79,8 +79,8 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
     if (shunned_for_ > kShunsFor) shunned_.clear();
     Abilities abilities = abilities_of(legs.body());
     abilities.shunned = shunned_;
-    search_ =
-        std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, std::move(abilities), obstacles_);
+    search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, std::move(abilities),
+                                            obstacles_);
     goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
     ground_ = &ground;
     goal_then_ = goal_searched_ = goal;

@@ -35,8 +35,7 @@ class PathFollower {
   }
   std::size_t bytes() const {
     return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) +
-           shunned_.capacity() * sizeof(std::string) +
-           (search_ ? search_->bytes() : 0);
+           shunned_.capacity() * sizeof(std::string) + (search_ ? search_->bytes() : 0);
   }
 
  private:

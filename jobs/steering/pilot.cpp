@@ -272,9 +272,9 @@ Outcome Pilot::step(const Moment& moment, const Leg& leg, Vec3& feet) {
     return take_step(moment, leg, feet);
   }
   const Locomotion wary = moment.legs.warily();
-  return take_step({wary, moment.steering, moment.decisions, moment.seconds, moment.rounded_off,
-                    moment.company},
-                   leg, feet);
+  return take_step(
+      {wary, moment.steering, moment.decisions, moment.seconds, moment.rounded_off, moment.company},
+      leg, feet);
 }
 
 Outcome Pilot::take_step(const Moment& moment, const Leg& leg, Vec3& feet) {

@@ -22,7 +22,8 @@ class Route {
 
   // The one that starts at the next corner, if any does. No leg leads on from there until pass().
   const Passage* passage() const {
-    const bool is_next = !passages_.empty() && !on_last_leg() && passages_.back().start == corners_[next_];
+    const bool is_next =
+        !passages_.empty() && !on_last_leg() && passages_.back().start == corners_[next_];
     return is_next ? &passages_.back() : nullptr;
   }
   // The walker has crossed that, or its door has opened.

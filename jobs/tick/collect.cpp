@@ -1,5 +1,6 @@
-// The collect phase. After the moves, crossings, blackboards and debug logs take what they need of the reply,
-// short of a share that is kept for changes. Changes then fill it, longest waiting first.
+// The collect phase. After the moves, crossings, blackboards and debug logs take what they need of
+// the reply, short of a share that is kept for changes. Changes then fill it, longest waiting
+// first.
 #include "jobs/tick/rows.h"
 
 namespace wary {
@@ -58,7 +59,8 @@ void add_crossings(TickState& state, const ReplyRoom& costs, Room& room) {
     const MoveState doing = moves.states[mover->move_row];
     if (doing != MoveState::kWaiting && doing != MoveState::kCrossing) continue;
     const Passage& passage = mover->crossing->passage();
-    CrossingNews news{state.world.entities.id[slot], passage.name ? *passage.name : "", passage.end};
+    CrossingNews news{state.world.entities.id[slot], passage.name ? *passage.name : "",
+                      passage.end};
     if (room.take(costs.crossing + news.name.size())) moves.crossings.push_back(std::move(news));
   }
 }

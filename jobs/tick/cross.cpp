@@ -34,7 +34,8 @@ Line line_of(const Passage& passage) {
 
 bool is_taken(const World& world, Slot slot, Vec3 spot) {
   const Body& body = *world.entities.body[slot];
-  return !touching(world.index, spot + kUp * (body.height / 2), 0.8F * body.radius, 1, slot).empty();
+  return !touching(world.index, spot + kUp * (body.height / 2), 0.8F * body.radius, 1, slot)
+              .empty();
 }
 
 }  // namespace
@@ -111,7 +112,8 @@ void take_turns(TickState& state) {
     } else if (!line.is_full && !line.is_held && goes_its_way && !is_kept_out()) {
       crossing.set_off(body);
     }
-    line.is_full = line.is_full || crossing.stage() == Stage::kInLine || !crossing.has_made_room(body);
+    line.is_full =
+        line.is_full || crossing.stage() == Stage::kInLine || !crossing.has_made_room(body);
   }
   std::ranges::sort(crossers);
 }

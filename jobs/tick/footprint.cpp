@@ -126,12 +126,13 @@ Footprint footprint_of(const WorldSetup& setup) {
 Footprint footprint_of(const Simulation& simulation) {
   const TickState& state = simulation.state();
   const World& world = state.world;
-  Footprint sum{kWorldBytes + (world.scene.part_count() + state.navigation.links().by_name().size()) * kPartBytes +
-                world.scene.prefabs().bytes() + world.relations.size() * kRelationBytes +
-                world.entities.bytes() + world.entities.population() * kPoseBytes +
-                world.index.bytes() + world.blackboards.bytes() + state.navigation.bytes() +
-                state.crowd.bytes() +
-                bytes_of(state.movers, state.posed_slots, state.requests, state.stances)};
+  Footprint sum{
+      kWorldBytes +
+      (world.scene.part_count() + state.navigation.links().by_name().size()) * kPartBytes +
+      world.scene.prefabs().bytes() + world.relations.size() * kRelationBytes +
+      world.entities.bytes() + world.entities.population() * kPoseBytes + world.index.bytes() +
+      world.blackboards.bytes() + state.navigation.bytes() + state.crowd.bytes() +
+      bytes_of(state.movers, state.posed_slots, state.requests, state.stances)};
   for (const auto& [name, profile] : world.profiles()) sum.bytes += settings_bytes(*profile);
   for (const auto& [slot, squad] : world.squads) {
     constexpr std::size_t kNodeBytes = 48;

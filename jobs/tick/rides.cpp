@@ -59,7 +59,8 @@ class Motions {
     Ride farthest;
     for (std::span<const Face> rest = faces; !rest.empty();) {
       const PartId id = rest.front().part;
-      const auto end = std::ranges::find_if(rest, [&](const Face& face) { return face.part != id; });
+      const auto end =
+          std::ranges::find_if(rest, [&](const Face& face) { return face.part != id; });
       const std::span own(rest.begin(), end);
       rest = {end, rest.end()};
       const Vec3 offset = horizontal(offset_at(id, feet).value_or(Vec3(0)));

@@ -314,8 +314,8 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kStep));
   std::optional<Footwork> footwork;
   if (!is_idle) footwork = state.navigation.footwork(npc.body, mover.foothold);
-  mover.gives_way = !is_idle && !is_crossing && !intent.keeps_its_line && !npc.steering.stop_if_blocked &&
-                    !npc.body.intangible && npc.body.speed > 0;
+  mover.gives_way = !is_idle && !is_crossing && !intent.keeps_its_line &&
+                    !npc.steering.stop_if_blocked && !npc.body.intangible && npc.body.speed > 0;
   std::optional<Company> company;
   if (mover.gives_way) {
     const auto& avoidance = npc.steering.avoidance;
@@ -331,7 +331,8 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Vec3 pending = is_idle ? Vec3(0) : stance.start;
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
-  const bool is_in_line = company && mover.crossing && mover.crossing->stage() == Crossing::Stage::kInLine;
+  const bool is_in_line =
+      company && mover.crossing && mover.crossing->stage() == Crossing::Stage::kInLine;
   stance.keeps_off = is_in_line ? &mover.crossing->passage().start : nullptr;
   std::optional<Move> move;
   if (is_crossing) {

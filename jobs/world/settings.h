@@ -14,8 +14,8 @@ namespace wary {
 
 inline Capsule capsule_of(const Body& body) { return {body.radius, body.height}; }
 inline Walker walker_of(const Body& body) {
-  return {capsule_of(body), body.step_height, body.drop_height, body.max_slope,
- body.jump_height, body.jump_distance};
+  return {capsule_of(body), body.step_height, body.drop_height,
+          body.max_slope,   body.jump_height, body.jump_distance};
 }
 
 // A profile and its entities share these, so two Profiles are equal only if they share theirs.

@@ -102,7 +102,8 @@ std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   }
   for (const v1::Part& part : chunk.parts())
     bytes += sizeof(Part) + kNameBytes + part.name().size() + part.mesh().size();
-  for (const v1::Link& link : chunk.links()) bytes += sizeof(Link) + kNameBytes + link.name().size();
+  for (const v1::Link& link : chunk.links())
+    bytes += sizeof(Link) + kNameBytes + link.name().size();
   return 2 * bytes;  // Lists grow by doubling, and names are kept twice.
 }
 

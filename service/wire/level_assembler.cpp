@@ -1,9 +1,9 @@
 #include "service/wire/level_assembler.h"
 
-#include "jobs/world/limits.h"
 #include <algorithm>
 #include <utility>
 
+#include "jobs/world/limits.h"
 #include "service/base/refusal.h"
 #include "service/wire/level_chunks.h"
 
@@ -194,7 +194,8 @@ void LevelAssembler::add_link(const v1::Link& link, int row) {
   };
   level_.links.push_back({link.name(), read_end(".start", link.has_start(), link.start()),
                           read_end(".end", link.has_end(), link.end()), link.one_way(),
-                          read_seconds(link, field.c_str()), !link.has_enabled() || link.enabled()});
+                          read_seconds(link, field.c_str()),
+                          !link.has_enabled() || link.enabled()});
 }
 
 void LevelAssembler::add_part(const v1::Part& part, int row) {

@@ -220,7 +220,8 @@ std::optional<float> read_seconds(const v1::Link& link, const Path& path) {
   if (!link.has_seconds()) return std::nullopt;
   if (!(link.seconds() >= 0 && link.seconds() <= kLongest)) {
     (path / "seconds")
-        .refuse("must be from 0 to " + number_text(kLongest) + ", not " + number_text(link.seconds()));
+        .refuse("must be from 0 to " + number_text(kLongest) + ", not " +
+                number_text(link.seconds()));
   }
   return link.seconds();
 }

@@ -181,8 +181,8 @@ v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint
     write_vec(goal, *plan.mutable_goal());
     if (state == MoveState::kHidden || state == MoveState::kCornered) continue;
     plans[row].corners.push_back(plans[row].goal);
-    routes.write(xyz_row(request_.positions().data(), row), plans[row].corners,
-                 plans[row].passages, plan, "positions");
+    routes.write(xyz_row(request_.positions().data(), row), plans[row].corners, plans[row].passages,
+                 plan, "positions");
   }
   return out;
 }

@@ -56,8 +56,12 @@ LinkChange read_row(const Reader& reader, const v1::Link& in, const Path& path) 
 }
 
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path) {
-  PartChange out{read_name(in.name(), path / "name"), read_text(in.mesh(), path / "mesh"),
-                 read_transform(in, path), WARY_GIVEN(in, enabled), in.remove(), WARY_GIVEN(in, door)};
+  PartChange out{read_name(in.name(), path / "name"),
+                 read_text(in.mesh(), path / "mesh"),
+                 read_transform(in, path),
+                 WARY_GIVEN(in, enabled),
+                 in.remove(),
+                 WARY_GIVEN(in, door)};
   if (out.remove && (!out.mesh.empty() || out.transform || in.has_enabled() || in.has_door())) {
     (path / "remove").refuse("goes with the name alone");
   }

@@ -18,7 +18,7 @@ std::size_t row_count(const v1::TickRequest& in) {
         in.updates_size(), in.poses().ids_size(), in.poses().teleported_size(), in.parts_size(),
         in.noises_size(), in.damages_size(), in.reports_size(), in.focus_size(), in.orders_size(),
         in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size(),
- in.links_size()}) {
+        in.links_size()}) {
     rows += size;
   }
   return rows;

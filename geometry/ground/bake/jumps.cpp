@@ -142,7 +142,8 @@ class Leaper {
       if (level <= std::exchange(tried, level) || !is_clear(landing, level)) continue;
       const float up = level - feet_.y;
       const float down = feet_.y - landing.y;
-      const float height = std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
+      const float height =
+          std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
       return Drop{feet_, landing, polygon_.index(), to, level, height, gap_before(landing)};
     }
     return std::nullopt;
@@ -181,7 +182,8 @@ Chore find_jumps(Site& site, Tile& tile) {
       if (polygon.sides()[i].kind == Side::Kind::kInner || length < kShortestSide) continue;
       const Vec3 out = glm::normalize(Vec3(span.z, 0, -span.x));
       // The polygon may be a sliver, at the border of its tile.
-      const float inset = std::min(site.cell / 4, glm::dot(polygon.corner(i) - polygon.centre, out) / 4);
+      const float inset =
+          std::min(site.cell / 4, glm::dot(polygon.corner(i) - polygon.centre, out) / 4);
       const int tries = static_cast<int>(std::ceil(length / kBetweenJumps));
       for (int attempt = 0; attempt < tries; ++attempt) {
         const Vec3 on_side = polygon.corner(i) + span * ((attempt + 0.5F) / tries);

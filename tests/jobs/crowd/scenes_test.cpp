@@ -69,7 +69,7 @@ TEST(Crowds, TakeTurnsAtANarrowDoorFromBothSides) {
 
 TEST(Crowds, ReachAPlayerOnMap01) {
   SKIP_WITHOUT(freedoom_wad(2));
-  const SurveyedLevel map(import_level(freedoom_wad(2), {.map = "MAP01"}).level);
+  const SurveyedLevel map(import_level(freedoom_wad(2), {.map = "MAP01", .no_links = true}).level);
   for (const std::uint64_t seed : {1, 2, 5, 15}) {
     SCOPED_TRACE(seed);
     expect_passes(chase_scene(map.scene.shared_level(), map.floor, seed), {60});

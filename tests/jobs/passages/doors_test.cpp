@@ -16,7 +16,8 @@ const Profile kWolf{.name = "wolf"};
 LevelData wall_with_doors(const std::vector<float>& places) {
   LevelBuilder builder = LevelBuilder().ground(20);
   float from = -20;
-  for (const float z : places) builder.box({-0.2F, 0, std::exchange(from, z + 1)}, {0.2F, 3, z - 1});
+  for (const float z : places)
+    builder.box({-0.2F, 0, std::exchange(from, z + 1)}, {0.2F, 3, z - 1});
   builder.box({-0.2F, 0, from}, {0.2F, 3, 20});
   for (std::size_t i = 0; i < places.size(); ++i) {
     builder.part("door " + std::to_string(i))
@@ -106,7 +107,8 @@ TEST(Doors, ACrowdGetsThroughOneThatSlidesAndShutsAgain) {
     const bool is_in_use = std::ranges::any_of(std::views::iota(EntityId{0}, kCrowd), [&](auto id) {
       return std::abs(game.position(id).x) < 0.6F;
     });
-    opened = std::clamp(opened + (--open_for > 0 || (is_in_use && opened > 0) ? 0.1F : -0.1F), 0.0F, 2.6F);
+    opened = std::clamp(opened + (--open_for > 0 || (is_in_use && opened > 0) ? 0.1F : -0.1F), 0.0F,
+                        2.6F);
     game.add(&TickInput::parts, {.name = "door 0", .transform = Transform{.offset = kUp * opened}});
   }
   for (EntityId id = 0; id < kCrowd; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;

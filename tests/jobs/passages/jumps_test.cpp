@@ -19,7 +19,8 @@ TEST(Jump, GoesFromEndToEndUnderGravityAndCrossesOverItsLevel) {
   EXPECT_LT(glm::distance(jump.feet_after(jump.seconds() - 1e-4F), {4, 2, 0}), 0.01F);
   for (float time = kSlice; time < jump.seconds() - kSlice; time += kSlice) {
     const Vec3 feet = jump.feet_after(time);
-    const float bend = jump.feet_after(time - kSlice).y - 2 * feet.y + jump.feet_after(time + kSlice).y;
+    const float bend =
+        jump.feet_after(time - kSlice).y - 2 * feet.y + jump.feet_after(time + kSlice).y;
     EXPECT_NEAR(bend / square(kSlice), -15, 0.1F);
     EXPECT_TRUE(feet.x == 1 || feet.x == 4 || feet.y >= 2.499F);
   }
@@ -59,8 +60,11 @@ TEST(Jumps, AndDropsAreFoundWhereverTheEdgeIsInItsTile) {
     for (const float side : {-1.0F, 1.0F}) {
       const auto gets_down = [&](float height, const Body& body) {
         const Box top = box_around({edge, 0, -4}, {edge - 5 * side, height, 4});
-        return has_a_way(LevelBuilder().ground(20).box(top.min, top.max).box(
-                             {top.min.x, 0, -4.1F}, {top.max.x, 9, -4}).box({top.min.x, 0, 4}, {top.max.x, 9, 4.1F})
+        return has_a_way(LevelBuilder()
+                             .ground(20)
+                             .box(top.min, top.max)
+                             .box({top.min.x, 0, -4.1F}, {top.max.x, 9, -4})
+                             .box({top.min.x, 0, 4}, {top.max.x, 9, 4.1F})
                              .wall({edge - 5 * side, -4}, {edge - 5 * side, 4}, 9),
                          body, {edge - 2 * side, height, 0}, {edge + 5 * side, 0, 0});
       };
@@ -108,10 +112,8 @@ TEST(Jumps, AWalkerCrossesRandomStonesWithoutTouchingThem) {
 
 TEST(Jumps, AFleerGoesWhereItsHunterCannotFollow) {
   // A yard that is a dead end, but for a fence.
-  const LevelData level = LevelBuilder()
-                              .floor({-25, -2}, {0, 2})
-                              .floor({0, -25}, {40, 25})
-                              .wall({0, -2}, {0, 2}, 1.2F);
+  const LevelData level =
+      LevelBuilder().floor({-25, -2}, {0, 2}).floor({0, -25}, {40, 25}).wall({0, -2}, {0, 2}, 1.2F);
   const Profile hunter{.name = "hunter", .body = {.speed = 3.5F}};
   for (const float jump_height : {0.0F, 1.5F}) {
     Game game(level, {{.name = "deer", .body = {.jump_height = jump_height}}, hunter});

@@ -70,8 +70,11 @@ TEST(Links, AWalkerWaitsForTheGameAndDoesNotFallMeanwhile) {
 }
 
 TEST(Links, AWalkerRidesALiftThatTheGameRuns) {
-  LevelData level = LevelBuilder().ground(25).box({0, 0, -8}, {16, 5, 8}).part("lift").box(
-      {-3, -0.2F, -1.5F}, {0, 0.1F, 1.5F});
+  LevelData level = LevelBuilder()
+                        .ground(25)
+                        .box({0, 0, -8}, {16, 5, 8})
+                        .part("lift")
+                        .box({-3, -0.2F, -1.5F}, {0, 0.1F, 1.5F});
   level.links.push_back({"lift", {-1.5F, 0.1F, 0}, {2, 5, 0}});
   Game game = climbing(level);
   ASSERT_LT(game.run_until(1, kWaiting, 10), 4);

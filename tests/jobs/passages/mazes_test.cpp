@@ -36,7 +36,9 @@ class Maze {
     }
   }
 
-  static Vec3 centre(int cell) { return (Vec3(cell % kSide, 0, cell / kSide) + Vec3(0.5F, 0, 0.5F)) * kCell; }
+  static Vec3 centre(int cell) {
+    return (Vec3(cell % kSide, 0, cell / kSide) + Vec3(0.5F, 0, 0.5F)) * kCell;
+  }
 
   int free_cell(Dice& dice) const {
     for (;;) {
@@ -48,12 +50,14 @@ class Maze {
   // From middle to middle, so no less than the shortest.
   float cost(int start, int goal, bool opens_doors) const {
     std::vector<bool> settled(kinds_.size());
-    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> open;
+    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>>
+        open;
     for (open.emplace(0, start); !open.empty();) {
       const auto [cost, cell] = open.top();
       open.pop();
       if (cell == goal) return cost;
-      if (settled[cell] || kinds_[cell] == kWall || (kinds_[cell] == kDoor && !opens_doors)) continue;
+      if (settled[cell] || kinds_[cell] == kWall || (kinds_[cell] == kDoor && !opens_doors))
+        continue;
       settled[cell] = true;
       for (int next = 0; next < kSide * kSide; ++next) {
         if (glm::distance(centre(cell), centre(next)) != kCell) continue;
@@ -62,7 +66,8 @@ class Maze {
       for (std::size_t i = 0; i < links_.size(); ++i) {
         const float fare = kBother + 4 * *level.links[i].seconds;
         if (links_[i].first == cell) open.emplace(cost + fare, links_[i].second);
-        if (links_[i].second == cell && !level.links[i].one_way) open.emplace(cost + fare, links_[i].first);
+        if (links_[i].second == cell && !level.links[i].one_way)
+          open.emplace(cost + fare, links_[i].first);
       }
     }
     return kInfinity;
@@ -93,7 +98,8 @@ bool arrives(const Maze& maze, const Profile& profile, Vec3 start, Vec3 goal) {
   game.order(1, MoveTo{goal});
   do {
     for (const CrossingNews& news : game.tick().moves.crossings) {
-      if (!news.name.starts_with("link")) game.add(&TickInput::parts, {.name = news.name, .enabled = false});
+      if (!news.name.starts_with("link"))
+        game.add(&TickInput::parts, {.name = news.name, .enabled = false});
     }
   } while (game.move(1).state != MoveState::kArrived && game.simulation.time() < 40);
   return game.move(1).state == MoveState::kArrived;

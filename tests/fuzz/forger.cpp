@@ -98,6 +98,7 @@ const std::map<std::string, std::vector<std::string>> kTexts = {
     {"mesh", {"door", "door", "", "shed"}},
     {"Mesh.name", {"shed", "shed", "shed", "door"}},
     {"drop_prefabs", {"shed"}},
+    {"Link.name", {"ladder", "ladder", "lift"}},
     {"identifier", {"", "", "x", "y"}},
     {"key", kKeys},
     {"drop_perceptions", kKeys}};

@@ -33,6 +33,7 @@ std::vector<Vec3> copy_offsets(const Box& bounds, std::size_t count) {
   return offsets;
 }
 
+// Links are left out, so that a mix is the same work wherever it is played.
 LevelData copied(const LevelData& level, const std::vector<Vec3>& offsets) {
   LevelData copies{.frame = level.frame};
   for (const Mesh& mesh : level.meshes) {

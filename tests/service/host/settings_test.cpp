@@ -43,7 +43,8 @@ TEST(Settings, DefaultsAreTheSameMetresInAnyUnitAndZeroIsZero) {
 TEST(Settings, EachFieldReachesItsOwnSetting) {
   const Profile p = profile(R"(
       body {radius: 100 height: 400 eye_height: 300 speed: 500 max_slope: 6 step_height: 700
-            drop_height: 800 flies: true acceleration: 900 mass: 10}
+            drop_height: 800 flies: true acceleration: 900 mass: 10
+            jump_height: 200 jump_distance: 300 opens_doors: true}
       perceptions {identifier: 'far' refresh_seconds: 2 notices: ATTITUDE_ALLY quiet: true
                    sight {range: 100 lose_range: 200 field_of_view: 3 body_points: 4
                           max_contacts: 5 grace_seconds: 6 memory_seconds: 7 notice_seconds: 8}}
@@ -56,7 +57,7 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
             corners {distance: 500 divisions: 6 slices: 7}})");
   using testing::FieldsAre;
   using testing::Optional;
-  EXPECT_THAT(p.body, FieldsAre(1, 4, 3, 5, 6, 7, 8, true, false, 9, 10));
+  EXPECT_THAT(p.body, FieldsAre(1, 4, 3, 5, 6, 7, 8, true, false, 9, 10, 2, 3, true));
   const Perception& sight = *p.perceptions[0];
   EXPECT_THAT(std::get<Sight>(sight.sense), FieldsAre(1, 2, 3, 4, 5, 6, 7, 8));
   EXPECT_EQ(sight.key, "sight_far");

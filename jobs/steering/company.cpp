@@ -173,10 +173,11 @@ bool Company::is_crowded() const {
   });
 }
 
+// Only behind one with less of its way left, or two could keep each other waiting.
 bool Company::waits_in_line() const {
   const Member* ahead = manners_.held_up_by != kNoSlot ? crowd_.find(manners_.held_up_by) : nullptr;
   return ahead != nullptr && ahead->rest == Rest::kWaiting && own_.joins(*ahead) &&
-         manners_.stuck_for > kLongestLead;
+         ahead->left < own_.left && manners_.stuck_for > kLongestLead;
 }
 
 void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {

@@ -98,7 +98,8 @@ def test_a_fault_fails_the_command_and_nothing_is_written(checkout):
     done = checkout.generate()
     assert done.returncode == 1 and "Traceback" not in done.stderr
     blamed = re.findall(r"proto:\d+: (\S+):", done.stderr)
-    assert blamed == ["Body.radius", "Chase.entity", "SweepRequest.radius"]  # It is as Body's.
+    # The second and the last are given in terms of the first.
+    assert blamed == ["Body.radius", "Body.jump_distance", "Chase.entity", "SweepRequest.radius"]
     assert not (checkout.root / "docs").exists()
 
 

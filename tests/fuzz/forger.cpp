@@ -32,6 +32,8 @@ const std::map<std::string, Plausible> kNumbers = {{"Body.radius", {0.25, 0.6, t
                                                    {"max_slope", {10, 70}},
                                                    {"step_height", {0, 0.8, true}},
                                                    {"drop_height", {0, 3, true}},
+                                                   {"jump_height", {0, 2, true}},
+                                                   {"jump_distance", {0, 4, true}},
                                                    {"range", {4, 30, true}},
                                                    {"lose_range", {30, 40, true}},
                                                    {"field_of_view", {20, 360}},

@@ -151,6 +151,7 @@ TEST_F(BadValues, InATick) {
       poses {ids: 1 positions: [0, 0, 0] facings: [1, 0, 0]}
       prefabs {name: 'm' vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
       parts {name: 'door' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
+      links {name: 'l' start {} end {x: 64}}
       noises {position {}} damages {victim: 1} reports {owner: 1 key: 'scent' position {}}
       orders {npc: 1 flee {known_enemies: true leash {home {}}}})");
   const auto tick = [&](const pb::Message& request) {
@@ -179,6 +180,7 @@ TEST_F(BadValues, InAnUpload) {
       name: 'new'
       meshes {name: 'm' prefab: true vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
       terrains {name: 't' spacing: 9 columns: 2 heights: [0, 0, 0, 0]}
+      links {name: 'l' start {x: 1 z: 1} end {x: 8 z: 8}}
       parts {name: 'p' mesh: 'm' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]})");
   const auto upload = [&](const pb::Message& chunk) {
     return outcome([&] {

@@ -74,6 +74,7 @@ Member Company::member(const Manners& manners, const Body& body, EntityId id, Ve
           .rest = manners.rest,
           .errand = manners.errand,
           .is_stuck = manners.stuck_for > kPatience,
+          .waits_in_line = manners.waits_in_line,
           .flies = body.flies};
 }
 
@@ -173,11 +174,14 @@ bool Company::is_crowded() const {
   });
 }
 
-// Only behind one with less of its way left, or two could keep each other waiting.
-bool Company::waits_in_line() const {
-  const Member* ahead = manners_.held_up_by != kNoSlot ? crowd_.find(manners_.held_up_by) : nullptr;
-  return ahead != nullptr && ahead->rest == Rest::kWaiting && own_.joins(*ahead) &&
-         ahead->left < own_.left && manners_.stuck_for > kLongestLead;
+// Only one with less of its way left counts, or two could keep each other waiting.
+bool Company::is_behind_one_that_waits() const {
+  return std::ranges::any_of(neighbours(), [&](const Neighbour& each) {
+    const Member& other = *each.member;
+    return (other.rest == Rest::kWaiting || other.waits_in_line) && own_.joins(other) &&
+           other.left < own_.left &&
+           length_squared(each.offset) < square(each.reach + own_.capsule.radius);
+  });
 }
 
 void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
@@ -213,6 +217,7 @@ void Company::finish(const Leg* leg, Rest rest, bool is_hiding) {
     own.stuck_for = own.leads_for = own.sidles_for = 0;
   }
   own.stuck_for += seconds_;
+  own.waits_in_line = own.stuck_for > kLongestLead && is_behind_one_that_waits();
   if (own_.is_stuck && own.is_travelling) mind_the_jam();
 }
 

@@ -36,8 +36,8 @@ class Company {
   bool is_crowded() const;
   // It has been pushed or has dodged of late, and so may be off its line.
   bool is_jostled() const { return manners_.jostled_for > 0; }
-  // It has long stood behind one that cannot go on.
-  bool waits_in_line() const;
+  // It has long stood behind one that cannot go on. As of finish().
+  bool waits_in_line() const { return manners_.waits_in_line; }
   // A few times a second, when it is worth checking its route.
   bool takes_a_look() const { return takes_a_look_; }
 
@@ -61,6 +61,7 @@ class Company {
   Rest rest_among_others(Tracer& tracer, const Leg& leg);
 
  private:
+  bool is_behind_one_that_waits() const;
   struct Neighbour {
     const Member* member;
     Slot slot;

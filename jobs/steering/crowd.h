@@ -49,6 +49,7 @@ struct Member {
   Rest rest;
   Errand errand;
   bool is_stuck;
+  bool waits_in_line;
   bool flies;
 
   bool is_pressed() const { return patron != id; }

@@ -21,7 +21,8 @@ struct Manners {
   bool looked_far = false;
   bool is_hiding = false;
   bool is_travelling = false;
-  bool has_arrived = false;  // At this goal, at any time.
+  bool has_arrived = false;    // At this goal, at any time.
+  bool waits_in_line = false;  // Only to report. It goes on trying.
   Rest rest = Rest::kNone;
   Errand errand = Errand::kASpot;
   float until_look = 0;

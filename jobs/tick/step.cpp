@@ -71,8 +71,8 @@ class MoverStep {
     const Vec3 start = start_ = feet_;
     const Vec3 velocity = steer_and_drift();
     if (company_ != nullptr) {
-      if (state_ == MoveState::kMoving && company_->waits_in_line()) state_ = MoveState::kBlocked;
       company_->finish(intent_.leg ? &*intent_.leg : nullptr, rest(), state_ == MoveState::kHidden);
+      if (state_ == MoveState::kMoving && company_->waits_in_line()) state_ = MoveState::kBlocked;
     }
     if (!firm || feet_ != start) mover_.faces.leave_footing();
     if (!firm && !npc_.body.flies && mover_.ever_ordered && feet_ == start) {

@@ -12,6 +12,7 @@
 #include "tests/jobs/scenes.h"
 #include "tests/jobs/trails.h"
 #include "tests/support/real_levels.h"
+#include "tests/support/terrains.h"
 
 namespace wary::test {
 namespace {
@@ -28,6 +29,20 @@ Game flying(const LevelData& level, Vec3 start, const MoveTo& order, const Steer
   game.spawn(1, "flyer", 0, start);
   game.order(1, order);
   return game;
+}
+
+TEST(OverTerrain, AFlyerCrossesARidgeWithoutTouchingIt) {
+  Terrain ridge = hills(101, 101, 1, 0);
+  for (std::size_t i = 0; i < ridge.heights.size(); ++i) {
+    ridge.heights[i] = std::max(0.0F, 20 - 4 * std::abs(static_cast<float>(i % 101) - 50));
+  }
+  const LevelData level{.terrains = {ridge}};
+  Game game = flying(level, {20, 1, 50}, MoveTo{{80, 1, 50}});
+  EXPECT_LT(game.run_until(1, kArrived, 40), 22);
+  EXPECT_EQ(game.move(1).route, kWhole);
+  for (const Move& move : game.trail(1)) {
+    ASSERT_GT(move.position.y, 20 - 4 * std::abs(move.position.x - 50) - 0.01F);
+  }
 }
 
 class InAHouse : public testing::TestWithParam<unsigned> {};

@@ -210,7 +210,7 @@ TEST(Manners, ThoseWhoQueueBehindOneThatIsBlockedSaySoToo) {
     game.spawn(id, "", 1, {-3, 0, -8 - 1.25F * id});
     game.order(id, MoveTo{{20, 0.9F, 0}});
   }
-  game.run(20);
+  game.run(30);  // The last stops shuffling at about 20 s.
   for (EntityId id = 0; id < 12; ++id) EXPECT_EQ(game.move(id).state, MoveState::kBlocked) << id;
 }
 

@@ -118,7 +118,10 @@ TEST(Doors, APathNamesThemInOrderWhateverTheirShape) {
   LevelBuilder builder = LevelBuilder().floor({-20, -1.5F}, {20, 1.5F});
   builder.part("thick").box({-6, 0, -1.5F}, {-4, 2.5F, 1.5F});
   builder.part("bars");
-  for (float z = -1.5F; z < 1.5F; z += 0.4F) builder.box({5, 0, z}, {5.1F, 2.5F, z + 0.1F});
+  for (int bar = 0; bar < 8; ++bar) {
+    const float z = 0.4F * bar - 1.5F;
+    builder.box({5, 0, z}, {5.1F, 2.5F, z + 0.1F});
+  }
   LevelData level = builder;
   for (Part& part : level.parts) part.door = true;
   const Game game(level);

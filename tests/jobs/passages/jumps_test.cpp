@@ -17,7 +17,8 @@ TEST(Jump, GoesFromEndToEndUnderGravityAndCrossesOverItsLevel) {
   constexpr float kSlice = 0.01F;
   EXPECT_LT(glm::distance(jump.feet_after(1e-4F), {1, 0, 0}), 0.01F);
   EXPECT_LT(glm::distance(jump.feet_after(jump.seconds() - 1e-4F), {4, 2, 0}), 0.01F);
-  for (float time = kSlice; time < jump.seconds() - kSlice; time += kSlice) {
+  for (int slice = 1; (slice + 1) * kSlice < jump.seconds(); ++slice) {
+    const float time = slice * kSlice;
     const Vec3 feet = jump.feet_after(time);
     const float bend =
         jump.feet_after(time - kSlice).y - 2 * feet.y + jump.feet_after(time + kSlice).y;

@@ -2,6 +2,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "tests/jobs/passages/support.h"
+#include "tests/support/terrains.h"
 
 namespace wary::test {
 namespace {
@@ -40,6 +41,18 @@ TEST(Links, WaryCarriesAWalkerUpALadderInItsTimeAndBackDown) {
   for (std::size_t i = 1; i < game.trail(1).size(); ++i) {
     ASSERT_LT(glm::distance(game.trail(1)[i - 1].position, game.trail(1)[i].position), 0.15F);
   }
+}
+
+TEST(Links, OneLeadsUpACliffOfATerrain) {
+  Terrain cliff = hills(41, 41, 1, 0);
+  for (std::size_t i = 0; i < cliff.heights.size(); ++i) cliff.heights[i] = i % 41 > 20 ? 6 : 0;
+  Game game(LevelData{.terrains = {cliff}});
+  game.add(&TickInput::links,
+           {.name = "rope", .start = Vec3(19.5F, 0, 30), .end = Vec3(21.5F, 6, 30), .seconds = 2});
+  game.spawn(1, "", 1, {10, 0, 20});
+  game.order(1, MoveTo{{30, 6, 20}});
+  EXPECT_LT(game.run_until(1, kArrived, 20), 11);
+  EXPECT_GT(ticks_in(game.trail(1), kCrossing), 60);
 }
 
 TEST(Links, OneThatGoesOneWayIsNotTakenBack) {

@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/route_upkeep.h"
 
 namespace wary {
 namespace {
 
-constexpr float kPatience = 16;      // Steps between searches that may well find the same again.
-constexpr float kDrift = 0.1F;       // The share of the way left by which a goal may move unheeded.
-constexpr float kMostSwing = 0.35F;  // And by which it may move with no new search.
-constexpr float kShoved = 3;         // Metres in one tick, beyond what its speed explains.
-constexpr Effort kDearSearch = 30'000;
 // A search that needs only a few tiles starts again when each has come, rather than wait in line
 // with the long ones for leave to pause.
 constexpr int kMostRestarts = 4;
@@ -32,14 +28,15 @@ void AirFollower::go_without(RouteStatus why) {
 }
 
 bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
-  return glm::distance(goal, goal_then_) > std::max(body.radius, kDrift * route_.length_left(feet));
+  return upkeep::has_drifted(body, glm::distance(goal, goal_then_), route_.length_left(feet));
 }
 
 // A whole route still serves while its last leg can swing after the goal.
 void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   if (status_ != RouteStatus::kWhole || !has_left(legs.body(), feet, goal)) return;
   const bool is_last = route_.on_last_leg();
-  if (!is_last && glm::distance(goal, goal_searched_) > kMostSwing * route_.length_left(feet))
+  if (!is_last &&
+      glm::distance(goal, goal_searched_) > upkeep::kMostSwing * route_.length_left(feet))
     return;
   const Vec3 from = is_last ? feet : route_.corners_left().back();
   if (legs.tracer().sweep(capsule_, {from, goal})) return;
@@ -50,8 +47,7 @@ void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
 
 bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, Vec3 feet,
                          Vec3 goal) {
-  // A long search is repeated less often, so it costs no more a step than a short one.
-  const float patience = kPatience * std::max(1.0F, static_cast<float>(searched_) / kDearSearch);
+  const float patience = upkeep::patience_after(searched_);
   if (!has_route()) return steps_ >= patience / 2;
   if (route_.is_shut(legs, changes, feet)) return true;
   const bool has_moved = has_left(legs.body(), feet, goal);
@@ -68,7 +64,7 @@ bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, V
 bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal) {
   const Body& body = legs.body();
   const bool shoved =
-      glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
+      upkeep::was_shoved(body, glm::distance(std::exchange(feet_then_, feet), feet));
   if (std::exchange(capsule_, capsule_of(body)) != capsule_of(body) || shoved)
     go_without(RouteStatus::kNavmeshPending);
   if (search_) {

@@ -5,20 +5,16 @@
 #include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
 #include "jobs/steering/company.h"
+#include "jobs/steering/route_upkeep.h"
 
 namespace wary {
 namespace {
 
-constexpr float kPatience = 16;      // Steps between searches that may well find the same again.
-constexpr float kDrift = 0.1F;       // The share of the way left by which a goal may move unheeded.
-constexpr float kMostSwing = 0.35F;  // And by which it may move with no new search.
-constexpr float kShoved = 3;         // Metres in one tick, beyond what its speed explains.
 constexpr float kLongestHold = 1.5F;  // Seconds before it looks for another way.
 constexpr float kObstaclesLast = 8;   // Seconds.
 constexpr std::size_t kMostObstacles = 24;
 constexpr std::size_t kMostShunned = 4;
 constexpr float kShunsFor = 60;  // Seconds.
-constexpr Effort kDearSearch = 30'000;
 constexpr std::size_t kCornersToJoinAt = 4;
 
 }  // namespace
@@ -36,8 +32,8 @@ void PathFollower::go_without(RouteStatus why) {
 void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const float left = route_.length_left(feet, end_);
   if (status_ != RouteStatus::kWhole || search_ || at_its_end_ ||
-      glm::distance(goal, goal_then_) <= std::max(legs.body().radius, kDrift * left) ||
-      glm::distance(goal, goal_searched_) > kMostSwing * left) {
+      !upkeep::has_drifted(legs.body(), glm::distance(goal, goal_then_), left) ||
+      glm::distance(goal, goal_searched_) > upkeep::kMostSwing * left) {
     return;
   }
   const Vec3 from = route_.on_last_leg() ? feet : route_.corners_left().back();
@@ -45,27 +41,26 @@ void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
 }
 
 bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal) {
-  if (!has_route()) return steps_ >= kPatience / 4;
+  if (!has_route()) return steps_ >= upkeep::kPatience / 4;
   if (route_.is_shut(ground.navmesh(), ground.changes(), feet, end_)) return true;
   const float drift = glm::distance(goal, goal_then_);
-  const bool has_left = drift > std::max(body.radius, kDrift * route_.length_left(feet, end_)) ||
-                        (at_its_end_ && drift > kSkin && steps_ >= kPatience);
-  if (status_ == RouteStatus::kWhole) return has_left || (hindered_ && steps_ >= kPatience);
+  const bool has_left = upkeep::has_drifted(body, drift, route_.length_left(feet, end_)) ||
+                        (at_its_end_ && drift > kSkin && steps_ >= upkeep::kPatience);
+  if (status_ == RouteStatus::kWhole) return has_left || (hindered_ && steps_ >= upkeep::kPatience);
 
   const Box enclosure = enclosure_.grown(Vec3(2 * body.radius + body.height));
   may_be_whole_now_ = may_be_whole_now_ ||
                       std::ranges::any_of(ground.changes(),
                                           [&](const Box& box) { return box.overlaps(enclosure); });
-  // A long search that failed is repeated less often, so it costs no more a step than a short one.
-  const float effort = std::max(1.0F, static_cast<float>(searched_) / kDearSearch);
-  if (may_be_whole_now_ && steps_ >= kPatience / 4 * effort) return true;
-  return steps_ >= kPatience * effort && (has_left || hindered_ || (cut_short_ && at_its_end_));
+  const float patience = upkeep::patience_after(searched_);
+  if (may_be_whole_now_ && steps_ >= patience / 4) return true;
+  return steps_ >= patience && (has_left || hindered_ || (cut_short_ && at_its_end_));
 }
 
 bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const Body& body = legs.body();
   const bool shoved =
-      glm::distance(std::exchange(feet_then_, feet), feet) > kShoved + body.speed / 2;
+      upkeep::was_shoved(body, glm::distance(std::exchange(feet_then_, feet), feet));
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
   if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
   if (!wanted_) follow_goal(legs, feet, goal);

@@ -1,0 +1,33 @@
+// When a route has gone stale, on foot and in the air alike.
+#pragma once
+
+#include <algorithm>
+
+#include "geometry/effort.h"
+#include "jobs/steering/locomotion.h"
+
+namespace wary::upkeep {
+
+inline constexpr float kPatience = 16;  // Steps between searches that may well find the same again.
+// The share of the way left by which a goal may move with no new search.
+inline constexpr float kMostSwing = 0.35F;
+
+// Whether a goal that has moved by `drift` must be heeded, with so much of the way `left`. Metres.
+inline bool has_drifted(const Body& body, float drift, float left) {
+  constexpr float kUnheeded = 0.1F;  // Of the way left.
+  return drift > std::max(body.radius, kUnheeded * left);
+}
+
+// Whether a body that went so many metres in one tick was moved by something else.
+inline bool was_shoved(const Body& body, float moved) {
+  constexpr float kBeyondItsSpeed = 3;  // Metres.
+  return moved > kBeyondItsSpeed + body.speed / 2;
+}
+
+// A long search is repeated less often, so it costs no more a step than a short one.
+inline float patience_after(Effort searched) {
+  constexpr Effort kDearSearch = 30'000;
+  return kPatience * std::max(1.0F, static_cast<float>(searched) / kDearSearch);
+}
+
+}  // namespace wary::upkeep

@@ -21,6 +21,12 @@ Mesh converted(Mesh mesh, const Frame& from, const Frame& to) {
   return mesh;
 }
 
+Transform converted_cube(const Transform& transform, const Frame& from, const Frame& to) {
+  const auto convert = [&](Vec3 v) { return to.point_out(from.point_in(v)); };
+  const glm::mat3& edges = transform.linear;
+  return {{convert(edges[0]), convert(edges[1]), convert(edges[2])}, convert(transform.offset)};
+}
+
 LevelData converted(LevelData level, const Frame& frame) {
   const Frame from = std::exchange(level.frame, frame);
   if (from == frame) return level;
@@ -30,6 +36,9 @@ LevelData converted(LevelData level, const Frame& frame) {
   }
   for (Link& link : level.links) {
     for (Vec3* end : {&link.start, &link.end}) *end = frame.point_out(from.point_in(*end));
+  }
+  for (Volume& volume : level.volumes) {
+    volume.transform = converted_cube(volume.transform, from, frame);
   }
   for (Terrain& terrain : level.terrains) terrain = converted(std::move(terrain), from, frame);
   return level;

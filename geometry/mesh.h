@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/area.h"
 #include "geometry/frame.h"
 #include "geometry/terrain.h"
 #include "geometry/vec.h"
@@ -35,7 +36,9 @@ struct Mesh {
   std::vector<Vec3> vertices;
   std::vector<std::uint32_t> indices;  // Three a triangle.
   Surface surface;
-  bool prefab = false;  // Stands only where a Part places it.
+  bool prefab = false;          // Stands only where a Part places it.
+  std::string area;             // What kind of ground it is. Empty: plain.
+  AreaId area_id = kPlainArea;  // A Level fills this in.
 
   std::size_t triangle_count() const { return indices.size() / 3; }
   Triangle triangle(std::size_t i) const {
@@ -62,8 +65,19 @@ struct Link {
   bool one_way = false;
   std::optional<float> seconds;  // Absent: the game takes NPCs across.
   bool enabled = true;
+  std::string area;
 
   bool operator==(const Link&) const = default;
+};
+
+// A box of water, or one whose ground and air are of some area, or both.
+struct Volume {
+  std::string name;     // Unique among its level's volumes; UTF-8.
+  Transform transform;  // Of the cube from (0, 0, 0) to (1, 1, 1).
+  std::string area;
+  bool water = false;
+
+  bool operator==(const Volume&) const = default;
 };
 
 struct LevelData {
@@ -72,12 +86,15 @@ struct LevelData {
   std::vector<Part> parts;
   std::vector<Terrain> terrains;
   std::vector<Link> links;
+  std::vector<Volume> volumes;
 };
 
 // The same level with its numbers in another frame. A change of handedness also reverses the
 // winding, so that faces keep their fronts.
 LevelData converted(LevelData level, const Frame& frame);
 Mesh converted(Mesh mesh, const Frame& from, const Frame& to);
+// A volume's transform. Unlike a prefab, its cube is the same in every frame.
+Transform converted_cube(const Transform& transform, const Frame& from, const Frame& to);
 
 // Visits the meshes that stand in the level at first: each static one, then each enabled part's.
 // `part` is null for a static mesh.

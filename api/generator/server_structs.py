@@ -7,6 +7,10 @@ from .notes import Amount
 from .schema import Enum, Field, Message, Schema, Value, camel, reached_from
 
 BY_HAND = ("Vec3", "Attitude")  # The headers below declare these.
+# Members that no message has, with their comments.
+ADDED = {
+    "Body": [("std::shared_ptr<const AreaRules> areas;", "Its profile's, if any. A World sets it.")]
+}
 INCLUDES = """\
 #pragma once
 
@@ -61,7 +65,7 @@ def enumerator(enum: Enum, name: object) -> str:
 
 def _structs(schema: Schema) -> str:
     roots = [schema.messages["Profile"], schema.messages["Order"], *settings.in_queries(schema)]
-    blocks = ["struct Perception;"]
+    blocks = ["class AreaRules;\nstruct Perception;"]
     for item in reached_from(roots):
         if item.name in BY_HAND:
             continue
@@ -86,7 +90,7 @@ def _struct(schema: Schema, message: Message) -> str:
     members = [
         (_member(message, field), "" if field.oneof else words.about_field(field))
         for field in members_of(message)
-    ]
+    ] + ADDED.get(name, [])
     equality = f"  bool operator==(const {name}&) const = default;"
     parts = [cpp.indented(_constants(schema, message)), cpp.members(members), [equality]]
     lines = [line for part in parts if part for line in ["", *part]][1:]

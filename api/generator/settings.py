@@ -14,7 +14,7 @@ MOST_COUNTED = 1 << 24  # A range is a pair of floats, which are exact this far.
 WIDE = ("uint64", "fixed64")
 
 # service/wire reads these itself.
-ROWS_BY_HAND = ("Link", "Mesh", "Part")
+ROWS_BY_HAND = ("Link", "Mesh", "Part", "Volume")
 FIELDS_BY_HAND = {"Perception": ("identifier", "notices")}
 
 

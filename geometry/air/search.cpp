@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/walk/swim.h"
+
 namespace wary {
 namespace {
 
@@ -116,7 +118,8 @@ void AirSearch::thread_to(const AirApproach& end, AirCellId meeting) {
 
 Chore AirSearch::search() {
   const std::optional<Vec3> goal = surfaces_.ease_out(capsule_, trip_.end);
-  goal_fits_ = goal.has_value();
+  const auto is_wet = [&](Vec3 feet) { return is_under_water(surfaces_.waters(), capsule_, feet); };
+  goal_fits_ = goal && is_wet(*goal) == is_wet(trip_.start);
   trip_ = {surfaces_.ease_out(capsule_, trip_.start).value_or(trip_.start),
            goal.value_or(trip_.end)};
   if (goal_fits_ && surfaces_.is_clear(capsule_, trip_)) {

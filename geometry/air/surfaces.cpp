@@ -48,6 +48,7 @@ Furnishing solid_parts_in(const Arrangement& parts, const Box& box) {
   for (std::size_t i = 0; i < all.gates.size(); ++i) {
     if ((shut >> i & 1U) != 0) solid.gates.push_back(all.gates[i]);
   }
+  parts.waters().gather_boundary(box, solid.loose_faces);
   return solid;
 }
 
@@ -69,6 +70,7 @@ bool Surfaces::is_empty(const Box& box) {
   if (!statics.overlapping_at_most(box, kFewFaces) || parts_.has_part_in(box)) return false;
   faces_.clear();
   statics.gather(box, faces_);
+  parts_.waters().gather_boundary(box, faces_);
   return std::ranges::none_of(faces_, [&](const Face& face) { return plane_cuts(face, box); });
 }
 

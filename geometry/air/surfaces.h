@@ -1,4 +1,4 @@
-// What stops a flyer's route: the level, and the parts that were at rest at one moment. It owes
+// What stops a flyer's route: the level, and the water and the parts at rest at one moment. It owes
 // nothing to the world, which may tick on. One thread at a time may use it.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace wary {
 
-// The parts in `box`, without the doors that are open.
+// The parts in `box`, without the doors that are open; and the water's boundary.
 Furnishing solid_parts_in(const Arrangement& parts, const Box& box);
 // Appends the faces in `box`: the level's own, and those of such parts.
 void gather_solids(const Level& level, const Furnishing& parts, const Box& box,
@@ -22,6 +22,7 @@ class Surfaces {
   Surfaces(const Level& level, Arrangement parts) : level_(&level), parts_(std::move(parts)) {}
 
   Box bounds() const;
+  const Waters& waters() const { return parts_.waters(); }
 
   // True only if nothing is in `box`, and then also for any box within. Its cost is bounded.
   bool is_empty(const Box& box);

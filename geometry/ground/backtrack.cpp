@@ -32,7 +32,7 @@ std::optional<TileKey> Backtrack::see_drops_into(const Polygon& polygon) {
     }
   });
   const auto see_link = [&](const LinkEnd& end, const Place& /*here*/, const Place& there) {
-    if (end.leads_in()) see(*there.polygon);
+    if (end.leads_in() && Flood::fare(*end.link, *abilities_) < kInfinity) see(*there.polygon);
   };
   return missing ? missing : navmesh_->for_each_link_end(polygon, see_link);
 }

@@ -6,7 +6,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "geometry/ground/navmesh.h"
+#include "geometry/ground/flood.h"
 
 namespace wary {
 
@@ -14,9 +14,9 @@ class Backtrack {
  public:
   enum class State : std::uint8_t { kSearching, kFoundStart, kRanOut };
 
-  // The navmesh outlives it.
-  Backtrack(const Navmesh& navmesh, const Place& start, bool opens_doors)
-      : navmesh_(&navmesh), start_(start), opens_doors_(opens_doors) {}
+  // The navmesh and the abilities outlive it.
+  Backtrack(const Navmesh& navmesh, const Place& start, const Abilities& abilities)
+      : navmesh_(&navmesh), start_(start), abilities_(&abilities) {}
 
   // Once it has run out, it may go on from another goal. What it has seen stays out of reach.
   void start_from(const Polygon& goal);
@@ -40,14 +40,14 @@ class Backtrack {
   };
 
   bool is_barred(const Polygon& polygon) const {
-    return navmesh_->is_shut(polygon) && !(opens_doors_ && navmesh_->door_at(polygon));
+    return navmesh_->is_shut(polygon) && !(abilities_->opens_doors && navmesh_->door_at(polygon));
   }
   void see(const Polygon& polygon);
   std::optional<TileKey> see_drops_into(const Polygon& polygon);
 
   const Navmesh* navmesh_;
   Place start_;
-  bool opens_doors_;
+  const Abilities* abilities_;
   State state_ = State::kRanOut;
   absl::flat_hash_set<const Polygon*> seen_;
   std::priority_queue<Open> open_;             // The nearest to the start first.

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "geometry/trace/sweep.h"
+#include "geometry/walk/area_rules.h"
 
 namespace wary {
 namespace {
@@ -112,8 +113,9 @@ float Flood::estimate(const Node& node) const {
 }
 
 float Flood::fare(const Link& link, const Abilities& abilities) {
-  return kBother +
-         (link.seconds ? *link.seconds * abilities.speed : glm::distance(link.start, link.end));
+  const float cost = abilities.areas ? abilities.areas->find(link.area).value_or(1) : 1;
+  return cost * (kBother + (link.seconds ? *link.seconds * abilities.speed
+                                         : glm::distance(link.start, link.end)));
 }
 
 float Flood::berth() const { return kCornerBerth * navmesh_->walker().capsule.radius; }
@@ -127,7 +129,7 @@ std::optional<Vec3> Flood::via(const Node& node) const {
   return beside_corner(*nodes_[node.parent].polygon, node.via_corner);
 }
 
-inline bool Flood::allows(const Node& from, const Node& to) const {
+bool Flood::allows(const Node& from, const Node& to) const {
   return hazard_ == nullptr || hazard_->allows(from, to);
 }
 
@@ -158,7 +160,7 @@ inline bool Flood::allows(const Node& from, const Node& to) const {
   return best;
 }
 
-inline Flood::Index Flood::find(PortalId portal, Lane lane) const {
+Flood::Index Flood::find(PortalId portal, Lane lane) const {
   Index node = buckets_[bucket_of(portal)];
   while (node != 0 && (nodes_[node].portal != portal || nodes_[node].lane != lane))
     node = nodes_[node].next_in_bucket;
@@ -173,7 +175,7 @@ void Flood::double_buckets() {
 }
 
 // `to` is on the near side of the portal. `known` is the node that the lane has so far, or 0.
-inline void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Index known) {
+void Flood::cross(Index parent, const Exit& exit, Node to, Lane lane, Index known) {
   if (exit.drop && exit.jump == nullptr && exit.link == nullptr) {
     Node brink = to;
     Node landing = straight_on(brink, exit.left);
@@ -216,7 +218,9 @@ std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const
   }
   if (exit.link != nullptr) {
     const Link& link = *exit.link->link;
-    if (!link.seconds && !abilities_.waits_at_links) return std::nullopt;
+    if ((!link.seconds && !abilities_.waits_at_links) || fare(link, abilities_) == kInfinity) {
+      return std::nullopt;
+    }
     // A race counts on no way being shorter than the straight line.
     return std::max(fare(link, abilities_), aim_ ? 0 : across) + dislike(link.name);
   }
@@ -270,8 +274,10 @@ std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const
 [[gnu::flatten]] std::optional<TileKey> Flood::spread(Index node) {
   const Node from = nodes_[node];
   const bool by_pillar = hazard_ != nullptr && hazard_->stands_still() && hazard_->is_near(from);
+  const AreaMask barred = abilities_.barred & ~mask_of_area(from.polygon->area_id);
   return navmesh_->for_each_exit<Navmesh::kThroughGates>(*from.polygon, [&](const Exit& exit) {
     if (exit.portal == from.portal) return;
+    if (has_area(barred, exit.to->area_id)) return;
     if (exit.jump != nullptr || exit.link != nullptr || navmesh_->is_shut(*exit.to)) {
       return take_passage(node, exit);
     }

@@ -16,6 +16,7 @@
 namespace wary {
 
 class Hazard;
+class PolygonPrices;
 
 // What a way can see of the polygon that it enters.
 struct Window {
@@ -72,7 +73,7 @@ class Flood {
     std::vector<Passage> passages;
   };
 
-  // The metres that taking a link is worth.
+  // The metres that taking a link is worth. Infinite if it is forbidden.
   static float fare(const Link& link, const Abilities& abilities);
 
   // The navmesh and the hazard outlive it.
@@ -89,6 +90,10 @@ class Flood {
   std::optional<Index> next();
   // Returns a tile that the navmesh lacks, if there may be more ways on. It may be done again.
   std::optional<TileKey> spread(Index node);
+  // In place of that, for a walker with areas: a cost is then a price, and the search has got to
+  // `target` when it comes to a node that is_at_target(). (flood_prices.cpp)
+  std::optional<TileKey> spread_by_price(Index node, const Place& target);
+  bool is_at_target(Index node) const { return nodes_[node].portal == kTarget; }
   // Goes on to a spot in the node's own polygon, if nothing stops that.
   std::optional<Index> finish_at(Index node, Vec3 spot);
 
@@ -96,6 +101,7 @@ class Flood {
 
  private:
   static constexpr PortalId kNoPortal = 0;
+  static constexpr PortalId kTarget = 1;
   static constexpr float kCornerBerth = 0.15F;  // Radii that a route keeps from a portal's ends,
   static constexpr float kLedgeBerth = 1;       // and from one at a ledge, given room.
 
@@ -120,6 +126,12 @@ class Flood {
   }
   void double_buckets();
 
+  // ---- flood_prices.cpp
+  void offer(Index parent, const Exit& exit, Lane lane, Vec3 point, float cost);
+  void offer_corners(Index parent, const PolygonPrices& prices);
+  void offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll);
+  void offer_drop(Index parent, const Exit& exit, const PolygonPrices& prices, float toll);
+
   // ---- flood_route.cpp
   Exit exit_to(const Node& node) const;
   std::optional<Passage> passage_at(std::span<const Index> chain, const Exit& exit) const;
@@ -130,6 +142,7 @@ class Flood {
   Abilities abilities_;
   const Hazard* hazard_;
   std::optional<Aim> aim_;
+  bool is_priced_ = false;
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> open_;  // A heap of estimates' bits, over nodes' indices.
   // Lists of nodes, by portal. A general hash map took a third of a search's time.

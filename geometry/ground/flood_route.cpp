@@ -112,7 +112,7 @@ Flood::Way Flood::pull_taut(std::span<const Index> chain, bool carefully) const 
     }
     if (exit.drop) pass_through(exit.right, parent);
     if (exit.drop || exit.right == exit.left || chain.size() == 1 ||
-        (carefully && (hazard_->is_near(node) || hazard_->is_near(parent)))) {
+        (carefully && (is_priced_ || hazard_->is_near(node) || hazard_->is_near(parent)))) {
       pass_through(node.point, node);
       continue;
     }
@@ -145,6 +145,7 @@ Flood::Way Flood::route_to(Index node) const {
   std::vector<Index> chain{node};
   while (chain.back() != 0) chain.push_back(nodes_[chain.back()].parent);
   std::reverse(chain.begin(), chain.end());
+  if (is_priced_) return pull_taut(chain, true);
   Way way = pull_taut(chain, false);
   return hazard_ == nullptr || is_passable(way.corners) ? way : pull_taut(chain, true);
 }

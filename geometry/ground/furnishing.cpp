@@ -74,7 +74,12 @@ std::uint64_t Furnishing::fingerprint() const {
     shapes.push_back(part.prefab->fingerprint());
     transforms.push_back(part.transform);
   }
-  return std::hash<std::string>()(bytes_in(shapes) + bytes_in(transforms) + bytes_in(gates)) | 1U;
+  std::vector<std::pair<Triangle, Box>> faces;
+  faces.reserve(loose_faces.size());
+  for (const Face& face : loose_faces) faces.emplace_back(face.corners, face.bounds);
+  return std::hash<std::string>()(bytes_in(shapes) + bytes_in(transforms) + bytes_in(gates) +
+                                  bytes_in(faces)) |
+         1U;
 }
 
 void Furnishing::gather(const Level& level, const Box& box, std::vector<Face>& faces) const {
@@ -82,6 +87,9 @@ void Furnishing::gather(const Level& level, const Box& box, std::vector<Face>& f
   for (const Placement& part : solids) {
     const FaceTree& prefab = part.prefab->faces();
     if (prefab.bounds(part.transform).overlaps(box)) prefab.gather(part.transform, box, faces);
+  }
+  for (const Face& face : loose_faces) {
+    if (face.bounds.overlaps(box)) faces.push_back(face);
   }
 }
 

@@ -1,4 +1,4 @@
-// The parts that one tile is baked with.
+// The parts and the water that one tile is baked with.
 #pragma once
 
 #include <optional>
@@ -34,11 +34,12 @@ struct Furnishing {
   std::vector<Gate> gates;
   std::vector<PartId> gate_parts;
   std::vector<std::shared_ptr<const std::string>> doors;  // By gate: its name, if it is a door.
+  std::vector<Face> loose_faces;                          // Of no mesh, such as the water's.
 
-  bool empty() const { return solids.empty() && gates.empty(); }
-  // Alike in every process for the same solids and gates, and 0 for none.
+  bool empty() const { return solids.empty() && gates.empty() && loose_faces.empty(); }
+  // Alike in every process for the same solids, gates and faces, and 0 for none.
   std::uint64_t fingerprint() const;
-  // Appends the faces in `box`: the level's own, and the solids'.
+  // Appends the faces in `box`: the level's own, the solids' and the loose ones.
   void gather(const Level& level, const Box& box, std::vector<Face>& faces) const;
 };
 

@@ -1,6 +1,7 @@
 #include "geometry/ground/furniture.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace wary {
@@ -31,6 +32,11 @@ Furnishing Arrangement::furnishing_in(const Box& box) const {
       furnishing.solids.push_back(piece->placement);
     }
   }
+  waters_->gather_tops(box, furnishing.loose_faces);
+  // Their order in the tree depends on water that is far away.
+  std::ranges::sort(furnishing.loose_faces, {}, [](const Face& face) {
+    return std::bit_cast<std::array<float, 9>>(face.corners);
+  });
   return furnishing;
 }
 
@@ -42,7 +48,7 @@ std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
   return shut;
 }
 
-Furniture::Furniture(const Scene& scene) {
+Furniture::Furniture(const Scene& scene) : waters_(scene.volumes().waters()) {
   for (PartId id = 0; id < scene.part_count(); ++id) {
     review(scene, id, 0);
     parts_[id].is_switched = true;
@@ -103,8 +109,10 @@ void Furniture::review(const Scene& scene, PartId id, double time) {
   first_switch ? come_to_rest(part) : changes_.push_back(part.bounds);
 }
 
-void Furniture::update(const Scene& scene, std::span<const PartId> named, double time) {
-  changes_.clear();
+void Furniture::update(const Scene& scene, std::span<const PartId> named, double time,
+                       std::span<const Box> flooded) {
+  changes_.assign(flooded.begin(), flooded.end());
+  if (!flooded.empty()) waters_ = scene.volumes().waters();
   for (const PartId id : named) review(scene, id, time);
   std::erase_if(moving_, [&](PartId id) {
     Tracked& part = parts_[id];
@@ -146,6 +154,7 @@ Arrangement Furniture::arrange(Motion most) const {
   Arrangement arrangement;
   arrangement.pieces_ = pieces_[most];
   arrangement.enabled_ = enabled_;
+  arrangement.waters_ = waters_;
   return arrangement;
 }
 

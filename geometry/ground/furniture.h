@@ -10,7 +10,7 @@
 
 namespace wary {
 
-// The parts at rest at one moment. It owes nothing to the world, which may tick on.
+// The parts at rest, and the water, at one moment. It owes nothing to the world, which may tick on.
 class Arrangement {
  public:
   Furnishing furnishing_in(const Box& box) const;
@@ -18,6 +18,7 @@ class Arrangement {
   std::uint64_t shut_gates(const Furnishing& furnishing) const;
   const Box& bounds() const { return pieces_->bounds; }
   bool has_part_in(const Box& box) const { return !pieces_->tree.overlapping(box).empty(); }
+  const Waters& waters() const { return *waters_; }
 
  private:
   friend class Furniture;
@@ -36,6 +37,7 @@ class Arrangement {
 
   std::shared_ptr<const Pieces> pieces_;
   std::vector<bool> enabled_;  // By PartId.
+  std::shared_ptr<const Waters> waters_;
 };
 
 class Furniture {
@@ -44,8 +46,9 @@ class Furniture {
 
   explicit Furniture(const Scene& scene);
 
-  // Once a tick, with the parts that its rows named.
-  void update(const Scene& scene, std::span<const PartId> named, double time);
+  // Once a tick, with the parts that its rows named, and where water has come or gone.
+  void update(const Scene& scene, std::span<const PartId> named, double time,
+              std::span<const Box> flooded = {});
   // Where that changed what is at rest, or switched something.
   std::span<const Box> changes() const { return changes_; }
 
@@ -79,6 +82,7 @@ class Furniture {
   std::vector<bool> enabled_;
   std::vector<PartId> moving_;
   std::vector<Box> changes_;
+  std::shared_ptr<const Waters> waters_;
 
   mutable std::mutex mutex_;  // Guards these, which are made when they are first wanted.
   mutable std::array<std::shared_ptr<const Arrangement::Pieces>, 2> pieces_;  // By Motion.

@@ -41,13 +41,13 @@ void Links::note_change(const Link& link) {
   }
 }
 
-std::optional<PartProblem> Links::change(const Scene& scene, const LinkChange& change) {
+std::optional<ChangeProblem> Links::change(const Scene& scene, const LinkChange& change) {
   const auto known = by_name_.find(change.name);
   const bool is_new = known == by_name_.end();
   if (is_new && (change.remove || !change.start || !change.end)) {
-    return PartProblem{PartProblem::Kind::kUnknown,
-                       "no link is named \"" + change.name + "\"" +
-                           (change.remove ? "" : ", and a new one needs a start and an end")};
+    return ChangeProblem{ChangeProblem::Kind::kUnknown,
+                         "no link is named \"" + change.name + "\"" +
+                             (change.remove ? "" : ", and a new one needs a start and an end")};
   }
   const Link old = is_new ? Link{.name = change.name} : *known->second;
   if (change.remove) {
@@ -61,11 +61,12 @@ std::optional<PartProblem> Links::change(const Scene& scene, const LinkChange& c
                   change.end.value_or(old.end),
                   change.one_way.value_or(old.one_way),
                   change.seconds ? change.seconds : old.seconds,
-                  change.enabled.value_or(old.enabled)};
+                  change.enabled.value_or(old.enabled),
+                  change.area.value_or(old.area)};
   if (!is_new && link == old) return std::nullopt;
   if (is_new || link.start != old.start || link.end != old.end) {
     if (auto problem = link_problem(scene, link)) {
-      return PartProblem{PartProblem::Kind::kInvalid, std::move(*problem)};
+      return ChangeProblem{ChangeProblem::Kind::kInvalid, std::move(*problem)};
     }
   }
   if (!is_new) note_change(old);

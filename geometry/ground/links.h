@@ -23,6 +23,7 @@ struct LinkChange {
   std::optional<float> seconds;
   std::optional<bool> enabled;
   bool remove = false;
+  std::optional<std::string> area;
 };
 
 // Those that are enabled, in order of name. One that changes becomes another object, so whoever
@@ -34,7 +35,7 @@ class Links {
   explicit Links(std::span<const Link> links);
 
   // A refused change changes nothing.
-  std::optional<PartProblem> change(const Scene& scene, const LinkChange& change);
+  std::optional<ChangeProblem> change(const Scene& scene, const LinkChange& change);
   // Brings open() up to date. Returns the ends of the links that have changed since the last call.
   std::vector<Box> commit();
 

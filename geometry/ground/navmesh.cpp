@@ -78,7 +78,8 @@ void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
                   std::uint64_t shut_gates) {
   const auto bytes_of = [](const Extra& extra) {
     return sizeof(Extra) + extra.dead_ends.size() * sizeof(DeadEnd) +
-           (extra.furnishing.solids.size() + extra.furnishing.gates.size()) * sizeof(Placement);
+           (extra.furnishing.solids.size() + extra.furnishing.gates.size()) * sizeof(Placement) +
+           extra.furnishing.loose_faces.size() * sizeof(Face);
   };
   Slot& slot = slots_[tile->key];
   if (slot.tile) {
@@ -286,7 +287,8 @@ const Polygon* Navmesh::cross_border(const Tile& next, const Side& side, Vec3 po
   return nullptr;
 }
 
-Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
+template <class Leave>
+Stroll Navmesh::stroll(const Place& from, Vec3 offset, const Leave& leave) const {
   const Vec2 origin = flat(from.point);
   const Vec2 direction = flat(offset);
   const Vec2 goal = origin + direction;
@@ -315,6 +317,7 @@ Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
       crossed = 0;
     }
     if (next != nullptr && !is_shut(*next)) {
+      leave(Place{polygon, crossing});
       polygon = next;
       continue;
     }
@@ -325,6 +328,14 @@ Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
   }
   return polygon->lies_under(goal) ? end(goal, Stroll::End::kComplete)
                                    : Stroll{from, Stroll::End::kLost};
+}
+
+Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset) const {
+  return stroll(from, offset, [](const Place& /*place*/) {});
+}
+
+Stroll Navmesh::walk_roughly(const Place& from, Vec3 offset, VisitPlace leave) const {
+  return stroll(from, offset, leave);
 }
 
 Stroll Navmesh::walk(const Place& from, Vec3 offset) const {

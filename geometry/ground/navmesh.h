@@ -132,6 +132,9 @@ class Navmesh {
   Stroll walk(const Place& from, Vec3 offset) const;
   // The same, but the end's height is only within its polygon's.
   Stroll walk_roughly(const Place& from, Vec3 offset) const;
+  // Calls `leave(place)` wherever it leaves a polygon for another.
+  using VisitPlace = absl::FunctionRef<void(const Place&)>;
+  Stroll walk_roughly(const Place& from, Vec3 offset, VisitPlace leave) const;
 
   // Calls `visit(Exit)` for each. Returns a tile that it lacks, if more may lead there.
   enum Gates : std::uint8_t { kAsTheyAre, kThroughGates };
@@ -158,6 +161,8 @@ class Navmesh {
   Reach link_reach() const;
   std::optional<TileKey> missing_in(const Box& box) const;
   std::optional<Place> nearest_place(Vec3 point, const Reach& reach, bool roughly) const;
+  template <class Leave>
+  Stroll stroll(const Place& from, Vec3 offset, const Leave& leave) const;
   const Polygon* cross_border(const Tile& next, const Side& side, Vec3 point) const;
   template <class Visit>
   void for_each_threshold(const Polygon& polygon, Exit exit, const Tile& next, int way,

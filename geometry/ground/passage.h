@@ -6,9 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "geometry/area.h"
 #include "geometry/vec.h"
 
 namespace wary {
+
+class AreaRules;
+class Zones;
 
 struct Passage {
   enum class Kind : std::uint8_t { kDoor, kJump, kLink };
@@ -33,6 +37,10 @@ struct Abilities {
   float jump_height = kInfinity;
   float jump_distance = kInfinity;
   std::vector<std::string> shunned;  // Doors and links that it takes only if there is no other way.
+
+  std::shared_ptr<const AreaRules> areas;  // Null if it has none.
+  std::shared_ptr<const Zones> zones;      // With `areas`, for a route. Other floods need none.
+  AreaMask barred = 0;  // Of the ground that the navmesh has. It may leave these.
 
   auto operator<=>(const Abilities&) const = default;
 };

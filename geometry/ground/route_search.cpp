@@ -271,6 +271,12 @@ void RouteSearch::end_with(Flood::Way way) {
 }
 
 Chore RouteSearch::search() {
+  for (Chore part = find_shortest(); part.resume();) co_yield part.spent();
+  if (!abilities_.areas || path_.kind == Path::Kind::kNone) co_return;
+  for (Chore part = find_cheapest(); part.resume();) co_yield part.spent();
+}
+
+Chore RouteSearch::find_shortest() {
   path_ = {};
   candidates_ = {};
   rings_ = 0;
@@ -293,7 +299,7 @@ Chore RouteSearch::search() {
     co_return;
   }
 
-  backtrack_.emplace(navmesh_, *start_, abilities_.opens_doors);
+  backtrack_.emplace(navmesh_, *start_, abilities_);
   for (std::optional<Place> target = end_; path_.kind == Path::Kind::kNone; target.reset()) {
     if (!target) {
       for (Chore part = next_candidate(target); part.resume();) co_yield part.spent();

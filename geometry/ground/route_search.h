@@ -1,7 +1,8 @@
 // A search for a route that can pause: when its share of a tick is spent, and when it comes to a
 // tile that is not baked. What is baked when it begins changes nothing but how long it takes.
 //
-// If the goal is out of reach, it aims at the nearest place that is not.
+// If the goal is out of reach, it aims at the nearest place that is not. For a walker with areas it
+// then prices that shortest route, and searches again by price unless nothing could be cheaper.
 #pragma once
 
 #include "geometry/ground/backtrack.h"
@@ -21,6 +22,7 @@ struct Path {
   std::vector<Vec3> points;       // The ends of straight legs from there.
   std::vector<Passage> passages;  // In order.
   Box enclosure;                  // Of a partial one: only a change here can make it whole.
+  Box weighed;                    // For a walker with areas: zones here may change the route.
   bool cut_short = false;         // By the limit on portals.
 };
 
@@ -40,6 +42,7 @@ class RouteSearch {
   bool is_done() const { return done_; }
   // What it waits for, and then what it will probably want next.
   std::span<const TileKey> missing() const { return missing_; }
+  const Abilities& abilities() const { return abilities_; }
   Path& path() { return path_; }
   std::size_t bytes() const;
 
@@ -55,6 +58,7 @@ class RouteSearch {
   };
 
   Chore search();
+  Chore find_shortest();
   Chore find_ends();
   Chore race_to(Place target);
   Chore next_candidate(std::optional<Place>& target);
@@ -67,6 +71,14 @@ class RouteSearch {
   Place nearest_in(const Polygon& polygon) const;
   void end_nearest();
   void end_with(Flood::Way way);
+
+  // ---- route_prices.cpp
+  Chore find_cheapest();
+  Chore race_by_price(Place target, Flood::Aim aim, std::size_t most,
+                      std::optional<Flood::Index>& end);
+  Chore straighten_by_price(Flood::Way way);
+  float mean_price(Box& touched) const;
+  std::optional<Place> allowed_near(const Place& target) const;
 
   const Navmesh& navmesh_;
   const Abilities abilities_;

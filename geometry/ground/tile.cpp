@@ -98,18 +98,4 @@ std::size_t Tile::bytes() const {
          floors.size() * sizeof(Triangle) + thresholds_.size() * sizeof(Threshold);
 }
 
-Walker stock_size(Walker walker) {
-  const auto decade_of = [](float size) {
-    return size < 0.1F ? 0.01 : size < 1 ? 0.1 : size < 10 ? 1 : 10;
-  };
-  const auto round_up = [](float size, double step) {
-    return static_cast<float>(static_cast<int>(size / step + 0.999) * step);
-  };
-  auto& [radius, height] = walker.capsule;
-  const double digits = radius / decade_of(radius);
-  radius = round_up(radius, decade_of(radius) * (digits <= 2.4 ? 0.02 : digits <= 5 ? 0.05 : 0.1));
-  height = round_up(height, decade_of(height) * 0.05);
-  return walker;
-}
-
 }  // namespace wary

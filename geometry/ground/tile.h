@@ -117,7 +117,8 @@ struct Drop {
   std::uint32_t from;
   std::uint32_t to;  // kElsewhere: in another tile.
 
-  // Of a jump: its level, and the least that a body's settings must be to make it.
+  // Of a jump: its level, and the least that a body's settings must be to make it. A climb out of
+  // water, or a plunge into it, needs next to no height.
   float level = 0;
   float needs_height = 0;
   float needs_distance = 0;
@@ -134,7 +135,8 @@ struct Polygon {
   std::uint32_t side_count = 0;
   std::uint32_t first_drop = 0;
   std::uint16_t drop_count = 0;
-  std::uint16_t floor_count = 0;
+  std::uint8_t floor_count = 0;
+  AreaId area_id = kPlainArea;
   Vec3 centre{0};
   Box bounds;               // The ground is between its heights, or very nearly.
   std::uint64_t gates = 0;  // Bit i: the tile's gate i is in the way here, while it is shut.
@@ -211,9 +213,5 @@ struct Place {
 
 // How far over or under a polygon's heights its ground may be.
 inline float ground_slack(const Walker& walker) { return walker.capsule.height / 8; }
-
-// The size whose surface `walker` uses, so that near sizes share one. It is at most 2% wider and
-// 5% taller, and round sizes stay as they are.
-Walker stock_size(Walker walker);
 
 }  // namespace wary

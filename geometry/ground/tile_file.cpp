@@ -9,13 +9,14 @@ namespace wary {
 namespace {
 
 constexpr std::uint32_t kMagic = 0x454c'4954;  // "TILE", if the byte order is right.
-constexpr std::uint32_t kFormatVersion = 3;
+constexpr std::uint32_t kFormatVersion = 4;
 
 struct Heading {
   std::uint32_t magic = kMagic;
   std::uint32_t format = kFormatVersion;
   std::uint32_t bake = kBakeVersion;
-  Walker walker;
+  std::array<float, 7> sizes;
+  AreaMask barred;
 };
 
 struct Counts {
@@ -30,7 +31,8 @@ struct Counts {
 struct StoredPolygon {
   std::uint64_t gates;
   std::uint32_t side_count;
-  std::uint32_t floor_count;
+  std::uint16_t floor_count;
+  std::uint16_t area;
   float low;
   float high;
 };
@@ -80,9 +82,10 @@ std::unique_ptr<Tile> take_tile(std::string_view& bytes, const Counts& counts) {
       !take(bytes, counts.drops, tile->drops) || !take(bytes, counts.floors, tile->floors)) {
     return nullptr;
   }
-  for (const auto& [gates, side_count, floor_count, low, high] : polygons) {
+  for (const auto& [gates, side_count, floor_count, area, low, high] : polygons) {
     tile->polygons.push_back({.side_count = side_count,
-                              .floor_count = static_cast<std::uint16_t>(floor_count),
+                              .floor_count = static_cast<std::uint8_t>(floor_count),
+                              .area_id = static_cast<AreaId>(area & kDeepWater),
                               .bounds = {at_height({}, low), at_height({}, high)},
                               .gates = gates});
   }
@@ -95,7 +98,7 @@ std::unique_ptr<Tile> take_tile(std::string_view& bytes, const Counts& counts) {
 
 std::string pack_tiles(const TileStore& store) {
   std::string bytes;
-  const Heading heading{.walker = store.walker()};
+  const Heading heading{.sizes = sizes_of(store.walker()), .barred = store.walker().barred};
   put(bytes, std::span(&heading, 1));
   for (const auto& [name, tile] : store.tiles()) {
     const Counts counts{name,
@@ -106,8 +109,8 @@ std::string pack_tiles(const TileStore& store) {
                         tile->floors.size()};
     put(bytes, std::span(&counts, 1));
     for (const Polygon& polygon : tile->polygons) {
-      const StoredPolygon stored{polygon.gates, polygon.side_count, polygon.floor_count,
-                                 polygon.bounds.min.y, polygon.bounds.max.y};
+      const StoredPolygon stored{polygon.gates,   polygon.side_count,   polygon.floor_count,
+                                 polygon.area_id, polygon.bounds.min.y, polygon.bounds.max.y};
       put(bytes, std::span(&stored, 1));
     }
     put(bytes, std::span<const Side>(tile->sides));
@@ -128,7 +131,9 @@ std::shared_ptr<TileStore> unpack_tiles(std::string_view bytes, TileStores& stor
     if (!take(bytes, 1, counts)) return nullptr;
     if (!tiles.emplace_back(counts[0].name, take_tile(bytes, counts[0])).second) return nullptr;
   }
-  std::shared_ptr<TileStore> store = stores.find(heading[0].walker);
+  const auto [radius, height, step, drop, slope, jump_height, jump_distance] = heading[0].sizes;
+  std::shared_ptr<TileStore> store = stores.find(
+      {{radius, height}, step, drop, slope, jump_height, jump_distance, heading[0].barred});
   for (auto& [name, tile] : tiles) {
     if (!store->add(name, std::move(tile))) break;
   }

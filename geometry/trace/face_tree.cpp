@@ -60,7 +60,7 @@ void FaceTree::file(std::span<const MeshId> ids,
     const auto [id, triangle] = sources[item.id];
     const Mesh& mesh = mesh_of(id);
     places_[mesh_starts_[id - first_mesh_] + triangle] = stored_.size();
-    stored_.push_back({mesh.triangle(triangle), id, mesh.surface.sky});
+    stored_.push_back({mesh.triangle(triangle), id, mesh.area_id, mesh.surface.sky});
   }
 }
 
@@ -109,7 +109,7 @@ void FaceTree::fetch(BoxTree::Places places, std::vector<Face>& faces) const {
   prefetch(own);
   for (const std::uint32_t place : own) {
     const Stored& stored = stored_[place];
-    faces.emplace_back(stored.corners, stored.mesh, stored.sky);
+    faces.emplace_back(stored.corners, stored.mesh, stored.sky, stored.area);
   }
   for (const std::uint32_t place : places.subspan(own.size())) {
     faces.push_back(terrains_->face(place - kFirstOfTerrains));

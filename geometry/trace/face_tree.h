@@ -55,7 +55,8 @@ class FaceTree {
 
   struct Stored {
     Triangle corners;
-    MeshId mesh : 31;
+    MeshId mesh : 25;
+    MeshId area : 6;
     bool sky : 1;
   };
 

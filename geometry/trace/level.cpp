@@ -9,6 +9,7 @@
 
 #include "geometry/godot_names.h"
 #include "geometry/trace/terrains.h"
+#include "geometry/trace/volumes.h"
 #include "geometry/trace/wall_map.h"
 
 namespace wary {
@@ -99,9 +100,16 @@ std::optional<std::string> placement_problem(const Transform& transform) {
   return std::nullopt;
 }
 
+std::optional<std::string> area_problem(const Mesh& mesh) {
+  if (mesh.area.empty() || !(mesh.surface.walk_through || mesh.surface.sky)) return std::nullopt;
+  return "it has an area, but nothing stands on a sky or walk-through mesh";
+}
+
 Level::Level(LevelData data, const std::optional<Extent>& measured)
     : game_frame_(data.frame), data_(converted(std::move(data), kWaryFrame)) {
   check_and_name();
+  number_areas();
+  if (const auto problem = volumes_problem(data_.volumes)) throw LevelError(*problem);
   extent_ = measured ? in_wary_frame(*measured, game_frame_) : measure(data_);
   build();
 }
@@ -129,6 +137,23 @@ void Level::check_and_name() {
     std::string renamed = name_in_godot(part.name);
     if (!names.contains(renamed)) renamed_parts_.emplace(std::move(renamed), &part.name);
   }
+}
+
+void Level::number_areas() {
+  for (Mesh& each : data_.meshes) {
+    if (const auto problem = area_problem(each)) refuse("mesh", each.name, *problem);
+    if (!find_area(each.area)) areas_.push_back(each.area);
+    if (areas_.size() > kMostMeshAreas + 1U) {
+      refuse("mesh", each.name,
+             "a level's meshes name at most " + std::to_string(kMostMeshAreas) + " areas");
+    }
+    each.area_id = *find_area(each.area);
+  }
+}
+
+std::optional<AreaId> Level::find_area(std::string_view name) const {
+  const auto found = std::ranges::find(areas_, name);
+  return found != areas_.end() ? std::optional<AreaId>(found - areas_.begin()) : std::nullopt;
 }
 
 void Level::build() {

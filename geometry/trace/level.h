@@ -24,13 +24,16 @@ class WallMap;
 // Nothing in a level lies farther from the origin on any axis, in metres.
 inline constexpr float kFarthestCoordinate = 1e6F;
 
-// Its message names the mesh, terrain or part and the cause.
+// Its message names the mesh, terrain, part or volume and the cause.
 struct LevelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 // Why `transform` (in Wary's frame) cannot place a part, if it cannot.
 std::optional<std::string> placement_problem(const Transform& transform);
+
+// Why the mesh cannot have its area, if it cannot.
+std::optional<std::string> area_problem(const Mesh& mesh);
 
 class Level {
  public:
@@ -58,6 +61,10 @@ class Level {
   }
   bool has_mesh(std::string_view name) const { return mesh_ids_.contains(name); }
 
+  // The areas that its meshes name, by AreaId. The first is empty.
+  std::span<const std::string> areas() const { return areas_; }
+  std::optional<AreaId> find_area(std::string_view name) const;
+
   // The triangles that block movement, terrains' included.
   const FaceTree& static_faces() const { return static_faces_; }
 
@@ -70,11 +77,13 @@ class Level {
   friend class Scene;
 
   void check_and_name();
+  void number_areas();
   void build();
 
   Frame game_frame_;
   LevelData data_;
   std::vector<Mesh> terrain_meshes_;
+  std::vector<std::string> areas_{""};
   Extent extent_;
   std::unordered_map<std::string_view, MeshId> mesh_ids_;
   std::unordered_map<std::string, const std::string*> renamed_parts_;

@@ -29,9 +29,9 @@ void Prefab::build() {
   faces_ = FaceTree(*mesh_, id_);
   bvh_.add(0, *mesh_);  // Embree keeps a table as long as the largest id.
   bvh_.commit();
-  const std::array<std::uint64_t, 4> facts{id_, hash_of<Surface>({&mesh_->surface, 1}),
-                                           hash_of<Vec3>(mesh_->vertices),
-                                           hash_of<std::uint32_t>(mesh_->indices)};
+  const std::array<std::uint64_t, 5> facts{
+      id_, mesh_->area_id, hash_of<Surface>({&mesh_->surface, 1}), hash_of<Vec3>(mesh_->vertices),
+      hash_of<std::uint32_t>(mesh_->indices)};
   fingerprint_ = hash_of<std::uint64_t>(facts);
 }
 

@@ -24,7 +24,7 @@ class Prefab {
   const Mesh& mesh() const { return *mesh_; }
   const FaceTree& faces() const { return faces_; }
   const Bvh& bvh() const { return bvh_; }
-  // Alike in every process for the same id, surface and triangles.
+  // Alike in every process for the same id, surface, area and triangles.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:

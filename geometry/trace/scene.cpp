@@ -7,7 +7,8 @@
 
 namespace wary {
 
-Scene::Scene(std::shared_ptr<const Level> level) : level_(std::move(level)), prefabs_(*level_) {
+Scene::Scene(std::shared_ptr<const Level> level)
+    : level_(std::move(level)), prefabs_(*level_), volumes_(level_->data().volumes) {
   for (const Part& part : level_->data().parts) {
     change({part.name, part.mesh, part.transform, part.enabled, false, part.door});
   }
@@ -21,12 +22,12 @@ std::optional<PartId> Scene::find_part(const std::string& name) const {
   return in_level != nullptr ? find_part(*in_level) : std::nullopt;
 }
 
-std::optional<PartProblem> Scene::change(const PartChange& change) {
-  using Kind = PartProblem::Kind;
+std::optional<ChangeProblem> Scene::change(const PartChange& change) {
+  using Kind = ChangeProblem::Kind;
   std::optional<PartId> id = find_part(change.name);
   if (!id && (change.remove || change.mesh.empty())) {
-    return PartProblem{Kind::kUnknown, "no part is named \"" + change.name + "\"" +
-                                           (change.remove ? "" : ", and a new one needs a mesh")};
+    return ChangeProblem{Kind::kUnknown, "no part is named \"" + change.name + "\"" +
+                                             (change.remove ? "" : ", and a new one needs a mesh")};
   }
   if (change.remove) {
     parts_bvh_.remove(*id);
@@ -39,9 +40,9 @@ std::optional<PartProblem> Scene::change(const PartChange& change) {
   }
 
   const auto mesh = change.mesh.empty() ? parts_[*id].mesh : prefabs_.find(change.mesh);
-  if (!mesh) return PartProblem{Kind::kUnknown, "no prefab is named \"" + change.mesh + "\""};
+  if (!mesh) return ChangeProblem{Kind::kUnknown, "no prefab is named \"" + change.mesh + "\""};
   if (auto problem = change.transform ? placement_problem(*change.transform) : std::nullopt) {
-    return PartProblem{Kind::kInvalid, std::move(*problem)};
+    return ChangeProblem{Kind::kInvalid, std::move(*problem)};
   }
 
   if (!id) {
@@ -86,6 +87,7 @@ void Scene::place(PartId id) {
 }
 
 void Scene::set_prefab(Mesh mesh) {
+  mesh.area_id = *level_->find_area(mesh.area);
   prefabs_.set(std::move(mesh), revision_ + 1);
   uncommitted_ = true;
 }
@@ -202,10 +204,11 @@ void Scene::gather_part(PartId id, const Box& box, std::vector<Face>& faces) con
 
 void Scene::gather(const Box& box, std::vector<Face>& faces) const {
   static_faces().gather(box, faces);
-  gather_parts(box, faces);
+  gather_changeable(box, faces);
 }
 
-void Scene::gather_parts(const Box& box, std::vector<Face>& faces) const {
+void Scene::gather_changeable(const Box& box, std::vector<Face>& faces) const {
+  waters().gather_tops(box, faces);
   const auto places = solid_tree_.overlapping(box);
   if (places.empty()) return;
   thread_local std::vector<std::uint32_t> kept;  // Each part's own search overwrites `places`.

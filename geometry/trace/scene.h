@@ -1,4 +1,4 @@
-// What one world's traces meet: a shared level, and that world's own prefabs and parts.
+// What one world's traces meet: a shared level, and that world's own prefabs, parts and volumes.
 //
 // Any number of threads may call the const methods at once, but not beside change() or commit().
 // Every point must be finite and within a few times kFarthestCoordinate: Embree aborts otherwise.
@@ -16,6 +16,7 @@
 #include "geometry/trace/hit.h"
 #include "geometry/trace/level.h"
 #include "geometry/trace/prefab_table.h"
+#include "geometry/trace/volumes.h"
 
 namespace wary {
 
@@ -29,11 +30,6 @@ struct PartChange {
   std::optional<bool> door;
 };
 
-struct PartProblem {
-  enum class Kind { kUnknown, kInvalid } kind;
-  std::string reason;
-};
-
 class Scene {
  public:
   explicit Scene(std::shared_ptr<const Level> level);
@@ -42,15 +38,21 @@ class Scene {
   const std::shared_ptr<const Level>& shared_level() const { return level_; }
 
   // Takes effect at the next commit(). A refused change changes nothing.
-  std::optional<PartProblem> change(const PartChange& change);
+  std::optional<ChangeProblem> change(const PartChange& change);
   void commit();
 
   // A world's own prefabs, which are as PrefabTable says. Replacing one leaves its parts as they
-  // are until refit_parts(), which returns them. No part places one that is dropped.
+  // are until refit_parts(), which returns them. No part places one that is dropped. The level has
+  // the mesh's area.
   void set_prefab(Mesh mesh);
   std::vector<PartId> refit_parts();
   void drop_prefab(MeshId id) { prefabs_.drop(id); }
   const PrefabTable& prefabs() const { return prefabs_; }
+
+  // No ray or sweep meets these.
+  Volumes& volumes() { return volumes_; }
+  const Volumes& volumes() const { return volumes_; }
+  const Waters& waters() const { return *volumes_.waters(); }
 
   // What a hit names.
   const Mesh& mesh(MeshId id) const {
@@ -90,11 +92,15 @@ class Scene {
   void blocked(std::span<const Segment> rays, Channel channel, std::span<bool> answers) const;
   void raycast(std::span<const Segment> rays, Channel channel, std::span<Hit> hits) const;
 
-  // Appends each face that blocks movement and whose bounds overlap `box`, in no particular order.
+  // Appends each face that blocks movement and whose bounds overlap `box`, and the top of any water
+  // there, in no particular order.
   void gather(const Box& box, std::vector<Face>& faces) const;
-  // The same in two halves: the level's own faces, which never change, and the parts'.
+  // The same in two halves: the level's own faces, which never change, and the rest.
   const FaceTree& static_faces() const { return level_->static_faces(); }
-  void gather_parts(const Box& box, std::vector<Face>& faces) const;
+  void gather_changeable(const Box& box, std::vector<Face>& faces) const;
+  bool has_changeable_in(const Box& box) const {
+    return has_solid_part_in(box) || waters().has_top_over(box);
+  }
   template <class Test>
   bool has_solid_part_in(const Box& box, const Test& counts) const {
     for (const std::uint32_t place : solid_tree_.overlapping(box)) {
@@ -117,6 +123,7 @@ class Scene {
 
   std::shared_ptr<const Level> level_;
   PrefabTable prefabs_;
+  Volumes volumes_;
   std::vector<Placed> parts_;  // By PartId.
   std::vector<PartId> free_ids_;
   std::unordered_map<std::string, PartId> part_ids_;

@@ -180,7 +180,7 @@ void for_each_overlap(std::span<const Face> faces, const CapsuleSpace& space, co
                       Visit visit) {
   const double reach = graze_reach(space) + 2e-6;
   for (const Face& face : faces) {
-    if (!face.bounds.overlaps(bounds)) continue;
+    if (!face.bounds.overlaps(bounds) || face.is_water()) continue;
     const Obstacle obstacle(space, face);
     if (!obstacle.might_come_within(reach, Point(0), 0)) continue;
     const Separation apart = obstacle.from_axis_at(Point(0));
@@ -236,7 +236,8 @@ Hit sweep_faces(std::span<const Face> faces, const Capsule& capsule, const Segme
   const float length = glm::distance(path.start, path.end);
   const Box swept = bounds_of(capsule, path);
   const auto in_the_way = [&](const Face& face) {
-    return face.bounds.overlaps(swept) && (ignored == kNoPart || face.part != ignored);
+    return face.bounds.overlaps(swept) && !face.is_water() &&
+           (ignored == kNoPart || face.part != ignored);
   };
   faces = faces.subspan(std::find_if(faces.begin(), faces.end(), in_the_way) - faces.begin());
   if (faces.empty() || length == 0) return {.distance = length};

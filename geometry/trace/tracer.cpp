@@ -99,9 +99,9 @@ void Tracer::expect_work_in(const Box& box, const Box& roomy, Vicinity& vicinity
   if (vicinity.crowded) return;
   gathered_.clear();
   faces.fetch(vicinity.places, gathered_);
-  const bool parts = scene_->has_solid_part_in(vicinity.box);
-  if (parts) scene_->gather_parts(vicinity.box, gathered_);
-  file_gathered(vicinity.box, !parts);
+  const bool has_more = scene_->has_changeable_in(vicinity.box);
+  if (has_more) scene_->gather_changeable(vicinity.box, gathered_);
+  file_gathered(vicinity.box, !has_more);
 }
 
 std::span<const std::uint32_t> Tracer::gathered_in(const Box& box) {
@@ -152,7 +152,7 @@ std::span<const Face> Tracer::faces_along(const Box& box, const Segment& path, f
 
 std::optional<std::span<const Face>> Tracer::few_faces_near(const Box& box) {
   if (!gathered_few_ || !gathered_box_.contains(box)) {
-    if (scene_->has_solid_part_in(box)) return std::nullopt;
+    if (scene_->has_changeable_in(box)) return std::nullopt;
     const auto places = scene_->static_faces().overlapping_at_most(box, kFewFaces);
     if (!places) return std::nullopt;
     gathered_.clear();

@@ -53,7 +53,8 @@ class Tracer {
   // The same, less some that lie over `reach` to one side of the line through `path`, seen from
   // above.
   std::span<const Face> faces_along(const Box& box, const Segment& path, float reach);
-  // The same as faces_near(), unless a part is in `box` or finding them takes over kFewFaces.
+  // The same as faces_near(), unless a part or water is in `box` or finding them takes over
+  // kFewFaces.
   std::optional<std::span<const Face>> few_faces_near(const Box& box);
 
   // Says that much work in `box` is coming, so that one search of the BVH serves all of it.

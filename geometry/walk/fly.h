@@ -5,6 +5,9 @@
 
 namespace wary {
 
+// As Tracer::sweep(), but the boundary of any water stops it too, from either side.
+Hit sweep_flyer(Tracer& tracer, const Capsule& capsule, const Segment& path);
+
 // Flies from `feet` by `offset`, or until something is in the way. Counts as one trace.
 Progress fly(Tracer& tracer, const Capsule& capsule, Vec3 feet, Vec3 offset);
 

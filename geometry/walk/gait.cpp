@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "geometry/lanes.h"
 #include "geometry/trace/sweep.h"
@@ -20,6 +21,11 @@ float gradient_of(float slope) {
   thread_local glm::vec2 last{-1, 0};
   if (last.x != slope) last = {slope, std::tan(radians(slope + 0.01F))};
   return last.y;
+}
+
+auto rank_of(const Gait::Footing& footing) {
+  return std::tuple(Gait::precedence(footing.height, footing.area), footing.area,
+                    !footing.too_steep);
 }
 
 float cross_in_plan(Vec3 a, Vec3 b) { return a.x * b.z - a.z * b.x; }
@@ -53,7 +59,10 @@ unsigned steps_inside(const Triangle& corners, Vec3 step, float margin) {
 
 }  // namespace
 
-Gait::Gait(const Walker& walker) : gradient_(gradient_of(walker.max_slope)) {
+Gait::Gait(const Walker& walker)
+    : gradient_(gradient_of(walker.max_slope)),
+      height_(walker.capsule.height),
+      barred_(walker.barred) {
   const auto [radius, height] = walker.capsule;
   // Strides are short enough that a slope never rises more than a step, nor falls more than a drop.
   const float ledge = std::min(walker.step_height, walker.drop_height);
@@ -84,21 +93,49 @@ std::optional<Gait::Footing> Gait::surface(std::span<const Face> faces, Vec3 poi
                                            float below) const {
   const Box probe{point - kUp * below, point + kUp * above};
   std::optional<Footing> highest;
+  bool is_wet = false;
   for (const Face& face : faces) {
-    if (!face.bounds.overlaps(probe) || face.sky) continue;
+    if (!face.bounds.overlaps(probe)) continue;
+    is_wet = is_wet || face.is_water();
+    if (face.sky) continue;
     const std::optional<float> height = height_on(face.corners, point, above, below);
     if (!height) continue;
     const glm::dvec3 a = face.corners[0];
     const glm::dvec3 normal =
         glm::cross(glm::dvec3(face.corners[1]) - a, glm::dvec3(face.corners[2]) - a);
-    const Footing footing{*height, normal.x * normal.x + normal.z * normal.z >
-                                       square(gradient_) * normal.y * normal.y};
-    if (!highest || footing.height > highest->height ||
-        (footing.height == highest->height && !footing.too_steep)) {
-      highest = footing;
+    const Footing footing{
+        *height,
+        normal.x * normal.x + normal.z * normal.z > square(gradient_) * normal.y * normal.y,
+        face.area};
+    if (!highest || rank_of(footing) > rank_of(*highest)) highest = footing;
+  }
+  if (is_wet) highest = afloat(faces, point, above, below, highest);
+  if (highest && is_barred(highest->area)) highest->too_steep = true;
+  return highest;
+}
+
+std::optional<Triangle> Gait::floor_in(const Face& water) const {
+  const float depth = draught();
+  if (water.water_depth() <= depth) return std::nullopt;
+  Triangle floor = water.corners;
+  for (Vec3& corner : floor) corner.y -= depth;
+  return floor;
+}
+
+std::optional<Gait::Footing> Gait::afloat(std::span<const Face> faces, Vec3 point, float above,
+                                          float below, std::optional<Footing> solid) const {
+  for (const Face& face : faces) {
+    const std::optional<Triangle> floor = face.is_water() ? floor_in(face) : std::nullopt;
+    const auto height = floor ? height_on(*floor, point, kInfinity, below) : std::nullopt;
+    if (!height || (solid && solid->height >= *height)) continue;
+    const float bottom = *height + draught() - face.water_depth() - Waters::kSeam;
+    if (*height <= point.y + above) {
+      solid = {*height, false, kDeepWater};
+    } else if (solid && solid->height >= bottom) {
+      solid.reset();
     }
   }
-  return highest;
+  return solid;
 }
 
 // Sets a foot at `foot` from the centre and at each quarter turn of that. Four feet span a crack or
@@ -154,6 +191,7 @@ int Gait::level_strides(std::span<const Face> faces, Vec3 feet, Vec3 step, int m
   unsigned level = 0;
   unsigned higher = 0;
   for (const Face& face : faces) {
+    if (is_barred(face.area) || face.is_water()) return 0;
     const float low = face.bounds.min.y - feet.y;
     const float high = face.bounds.max.y - feet.y;
     const bool flat = low == 0 && high == 0;

@@ -4,6 +4,9 @@
 // feet rest on whatever lies under its centre. Walls stop the capsule; stairs pass beneath it.
 // On a steep slope a wide capsule would scrape the ground, so it starts higher, and a narrower one
 // reaches down to the step's height.
+//
+// Deep water is a floor at the depth at which it floats, and hides the bed. That floor, and any
+// other that is barred to it, is no ground, just as a steep one is not.
 #pragma once
 
 #include <optional>
@@ -39,8 +42,15 @@ class Gait {
  public:
   struct Footing {
     float height;
-    bool too_steep;
+    bool too_steep;  // Or barred.
+    AreaId area = kPlainArea;
   };
+
+  // A road that lies flush with the ground counts as being over it.
+  static float precedence(float height, AreaId area) {
+    constexpr float kFlush = 0.002F;  // Metres.
+    return area != kPlainArea ? height + kFlush : height;
+  }
 
   // Each reaches from `lift` over the feet to the top of the head.
   struct Solid {
@@ -56,6 +66,10 @@ class Gait {
 
   float gradient() const { return gradient_; }      // Of the steepest ground that it stands on.
   float over_slope() const { return over_slope_; }  // The lift that the wide capsule needs there.
+  bool is_barred(AreaId area) const { return has_area(barred_, area); }
+  float draught() const { return draught_of({wide_.capsule.radius, height_}); }
+  // The floor that a face of water makes, unless that is too shallow to float in.
+  std::optional<Triangle> floor_in(const Face& water) const;
   const Solid& wide() const { return wide_; }
   const std::optional<Solid>& narrow() const { return narrow_; }
 
@@ -88,6 +102,9 @@ class Gait {
   std::optional<float> straddle(std::span<const Face> faces, Vec3 point, Vec3 foot, float above,
                                 float below) const;
 
+  std::optional<Footing> afloat(std::span<const Face> faces, Vec3 point, float above, float below,
+                                std::optional<Footing> solid) const;
+
   Solid wide_;
   std::optional<Solid> narrow_;
   float gradient_;
@@ -95,6 +112,8 @@ class Gait {
   float stride_;
   float rise_;
   float drop_;
+  float height_;
+  AreaMask barred_;
 };
 
 }  // namespace wary

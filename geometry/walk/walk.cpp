@@ -55,6 +55,25 @@ std::optional<Vec3> back_from_the_brink(Tracer& tracer, const Gait& gait, float 
 
 }  // namespace
 
+Walker stock_size(Walker walker) {
+  const auto decade_of = [](float size) {
+    return size < 0.1F ? 0.01 : size < 1 ? 0.1 : size < 10 ? 1 : 10;
+  };
+  const auto round_up = [](float size, double step) {
+    return static_cast<float>(static_cast<int>(size / step + 0.999) * step);
+  };
+  auto& [radius, height] = walker.capsule;
+  const double digits = radius / decade_of(radius);
+  radius = round_up(radius, decade_of(radius) * (digits <= 2.4 ? 0.02 : digits <= 5 ? 0.05 : 0.1));
+  height = round_up(height, decade_of(height) * 0.05);
+  return walker;
+}
+
+float draught_of(const Capsule& capsule) {
+  constexpr float kChestHigh = 0.6F;
+  return kChestHigh * stock_size({capsule}).capsule.height;
+}
+
 Progress walk(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset) {
   const Gait gait(walker);
   offset = horizontal(offset);
@@ -195,8 +214,16 @@ Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {
   const Gait gait(walker);
   if (distance <= 0 || ground_near(tracer, walker, feet, gait.rise(), kSkin)) return feet;
   const Hit below = tracer.raycast({feet, feet - kUp * kLongestFall}, Channel::kSolid);
-  if (!below || below.distance < kSkin) return feet;
-  return shift(tracer, gait, feet, -kUp * std::min(distance, below.distance), kNoPart);
+  std::vector<Face> tops;
+  tracer.scene().waters().gather_tops({feet - kUp * below.distance, feet}, tops);
+  const auto afloat = gait.surface(tops, feet, kSkin, below.distance);
+  const float room = afloat ? feet.y - afloat->height : below.distance;
+  if ((!below && !afloat) || room < kSkin) return feet;
+  return shift(tracer, gait, feet, -kUp * std::min(distance, room), kNoPart);
+}
+
+Vec3 rise(Tracer& tracer, const Walker& walker, Vec3 feet, float distance) {
+  return shift(tracer, Gait(walker), feet, kUp * distance, kNoPart);
 }
 
 Vec3 carry(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset, PartId part) {

@@ -2,6 +2,7 @@
 // are off the baked surface.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "geometry/trace/tracer.h"
@@ -15,9 +16,23 @@ struct Walker {
   float max_slope = 45;  // Degrees.
   float jump_height = 0;
   float jump_distance = 0;
+  AreaMask barred = mask_of_area(kDeepWater);  // These are no ground to it.
 
   bool operator==(const Walker&) const = default;
 };
+
+// All but what is barred to it, with no padding between.
+inline std::array<float, 7> sizes_of(const Walker& walker) {
+  return {walker.capsule.radius, walker.capsule.height, walker.step_height,  walker.drop_height,
+          walker.max_slope,      walker.jump_height,    walker.jump_distance};
+}
+
+// The size whose surface `walker` uses, so that near sizes share one. It is at most 2% wider and
+// 5% taller, and round sizes stay as they are.
+Walker stock_size(Walker walker);
+
+// How deep it wades, and so how far under the surface its feet float.
+float draught_of(const Capsule& capsule);
 
 struct Progress {
   Vec3 feet;              // As far as the body got.
@@ -56,9 +71,12 @@ Vec3 ease_out(Tracer& tracer, const Walker& walker, Vec3 feet);
 // Lifts a walker that a game has placed well under the ground.
 Vec3 unearth(Tracer& tracer, const Walker& walker, Vec3 feet);
 
-// Lets a walker with nothing under its feet fall up to `distance`, if there is ground to
-// fall to.
+// Lets a walker with nothing under its feet fall up to `distance`, if there is ground or
+// water to fall to.
 Vec3 fall(Tracer& tracer, const Walker& walker, Vec3 feet, float distance);
+
+// Takes a walker straight up by `distance`, as far as there is room.
+Vec3 rise(Tracer& tracer, const Walker& walker, Vec3 feet, float distance);
 
 // Shifts a walker that `part` has moved from under, as far as everything else lets it.
 Vec3 carry(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset, PartId part);

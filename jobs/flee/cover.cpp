@@ -66,9 +66,10 @@ std::optional<Vec3> find_hide_plane(const Situation& situation, float distance) 
   for (const Vec3 way : {-kUp, kUp}) {
     const Segment path{situation.feet, situation.feet + way * distance};
     const Hit hit = tracer.sweep(capsule_of(situation.body()), path);
-    if (hit && !tracer.scene().mesh(hit.mesh).surface.sky) {
-      spots.push_back(stop_short(path, hit));
-    }
+    if (!hit || tracer.scene().mesh(hit.mesh).surface.sky) continue;
+    const Vec3 spot = stop_short(path, hit);
+    const bool is_sure = tracer.scene().waters().empty() && !situation.legs.heeds_zones();
+    if (is_sure || situation.legs.reaches(situation.feet, spot)) spots.push_back(spot);
   }
   std::stable_sort(spots.begin(), spots.end(), [&](Vec3 a, Vec3 b) {
     return std::abs(a.y - situation.feet.y) < std::abs(b.y - situation.feet.y);

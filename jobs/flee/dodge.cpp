@@ -105,11 +105,19 @@ class Dodge {
     }
   }
 
+  bool is_shunned(const Place& from, const Place& to) const {
+    const AreaRules* areas = situation_.body().areas.get();
+    if (areas == nullptr) return false;
+    return has_area(areas->shunned() & ~mask_of_area(from.polygon->area_id), to.polygon->area_id) ||
+           situation_.legs.is_barred({from.point, to.point});
+  }
+
   bool extend(std::uint32_t parent, Vec3 heading, float angle,
               std::optional<std::size_t> on_course = {}) {
     const Stroll stroll = navmesh_.walk_roughly(runs_[parent].place, heading * stride_);
     const Place& place = stroll.place;
     if (stroll.end != Stroll::End::kComplete || !situation_.within_leash(place.point)) return false;
+    if (is_shunned(runs_[parent].place, place)) return false;
     Run run = runs_[parent];
     run.on_course = on_course;
     run.loyalty += on_course ? kLoyalty : 0;

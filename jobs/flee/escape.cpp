@@ -50,6 +50,7 @@ std::uint32_t most_looks(std::size_t threats) { return 1000 * std::min<std::size
 Abilities in_haste(const Body& body) {
   Abilities abilities = abilities_of(body);
   abilities.waits_at_links = false;
+  if (body.areas) abilities.barred = body.areas->shunned();
   return abilities;
 }
 
@@ -303,7 +304,8 @@ class Escape {
 
   void consider(Index node, Vec3 spot, float value, std::optional<Choice>& best) {
     if (!situation_.within_leash(spot)) return note(spot, Verdict::kBeyondLeash);
-    if (navmesh_.is_shut(polygon_of(node))) return note(spot, Verdict::kUnreachable);
+    if (navmesh_.is_shut(polygon_of(node)) || situation_.legs.is_barred(spot))
+      return note(spot, Verdict::kUnreachable);
     const auto end = flood_.finish_at(node, spot);
     if (!end) return note(spot, Verdict::kThreatReaches);
     if (best) note(flood_[best->node].point, Verdict::kOutranked);

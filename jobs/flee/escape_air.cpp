@@ -7,7 +7,6 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "geometry/walk/fly.h"
 #include "jobs/flee/escape.h"
 #include "jobs/senses/eye.h"
 
@@ -153,7 +152,7 @@ class AirSearch {
   bool fly_to(Perch aim) {
     const auto fly_from = [&](Vec3 feet) {
       ++flights_;
-      return fly(tracer_, capsule_of(body_), feet, aim.feet - feet);
+      return situation_.legs.alone().foresee(feet, aim.feet - feet);
     };
     const Perch from = perches_[aim.parent];
     Progress progress = fly_from(from.feet);

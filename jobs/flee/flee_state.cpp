@@ -92,6 +92,8 @@ bool FleeState::route_has_failed(const Situation& situation, const Steering& ste
   const bool stopped =
       last_outcome_ == Outcome::kNeedsNewGoal || last_outcome_ == Outcome::kBlocked;
   if (notes_.shun_routes || (stopped && steps_ >= kLeastSteps)) return true;
+  const Vec3 next = route_.on_last_leg() ? plan_->goal : route_.corners_left()[0];
+  if (steps_ >= kLeastSteps && situation.legs.is_barred({situation.feet, next})) return true;
   const std::uint64_t revision = situation.legs.tracer().scene().revision();
   if (const Footwork* footwork = situation.legs.footwork()) {
     const Ground& ground = footwork->ground();

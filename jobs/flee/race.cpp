@@ -11,20 +11,42 @@ constexpr float kArmsLength = 0.1F;      // Metres.
 constexpr float kBreathingSpace = 0.2F;  // Metres.
 constexpr float kStride = 2;  // Radii between the places at which a close race is judged.
 
+// The NPC's navmesh says nothing of a threat that can go where the NPC cannot.
+ThreatMap* map_of(const Situation& situation, const Threat& threat, const Box& around) {
+  if (threat.body.flies) return nullptr;
+  Abilities abilities = abilities_of(threat.body);
+  const AreaMask own = situation.maps->navmesh().walker().barred;
+  abilities.barred = walker_of(threat.body).barred;
+  AreaMask unknown = own & ~abilities.barred;
+  if (unknown == mask_of_area(kDeepWater) &&
+      !situation.legs.tracer().scene().waters().has_top_over(around)) {
+    unknown = 0;
+  }
+  return unknown == 0 ? situation.maps->find(threat.feet, abilities) : nullptr;
+}
+
+Tolls havens_from(const Situation& situation, const Threat& threat, const Box& around) {
+  if (!threat.body.areas) return {};
+  const Vec2 margin(-threat.body.radius - situation.body().radius - kArmsLength, 0);
+  Tolls zones(*threat.body.areas, *situation.legs.tracer().scene().volumes().zones(),
+              capsule_of(threat.body), around, margin);
+  return zones.find(threat.feet) == nullptr ? zones : Tolls();
+}
+
 }  // namespace
 
 Race::Race(const Situation& situation, const Place& start, float range)
     : situation_(situation), range_(range) {
   const Body& body = situation.body();
+  const Box around = Box{start.point, start.point}.grown(Vec3(range));
   rivals_.reserve(situation.threats.size());
   for (const Threat& threat : situation.threats) {
     const float apart = glm::distance(threat.feet, start.point);
     const float speed = glm::length(threat.velocity);
-    const bool mapped = !threat.body.flies && apart < 2 * range;
     Rival rival{
-        mapped ? situation.maps->find(threat.feet, abilities_of(threat.body)) : nullptr,
-        threat.feet,
+        apart < 2 * range ? map_of(situation, threat, around) : nullptr, threat.feet,
         std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F), kMostPace)};
+    rival.zones = havens_from(situation, threat, around);
     // One that is already within reach must at least get no nearer.
     const float reach = body.radius + threat.body.radius + kArmsLength;
     rival.reach = rival.distance_to(start, reach + kBreathingSpace) - kBreathingSpace;
@@ -70,15 +92,17 @@ bool Race::leads(const Rival& rival, const Place& place, float cost, float by) c
 
 bool Race::is_near(const Flood::Node& node) const {
   const Polygon& polygon = *node.polygon;
-  const float safe = (stand_still_ ? 1.0F : 2.0F) * glm::length(polygon.bounds.size());
-  return situation_.leash != nullptr ||
+  const float size = glm::length(polygon.bounds.size());
+  const float safe = (stand_still_ ? 1.0F : 2.0F) * size;
+  return situation_.leash != nullptr || situation_.legs.is_barred(polygon.centre, size) ||
          std::any_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
            return !leads(rival, {node.polygon, node.point}, node.cost, safe);
          });
 }
 
 bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
-  if (!situation_.within_leash(to.point)) return false;
+  if (!situation_.within_leash(to.point) || situation_.legs.is_barred({from.point, to.point}))
+    return false;
   const float length = glm::distance(from.point, to.point);
   for (const Rival& rival : rivals_) {
     // A threat that could cut it off on the way could also follow it to the end. Where that would
@@ -104,7 +128,9 @@ bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
 bool Race::allows(Vec3 point, float cost) const {
   const Navmesh& navmesh = situation_.maps->navmesh();
   const float half = situation_.body().height / 2;
+  // It is asked only now and then along a leg, which could clip a zone in between.
   return situation_.within_leash(point) &&
+         !situation_.legs.is_barred(point, 1.5F * situation_.body().radius) &&
          std::all_of(rivals_.begin(), rivals_.end(), [&](const Rival& rival) {
            if (rival.map != nullptr && rival.map->is_beyond(point, ground_of(rival, cost)))
              return true;

@@ -13,9 +13,11 @@ class Race final : public Hazard {
     Vec3 feet;
     float pace;   // Its speed over the NPC's.
     float reach;  // Nearer than this is caught.
+    Tolls zones;  // In those that are forbidden to it, the NPC is out of its reach.
 
     // No more than `most`. The less that is, the less is searched.
     float distance_to(const Place& place, float most) const {
+      if (!zones.empty() && zones.find(place.point) != nullptr) return most;
       return map != nullptr ? map->distance_to(place, most)
                             : std::min(most, glm::distance(feet, place.point));
     }
@@ -42,7 +44,7 @@ class Race final : public Hazard {
   Standing standing_at(const Place& place, float cost) const;
 
   bool is_near(const Flood::Node& node) const override;
-  bool stands_still() const override { return stand_still_; }
+  bool stands_still() const override { return stand_still_ || situation_.legs.heeds_zones(); }
   bool allows(const Flood::Node& from, const Flood::Node& to) const override;
   bool allows(Vec3 point, float cost) const override;
 

@@ -38,6 +38,7 @@ Vec3 Situation::away() const {
 }
 
 bool Situation::hidden_at(Vec3 spot) const {
+  if (legs.is_barred(spot)) return false;
   const std::size_t count = turn ? std::min(threats.size(), kThreatsInATurn) : threats.size();
   for (std::size_t i = 0; i < count; ++i) {
     const Threat& threat = threats[(turn.value_or(0) * count + i) % threats.size()];

@@ -61,6 +61,7 @@ struct Situation {
   float clearance(Vec3 spot) const;
   Vec3 away() const;  // From all the threats, the nearer the more.
 
+  // A zone that it shuns is no hiding place.
   bool hidden_at(Vec3 spot) const;
   // Hidden, with no threat within the run radius.
   bool is_safe_at(Vec3 spot) const {

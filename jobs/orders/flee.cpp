@@ -180,7 +180,7 @@ class FleeOrder final : public StandingOrder {
   Situation situation_of(const Planning& planning, std::span<const Bystander> bystanders) const {
     const Npc& npc = planning.npc;
     const FleeSettings& settings = settings_for(npc);
-    return {.legs = planning.legs(bystanders),
+    return {.legs = planning.legs(bystanders).shunning(),
             .feet = npc.feet + planning.ride,
             .threats = threats_,
             .settings = settings,

@@ -13,7 +13,8 @@ constexpr Effort kLeastTurn = 3000;
 
 auto order_of(const Walker& walker) {
   return std::tie(walker.capsule.radius, walker.capsule.height, walker.step_height,
-                  walker.drop_height, walker.max_slope, walker.jump_height, walker.jump_distance);
+                  walker.drop_height, walker.max_slope, walker.jump_height, walker.jump_distance,
+                  walker.barred);
 }
 
 template <class Sizes>
@@ -86,8 +87,9 @@ void Navigation::bake_ahead(const Profile& profile) {
   if (Size* size = add_ahead(profile)) size->ground.want_all(furniture_.at_rest());
 }
 
-void Navigation::follow_parts(std::span<const PartId> named, double time) {
-  furniture_.update(*scene_, named, time);
+void Navigation::follow_parts(std::span<const PartId> named, std::span<const Box> flooded,
+                              double time) {
+  furniture_.update(*scene_, named, time, flooded);
   airspace_->follow_parts(furniture_.changes());
   if (sizes_.empty() || furniture_.changes().empty()) return;
   const Arrangement parts = furniture_.at_rest();

@@ -39,8 +39,8 @@ class Navigation {
   void bake_ahead(const Profile& profile);
 
   // Once a tick, in this order.
-  void follow_parts(std::span<const PartId> named, double time);
-  std::optional<PartProblem> change_link(const LinkChange& change) {
+  void follow_parts(std::span<const PartId> named, std::span<const Box> flooded, double time);
+  std::optional<ChangeProblem> change_link(const LinkChange& change) {
     return links_.change(*scene_, change);
   }
   void begin_review(double time);

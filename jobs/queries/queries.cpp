@@ -3,6 +3,7 @@
 #include "geometry/air/search.h"
 #include "geometry/ground/route_search.h"
 #include "geometry/trace/wall_map.h"
+#include "geometry/walk/swim.h"
 #include "jobs/flee/cover.h"
 #include "jobs/flee/escape.h"
 #include "jobs/flee/threat_map.h"
@@ -70,12 +71,14 @@ void block_sight(const Scene& scene, std::span<const Segment> rays, std::span<bo
 
 constexpr Effort kBetweenChecks = 20'000;
 
-FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec3 goal,
+FoundPath search_through(const Snapshot& snapshot, Ground& ground, Vec3 start, Vec3 goal,
                          const Checkpoint& check, const Checkpoint& check_bake) {
-  RouteSearch search(ground.navmesh(), start, goal, abilities_of(terrain.body));
+  Abilities abilities = abilities_of(snapshot.body);
+  abilities.zones = snapshot.zones;
+  RouteSearch search(ground.navmesh(), start, goal, std::move(abilities));
   while (!search.is_done()) {
     if (check) check();
-    ground.bake_now(terrain.parts, search.missing(), check_bake);
+    ground.bake_now(snapshot.parts, search.missing(), check_bake);
     if (ground.is_starved()) return {RouteStatus::kNoNavmesh};
     search.run(kBetweenChecks);
   }
@@ -88,14 +91,17 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
           std::move(path.points), std::move(path.passages)};
 }
 
-FoundPath search_through(const Terrain& terrain, const std::shared_ptr<Air>& air,
+FoundPath search_through(const Snapshot& snapshot, const std::shared_ptr<Air>& air,
                          const Segment& trip, const Checkpoint& check,
                          const Checkpoint& check_bake) {
-  AirSearch search({air->level(), terrain.parts}, {capsule_of(terrain.body), terrain.body.speed},
+  const bool is_wet =
+      is_under_water(snapshot.parts.waters(), capsule_of(snapshot.body), trip.start);
+  if (is_wet != is_a_fish(snapshot.body)) return {RouteStatus::kOffNavmesh};
+  AirSearch search({air->level(), snapshot.parts}, {capsule_of(snapshot.body), snapshot.body.speed},
                    trip, [&] { return air; });
   for (; !search.is_done(); search.run(kBetweenChecks)) {
     if (check) check();
-    for (; air->has_work(); air->bake(terrain.parts, kBetweenChecks)) {
+    for (; air->has_work(); air->bake(snapshot.parts, kBetweenChecks)) {
       if (check_bake) check_bake();
     }
     if (search.is_starved()) return {RouteStatus::kNoNavmesh};
@@ -185,7 +191,7 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
                                             const CornerSearch& corners, const Checkpoint& check) {
   const FleeSettings settings;
   return answer_rows(world, positions.size(), check, [&](std::size_t row, Tracer& tracer) {
-    const Locomotion legs(tracer, body);
+    const Locomotion legs = Locomotion(tracer, body).shunning();
     const Threat threat{threats[row], body};
     const Situation situation{legs, legs.ease_out(positions[row]), {&threat, 1}, settings, 0};
     const bool in_cover = (body.flies || can_stand(tracer, walker_of(body), situation.feet)) &&
@@ -195,20 +201,21 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
   });
 }
 
-Terrain::Terrain(const Simulation& world, const Body& of)
+Snapshot::Snapshot(const Simulation& world, const Body& of)
     : body(of),
       tiles(body.flies ? nullptr : world.navigation().tiles().find(walker_of(body))),
       air(body.flies ? AirStore::of(world.navigation().tiles()) : nullptr),
       parts(world.navigation().furniture().as_placed()),
-      links(world.navigation().links().open()) {}
+      links(world.navigation().links().open()),
+      zones(world.scene().volumes().zones()) {}
 
-std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
+std::unique_ptr<Ground> chart_escapes(const Snapshot& snapshot, const FleeSettings& settings,
                                       std::span<const Vec3> positions, const Checkpoint& check) {
-  auto ground = std::make_unique<Ground>(terrain.tiles);
-  ground->set_links(terrain.links);
+  auto ground = std::make_unique<Ground>(snapshot.tiles);
+  ground->set_links(snapshot.links);
   for (const Vec3 feet : positions)
     ground->is_charted(escape_ground(ground->navmesh(), feet, settings));
-  ground->bake_now(terrain.parts, {}, check);
+  ground->bake_now(snapshot.parts, {}, check);
   return ground;
 }
 
@@ -217,7 +224,7 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
                                 std::span<const Vec3> threats, std::uint64_t seed,
                                 const Checkpoint& check) {
   return answer_rows(world, positions.size(), check, [&](std::size_t row, Tracer& tracer) {
-    const Locomotion legs(tracer, profile.body);
+    const Locomotion legs = Locomotion(tracer, profile.body).shunning();
     const Threat threat{threats[row], profile.body};
     Situation situation{legs,
                         legs.ease_out(positions[row]),
@@ -233,21 +240,21 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
   });
 }
 
-std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
+std::vector<FoundPath> find_path(const Snapshot& snapshot, std::span<const Vec3> starts,
                                  std::span<const Vec3> goals, const Checkpoint& check,
                                  const Checkpoint& check_bake) {
   std::vector<FoundPath> paths(starts.size());
   for_each_run(paths.size(), 8, [&](std::size_t row, std::size_t end) {
-    if (terrain.air) {
-      const auto air = std::make_shared<Air>(terrain.air, stock_size(capsule_of(terrain.body)));
+    if (snapshot.air) {
+      const auto air = std::make_shared<Air>(snapshot.air, stock_size(capsule_of(snapshot.body)));
       for (; row < end; ++row)
-        paths[row] = search_through(terrain, air, {starts[row], goals[row]}, check, check_bake);
+        paths[row] = search_through(snapshot, air, {starts[row], goals[row]}, check, check_bake);
       return;
     }
-    Ground ground(terrain.tiles);
-    ground.set_links(terrain.links);
+    Ground ground(snapshot.tiles);
+    ground.set_links(snapshot.links);
     for (; row < end; ++row)
-      paths[row] = search_through(terrain, ground, starts[row], goals[row], check, check_bake);
+      paths[row] = search_through(snapshot, ground, starts[row], goals[row], check, check_bake);
   });
   return paths;
 }

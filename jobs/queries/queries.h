@@ -57,18 +57,19 @@ std::vector<std::optional<Vec3>> find_cover(const Simulation& world, const Body&
                                             const Checkpoint& check = {});
 
 // What baking for one body needs of a world. The world may tick on while it is used.
-struct Terrain {
-  Terrain(const Simulation& world, const Body& of);
+struct Snapshot {
+  Snapshot(const Simulation& world, const Body& of);
 
   Body body;
   std::shared_ptr<TileStore> tiles;  // For a walker,
   std::shared_ptr<AirStore> air;     // or else for a flyer.
   Arrangement parts;
   std::shared_ptr<const OpenLinks> links;
+  std::shared_ptr<const Zones> zones;
 };
 
 // What the escape planner needs for walkers at these positions.
-std::unique_ptr<Ground> chart_escapes(const Terrain& terrain, const FleeSettings& settings,
+std::unique_ptr<Ground> chart_escapes(const Snapshot& snapshot, const FleeSettings& settings,
                                       std::span<const Vec3> positions,
                                       const Checkpoint& check = {});
 
@@ -87,7 +88,7 @@ struct FoundPath {
 
 // A body's way from each start to its goal. It bakes the tiles that it comes to, with
 // `check_bake` in between.
-std::vector<FoundPath> find_path(const Terrain& terrain, std::span<const Vec3> starts,
+std::vector<FoundPath> find_path(const Snapshot& snapshot, std::span<const Vec3> starts,
                                  std::span<const Vec3> goals, const Checkpoint& check = {},
                                  const Checkpoint& check_bake = {});
 

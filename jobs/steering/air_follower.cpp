@@ -39,7 +39,7 @@ void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * route_.length_left(feet))
     return;
   const Vec3 from = is_last ? feet : route_.corners_left().back();
-  if (legs.tracer().sweep(capsule_, {from, goal})) return;
+  if (!legs.reaches(from, goal)) return;
   is_last ? void(route_ = AirRoute({feet, goal})) : route_.move_end(goal);
   goal_then_ = goal;
   at_its_end_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/trace/sweep.h"
+#include "geometry/walk/fly.h"
 
 namespace wary {
 namespace {
@@ -23,14 +24,14 @@ Vec3 toward(Vec3 from, Vec3 to, float most) {
 }
 
 Hit sweep(const Locomotion& legs, Vec3 from, Vec3 to) {
-  return legs.tracer().sweep(capsule_of(legs.body()), {from, to});
+  return sweep_flyer(legs.tracer(), capsule_of(legs.body()), {from, to});
 }
 
 bool has_room(const Locomotion& legs, Vec3 from, Vec3 to) {
   const auto [radius, height] = capsule_of(legs.body());
   const Vec3 lowered = kUp * (kCurveBerth * std::min(radius, height / 2));
-  return !legs.tracer().sweep({radius * (1 + kCurveBerth), height + 2 * lowered.y},
-                              {from - lowered, to - lowered});
+  return !sweep_flyer(legs.tracer(), {radius * (1 + kCurveBerth), height + 2 * lowered.y},
+                      {from - lowered, to - lowered});
 }
 
 std::optional<Segment> part_within(const Segment& line, const Box& box) {

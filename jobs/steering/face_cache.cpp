@@ -30,9 +30,9 @@ Box needs_of_flyer(const Body& body, const Steering& steering, const Segment& pa
 }
 
 // Within all that easing out and falling look at, only the level's own faces never change.
-bool is_near_a_part(const Scene& scene, const Body& body, Vec3 feet) {
+bool may_change_by(const Scene& scene, const Body& body, Vec3 feet) {
   const Box standing = Gait(walker_of(body)).surroundings({feet, feet});
-  return scene.has_solid_part_in(standing.grown(Vec3(1.2F * body.radius + body.height)));
+  return scene.has_changeable_in(standing.grown(Vec3(1.2F * body.radius + body.height)));
 }
 
 }  // namespace
@@ -50,12 +50,12 @@ void FaceCache::look_around(Tracer& tracer, const Body& body, const Steering& st
 }
 
 void FaceCache::note_footing(const Scene& scene, const Body& body, Vec3 feet) {
-  if (!is_near_a_part(scene, body, feet)) footing_ = {feet, walker_of(body)};
+  if (!may_change_by(scene, body, feet)) footing_ = {feet, walker_of(body)};
 }
 
 bool FaceCache::is_firm(const Scene& scene, const Body& body, Vec3 feet) const {
   return !body.flies && footing_ == Footing{feet, walker_of(body)} &&
-         !is_near_a_part(scene, body, feet);
+         !may_change_by(scene, body, feet);
 }
 
 }  // namespace wary

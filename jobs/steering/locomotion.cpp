@@ -5,6 +5,7 @@
 #include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
 #include "geometry/walk/fly.h"
+#include "geometry/walk/swim.h"
 
 namespace wary {
 namespace {
@@ -74,11 +75,40 @@ Walker Locomotion::walker(bool is_wary) const {
   return walker;
 }
 
+std::optional<Tolls::Barrier> Locomotion::barrier_on(const Segment& way) const {
+  return Tolls(*body_->areas, *tracer_->scene().volumes().zones(), capsule_of(*body_),
+               box_around(way.start, way.end))
+      .barrier(way, least_barred_cost_);
+}
+
+bool Locomotion::is_barred(Vec3 spot, float margin) const {
+  return heeds_zones() && Tolls(*body_->areas, *tracer_->scene().volumes().zones(),
+                                capsule_of(*body_), {spot, spot}, {margin, 0})
+                                  .find(spot, least_barred_cost_) != nullptr;
+}
+
+// `go(offset)` moves among the level alone.
+template <class Go>
+Progress Locomotion::keep_out(Vec3 feet, Vec3 offset, const Go& go) const {
+  if (is_a_fish(*body_) && !is_under_water(tracer_->scene().waters(), capsule_of(*body_), feet)) {
+    return {feet};
+  }
+  const Progress progress = go(offset);
+  const auto barrier = heeds_zones() ? barrier_on({feet, progress.feet}) : std::nullopt;
+  if (!barrier) return progress;
+  const Vec3 way = steerable(progress.feet - feet);
+  const float room = barrier->share * glm::length(way) - kSkin;
+  return {room > 0 ? go(direction_or(way, Vec3(0)) * room).feet : feet, false,
+          direction_or(steerable(barrier->normal), Vec3(0))};
+}
+
 Progress Locomotion::travel(Vec3 feet, Vec3 offset, bool trial) const {
-  if (body_->flies) return fly(*tracer_, capsule_of(*body_), feet, offset);
-  if (footwork_ == nullptr) return walk(*tracer_, walker(is_wary_), feet, offset);
-  return trial ? footwork_->try_walk(*tracer_, walker(is_wary_), feet, offset)
-               : footwork_->step(*tracer_, walker(is_wary_), feet, offset);
+  return keep_out(feet, offset, [&](Vec3 by) {
+    if (body_->flies) return fly(*tracer_, capsule_of(*body_), feet, by);
+    if (footwork_ == nullptr) return walk(*tracer_, walker(is_wary_), feet, by);
+    return trial ? footwork_->try_walk(*tracer_, walker(is_wary_), feet, by)
+                 : footwork_->step(*tracer_, walker(is_wary_), feet, by);
+  });
 }
 
 Advance Locomotion::advance(Vec3 feet, Vec3 offset, bool trial) const {
@@ -113,16 +143,16 @@ Vec3 Locomotion::shuffle(Vec3 feet, Vec3 offset) const {
   }
   const Walker wary = walker(true);
   for (int slides = 0; slides < 3 && offset != Vec3(0); ++slides) {
-    std::optional<Progress> progress;
-    if (footwork_ != nullptr) progress = footwork_->shuffle(*tracer_, feet, offset);
-    if (!progress) {
-      progress = body_->flies ? fly(*tracer_, wary.capsule, feet, offset)
-                              : walk(*tracer_, wary, feet, offset);
-    }
-    const Vec3 rest = offset - steerable(progress->feet - feet);
-    feet = progress->feet;
-    const Vec3 normal = direction_or(steerable(progress->normal), Vec3(0));
-    if (progress->complete || normal == Vec3(0)) break;
+    const Progress progress = keep_out(feet, offset, [&](Vec3 by) {
+      const auto stroll =
+          footwork_ != nullptr ? footwork_->shuffle(*tracer_, feet, by) : std::nullopt;
+      if (stroll) return *stroll;
+      return body_->flies ? fly(*tracer_, wary.capsule, feet, by) : walk(*tracer_, wary, feet, by);
+    });
+    const Vec3 rest = offset - steerable(progress.feet - feet);
+    feet = progress.feet;
+    const Vec3 normal = direction_or(steerable(progress.normal), Vec3(0));
+    if (progress.complete || normal == Vec3(0)) break;
     offset = rest - normal * (1.01F * std::min(glm::dot(rest, normal), 0.0F));
     if (length_squared(offset) < square(0.05F) * length_squared(rest)) break;
   }
@@ -142,7 +172,8 @@ bool Locomotion::reaches(Vec3 feet, Vec3 spot) const {
 }
 
 bool Locomotion::is_on_course(Vec3 feet, Vec3 spot) const {
-  return footwork_ == nullptr || footwork_->leads_to(*tracer_, walker_of(*body_), feet, spot);
+  return (footwork_ == nullptr || footwork_->leads_to(*tracer_, walker_of(*body_), feet, spot)) &&
+         !is_barred({feet, spot});
 }
 
 Advance Moment::move(Vec3 feet, Vec3 offset) const {
@@ -171,8 +202,10 @@ Vec3 Locomotion::ease_out(Vec3 feet) const {
           footwork_ != nullptr ? footwork_->footing(tracer_->scene(), feet) : std::nullopt) {
     return *footing;
   }
-  return body_->flies ? wary::ease_out(*tracer_, capsule_of(*body_), feet)
-                      : wary::ease_out(*tracer_, walker_of(*body_), feet);
+  if (!body_->flies) return wary::ease_out(*tracer_, walker_of(*body_), feet);
+  const Capsule capsule = capsule_of(*body_);
+  return wary::ease_out(*tracer_, capsule,
+                        into_its_element(*tracer_, capsule, is_a_fish(*body_), feet));
 }
 
 }  // namespace wary

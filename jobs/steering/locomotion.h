@@ -5,6 +5,7 @@
 
 #include "geometry/ground/passage.h"
 #include "geometry/trace/tracer.h"
+#include "geometry/walk/tolls.h"
 #include "jobs/steering/bystanders.h"
 #include "jobs/world/random.h"
 #include "jobs/world/settings.h"
@@ -15,7 +16,7 @@ class Company;
 class Footwork;
 
 inline Abilities abilities_of(const Body& body) {
-  return {body.opens_doors, true, body.speed, body.jump_height, body.jump_distance};
+  return {body.opens_doors, true, body.speed, body.jump_height, body.jump_distance, {}, body.areas};
 }
 
 struct Advance : Progress {
@@ -43,6 +44,13 @@ class Locomotion {
     return legs;
   }
 
+  // The same, but the zones that it does not flee into stop it too, as forbidden ones always do.
+  Locomotion shunning() const {
+    Locomotion legs = *this;
+    legs.least_barred_cost_ = AreaRules::kShunned;
+    return legs;
+  }
+
   const Body& body() const { return *body_; }
   Tracer& tracer() const { return *tracer_; }
   std::span<const Bystander> bystanders() const { return bystanders_; }
@@ -66,6 +74,11 @@ class Locomotion {
   bool reaches(Vec3 feet, Vec3 spot) const;
   // The same for a leg of a route: by the navmesh alone, if it has one.
   bool is_on_course(Vec3 feet, Vec3 spot) const;
+  // Whether a zone would stop it on the way; or is there, or within `margin` metres of there.
+  bool is_barred(const Segment& way) const { return heeds_zones() && barrier_on(way); }
+  bool is_barred(Vec3 spot, float margin = 0) const;
+  bool heeds_zones() const { return body_->areas && !tracer_->scene().volumes().zones()->empty(); }
+
   Vec3 ease_out(Vec3 feet) const;
 
   bool is_leaving(const Bystander& bystander, Vec3 direction) const {
@@ -76,11 +89,15 @@ class Locomotion {
   Advance advance(Vec3 feet, Vec3 offset, bool trial) const;
   Walker walker(bool is_wary) const;
   Progress travel(Vec3 feet, Vec3 offset, bool trial) const;
+  std::optional<Tolls::Barrier> barrier_on(const Segment& way) const;
+  template <class Go>
+  Progress keep_out(Vec3 feet, Vec3 offset, const Go& go) const;
 
   Tracer* tracer_;
   const Body* body_;
   std::span<const Bystander> bystanders_;
   Footwork* footwork_;
+  float least_barred_cost_ = kInfinity;
   bool is_wary_ = false;
 };
 

@@ -28,10 +28,11 @@ void PathFollower::go_without(RouteStatus why) {
   is_long_ = false;
 }
 
-// A whole route still serves while its last leg can swing after the goal.
+// A whole route still serves while its last leg can swing after the goal. With areas, the new leg
+// could be dear.
 void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const float left = route_.length_left(feet, end_);
-  if (status_ != RouteStatus::kWhole || search_ || at_its_end_ ||
+  if (status_ != RouteStatus::kWhole || search_ || at_its_end_ || watch_ ||
       !upkeep::has_drifted(legs.body(), glm::distance(goal, goal_then_), left) ||
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * left) {
     return;
@@ -40,8 +41,15 @@ void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   if (legs.is_on_course(from, goal)) goal_then_ = end_ = goal;
 }
 
-bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal) {
+bool PathFollower::is_due(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+  const Ground& ground = *ground_;
+  const Body& body = legs.body();
   if (!has_route()) return steps_ >= upkeep::kPatience / 4;
+  const float patience = upkeep::patience_after(searched_);
+  if (watch_ ? watch_->wants_a_route(legs, steps_, patience, feet, route_.corners_left(), end_)
+             : body.areas != nullptr) {
+    return true;
+  }
   if (route_.is_shut(ground.navmesh(), ground.changes(), feet, end_)) return true;
   const float drift = glm::distance(goal, goal_then_);
   const bool has_left = upkeep::has_drifted(body, drift, route_.length_left(feet, end_)) ||
@@ -52,7 +60,6 @@ bool PathFollower::is_due(const Ground& ground, const Body& body, Vec3 feet, Vec
   may_be_whole_now_ = may_be_whole_now_ ||
                       std::ranges::any_of(ground.changes(),
                                           [&](const Box& box) { return box.overlaps(enclosure); });
-  const float patience = upkeep::patience_after(searched_);
   if (may_be_whole_now_ && steps_ >= patience / 4) return true;
   return steps_ >= patience && (has_left || hindered_ || (cut_short_ && at_its_end_));
 }
@@ -64,7 +71,7 @@ bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
   if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
   if (!wanted_) follow_goal(legs, feet, goal);
-  return wanted_ = wanted_ || is_due(*ground, body, feet, goal);
+  return wanted_ = wanted_ || is_due(legs, feet, goal);
 }
 
 Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool may_pause) {
@@ -74,6 +81,7 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
     if (shunned_for_ > kShunsFor) shunned_.clear();
     Abilities abilities = abilities_of(legs.body());
     abilities.shunned = shunned_;
+    if (abilities.areas) abilities.zones = legs.tracer().scene().volumes().zones();
     search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, std::move(abilities),
                                             obstacles_);
     goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
@@ -93,7 +101,7 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
   }
   for (const TileKey key : search_->missing()) ground.want(key, Ground::kUrgent);
   if (searched.done) {
-    searched.done = take(legs, feet, std::exchange(search_, nullptr)->path());
+    searched.done = take(legs, feet, *std::exchange(search_, nullptr));
   } else if (!may_pause) {
     is_long_ = !searched.awaits_tiles;
     search_.reset();
@@ -102,7 +110,8 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
 }
 
 // The body, and the ground too, may have changed while the search went on.
-bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
+bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) {
+  Path& path = search.path();
   if (goes_round_ && path.kind != Path::Kind::kWhole) {
     is_barred_ = true;
     wanted_ = hindered_ = false;
@@ -116,6 +125,10 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   std::vector<Vec3>& points = path.points;
   if (flat(feet) != flat(path.start)) {
     std::size_t joins = std::min(points.size(), kCornersToJoinAt);
+    if (legs.body().areas) {
+      const bool is_by_the_first = glm::distance(feet, points[0]) < glm::distance(feet, path.start);
+      joins = std::min<std::size_t>(joins, is_by_the_first && points.size() > 1 ? 2 : 1);
+    }
     if (!path.passages.empty()) {
       const auto stop = std::ranges::find(points, path.passages[0].start);
       joins = std::min<std::size_t>(joins, stop - points.begin() + 1);
@@ -137,6 +150,8 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   if (status_ == RouteStatus::kPartial || flat(end_) == flat(goal_then_)) points.pop_back();
   route_ = {feet, std::move(points), path.passages};
   enclosure_ = path.enclosure;
+  const Abilities& abilities = search.abilities();
+  watch_ = abilities.areas ? std::make_unique<ZoneWatch>(abilities, path.weighed) : nullptr;
   cut_short_ = path.cut_short;
   steps_ = 0;
   // To find the same route again is no headway.
@@ -173,7 +188,7 @@ Outcome PathFollower::set_off(const Moment& moment, const Leg& last, Pilot& pilo
   const float length =
       std::min(glm::length(offset), 2 * (moment.stride() + moment.legs.body().radius));
   const Vec3 ahead = feet + direction_or(offset, Vec3(0)) * length;
-  if (moment.legs.footwork() != nullptr && moment.legs.is_on_course(feet, ahead)) {
+  if (moment.legs.footwork() != nullptr && moment.legs.shunning().is_on_course(feet, ahead)) {
     pilot.step(moment, {ahead, 0, Leg::GivesUp::kAtAnything, true}, feet);
   }
   return Outcome::kMoving;

@@ -7,6 +7,7 @@
 #include "geometry/ground/route_search.h"
 #include "jobs/steering/route.h"
 #include "jobs/steering/searched.h"
+#include "jobs/steering/zone_watch.h"
 #include "jobs/world/moves.h"
 
 namespace wary {
@@ -35,13 +36,14 @@ class PathFollower {
   }
   std::size_t bytes() const {
     return route_.bytes() + obstacles_.capacity() * sizeof(Obstacles::Column) +
-           shunned_.capacity() * sizeof(std::string) + (search_ ? search_->bytes() : 0);
+           shunned_.capacity() * sizeof(std::string) + (search_ ? search_->bytes() : 0) +
+           (watch_ ? sizeof(ZoneWatch) : 0);
   }
 
  private:
   void follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal);
-  bool is_due(const Ground& ground, const Body& body, Vec3 feet, Vec3 goal);
-  bool take(const Locomotion& legs, Vec3 feet, Path& path);
+  bool is_due(const Locomotion& legs, Vec3 feet, Vec3 goal);
+  bool take(const Locomotion& legs, Vec3 feet, RouteSearch& search);
   void watch_headway(const Moment& moment, const Leg& leg, Vec3 feet, Outcome outcome);
   void go_without(RouteStatus why);
   static Outcome set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
@@ -55,7 +57,8 @@ class PathFollower {
   Box enclosure_;                   // Of a partial route.
   const Ground* ground_ = nullptr;  // That it was found on. It may have gone.
   std::unique_ptr<RouteSearch> search_;
-  std::uint64_t revision_then_ = 0;  // Of the navmesh, when that began.
+  std::unique_ptr<ZoneWatch> watch_;  // With a route, for a body with areas.
+  std::uint64_t revision_then_ = 0;   // Of the navmesh, when that began.
   Effort searched_ = 0;
   float steps_ = 0;        // Since the route was found.
   bool hindered_ = false;  // Likewise.

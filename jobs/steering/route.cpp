@@ -53,7 +53,12 @@ Vec3 Route::point_along(float metres, Vec3 goal) const {
 // A crowd may have carried it past corners, or back round one.
 void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   is_lost_ = false;
-  const bool may_pass = !on_last_leg() && passage() == nullptr;
+  bool may_pass = !on_last_leg() && passage() == nullptr;
+  // With areas, a corner may be there for a reason that no walk shows.
+  if (may_pass && legs.body().areas) {
+    may_pass = distance_to_line(flat(corners_[next_]), flat(corner(next_ + 1, goal)), flat(feet)) <
+               kOnward * legs.body().radius;
+  }
   if (may_pass && legs.is_on_course(feet, corner(next_ + 1, goal))) return pass_corner();
   const Vec3 ahead = corner(next_, goal);
   // No walk on the navmesh goes down a drop, or to a goal that is beside it.

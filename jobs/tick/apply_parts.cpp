@@ -1,4 +1,4 @@
-// Doors, lifts and crates change.
+// Doors, lifts, crates, water and zones change.
 #include "jobs/tick/rides.h"
 #include "jobs/tick/rows.h"
 
@@ -14,6 +14,14 @@ Applied set_prefab(TickState& state, const Mesh& mesh) {
   const std::uint32_t most = state.world.limits.max_prefabs;
   if (!scene.prefabs().find(mesh.name) && scene.prefabs().count() >= most) {
     return over_limit(most, "prefabs a world (--max-prefabs)");
+  }
+  const std::string named = "prefab \"" + mesh.name + "\": ";
+  if (const auto problem = area_problem(mesh)) {
+    return RowFault{Rejection::Code::kInvalidArgument, named + *problem};
+  }
+  if (!scene.level().find_area(mesh.area)) {
+    return RowFault{Rejection::Code::kNotFound,
+                    named + "no mesh of the level has the area \"" + mesh.area + "\""};
   }
   scene.set_prefab(mesh);
   return kApplied;
@@ -35,14 +43,21 @@ Applied drop_prefab(TickState& state, const std::string& name) {
   return kApplied;
 }
 
+Applied change_volume(TickState& state, const VolumeChange& change) {
+  auto problem = state.world.scene.volumes().change(change);
+  return problem ? Applied(fault_of(std::move(*problem))) : kApplied;
+}
+
 }  // namespace
 
 void apply_parts(TickState& state, const TickInput& input) {
-  state.parts_changed = false;
   World& world = state.world;
   Scene& scene = world.scene;
+  apply_rows(state, "volumes", input.volumes, change_volume);
+  const std::vector<Box> flooded = scene.volumes().commit();
+  state.parts_changed = !flooded.empty();
   if (input.prefabs.empty() && input.parts.empty() && input.drop_prefabs.empty()) {
-    return state.navigation.follow_parts({}, world.time);
+    return state.navigation.follow_parts({}, flooded, world.time);
   }
   find_riders(state);
 
@@ -65,8 +80,8 @@ void apply_parts(TickState& state, const TickInput& input) {
   apply_rows(state, "drop_prefabs", input.drop_prefabs, drop_prefab);
   const std::uint64_t revision = scene.revision();
   scene.commit();
-  state.parts_changed = scene.revision() != revision;
-  state.navigation.follow_parts(named, world.time);
+  state.parts_changed = state.parts_changed || scene.revision() != revision;
+  state.navigation.follow_parts(named, flooded, world.time);
 
   move_with_parts(state, before);
 }

@@ -9,7 +9,9 @@ namespace {
 
 constexpr std::size_t kWorldBytes = 64 << 10;  // Its tables and buffers while it is small.
 constexpr std::size_t kRelationBytes = 64;
-constexpr std::size_t kPartBytes = 1792;  // With its names, and its instance in the parts' BVH.
+constexpr std::size_t kPartBytes = 1792;    // With its names, and its instance in the parts' BVH.
+constexpr std::size_t kVolumeBytes = 3072;  // With the longest names, and the faces of water.
+constexpr std::size_t kAreaBytes = 1280;    // With the longest name, in a profile and its rules.
 constexpr std::size_t kSettingsBytes = sizeof(Perception) + 320;  // With the longest key.
 constexpr std::size_t kPoseBytes = 48;                            // In the tick's input.
 constexpr std::size_t kMoveBytes = 128;  // In its output, with a claim and its places in lists.
@@ -24,7 +26,8 @@ Footprint excess(const Footprint& after, const Footprint& before) {
 }
 
 std::size_t settings_bytes(const Profile& profile) {
-  return sizeof(Profile) + (1 + profile.perceptions.size()) * kSettingsBytes;
+  return sizeof(Profile) + (1 + profile.perceptions.size()) * kSettingsBytes +
+         profile.areas.size() * kAreaBytes + (profile.areas.empty() ? 0 : 3 * sizeof(AreaRules));
 }
 
 // What each row of one tick can add.
@@ -69,6 +72,10 @@ class Prices {
   // In full, even in place of another: a navmesh may hold on to that for a while.
   static Footprint of(const Mesh& prefab) { return {Prefab::bytes_for(prefab)}; }
 
+  Footprint of(const VolumeChange& row) const {
+    const bool is_known = state_.world.scene.volumes().by_name().contains(row.name);
+    return {row.remove || is_known ? 0 : kVolumeBytes};
+  }
   Footprint of(const LinkChange& row) const {
     return {row.remove || state_.navigation.links().by_name().contains(row.name) ? 0 : kPartBytes};
   }
@@ -127,7 +134,7 @@ Footprint footprint_of(const Simulation& simulation) {
   const TickState& state = simulation.state();
   const World& world = state.world;
   Footprint sum{
-      kWorldBytes +
+      kWorldBytes + world.scene.volumes().bytes() +
       (world.scene.part_count() + state.navigation.links().by_name().size()) * kPartBytes +
       world.scene.prefabs().bytes() + world.relations.size() * kRelationBytes +
       world.entities.bytes() + world.entities.population() * kPoseBytes + world.index.bytes() +
@@ -161,6 +168,7 @@ void admit_contents(const Simulation& simulation, TickInput& input, const AdmitR
   admit_rows("updates", input.updates, admit, price);
   admit_rows("prefabs", input.prefabs, admit, price);
   admit_rows("parts", input.parts, admit, price);
+  admit_rows("volumes", input.volumes, admit, price);
   admit_rows("links", input.links, admit, price);
 }
 

@@ -32,7 +32,7 @@ Footprint footprint_of(const Simulation& simulation);
 using AdmitRow = std::function<bool(const char* list, std::uint32_t row, const Footprint& more)>;
 
 // These ask about each row that can make the world grow, and drop those that are refused.
-// Profiles, relations, spawns, updates, prefabs, parts and links.
+// Profiles, relations, spawns, updates, prefabs, parts, volumes and links.
 void admit_contents(const Simulation& simulation, TickInput& input, const AdmitRow& admit);
 // Damage, reports and orders.
 void admit_events(const Simulation& simulation, TickInput& input, const AdmitRow& admit);

@@ -106,6 +106,7 @@ struct TickInput {
   Rows<Mesh> prefabs;
   Rows<PartChange> parts;
   Rows<std::string> drop_prefabs;
+  Rows<VolumeChange> volumes;
   Rows<LinkChange> links;
   Rows<Noise> noises;
   std::uint32_t noises_each = kMaxCandidates;  // The loudest that one listener keeps. At least 1.

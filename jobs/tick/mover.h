@@ -27,8 +27,12 @@ struct Mover {
   Npc npc(const World& world, Slot slot) const {
     const Entities& all = world.entities;
     const Profile& profile = *all.profile[slot];
-    return {world,           slot,    all.position[slot],
-            *all.body[slot], profile, steering ? *steering : profile.steering};
+    return {world,
+            slot,
+            all.position[slot],
+            stranded ? *stranded : *all.body[slot],
+            profile,
+            steering ? *steering : profile.steering};
   }
 
   enum class Phase : std::uint8_t { kPropose, kStep };
@@ -40,7 +44,7 @@ struct Mover {
 
   std::size_t bytes() const {
     return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0) +
-           (crossing ? sizeof(Crossing) : 0);
+           (crossing ? sizeof(Crossing) : 0) + (stranded ? sizeof(Body) : 0);
   }
 
   // Fetching a mover costs more than most of what is done with it, so each phase asks only for its
@@ -54,6 +58,8 @@ struct Mover {
   std::unique_ptr<StandingOrder> order;  // Never null: Stop, until it is given one.
   std::unique_ptr<Steering> steering;    // The order's own, if it has one.
   std::unique_ptr<Crossing> crossing;    // Null unless it is at a door, a link or a jump.
+  // The body that it goes by while it is in deep water that it cannot swim, or on forbidden ground.
+  std::unique_ptr<const Body> stranded;
   Manners manners;
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.

@@ -55,7 +55,7 @@ class Motions {
     if (glm::length(flat(reach_)) < least) return {};
     const Gait gait(walker_of(body));
     std::vector<Face> faces;
-    scene_.gather_parts(gait.surroundings({feet, feet}).grown(horizontal(reach_)), faces);
+    scene_.gather_changeable(gait.surroundings({feet, feet}).grown(horizontal(reach_)), faces);
     Ride farthest;
     for (std::span<const Face> rest = faces; !rest.empty();) {
       const PartId id = rest.front().part;

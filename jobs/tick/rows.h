@@ -26,9 +26,11 @@ inline RowFault over_limit(std::size_t limit, const std::string& what) {
           "the limit is " + std::to_string(limit) + " " + what};
 }
 
-inline RowFault fault_of(PartProblem problem) {
-  const bool unknown = problem.kind == PartProblem::Kind::kUnknown;
-  return {unknown ? Rejection::Code::kNotFound : Rejection::Code::kInvalidArgument,
+inline RowFault fault_of(ChangeProblem problem) {
+  using enum ChangeProblem::Kind;
+  return {problem.kind == kUnknown   ? Rejection::Code::kNotFound
+          : problem.kind == kInvalid ? Rejection::Code::kInvalidArgument
+                                     : Rejection::Code::kResourceExhausted,
           std::move(problem.reason)};
 }
 
@@ -53,7 +55,7 @@ void apply_rows(TickState& state, const char* field, const Rows<T>& rows, Apply 
 // Profiles, relations, despawns, spawns and updates.
 void apply_roster(TickState& state, const TickInput& input);
 
-// Prefabs and parts, and the rides that parts give to the walkers who stand on them.
+// Prefabs, parts and volumes, and the rides that parts give to the walkers who stand on them.
 void apply_parts(TickState& state, const TickInput& input);
 
 }  // namespace wary

@@ -190,7 +190,7 @@ class Separation {
     Vec3 whole = stepped + shove.offset;
     if (length_squared(whole) > square(most)) whole *= most / glm::length(whole);
 
-    const Body& body = *state_.world.entities.body[slot];
+    const Body& body = mover.npc(state_.world, slot).body;
     std::optional<Footwork> footwork = state_.navigation.footwork(body, mover.foothold);
     tracer.record_to(state_.watchlist.traces(slot, Watchlist::kStep));
     const Locomotion legs(tracer, body, {}, footwork ? &*footwork : nullptr);

@@ -8,15 +8,24 @@
 
 #include "generated/bounds.h"
 #include "generated/settings.h"
+#include "geometry/walk/area_rules.h"
 #include "geometry/walk/walk.h"
 
 namespace wary {
 
 inline Capsule capsule_of(const Body& body) { return {body.radius, body.height}; }
 inline Walker walker_of(const Body& body) {
-  return {capsule_of(body), body.step_height, body.drop_height,
-          body.max_slope,   body.jump_height, body.jump_distance};
+  const AreaMask water = body.swims == Swimming::kUnspecified ? mask_of_area(kDeepWater) : 0;
+  return {capsule_of(body),
+          body.step_height,
+          body.drop_height,
+          body.max_slope,
+          body.jump_height,
+          body.jump_distance,
+          body.areas ? water | body.areas->forbidden() : water};
 }
+// Its `flies` is set too.
+inline bool is_a_fish(const Body& body) { return body.swims == Swimming::kOnly; }
 
 // A profile and its entities share these, so two Profiles are equal only if they share theirs.
 struct Perception : PerceptionOptions {

@@ -126,7 +126,12 @@ const Profile* World::find_profile(std::string_view name) const {
 
 void World::set_profile(const Profile& profile) {
   std::unique_ptr<const Profile>& held = profiles_[profile.name];
-  const auto replaced = std::exchange(held, std::make_unique<const Profile>(profile));
+  auto made = std::make_unique<Profile>(profile);
+  AreaRules::Costs costs;
+  for (const AreaCost& area : profile.areas)
+    costs[area.name] = area.forbidden ? kInfinity : area.cost;
+  made->body.areas = costs.empty() ? nullptr : std::make_shared<AreaRules>(costs, scene.level());
+  const auto replaced = std::exchange(held, std::move(made));
   if (!replaced) return;
   for (Slot slot = 0; slot < entities.slots(); ++slot) {
     if (entities.profile[slot] == replaced.get()) {

@@ -84,7 +84,10 @@ std::vector<fs::path> BakeCache::files_newest_first() const {
 }
 
 fs::path BakeCache::file_for(const std::string& digest, const TileStore& store) const {
-  const std::string_view size(reinterpret_cast<const char*>(&store.walker()), sizeof(Walker));
+  const std::array sizes = sizes_of(store.walker());
+  const std::string size =
+      absl::StrCat(std::string(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes)),
+                   store.walker().barred);
   return folder_ / absl::StrCat(digest, "-", checksum_of(size), ".wary-tiles");
 }
 

@@ -160,11 +160,11 @@ FleeQuery::FleeQuery(const Reader& reader, const Simulation& world,
   expect_traces(reader, positions_.size(), corners + escape + kTracesASample * flee.attempts,
                 "positions");
   if (flee.planner == Planner::kEscape && !profile_.body.flies)
-    terrain_.emplace(world, profile_.body);
+    snapshot_.emplace(world, profile_.body);
 }
 
 void FleeQuery::bake(const Checkpoint& check) {
-  if (terrain_) ground_ = query::chart_escapes(*terrain_, profile_.flee, positions_, check);
+  if (snapshot_) ground_ = query::chart_escapes(*snapshot_, profile_.flee, positions_, check);
 }
 
 v1::PlanFleeResponse FleeQuery::answer(const Simulation& world, const Checkpoint& check) const {
@@ -191,7 +191,7 @@ PathQuery::PathQuery(const Reader& reader, const Simulation& world,
                      const v1::FindPathRequest& request)
     : reader_(reader),
       request_(request),
-      terrain_(world, find_profile(world, request.profile()).body),
+      snapshot_(world, find_profile(world, request.profile()).body),
       starts_(read_points(reader, request.starts(), "starts")) {
   expect_xyz(request.goals(), starts_.size(), "goals", "starts");
   goals_ = read_points(reader, request.goals(), "goals");
@@ -200,7 +200,7 @@ PathQuery::PathQuery(const Reader& reader, const Simulation& world,
 
 v1::FindPathResponse PathQuery::answer(const Checkpoint& check,
                                        const Checkpoint& check_bake) const {
-  const auto paths = query::find_path(terrain_, starts_, goals_, check, check_bake);
+  const auto paths = query::find_path(snapshot_, starts_, goals_, check, check_bake);
   v1::FindPathResponse out;
   RouteWriter routes(reader_);
   for (std::size_t row = 0; row < paths.size(); ++row) {

@@ -51,7 +51,7 @@ class FleeQuery {
   const Profile profile_;
   const std::vector<Vec3> positions_;
   const std::vector<Vec3> threats_;
-  std::optional<query::Terrain> terrain_;
+  std::optional<query::Snapshot> snapshot_;
   std::unique_ptr<Ground> ground_;
 };
 
@@ -65,7 +65,7 @@ class PathQuery {
  private:
   const Reader& reader_;
   const v1::FindPathRequest& request_;
-  const query::Terrain terrain_;
+  const query::Snapshot snapshot_;
   const std::vector<Vec3> starts_;
   std::vector<Vec3> goals_;
 };

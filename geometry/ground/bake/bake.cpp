@@ -1,6 +1,7 @@
 #include "geometry/ground/bake/bake.h"
 
 #include <algorithm>
+#include <set>
 
 #include <absl/container/flat_hash_set.h>
 
@@ -24,23 +25,26 @@ Chore shape_ground(Site& site, std::vector<Shape>& shapes) {
   if (lattice.end() == 1) co_return;
   for (Chore part = measure_gaps(site, lattice); part.resume();) co_yield part.spent();
   for (Chore part = settle_edges(site, lattice); part.resume();) co_yield part.spent();
-  const Sheets sheets(site, lattice);
+  const Layers layers(site, lattice);
   co_yield site.take_effort();
   std::vector<Chain> chains;
-  for (Chore part = trace_outlines(site, lattice, sheets, chains); part.resume();) {
+  for (Chore part = trace_outlines(site, lattice, layers, chains); part.resume();) {
     co_yield part.spent();
   }
+  std::set<int> sheets;
+  for (const Chain& chain : chains)
+    sheets.insert({chain.left, chain.right < 0 ? chain.left : chain.right});
   for (const bool exact_seams : {false, true}) {
     std::vector<Chain> simple;
     for (Chore part = simplify(chains, exact_seams, simple); part.resume();) co_yield part.spent();
     shapes.clear();
-    for (int sheet = 0; sheet < sheets.count(); ++sheet) {
+    for (const int sheet : sheets) {
       fill_sheet(site, simple, sheet, shapes);
       co_yield site.take_effort();
     }
     if (seams_meet(shapes)) break;
   }
-  for (Chore part = measure_heights(site, lattice, sheets, shapes); part.resume();)
+  for (Chore part = measure_heights(site, lattice, layers, shapes); part.resume();)
     co_yield part.spent();
   std::erase_if(shapes, [](const Shape& shape) { return shape.low > shape.high; });
 }
@@ -103,6 +107,7 @@ void assemble(Site& site, std::span<const Shape> shapes, Tile& tile) {
       }
     }
     tile.polygons.push_back({.side_count = static_cast<std::uint32_t>(shape.corners.size()),
+                             .area_id = area_of(shape.sheet),
                              .bounds = {kUp * shape.low, kUp * shape.high},
                              .gates = shape.gates});
   }

@@ -8,7 +8,8 @@
 //   shapes     fills them with convex polygons
 //   gates      cuts out and marks what each door would shut
 //   drops      tries stepping off each ledge
-//   jumps      tries jumping from each side, for a walker that can
+//   jumps      tries jumping from each side, for a walker that can; and climbing in and out of
+//   water
 #pragma once
 
 #include "geometry/ground/furnishing.h"
@@ -17,7 +18,7 @@
 namespace wary {
 
 // Goes up with any change to what a bake makes, so that stored tiles are baked again.
-inline constexpr std::uint32_t kBakeVersion = 1;
+inline constexpr std::uint32_t kBakeVersion = 2;
 
 // Fills in `tile`, which has its key, and seals it. Every face counts, whatever its winding. The
 // arguments outlive the chore.

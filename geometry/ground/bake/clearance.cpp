@@ -76,6 +76,7 @@ class Bodies {
   }
 
   void meet(const Face& face, Lanes& gaps) const {
+    if (face.is_water()) return;
     Triangle corners = face.corners;
     for (Vec3& corner : corners) corner.y = stretched(corner.y);
     const Vec3 doubled = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);

@@ -40,6 +40,10 @@ void keep_floors(const Level& level, const Furnishing& furnishing, Site& site, T
     faces.clear();
     furnishing.gather(level, around, faces);
     site.spend(std::ssize(faces) / 4);
+    for (Face& face : faces) {
+      const auto floor = face.is_water() ? site.gait.floor_in(face) : std::nullopt;
+      if (floor) face = {*floor, face.mesh, false};
+    }
     std::erase_if(faces, [&](const Face& face) {
       return face.sky || is_upright(face.corners) || is_outside(polygon, face.corners, margin.x);
     });

@@ -16,6 +16,15 @@ constexpr float kBesidesTheGap = 4;  // From where it stands to the edge, and on
 constexpr float kFooting = 0.6F;     // Of ground on every side of a landing.
 constexpr int kArcPieces = 6;
 
+bool has_water(const Site& site) { return !site.furnishing.loose_faces.empty(); }
+
+bool is_by_water(const Site& site, Vec3 feet) {
+  const float aside = kBesidesTheGap * site.walker.capsule.radius;
+  const Box around{feet - Vec3(aside, site.gait.drop(), aside), feet + Vec3(aside, 0, aside)};
+  return std::ranges::any_of(site.furnishing.loose_faces,
+                             [&](const Face& top) { return top.bounds.overlaps(around); });
+}
+
 // One line of flight.
 class Leaper {
  public:
@@ -26,8 +35,9 @@ class Leaper {
         feet_(feet),
         out_(out),
         radius_(site.walker.capsule.radius),
-        highest_(feet.y + std::max(site.walker.jump_height + kGraze, site.gait.rise())),
-        lowest_(feet.y - std::max(site.walker.jump_height + kGraze, site.gait.drop())) {}
+        deepest_(std::max(site.walker.jump_height + kGraze, site.gait.drop())),
+        highest_(surface_at(feet) + std::max(site.walker.jump_height + kGraze, site.gait.rise())),
+        lowest_(feet.y - deepest_ - (has_water(site) ? site.gait.draught() : 0)) {}
 
   // The nearest landing; and if that is down in a pit, the nearest on its far side too.
   void find(std::vector<Drop>& jumps) {
@@ -45,7 +55,10 @@ class Leaper {
       const Vec3 point = feet_ + out_ * (static_cast<float>(heights_.size() + 1) * stride);
       heights_.push_back(ground_at(point).value_or(-kInfinity));
       const Vec3 landing = at_height(flat(point), heights_.back());
-      if (landing.y <= least || gap_before(landing) > site_.walker.jump_distance) continue;
+      if (landing.y <= least || gap_before(landing) > site_.walker.jump_distance ||
+          feet_.y - surface_at(landing) > deepest_) {
+        continue;
+      }
       const std::optional<std::uint32_t> to = polygon_at(landing);
       if (!to) continue;
       const std::optional<Drop> jump = jump_to(landing, *to);
@@ -57,6 +70,16 @@ class Leaper {
   }
 
  private:
+  // Heights count from the surface, for one that stands or floats in water.
+  float surface_at(Vec3 feet) const {
+    float surface = feet.y;
+    for (const Face& top : site_.furnishing.loose_faces) {
+      const float most = std::min(site_.gait.draught(), top.water_depth()) + kSkin;
+      surface = std::max(surface, height_on(top.corners, feet, most, 0).value_or(surface));
+    }
+    return surface;
+  }
+
   std::optional<float> ground_at(Vec3 point) {
     site_.spend(1 + std::ssize(faces_) / 16);
     const auto footing =
@@ -140,10 +163,13 @@ class Leaper {
     float tried = -kInfinity;
     for (const float level : {base, seen, glm::mix(seen, highest_, 0.5F), highest_}) {
       if (level <= std::exchange(tried, level) || !is_clear(landing, level)) continue;
-      const float up = level - feet_.y;
-      const float down = feet_.y - landing.y;
+      const auto height_for = [&](float up, float down) {
+        return std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
+      };
+      const bool is_a_step = height_for(level - feet_.y, feet_.y - landing.y) == 0;
       const float height =
-          std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
+          std::max(height_for(level - surface_at(feet_), feet_.y - surface_at(landing)),
+                   is_a_step ? 0 : kGraze);
       return Drop{feet_, landing, polygon_.index(), to, level, height, gap_before(landing)};
     }
     return std::nullopt;
@@ -155,6 +181,7 @@ class Leaper {
   const Vec3 feet_;
   const Vec3 out_;
   const float radius_;
+  const float deepest_;  // That it jumps down.
   const float highest_;  // Of a landing.
   const float lowest_;
   std::vector<Face> faces_;
@@ -173,7 +200,8 @@ std::optional<Vec3> take_off(Site& site, const Polygon& polygon, Vec3 point) {
 }  // namespace
 
 Chore find_jumps(Site& site, Tile& tile) {
-  if (site.walker.jump_height + site.walker.jump_distance == 0) co_return;
+  const bool jumps = site.walker.jump_height + site.walker.jump_distance > 0;
+  if (!jumps && !has_water(site)) co_return;
   for (const Polygon& polygon : tile.polygons) {
     for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
       const Vec3 span = polygon.corner(i + 1) - polygon.corner(i);
@@ -188,7 +216,8 @@ Chore find_jumps(Site& site, Tile& tile) {
       for (int attempt = 0; attempt < tries; ++attempt) {
         const Vec3 on_side = polygon.corner(i) + span * ((attempt + 0.5F) / tries);
         const auto feet = take_off(site, polygon, on_side - out * inset);
-        if (feet) Leaper(site, tile, polygon, *feet, out).find(tile.drops);
+        if (feet && (jumps || is_by_water(site, *feet)))
+          Leaper(site, tile, polygon, *feet, out).find(tile.drops);
         co_yield site.take_effort();
       }
     }

@@ -1,6 +1,7 @@
 #include "geometry/ground/bake/lattice.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "geometry/trace/sweep.h"
 
@@ -31,13 +32,18 @@ void Lattice::rasterise(const Face& face) {
   const auto [first_row, last_row] =
       columns_between(face.bounds.min.z / cell, face.bounds.max.z / cell);
   if (first_row > last_row) return;
+  const std::optional<Triangle> floor = face.is_water() ? site_.gait.floor_in(face) : face.corners;
+  if (!floor) return;
+  const Box bounds = bounds_of(*floor);
   std::array<glm::dvec3, 3> corners{};
-  for (int i = 0; i < 3; ++i) corners[i] = glm::dvec3(face.corners[i]) / glm::dvec3(cell, 1, cell);
+  for (int i = 0; i < 3; ++i) corners[i] = glm::dvec3((*floor)[i]) / glm::dvec3(cell, 1, cell);
   const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
   if (normal.y == 0) return;
   const glm::dvec2 rise = glm::dvec2(normal.x, normal.z) / -normal.y;  // Across a cell.
   const auto plane = static_cast<std::uint32_t>(planes_.size());
-  planes_.push_back({rise / cell, site_.is_ground(face)});
+  planes_.push_back({rise / cell, site_.is_ground(face), face.area,
+                     face.is_water() ? bounds.min.y - face.bounds.min.y + Waters::kSeam : 0});
+  has_areas_ = has_areas_ || face.area != kPlainArea;
 
   for (int z = first_row; z <= last_row; ++z) {
     double low = kInfinity;
@@ -54,8 +60,8 @@ void Lattice::rasterise(const Face& face) {
     const auto [first, last] = columns_between(low, high);
     const double at_zero = corners[0].y + rise.y * (z - corners[0].z) - rise.x * corners[0].x;
     for (int x = first; x <= last; ++x) {
-      const float y = std::clamp(static_cast<float>(at_zero + rise.x * x), face.bounds.min.y,
-                                 face.bounds.max.y);
+      const float y =
+          std::clamp(static_cast<float>(at_zero + rise.x * x), bounds.min.y, bounds.max.y);
       const auto sample = static_cast<std::uint32_t>(samples_.size());
       samples_.push_back({y, plane, std::exchange(first_samples_[index_of({x, z})], sample)});
     }
@@ -72,22 +78,30 @@ void Lattice::stack_row(int z) {
       stack_.push_back(samples_[i]);
     }
     if (stack_.size() > 1) {
-      std::ranges::sort(stack_, {},
-                        [](const Sample& sample) { return std::pair(-sample.y, sample.plane); });
+      std::ranges::sort(stack_, {}, [&](const Sample& sample) {
+        const AreaId area = planes_[sample.plane].area;
+        const float y = area == kDeepWater ? sample.y : Gait::precedence(sample.y, area);
+        return std::tuple(-y, -area, sample.plane);
+      });
     }
     taken += stack_.size();
     NodeId above = kNoNode;
     float ceiling = kInfinity;
+    float drowned_to = kInfinity;
     for (const Sample& sample : stack_) {
       const Plane& plane = planes_[sample.plane];
       const bool roomy = ceiling - sample.y >= headroom;
-      if (roomy && plane.is_ground) {
+      if (roomy && plane.is_ground && sample.y < drowned_to) {
         (above == kNoNode ? tops_[index_of({x, z})] : nodes_[above].below) = end();
         above = end();
-        nodes_.push_back(
-            {.y = sample.y, .ceiling = ceiling, .gradient = plane.gradient, .column = {x, z}});
+        nodes_.push_back({.y = sample.y,
+                          .ceiling = ceiling,
+                          .gradient = plane.gradient,
+                          .column = {x, z},
+                          .area = plane.area});
       }
       ceiling = sample.y;
+      if (plane.hides > 0) drowned_to = std::min(drowned_to, sample.y - plane.hides);
     }
   }
   site_.spend(2 + static_cast<Effort>(taken) / 3);

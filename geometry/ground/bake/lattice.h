@@ -29,6 +29,7 @@ struct Node {
   glm::vec<2, std::int8_t> column{0};
   State state = State::kFree;
   bool over_a_crack = false;
+  AreaId area = kPlainArea;
 
   bool is_free() const { return state == State::kFree; }
 };
@@ -48,6 +49,7 @@ class Lattice {
 
   Node& operator[](NodeId id) { return nodes_[id]; }
   const Node& operator[](NodeId id) const { return nodes_[id]; }
+  bool has_areas() const { return has_areas_; }
   NodeId end() const { return nodes_.size(); }  // They start at 1. kNoNode is never free.
 
   static bool has_column(glm::ivec2 column) {
@@ -101,6 +103,8 @@ class Lattice {
   struct Plane {
     Vec2 gradient;
     bool is_ground;
+    AreaId area;
+    float hides;  // Metres of water under it.
   };
 
   static int index_of(glm::ivec2 column) { return (column.y - kFirst) * kSide + column.x - kFirst; }
@@ -122,6 +126,7 @@ class Lattice {
   std::vector<Node> nodes_;
   std::vector<NodeId> tops_;  // By column.
   std::vector<NodeId> unusual_;
+  bool has_areas_ = false;
 
   // Scaffolding. The first sample is no sample.
   std::vector<Sample> samples_;

@@ -42,6 +42,7 @@ struct Layer {
   // in the region is a rim, and then the layer is equally deep all over.
   std::uint64_t rims = 0;
   int depth = 0;  // Faces over one point.
+  AreaMask areas = 0;
 
   void add(const Site& site, const Face& face) {
     Triangle corners = face.corners;
@@ -62,16 +63,43 @@ struct Layer {
     depth += covers ? 1 : 0;
     low = std::min(low, face.bounds.min.y);
     high = std::max(high, face.bounds.max.y);
-    is_ground = is_ground && !face.sky;
+    is_ground = is_ground && !face.sky && !site.gait.is_barred(face.area);
+    areas |= mask_of_area(face.area);
   }
 };
+
+// Puts the floor of deep water in place of the water and its bed. False if it is not all alike.
+bool settle_water(const Site& site, std::vector<Face>& faces) {
+  const auto first = std::ranges::find_if(faces, &Face::is_water);
+  if (first == faces.end()) return true;
+  const Box water = first->bounds;
+  const float floor = water.max.y - site.gait.draught();
+  for (Face& face : faces) {
+    if (!face.is_water()) continue;
+    const std::optional<Triangle> lowered = site.gait.floor_in(face);
+    if (!lowered || face.bounds.min.y != water.min.y) return false;
+    face = {*lowered, face.mesh, false, kDeepWater};
+    if (face.bounds.min.y != floor || face.bounds.max.y != floor) return false;
+  }
+  std::erase_if(faces, [&](const Face& face) {
+    return face.bounds.max.y < floor && face.bounds.min.y >= water.min.y - Waters::kSeam;
+  });
+  return true;
+}
 
 }  // namespace
 
 std::optional<std::vector<Shape>> open_ground(Site& site) {
   if (site.faces().size() > kMostFaces) return std::nullopt;
+  std::span<const Face> solid = site.faces();
+  std::vector<Face> settled;
+  if (!site.furnishing.loose_faces.empty()) {
+    settled.assign(solid.begin(), solid.end());
+    if (!settle_water(site, settled)) return std::nullopt;
+    solid = settled;
+  }
   std::vector<std::pair<float, const Face*>> faces;
-  for (const Face& face : site.faces()) {
+  for (const Face& face : solid) {
     const bool level = face.bounds.min.y == face.bounds.max.y;
     if (!level && !site.is_ground(face)) return std::nullopt;
     faces.emplace_back(face.bounds.min.y, &face);
@@ -93,13 +121,14 @@ std::optional<std::vector<Shape>> open_ground(Site& site) {
     const Layer& above = i + 1 < layers.size() ? layers[i + 1] : sky;
     const bool level = layer.low == layer.high;
     if (layer.rims != 0 || (!level && (layer.depth != 1 || !layer.is_ground))) return std::nullopt;
+    if (!std::has_single_bit(layer.areas)) return std::nullopt;
     if (!layer.is_ground || above.high - layer.low < height) continue;
     if (above.low - layer.high < height) return std::nullopt;
     shapes.push_back({{{{0, 0}, kNextTile},
                        {{kGridInATile, 0}, kNextTile},
                        {{kGridInATile, kGridInATile}, kNextTile},
                        {{0, kGridInATile}, kNextTile}},
-                      static_cast<int>(i),
+                      sheet_in(static_cast<int>(i), std::countr_zero(layer.areas)),
                       layer.low,
                       layer.high});
   }

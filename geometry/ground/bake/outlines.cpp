@@ -1,5 +1,6 @@
 // Marching squares, on every floor at once. The free corners of a square that are linked make a
-// piece of ground, which belongs to the sheet of its highest corner.
+// piece of ground, which belongs to the layer of its highest corner, and to the last of its
+// corners' areas.
 #include "geometry/ground/bake/outlines.h"
 
 #include <algorithm>
@@ -26,16 +27,16 @@ struct Line {
 
 class Pen {
  public:
-  Pen(Site& site, const Lattice& lattice, const Sheets& sheets)
-      : site_(site), lattice_(lattice), sheets_(sheets) {}
+  Pen(Site& site, const Lattice& lattice, const Layers& layers)
+      : site_(site), lattice_(lattice), layers_(layers) {}
 
   void draw_round(NodeId id) {
     const Node& node = lattice_[id];
     const int inside = std::min({int{node.column.x}, int{node.column.y},
                                  Tiling::kCells - node.column.x, Tiling::kCells - node.column.y});
     if (!node.is_free() || inside < 0) return;
-    const bool at_seam =
-        inside == 0 || (node.high > node.y && sheets_.at(node.high) != sheets_.at(node.y));
+    const bool at_seam = inside == 0 || lattice_.has_areas() ||
+                         (node.high > node.y && layers_.at(node.high) != layers_.at(node.y));
     for (int way = 0; way < 4; ++way) {
       const bool linked = lattice_[node.links[way]].is_free();
       if (!linked) draw_wall(id, way);
@@ -74,7 +75,7 @@ class Pen {
   // Whether the pieces on the two sides of a link could be on different sheets.
   bool may_be_seam(const Node& node, int way) const {
     const Node& next = lattice_[node.links[way]];
-    return next.high > next.y && sheets_.at(next.high) != sheets_.at(next.y);
+    return next.high > next.y && layers_.at(next.high) != layers_.at(next.y);
   }
 
   // Of the piece between `way` and the next to its left.
@@ -82,13 +83,15 @@ class Pen {
     const glm::ivec2 far = glm::ivec2(node.column) + kWays[way] + kWays[left_way(way)];
     if (std::min(far.x, far.y) < 0 || std::max(far.x, far.y) > Tiling::kCells) return kNextTile;
     float y = node.y;
+    AreaId area = node.area;
     for (const auto& [first, second] : {std::pair(way, left_way(way)), {left_way(way), way}}) {
       const Node& next = lattice_[node.links[first]];
       if (!next.is_free()) continue;
       const Node& beyond = lattice_[next.links[second]];
       y = std::max({y, next.y, beyond.is_free() ? beyond.y : y});
+      area = std::max({area, next.area, beyond.is_free() ? beyond.area : area});
     }
-    return sheets_.at(y);
+    return sheet_in(layers_.at(y), area);
   }
 
   // From this crossing, round the piece to the next.
@@ -147,7 +150,7 @@ class Pen {
 
   Site& site_;
   const Lattice& lattice_;
-  const Sheets& sheets_;
+  const Layers& layers_;
   std::vector<Line> lines_;
   std::vector<bool> followed_;
   absl::flat_hash_map<Vertex, Joint> joints_;
@@ -155,10 +158,10 @@ class Pen {
 
 }  // namespace
 
-Sheets::Sheets(Site& site, const Lattice& lattice) {
+Layers::Layers(Site& site, const Lattice& lattice) {
   const float height = site.walker.capsule.height;
   const float band = height / 8;
-  std::map<float, float> limits;  // By the top of a band of floors: how high their sheet may go.
+  std::map<float, float> limits;  // By the top of a band of floors: how high their layer may go.
   for (NodeId id = 1; id < lattice.end(); ++id) {
     const Node& node = lattice[id];
     if (!node.is_free() || node.ceiling == kInfinity) continue;
@@ -175,16 +178,16 @@ Sheets::Sheets(Site& site, const Lattice& lattice) {
     }
   }
   site.spend(lattice.end() / 16);
-  // Each sheet goes as high as the lowest limit among its floors.
+  // Each layer goes as high as the lowest limit among its floors.
   for (const auto& [floor, limit] : limits) {
     if (tops_.empty() || floor > tops_.back()) tops_.push_back(limit);
     tops_.back() = std::min(tops_.back(), limit);
   }
 }
 
-Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets,
+Chore trace_outlines(Site& site, Lattice& lattice, const Layers& layers,
                      std::vector<Chain>& chains) {
-  Pen pen(site, lattice, sheets);
+  Pen pen(site, lattice, layers);
   for (Chore part = lattice.for_each([&](NodeId id) { pen.draw_round(id); }); part.resume();) {
     co_yield 2 + part.spent();
   }

@@ -1,5 +1,5 @@
 // The lines that bound the free ground. Floors lie over one another, so the ground is first cut by
-// height into sheets, each of which can be drawn on one plan.
+// height into layers, each of which can be drawn on one plan. A layer has a sheet for each area.
 #pragma once
 
 #include "geometry/ground/bake/lattice.h"
@@ -17,11 +17,15 @@ inline constexpr Beyond kNextTile = -1;
 inline constexpr Beyond kWall = -2;
 inline constexpr Beyond kLedge = -3;
 
-// The heights at which the ground is cut. No sheet has a ceiling within half a body of its top.
-class Sheets {
+inline constexpr int kSheetsInALayer = kDeepWater + 1;
+constexpr int sheet_in(int layer, AreaId area) { return layer * kSheetsInALayer + area; }
+constexpr int layer_of(int sheet) { return sheet / kSheetsInALayer; }
+constexpr AreaId area_of(int sheet) { return sheet % kSheetsInALayer; }
+
+// The heights at which the ground is cut. No layer has a ceiling within half a body of its top.
+class Layers {
  public:
-  Sheets() = default;
-  Sheets(Site& site, const Lattice& lattice);
+  Layers(Site& site, const Lattice& lattice);
 
   int count() const { return static_cast<int>(tops_.size()) + 1; }
   int at(float y) const {
@@ -29,13 +33,13 @@ class Sheets {
   }
 
   // Over the first, and up to the second.
-  std::pair<float, float> heights_of(int sheet) const {
-    return {sheet > 0 ? tops_[sheet - 1] : -kInfinity,
-            sheet + 1 < count() ? tops_[sheet] : kInfinity};
+  std::pair<float, float> heights_of(int layer) const {
+    return {layer > 0 ? tops_[layer - 1] : -kInfinity,
+            layer + 1 < count() ? tops_[layer] : kInfinity};
   }
 
  private:
-  std::vector<float> tops_;  // The last sheet has none.
+  std::vector<float> tops_;  // The last layer has none.
 };
 
 // A line from one junction to the next, or all the way round and back to its first point.
@@ -50,7 +54,7 @@ struct Chain {
   Beyond right;  // A lower sheet, kNextTile or kWall.
 };
 
-Chore trace_outlines(Site& site, Lattice& lattice, const Sheets& sheets,
+Chore trace_outlines(Site& site, Lattice& lattice, const Layers& layers,
                      std::vector<Chain>& chains);
 
 }  // namespace wary::bake

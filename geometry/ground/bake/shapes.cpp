@@ -105,11 +105,12 @@ int cell_below(float on_grid) { return static_cast<int>(std::floor(on_grid / kGr
 int cell_above(float on_grid) { return static_cast<int>(std::ceil(on_grid / kGridInACell)); }
 
 // From the corners of every square that the shape touches.
-void measure(Site& site, Lattice& lattice, const Sheets& sheets, Shape& shape) {
+void measure(Site& site, Lattice& lattice, const Layers& layers, Shape& shape) {
   shape.low = kInfinity;
   shape.high = -kInfinity;
-  const float floor = sheets.heights_of(shape.sheet).first;
-  const float top = sheets.heights_of(shape.sheet).second;
+  const int layer = layer_of(shape.sheet);
+  const float floor = layers.heights_of(layer).first;
+  const float top = layers.heights_of(layer).second;
   const auto take = [&](glm::ivec2 column) {
     const NodeId id = lattice.cut_down(column, top);
     const Node& node = lattice[id];
@@ -129,13 +130,13 @@ void measure(Site& site, Lattice& lattice, const Sheets& sheets, Shape& shape) {
   }
   if (shape.low > shape.high) return;
 
-  // A straightened seam may take in a little of the next sheet.
+  // A straightened seam may take in a little of the next layer.
   const float step = std::min(site.climb + 2 * site.cell, 0.35F * site.walker.capsule.height);
   const auto seams = std::ranges::minmax(shape.corners, {}, [&](const Shape::Corner& corner) {
     return corner.beyond < 0 ? shape.sheet : corner.beyond;
   });
-  if (seams.min.beyond >= 0 && seams.min.beyond < shape.sheet) shape.low -= step;
-  if (seams.max.beyond > shape.sheet) shape.high += step;
+  if (seams.min.beyond >= 0 && layer_of(seams.min.beyond) < layer) shape.low -= step;
+  if (layer_of(seams.max.beyond) > layer) shape.high += step;
 }
 
 }  // namespace
@@ -190,9 +191,9 @@ bool seams_meet(std::span<const Shape> shapes) {
   return true;
 }
 
-Chore measure_heights(Site& site, Lattice& lattice, const Sheets& sheets, std::span<Shape> shapes) {
+Chore measure_heights(Site& site, Lattice& lattice, const Layers& layers, std::span<Shape> shapes) {
   for (Shape& shape : std::views::reverse(shapes)) {
-    measure(site, lattice, sheets, shape);
+    measure(site, lattice, layers, shape);
     co_yield site.take_effort();
   }
 }

@@ -34,7 +34,7 @@ std::vector<std::uint32_t> find_twins(std::span<const Shape> shapes);
 bool seams_meet(std::span<const Shape> shapes);
 
 // Takes the sheets from the highest down, and forgets the nodes above each.
-Chore measure_heights(Site& site, Lattice& lattice, const Sheets& sheets, std::span<Shape> shapes);
+Chore measure_heights(Site& site, Lattice& lattice, const Layers& layers, std::span<Shape> shapes);
 // Of the ground at a point of the shape.
 float height_at(Site& site, const Shape& shape, Vec2 on_grid);
 

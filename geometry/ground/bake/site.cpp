@@ -27,7 +27,9 @@ void Site::make_local(std::size_t first) {
   for (Face& face : std::span(faces_).subspan(first)) {
     for (Vec3& corner : face.corners)
       corner = at_height(glm::dvec2(flat(corner)) - origin, corner.y);
+    const float bottom = face.bounds.min.y;
     face.bounds = bounds_of(face.corners);
+    face.bounds.min.y = bottom;
   }
   spend(5 + static_cast<Effort>(faces_.size() - first) / 2);
 }
@@ -49,6 +51,11 @@ Chore Site::gather_faces() {
     part.prefab->faces().gather(part.transform, box, faces_);
     make_local(first);
     co_yield take_effort();
+  }
+  for (const Face& face : furnishing.loose_faces) {
+    if (!face.bounds.overlaps(box)) continue;
+    faces_.push_back(face);
+    make_local(faces_.size() - 1);
   }
 }
 
@@ -77,7 +84,7 @@ bool Site::is_ground(const Face& face) const {
   const glm::dvec3 a = face.corners[0];
   const glm::dvec3 normal =
       glm::cross(glm::dvec3(face.corners[1]) - a, glm::dvec3(face.corners[2]) - a);
-  return !face.sky && normal.y != 0 &&
+  return (!face.sky || face.is_water()) && !gait.is_barred(face.area) && normal.y != 0 &&
          normal.x * normal.x + normal.z * normal.z <= square(gait.gradient()) * normal.y * normal.y;
 }
 

@@ -131,7 +131,7 @@ std::string Inspector::navmesh(Registry& registry, const http::Request& request)
   const Vec3 centre(coordinate(request, "x"), 0, coordinate(request, "z"));
   const auto npc = parameter<EntityId>(request, "npc");
   const std::lock_guard one_at_a_time(survey_mutex_);
-  std::optional<query::Terrain> terrain;
+  std::optional<query::Snapshot> terrain;
   registry.read_world(watch->name(), [&](const Simulation& world) {
     if (&world.scene().level() != watch->level().get()) throw world_has_ended();
     const Entities& entities = world.world().entities;

@@ -29,15 +29,15 @@ void drape(const Navmesh& navmesh, const Polygon& polygon, Triangle corners,
 
 }  // namespace
 
-NavmeshView view_navmesh(const query::Terrain& terrain, Vec3 centre, const Checkpoint& check) {
-  Ground ground(terrain.tiles);
+NavmeshView view_navmesh(const query::Snapshot& snapshot, Vec3 centre, const Checkpoint& check) {
+  Ground ground(snapshot.tiles);
   const Navmesh& navmesh = ground.navmesh();
   const auto [x, z] = navmesh.tiling().key_at(centre);
   const TileRange range{{x - kTilesEachWay, z - kTilesEachWay},
                         {x + kTilesEachWay, z + kTilesEachWay}};
   std::vector<TileKey> keys;
   range.for_each([&](TileKey key) { keys.push_back(key); });
-  ground.bake_now(terrain.parts, keys, check);
+  ground.bake_now(snapshot.parts, keys, check);
 
   NavmeshView view{.walker = navmesh.walker(),
                    .reach = kTilesEachWay * navmesh.tiling().tile_size()};

@@ -7,6 +7,6 @@
 namespace wary::inspector {
 
 // Bakes what the level lacks for that, in the caller's oneTBB arena. No world's answers change.
-NavmeshView view_navmesh(const query::Terrain& terrain, Vec3 centre, const Checkpoint& check);
+NavmeshView view_navmesh(const query::Snapshot& snapshot, Vec3 centre, const Checkpoint& check);
 
 }  // namespace wary::inspector

@@ -34,7 +34,7 @@ float room_around(const Navmesh& navmesh, Vec3 feet) {
   return area;
 }
 
-std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Terrain& terrain,
+std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Snapshot& terrain,
                                const Navmesh& navmesh, bool flyers, Dice& dice) {
   const auto npc = floor.spot(tracer, dice);
   if (!npc) return std::nullopt;
@@ -98,7 +98,7 @@ Arena::Arena(std::shared_ptr<const Level> level, const Floor& floor, const Arena
       tiles_(std::make_shared<TileStores>(level_)),
       oracle_(level_->data()) {
   const Simulation world({.level = level_, .tiles = tiles_});
-  const query::Terrain terrain(world, Body());
+  const query::Snapshot terrain(world, Body());
   Ground ground(terrain.tiles);
   ground.bake_now(terrain.parts, tiles_of(*level_, ground.navmesh().tiling(), terrain.parts));
   Tracer tracer(world.scene());

@@ -80,7 +80,7 @@ CrowdScene chase_scene(const std::shared_ptr<const Level>& level, const Floor& f
   constexpr int kPlayersTried = 20;
   constexpr int kSpotsTried = 1500;
   const Simulation world({level});
-  const query::Terrain terrain(world, Body());
+  const query::Snapshot terrain(world, Body());
   Tracer tracer(world.scene());
   Dice dice(seed);
   for (int attempt = 0; attempt < kPlayersTried; ++attempt) {

@@ -57,7 +57,8 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
             corners {distance: 500 divisions: 6 slices: 7}})");
   using testing::FieldsAre;
   using testing::Optional;
-  EXPECT_THAT(p.body, FieldsAre(1, 4, 3, 5, 6, 7, 8, true, false, 9, 10, 2, 3, true));
+  EXPECT_THAT(p.body, FieldsAre(1, 4, 3, 5, 6, 7, 8, true, false, 9, 10, 2, 3, true,
+                                Swimming::kUnspecified, nullptr));
   const Perception& sight = *p.perceptions[0];
   EXPECT_THAT(std::get<Sight>(sight.sense), FieldsAre(1, 2, 3, 4, 5, 6, 7, 8));
   EXPECT_EQ(sight.key, "sight_far");

@@ -28,6 +28,7 @@ v1::Mesh to_wire(const Mesh& in) {
   out.set_walk_through(in.walk_through);
   out.set_sky(in.sky);
   out.set_prefab(in.prefab);
+  out.set_area(in.area);
   return out;
 }
 
@@ -57,6 +58,7 @@ v1::Link to_wire(const Link& in) {
   if (in.start) *out.mutable_start() = to_wire(*in.start);
   if (in.end) *out.mutable_end() = to_wire(*in.end);
   if (in.one_way) out.set_one_way(*in.one_way);
+  if (in.area) out.set_area(*in.area);
   if (in.seconds) out.set_seconds(*in.seconds);
   if (in.enabled) out.set_enabled(*in.enabled);
   return out;
@@ -86,6 +88,7 @@ v1::Body to_wire(const Body& in) {
   if (in.jump_height) out.set_jump_height(*in.jump_height);
   if (in.jump_distance) out.set_jump_distance(*in.jump_distance);
   out.set_opens_doors(in.opens_doors);
+  out.set_swims(static_cast<v1::Swimming>(in.swims));
   return out;
 }
 
@@ -192,6 +195,14 @@ v1::FleeSettings to_wire(const FleeSettings& in) {
   return out;
 }
 
+v1::AreaCost to_wire(const AreaCost& in) {
+  v1::AreaCost out;
+  out.set_name(in.name);
+  if (in.cost) out.set_cost(*in.cost);
+  out.set_forbidden(in.forbidden);
+  return out;
+}
+
 v1::Profile to_wire(const Profile& in) {
   v1::Profile out;
   out.set_name(in.name);
@@ -200,6 +211,7 @@ v1::Profile to_wire(const Profile& in) {
   *out.mutable_steering() = to_wire(in.steering);
   *out.mutable_flee() = to_wire(in.flee);
   out.set_navmesh(in.navmesh);
+  for (const auto& row : in.areas) *out.add_areas() = to_wire(row);
   return out;
 }
 

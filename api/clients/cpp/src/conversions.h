@@ -27,6 +27,7 @@ v1::Avoidance to_wire(const Avoidance& in);
 v1::Steering to_wire(const Steering& in);
 v1::CornerSearch to_wire(const CornerSearch& in);
 v1::FleeSettings to_wire(const FleeSettings& in);
+v1::AreaCost to_wire(const AreaCost& in);
 v1::Profile to_wire(const Profile& in);
 v1::Spawn to_wire(const Spawn& in);
 v1::Update to_wire(const Update& in);

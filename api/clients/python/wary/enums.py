@@ -73,6 +73,12 @@ class RouteStatus(IntEnum):
     OBSTRUCTED = 6
 
 
+class Swimming(IntEnum):
+    UNSPECIFIED = 0
+    CAN = 1
+    ONLY = 2
+
+
 class TraceKind(IntEnum):
     UNSPECIFIED = 0
     RAY = 1

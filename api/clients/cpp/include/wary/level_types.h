@@ -55,6 +55,9 @@ struct Mesh {
   bool sky = false;
   // Stands only where a Part places it. A tick's always are.
   bool prefab = false;
+  // What kind of ground it is, such as "road". Empty: plain. A level's meshes name at most 62
+  // areas, and a tick's prefab may have only one of those.
+  std::string area{};
 };
 
 // Ground as a grid of heights, with two triangles to a cell. It blocks everything, from both sides.
@@ -100,6 +103,8 @@ struct Link {
   std::optional<Vec3> end{};
   // From start to end only. A new link's default is false.
   std::optional<bool> one_way{};
+  // What kind of way it is, such as "ladder". Empty: plain.
+  std::optional<std::string> area{};
   // Wary moves an NPC across in this time, from 0 to 3,600. With none, it waits for the game to.
   std::optional<float> seconds{};
   // Nobody takes a disabled link. A new link's default is true.

@@ -24,6 +24,13 @@ struct Relation {
   Attitude attitude = Attitude::kNone;  // Needed.
 };
 
+// What a body does in water that is deeper than three fifths of its height.
+enum class Swimming {
+  kUnspecified = 0,  // It keeps out. A flyer keeps out of all water.
+  kCan = 1,          // It crosses at the surface. Not for a flyer.
+  kOnly = 2,         // A fish: it moves as a flyer does, and never leaves the water.
+};
+
 // An upright capsule, placed by its feet.
 struct Body {
   // From 0.01 to 10 m; default 0.5.
@@ -54,8 +61,9 @@ struct Body {
   std::optional<float> jump_height{};
   // The widest gap that it jumps. From 0 to 40 times radius m; default 0.
   std::optional<float> jump_distance{};
-  // On foot, its routes may lead through doors that are shut.
+  // Its routes may lead through doors that are shut.
   bool opens_doors = false;
+  Swimming swims = Swimming::kUnspecified;
 };
 
 // Bodies touching a sphere about the owner's centre, through walls, nearest first.
@@ -202,6 +210,17 @@ struct FleeSettings {
   std::optional<float> escape_range{};
 };
 
+// What one area is to a profile.
+struct AreaCost {
+  // As meshes, volumes and links give it. Not empty.
+  std::string name{};
+  // A metre there counts as so many on a route. From 5 up, it does not flee there either. From 0.1
+  // to 1,000; default 1.
+  std::optional<float> cost{};
+  // It never goes in, and leaves if it is there. Not with cost.
+  bool forbidden = false;
+};
+
 struct Profile {
   // "" is the built-in profile of defaults. Not empty.
   std::string name{};
@@ -215,6 +234,8 @@ struct Profile {
   FleeSettings flee{};
   // Bake all of its navmesh first. Naming PLANNER_ESCAPE does too.
   bool navmesh = false;
+  // What meshes, volumes and links of each area are to it. Others cost 1. At most 64 areas.
+  std::vector<AreaCost> areas{};
 };
 
 }  // namespace client_v1

@@ -40,7 +40,7 @@ class GetLevelRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class Level(_message.Message):
-    __slots__ = ["digest", "frame", "links", "max", "meshes", "min", "name", "parts", "terrains", "triangles", "warnings"]
+    __slots__ = ["digest", "frame", "links", "max", "meshes", "min", "name", "parts", "terrains", "triangles", "volumes", "warnings"]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     LINKS_FIELD_NUMBER: _ClassVar[int]
@@ -51,6 +51,7 @@ class Level(_message.Message):
     PARTS_FIELD_NUMBER: _ClassVar[int]
     TERRAINS_FIELD_NUMBER: _ClassVar[int]
     TRIANGLES_FIELD_NUMBER: _ClassVar[int]
+    VOLUMES_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     digest: str
     frame: Frame
@@ -62,27 +63,31 @@ class Level(_message.Message):
     parts: int
     terrains: int
     triangles: int
+    volumes: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ..., terrains: _Optional[int] = ..., links: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., digest: _Optional[str] = ..., triangles: _Optional[int] = ..., min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[int] = ..., parts: _Optional[int] = ..., terrains: _Optional[int] = ..., links: _Optional[int] = ..., volumes: _Optional[int] = ...) -> None: ...
 
 class LevelChunk(_message.Message):
-    __slots__ = ["frame", "links", "meshes", "name", "parts", "terrains"]
+    __slots__ = ["frame", "links", "meshes", "name", "parts", "terrains", "volumes"]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     LINKS_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
     TERRAINS_FIELD_NUMBER: _ClassVar[int]
+    VOLUMES_FIELD_NUMBER: _ClassVar[int]
     frame: Frame
     links: _containers.RepeatedCompositeFieldContainer[Link]
     meshes: _containers.RepeatedCompositeFieldContainer[Mesh]
     name: str
     parts: _containers.RepeatedCompositeFieldContainer[Part]
     terrains: _containers.RepeatedCompositeFieldContainer[Terrain]
-    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ...) -> None: ...
+    volumes: _containers.RepeatedCompositeFieldContainer[Volume]
+    def __init__(self, name: _Optional[str] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., meshes: _Optional[_Iterable[_Union[Mesh, _Mapping]]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., terrains: _Optional[_Iterable[_Union[Terrain, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ..., volumes: _Optional[_Iterable[_Union[Volume, _Mapping]]] = ...) -> None: ...
 
 class Link(_message.Message):
-    __slots__ = ["enabled", "end", "name", "one_way", "remove", "seconds", "start"]
+    __slots__ = ["area", "enabled", "end", "name", "one_way", "remove", "seconds", "start"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
     ENABLED_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -90,6 +95,7 @@ class Link(_message.Message):
     REMOVE_FIELD_NUMBER: _ClassVar[int]
     SECONDS_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
+    area: str
     enabled: bool
     end: Vec3
     name: str
@@ -97,7 +103,7 @@ class Link(_message.Message):
     remove: bool
     seconds: float
     start: Vec3
-    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Vec3, _Mapping]] = ..., end: _Optional[_Union[Vec3, _Mapping]] = ..., one_way: bool = ..., seconds: _Optional[float] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[_Union[Vec3, _Mapping]] = ..., end: _Optional[_Union[Vec3, _Mapping]] = ..., one_way: bool = ..., area: _Optional[str] = ..., seconds: _Optional[float] = ..., enabled: bool = ..., remove: bool = ...) -> None: ...
 
 class ListLevelsRequest(_message.Message):
     __slots__ = []
@@ -110,7 +116,8 @@ class ListLevelsResponse(_message.Message):
     def __init__(self, levels: _Optional[_Iterable[_Union[Level, _Mapping]]] = ...) -> None: ...
 
 class Mesh(_message.Message):
-    __slots__ = ["indices", "name", "prefab", "see_through", "sky", "vertices", "walk_through"]
+    __slots__ = ["area", "indices", "name", "prefab", "see_through", "sky", "vertices", "walk_through"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
     INDICES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PREFAB_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +125,7 @@ class Mesh(_message.Message):
     SKY_FIELD_NUMBER: _ClassVar[int]
     VERTICES_FIELD_NUMBER: _ClassVar[int]
     WALK_THROUGH_FIELD_NUMBER: _ClassVar[int]
+    area: str
     indices: _containers.RepeatedScalarFieldContainer[int]
     name: str
     prefab: bool
@@ -125,7 +133,7 @@ class Mesh(_message.Message):
     sky: bool
     vertices: _containers.RepeatedScalarFieldContainer[float]
     walk_through: bool
-    def __init__(self, name: _Optional[str] = ..., vertices: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., see_through: bool = ..., walk_through: bool = ..., sky: bool = ..., prefab: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., vertices: _Optional[_Iterable[float]] = ..., indices: _Optional[_Iterable[int]] = ..., see_through: bool = ..., walk_through: bool = ..., sky: bool = ..., prefab: bool = ..., area: _Optional[str] = ...) -> None: ...
 
 class Part(_message.Message):
     __slots__ = ["door", "enabled", "mesh", "name", "remove", "transform"]
@@ -168,6 +176,20 @@ class Vec3(_message.Message):
     y: float
     z: float
     def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ..., z: _Optional[float] = ...) -> None: ...
+
+class Volume(_message.Message):
+    __slots__ = ["area", "name", "remove", "transform", "water"]
+    AREA_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_FIELD_NUMBER: _ClassVar[int]
+    TRANSFORM_FIELD_NUMBER: _ClassVar[int]
+    WATER_FIELD_NUMBER: _ClassVar[int]
+    area: str
+    name: str
+    remove: bool
+    transform: _containers.RepeatedScalarFieldContainer[float]
+    water: bool
+    def __init__(self, name: _Optional[str] = ..., transform: _Optional[_Iterable[float]] = ..., area: _Optional[str] = ..., water: bool = ..., remove: bool = ...) -> None: ...
 
 class Axis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -17,6 +17,19 @@ PLANNER_ESCAPE: Planner
 PLANNER_SAMPLE: Planner
 PLANNER_STRAIGHT: Planner
 PLANNER_UNSPECIFIED: Planner
+SWIMMING_CAN: Swimming
+SWIMMING_ONLY: Swimming
+SWIMMING_UNSPECIFIED: Swimming
+
+class AreaCost(_message.Message):
+    __slots__ = ["cost", "forbidden", "name"]
+    COST_FIELD_NUMBER: _ClassVar[int]
+    FORBIDDEN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    cost: float
+    forbidden: bool
+    name: str
+    def __init__(self, name: _Optional[str] = ..., cost: _Optional[float] = ..., forbidden: bool = ...) -> None: ...
 
 class Avoidance(_message.Message):
     __slots__ = ["distance", "divisions", "dynamic_magnitude", "first_clear", "magnitude", "min_distance", "slices", "speed", "threshold"]
@@ -41,7 +54,7 @@ class Avoidance(_message.Message):
     def __init__(self, distance: _Optional[float] = ..., slices: _Optional[int] = ..., divisions: _Optional[int] = ..., threshold: _Optional[float] = ..., magnitude: _Optional[float] = ..., dynamic_magnitude: bool = ..., min_distance: _Optional[float] = ..., speed: _Optional[float] = ..., first_clear: bool = ...) -> None: ...
 
 class Body(_message.Message):
-    __slots__ = ["acceleration", "drop_height", "eye_height", "flies", "height", "intangible", "jump_distance", "jump_height", "mass", "max_slope", "opens_doors", "radius", "speed", "step_height"]
+    __slots__ = ["acceleration", "drop_height", "eye_height", "flies", "height", "intangible", "jump_distance", "jump_height", "mass", "max_slope", "opens_doors", "radius", "speed", "step_height", "swims"]
     ACCELERATION_FIELD_NUMBER: _ClassVar[int]
     DROP_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     EYE_HEIGHT_FIELD_NUMBER: _ClassVar[int]
@@ -56,6 +69,7 @@ class Body(_message.Message):
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     SPEED_FIELD_NUMBER: _ClassVar[int]
     STEP_HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    SWIMS_FIELD_NUMBER: _ClassVar[int]
     acceleration: float
     drop_height: float
     eye_height: float
@@ -70,7 +84,8 @@ class Body(_message.Message):
     radius: float
     speed: float
     step_height: float
-    def __init__(self, radius: _Optional[float] = ..., height: _Optional[float] = ..., eye_height: _Optional[float] = ..., speed: _Optional[float] = ..., max_slope: _Optional[float] = ..., step_height: _Optional[float] = ..., drop_height: _Optional[float] = ..., flies: bool = ..., intangible: bool = ..., acceleration: _Optional[float] = ..., mass: _Optional[float] = ..., jump_height: _Optional[float] = ..., jump_distance: _Optional[float] = ..., opens_doors: bool = ...) -> None: ...
+    swims: Swimming
+    def __init__(self, radius: _Optional[float] = ..., height: _Optional[float] = ..., eye_height: _Optional[float] = ..., speed: _Optional[float] = ..., max_slope: _Optional[float] = ..., step_height: _Optional[float] = ..., drop_height: _Optional[float] = ..., flies: bool = ..., intangible: bool = ..., acceleration: _Optional[float] = ..., mass: _Optional[float] = ..., jump_height: _Optional[float] = ..., jump_distance: _Optional[float] = ..., opens_doors: bool = ..., swims: _Optional[_Union[Swimming, str]] = ...) -> None: ...
 
 class CornerSearch(_message.Message):
     __slots__ = ["distance", "divisions", "slices"]
@@ -137,20 +152,22 @@ class Perception(_message.Message):
     def __init__(self, identifier: _Optional[str] = ..., refresh_seconds: _Optional[float] = ..., notices: _Optional[_Iterable[_Union[Attitude, str]]] = ..., quiet: bool = ..., surroundings: _Optional[_Union[Surroundings, _Mapping]] = ..., sight: _Optional[_Union[Sight, _Mapping]] = ..., tracking: _Optional[_Union[Tracking, _Mapping]] = ..., hearing: _Optional[_Union[Hearing, _Mapping]] = ..., damage_taken: _Optional[_Union[DamageTaken, _Mapping]] = ...) -> None: ...
 
 class Profile(_message.Message):
-    __slots__ = ["body", "flee", "name", "navmesh", "perceptions", "steering"]
+    __slots__ = ["areas", "body", "flee", "name", "navmesh", "perceptions", "steering"]
+    AREAS_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
     FLEE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NAVMESH_FIELD_NUMBER: _ClassVar[int]
     PERCEPTIONS_FIELD_NUMBER: _ClassVar[int]
     STEERING_FIELD_NUMBER: _ClassVar[int]
+    areas: _containers.RepeatedCompositeFieldContainer[AreaCost]
     body: Body
     flee: FleeSettings
     name: str
     navmesh: bool
     perceptions: _containers.RepeatedCompositeFieldContainer[Perception]
     steering: Steering
-    def __init__(self, name: _Optional[str] = ..., body: _Optional[_Union[Body, _Mapping]] = ..., perceptions: _Optional[_Iterable[_Union[Perception, _Mapping]]] = ..., steering: _Optional[_Union[Steering, _Mapping]] = ..., flee: _Optional[_Union[FleeSettings, _Mapping]] = ..., navmesh: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., body: _Optional[_Union[Body, _Mapping]] = ..., perceptions: _Optional[_Iterable[_Union[Perception, _Mapping]]] = ..., steering: _Optional[_Union[Steering, _Mapping]] = ..., flee: _Optional[_Union[FleeSettings, _Mapping]] = ..., navmesh: bool = ..., areas: _Optional[_Iterable[_Union[AreaCost, _Mapping]]] = ...) -> None: ...
 
 class Sight(_message.Message):
     __slots__ = ["body_points", "field_of_view", "grace_seconds", "lose_range", "max_contacts", "memory_seconds", "notice_seconds", "range"]
@@ -213,6 +230,9 @@ class Tracking(_message.Message):
     def __init__(self, range: _Optional[float] = ..., memory_seconds: _Optional[float] = ...) -> None: ...
 
 class Attitude(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Swimming(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Planner(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):

@@ -133,7 +133,7 @@ class Spawn(_message.Message):
     def __init__(self, id: _Optional[int] = ..., profile: _Optional[str] = ..., team: _Optional[int] = ..., position: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., facing: _Optional[_Union[_level_pb2.Vec3, _Mapping]] = ..., squad: _Optional[int] = ...) -> None: ...
 
 class TickRequest(_message.Message):
-    __slots__ = ["blackboards_of", "damages", "debug_of", "despawns", "drop_prefabs", "epoch", "focus", "links", "noises", "orders", "parts", "poses", "prefabs", "profiles", "relations", "reports", "resync", "sequence", "spawns", "time", "trace_budget", "updates", "world"]
+    __slots__ = ["blackboards_of", "damages", "debug_of", "despawns", "drop_prefabs", "epoch", "focus", "links", "noises", "orders", "parts", "poses", "prefabs", "profiles", "relations", "reports", "resync", "sequence", "spawns", "time", "trace_budget", "updates", "volumes", "world"]
     BLACKBOARDS_OF_FIELD_NUMBER: _ClassVar[int]
     DAMAGES_FIELD_NUMBER: _ClassVar[int]
     DEBUG_OF_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +156,7 @@ class TickRequest(_message.Message):
     TIME_FIELD_NUMBER: _ClassVar[int]
     TRACE_BUDGET_FIELD_NUMBER: _ClassVar[int]
     UPDATES_FIELD_NUMBER: _ClassVar[int]
+    VOLUMES_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     blackboards_of: _containers.RepeatedScalarFieldContainer[int]
     damages: _containers.RepeatedCompositeFieldContainer[Damage]
@@ -179,8 +180,9 @@ class TickRequest(_message.Message):
     time: float
     trace_budget: int
     updates: _containers.RepeatedCompositeFieldContainer[Update]
+    volumes: _containers.RepeatedCompositeFieldContainer[_level_pb2.Volume]
     world: str
-    def __init__(self, world: _Optional[str] = ..., epoch: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[float] = ..., profiles: _Optional[_Iterable[_Union[_profile_pb2.Profile, _Mapping]]] = ..., relations: _Optional[_Iterable[_Union[_world_pb2.Relation, _Mapping]]] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., poses: _Optional[_Union[Poses, _Mapping]] = ..., parts: _Optional[_Iterable[_Union[_level_pb2.Part, _Mapping]]] = ..., noises: _Optional[_Iterable[_Union[Noise, _Mapping]]] = ..., damages: _Optional[_Iterable[_Union[Damage, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[Report, _Mapping]]] = ..., focus: _Optional[_Iterable[_Union[Focus, _Mapping]]] = ..., orders: _Optional[_Iterable[_Union[_orders_pb2.Order, _Mapping]]] = ..., resync: bool = ..., trace_budget: _Optional[int] = ..., blackboards_of: _Optional[_Iterable[int]] = ..., debug_of: _Optional[_Iterable[int]] = ..., prefabs: _Optional[_Iterable[_Union[_level_pb2.Mesh, _Mapping]]] = ..., drop_prefabs: _Optional[_Iterable[str]] = ..., links: _Optional[_Iterable[_Union[_level_pb2.Link, _Mapping]]] = ...) -> None: ...
+    def __init__(self, world: _Optional[str] = ..., epoch: _Optional[str] = ..., sequence: _Optional[int] = ..., time: _Optional[float] = ..., profiles: _Optional[_Iterable[_Union[_profile_pb2.Profile, _Mapping]]] = ..., relations: _Optional[_Iterable[_Union[_world_pb2.Relation, _Mapping]]] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., poses: _Optional[_Union[Poses, _Mapping]] = ..., parts: _Optional[_Iterable[_Union[_level_pb2.Part, _Mapping]]] = ..., noises: _Optional[_Iterable[_Union[Noise, _Mapping]]] = ..., damages: _Optional[_Iterable[_Union[Damage, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[Report, _Mapping]]] = ..., focus: _Optional[_Iterable[_Union[Focus, _Mapping]]] = ..., orders: _Optional[_Iterable[_Union[_orders_pb2.Order, _Mapping]]] = ..., resync: bool = ..., trace_budget: _Optional[int] = ..., blackboards_of: _Optional[_Iterable[int]] = ..., debug_of: _Optional[_Iterable[int]] = ..., prefabs: _Optional[_Iterable[_Union[_level_pb2.Mesh, _Mapping]]] = ..., drop_prefabs: _Optional[_Iterable[str]] = ..., links: _Optional[_Iterable[_Union[_level_pb2.Link, _Mapping]]] = ..., volumes: _Optional[_Iterable[_Union[_level_pb2.Volume, _Mapping]]] = ...) -> None: ...
 
 class TickResponse(_message.Message):
     __slots__ = ["blackboards", "changes", "debug", "more_rejected", "moves", "rejected", "sequence", "stats", "warnings"]

@@ -1,0 +1,42 @@
+// What walking costs a walker that has areas.
+#pragma once
+
+#include "geometry/ground/navmesh.h"
+#include "geometry/walk/tolls.h"
+
+namespace wary {
+
+// Within one polygon. `abilities` have areas and zones, and outlive it.
+class PolygonPrices {
+ public:
+  // In radii: what a leg keeps from a dear zone, and what a corner of a route does.
+  static constexpr float kMargin = 0.05F;
+  static constexpr float kBerth = 0.2F;
+
+  PolygonPrices(const Navmesh& navmesh, const Abilities& abilities, const Polygon& polygon);
+
+  const Tolls& tolls() const { return tolls_; }
+  // Infinite if it is barred.
+  float of(Vec3 from, Vec3 to) const {
+    return from == to ? 0
+                      : tolls_.rate({from, to}, ground_cost_) * glm::distance(flat(from), flat(to));
+  }
+
+ private:
+  Tolls tolls_;
+  float ground_cost_;
+};
+
+// Of a straight walk. Nothing if that does not end at `to`.
+struct PricedWalk {
+  float price;
+  Place end;
+};
+std::optional<PricedWalk> price_walk(const Navmesh& navmesh, const Abilities& abilities,
+                                     const Place& from, Vec3 to);
+
+// Whether a forbidden zone bars a drop or a jump; or the far end of a link.
+bool is_barred(const Navmesh& navmesh, const Abilities& abilities, const Segment& way,
+               bool is_a_link);
+
+}  // namespace wary

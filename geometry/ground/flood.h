@@ -128,8 +128,8 @@ class Flood {
 
   // ---- flood_prices.cpp
   void offer(Index parent, const Exit& exit, Lane lane, Vec3 point, float cost);
-  void offer_corners(Index parent, const PolygonPrices& prices);
-  void offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll);
+  void offer_rims(Index parent, const PolygonPrices& prices, Vec3 target);
+  void offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll, const Place& target);
   void offer_drop(Index parent, const Exit& exit, const PolygonPrices& prices, float toll);
 
   // ---- flood_route.cpp

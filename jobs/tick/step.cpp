@@ -1,9 +1,9 @@
 // The step phase: each mover rides, drifts and steers through the tick, a moment at a time.
 #include "geometry/trace/sweep.h"
-#include "geometry/walk/swim.h"
 #include "jobs/steering/company.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/phases.h"
+#include "jobs/tick/stranding.h"
 #include "jobs/world/parallel.h"
 
 namespace wary {
@@ -12,7 +12,6 @@ namespace {
 // Steps never wait for the budget, so an NPC that has traced this much loses the rest of its tick.
 constexpr std::uint64_t kMostTraces = 32'768;
 constexpr float kFallSpeed = 10;  // Metres a second.
-constexpr float kRiseSpeed = 2;   // Likewise, in water.
 // Knocked back faster than this share of its own speed, an NPC cannot steer.
 constexpr float kStunningShare = 0.25F;
 
@@ -68,7 +67,10 @@ class MoverStep {
       feet_ = carry(legs_.tracer(), walker_of(npc_.body), feet_, ride.offset, ride.part);
     }
     const std::uint64_t traces_before = legs_.tracer().traces();
-    if (const std::optional<Move> move = surface()) return move;
+    if (mover_.ever_ordered) {
+      const auto adrift = drift_to_its_element(legs_.tracer(), npc_.body, feet_, seconds_);
+      if (adrift) return is_idle() && *adrift == posed ? std::nullopt : std::optional(drift_to(*adrift));
+    }
     const bool firm = find_footing();
     if (length_squared(pending) > square(kGraze)) feet_ = legs_.alone().move(feet_, pending).feet;
     const Vec3 start = start_ = feet_;
@@ -127,25 +129,14 @@ class MoverStep {
   bool is_idle() const { return intent_.state == MoveState::kDrifting; }
   bool lies_still() const { return intent_.lies_still && mover_.knockback.speed() == 0; }
 
-  // A walker that is deep under water rises before it does anything else.
-  std::optional<Move> surface() {
-    const Waters& waters = npc_.world.scene.waters();
-    if (waters.empty() || npc_.body.flies || !mover_.ever_ordered) return std::nullopt;
-    const Walker walker = walker_of(npc_.body);
-    const float depth = float_height(waters, walker, feet_).value_or(feet_.y) - feet_.y;
-    if (depth < npc_.body.height / 4) return std::nullopt;
-    start_ = feet_;
-    feet_ = rise(legs_.tracer(), walker, feet_, std::min(depth, kRiseSpeed * seconds_));
-    mover_.falling = true;
+  Move drift_to(Vec3 feet) {
+    start_ = std::exchange(feet_, feet);
+    mover_.falling = feet_ != start_;
     mover_.pilot.stand();
     const OrderStatus status = mover_.order->status();
-    return Move{npc_.world.entities.id[npc_.slot],
-                feet_,
-                Vec3(0),
-                facing(status),
-                intent_.leg ? intent_.leg->goal : feet_,
-                feet_ != start_ ? MoveState::kDrifting : MoveState::kBlocked,
-                status.route};
+    return {npc_.world.entities.id[npc_.slot], feet_, Vec3(0), facing(status),
+            intent_.leg ? intent_.leg->goal : feet_,
+            mover_.falling || is_idle() ? MoveState::kDrifting : MoveState::kBlocked, status.route};
   }
 
   // Puts its feet where they can be. Returns whether they are sure to have ground under them.
@@ -318,21 +309,6 @@ Move cross(const Npc& npc, Mover& mover, const Intent& intent, Tracer& tracer, f
           mover.order->status().route};
 }
 
-// After its move. A walker that is where it may not be goes there as one that may, at a great cost.
-void mind_stranding(const World& world, Slot slot, Mover& mover, Tracer& tracer) {
-  const Body& own = *world.entities.body[slot];
-  const bool may_be = !own.flies && (!world.scene.waters().empty() || own.areas);
-  if (!mover.stranded && (!may_be || mover.foothold.revision != 0 || !mover.ever_ordered)) return;
-  const Walker walker = walker_of(own);
-  const bool is_out = mover.stranded ? own.flies || can_stand(tracer, walker, mover.advised)
-                                     : !is_stranded(tracer, walker, mover.advised);
-  if (is_out) return mover.stranded.reset();
-  auto eased = std::make_unique<Body>(own);
-  eased->areas = AreaRules::for_the_stranded(own.areas.get(), own.swims == Swimming::kCan);
-  eased->swims = Swimming::kCan;
-  mover.stranded = std::move(eased);
-}
-
 // Writes its move, if it has one, in its row of the output.
 void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const std::uint32_t row = state.movers_by_place[place];
@@ -393,7 +369,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
     stance.in_reach_count = company->in_reach().size();
     std::ranges::copy(company->in_reach(), stance.in_reach.begin());
   }
-  if (!mover.crossing) mind_stranding(state.world, slot, mover, tracer);
+  if (mover.ever_ordered && !mover.crossing) mind_stranding(*state.world.entities.body[slot], mover, tracer);
 }
 
 // What a mover will read, in two stages, since the second is found through the first.

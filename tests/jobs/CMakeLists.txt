@@ -24,3 +24,6 @@ add_library(wary_test_house air/house.cpp)
 target_link_libraries(wary_test_house PUBLIC wary_test_support)
 wary_test(air_test air/flying_test.cpp air/grid.cpp air/search_test.cpp
           LINKS wary_test_game wary_test_house wary_import wary_floor)
+wary_test(areas_test areas/costs_test.cpp areas/fish_test.cpp areas/valley_test.cpp
+                     areas/water_test.cpp areas/zones_test.cpp
+          LINKS wary_test_game wary_oracle wary_sim)

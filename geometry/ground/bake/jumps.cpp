@@ -14,12 +14,13 @@ constexpr float kShortestSide = 0.4F;
 constexpr float kBetweenProbes = 0.25F;
 constexpr float kBesidesTheGap = 4;  // From where it stands to the edge, and on to where it lands.
 constexpr float kFooting = 0.6F;     // Of ground on every side of a landing.
+constexpr float kWidestBank = 2.5F;  // That is too steep to walk, and is climbed in one go.
 constexpr int kArcPieces = 6;
 
 bool has_water(const Site& site) { return !site.furnishing.loose_faces.empty(); }
 
 bool is_by_water(const Site& site, Vec3 feet) {
-  const float aside = kBesidesTheGap * site.walker.capsule.radius;
+  const float aside = (kBesidesTheGap + kWidestBank) * site.walker.capsule.radius;
   const Box around{feet - Vec3(aside, site.gait.drop(), aside), feet + Vec3(aside, 0, aside)};
   return std::ranges::any_of(site.furnishing.loose_faces,
                              [&](const Face& top) { return top.bounds.overlaps(around); });
@@ -41,7 +42,8 @@ class Leaper {
 
   // The nearest landing; and if that is down in a pit, the nearest on its far side too.
   void find(std::vector<Drop>& jumps) {
-    const float longest = site_.walker.jump_distance + kBesidesTheGap * radius_;
+    const float bank = is_by_water(site_, feet_) ? kWidestBank : 0;
+    const float longest = site_.walker.jump_distance + (kBesidesTheGap + bank) * radius_;
     const Vec3 far = feet_ + out_ * longest;
     const float top = Jump(feet_, far, highest_).top() + site_.walker.capsule.height;
     const Box box = box_around(at_height(flat(feet_), lowest_), at_height(flat(far), top));
@@ -53,7 +55,9 @@ class Leaper {
     for (const float reach = open_length(far, highest_) - radius_;
          static_cast<float>(heights_.size() + 1) * stride <= reach;) {
       const Vec3 point = feet_ + out_ * (static_cast<float>(heights_.size() + 1) * stride);
-      heights_.push_back(ground_at(point).value_or(-kInfinity));
+      const std::optional<Gait::Footing> footing = footing_at(point);
+      heights_.push_back(footing && !footing->too_steep ? footing->height : -kInfinity);
+      if (footing && footing->too_steep && !site_.gait.is_barred(footing->area)) ++steep_probes_;
       const Vec3 landing = at_height(flat(point), heights_.back());
       if (landing.y <= least || gap_before(landing) > site_.walker.jump_distance ||
           feet_.y - surface_at(landing) > deepest_) {
@@ -80,11 +84,9 @@ class Leaper {
     return surface;
   }
 
-  std::optional<float> ground_at(Vec3 point) {
+  std::optional<Gait::Footing> footing_at(Vec3 point) {
     site_.spend(1 + std::ssize(faces_) / 16);
-    const auto footing =
-        site_.gait.surface(faces_, at_height(flat(point), highest_), 0, highest_ - lowest_);
-    return footing && !footing->too_steep ? std::optional(footing->height) : std::nullopt;
+    return site_.gait.surface(faces_, at_height(flat(point), highest_), 0, highest_ - lowest_);
   }
 
   // How far its feet could go toward `end`, just over `level`.
@@ -95,10 +97,12 @@ class Leaper {
     return sweep_faces(faces_, {2 * kGraze, 4 * kGraze}, line).distance;
   }
 
-  // Metres on the way there with no ground within a step of the lower end. It errs low.
+  // Metres on the way there with no ground within a step of the lower end. It errs low. A steep
+  // shore is no gap.
   float gap_before(Vec3 landing) const {
     const float floor = std::min(feet_.y, landing.y) - site_.gait.rise();
-    const auto count = std::ranges::count_if(heights_, [&](float y) { return y < floor; });
+    auto count = std::ranges::count_if(heights_, [&](float y) { return y < floor; });
+    if (surface_at(feet_) > feet_.y || surface_at(landing) > landing.y) count -= steep_probes_;
     if (count == 0) return 0;
     return std::max(static_cast<float>(count - 1) * kBetweenProbes * radius_, kSkin);
   }
@@ -186,6 +190,7 @@ class Leaper {
   const float lowest_;
   std::vector<Face> faces_;
   std::vector<float> heights_;  // Of the ground at each probe so far.
+  int steep_probes_ = 0;
 };
 
 std::optional<Vec3> take_off(Site& site, const Polygon& polygon, Vec3 point) {

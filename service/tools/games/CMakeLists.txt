@@ -1,5 +1,6 @@
 # Levels made in code, and bodies that wander in one.
-add_library(wary_sim abbey.cpp copies.cpp countryside.cpp shapes.cpp scripted_path.cpp)
+add_library(wary_sim abbey.cpp copies.cpp countryside.cpp shapes.cpp scripted_path.cpp
+                     valley.cpp)
 target_link_libraries(wary_sim PUBLIC wary_floor)
 
 # The pretend games, which speak in the API's messages.

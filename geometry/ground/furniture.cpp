@@ -42,6 +42,15 @@ std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
   return shut;
 }
 
+Arrangement Arrangement::with_doors_open(std::span<const std::string> but_for) const {
+  Arrangement opened = *this;
+  for (const Piece& piece : pieces_->by_place) {
+    if (piece.door && piece.gate && std::ranges::count(but_for, *piece.door) == 0)
+      opened.enabled_[piece.part] = false;
+  }
+  return opened;
+}
+
 Furniture::Furniture(const Scene& scene) {
   for (PartId id = 0; id < scene.part_count(); ++id) {
     review(scene, id, 0);

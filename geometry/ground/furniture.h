@@ -18,6 +18,8 @@ class Arrangement {
   std::uint64_t shut_gates(const Furnishing& furnishing) const;
   const Box& bounds() const { return pieces_->bounds; }
   bool has_part_in(const Box& box) const { return !pieces_->tree.overlapping(box).empty(); }
+  // The same with every door open, but for those named.
+  Arrangement with_doors_open(std::span<const std::string> but_for) const;
 
  private:
   friend class Furniture;

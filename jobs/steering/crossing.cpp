@@ -16,7 +16,6 @@ constexpr float kPushedAway = 5;
 // In seconds.
 constexpr float kDoorPatience = 5;
 constexpr float kLinkPatience = 15;
-constexpr float kCourtesy = 2;
 constexpr float kShortestToStopOn = 0.25F;  // Of a link. A quicker one is a teleporter.
 constexpr float kPutDown = 0.5F;     // Of standing still away from the start: the game has done.
 constexpr float kLatestPose = 0.5F;  // For a game that is late, to show the end of a crossing.
@@ -92,15 +91,10 @@ Crossing::Verdict Crossing::review(const Body& body, Vec3 feet, bool is_on_the_g
                                                                   : Verdict::kGoesOn;
 }
 
-bool Crossing::gives_way(const Body& body, bool is_its_end_taken, float seconds) {
-  const float last_stop = body.height + 2 * body.radius;  // From the end.
-  const float left = glm::distance(feet_, passage_.end);
-  const bool can_stop_on_the_way = passage_.seconds > kShortestToStopOn;
-  if (can_stop_on_the_way && left > last_stop) return false;
-  if (!is_its_end_taken && stage_ == Stage::kCarried) given_way_for_ = kCourtesy;
-  if (!is_its_end_taken || given_way_for_ >= kCourtesy) return false;
-  given_way_for_ += seconds;
-  return stage_ == Stage::kInLine || can_stop_on_the_way;
+bool Crossing::can_stop() const { return passage_.seconds > kShortestToStopOn; }
+
+bool Crossing::is_at_its_last_stop(const Body& body) const {
+  return glm::distance(feet_, passage_.end) <= body.height + 2 * body.radius;
 }
 
 void Crossing::set_off(const Body& body) {

@@ -1,7 +1,8 @@
-// One walker at a door, on a link or in a jump.
+// One mover at a door, or one walker on a link or in a jump.
 #pragma once
 
 #include "geometry/ground/passage.h"
+#include "jobs/steering/landing.h"
 #include "jobs/world/moves.h"
 
 namespace wary {
@@ -21,7 +22,16 @@ class Crossing {
     kAstray,  // It is somewhere else.
   };
 
-  // Whether a walker is near enough to begin. `is_held`: others keep it from getting nearer.
+  // Seconds for which each has kept it from setting off, or from getting off.
+  struct Waits {
+    float for_its_start = 0;
+    float for_its_end = 0;
+    float for_a_landing = 0;
+  };
+
+  static constexpr float kStepsOff = 0.35F;  // Seconds that a body takes to leave an end.
+
+  // Whether a body is near enough to begin. `is_held`: others keep it from getting nearer.
   static bool may_begin(const Passage& passage, const Body& body, Vec3 feet, bool is_held);
 
   Crossing(Passage passage, Vec3 feet);
@@ -35,15 +45,23 @@ class Crossing {
 
   // Once a tick, with the game's pose.
   Verdict review(const Body& body, Vec3 feet, bool is_on_the_ground);
-  // Whether it stays where it is for this tick of `seconds`, rather than land on somebody. It does
-  // for a while, at the last moment that it can.
-  bool gives_way(const Body& body, bool is_its_end_taken, float seconds);
+  // Whether it can wait on the way, and is as near the end as it may be while anyone is there.
+  bool can_stop() const;
+  bool is_at_its_last_stop(const Body& body) const;
   void set_off(const Body& body);
   void hold(bool is_held) { is_held_ = is_held; }
   // Returns where its feet are after so much more time.
   Vec3 advance(float seconds);
   // Whether the next in line has room to set off the same way.
   bool has_made_room(const Body& body) const;
+  // Of one that is carried, if it is not held.
+  float seconds_left() const { return approach_ + duration() - seconds_; }
+  Vec3 feet_in(float seconds) const { return feet_after(seconds_ + seconds); }
+
+  // For jobs/tick/turns.cpp.
+  Waits waits;
+  std::vector<Landing> landings;  // That it leads to.
+  bool leaves_a_landing = false;  // For another.
 
  private:
   bool is_at_its_start(const Body& body) const;
@@ -56,7 +74,6 @@ class Crossing {
   Vec3 set_off_from_;
   float approach_ = 0;  // Seconds from there to the passage's start.
   float seconds_ = 0;
-  float given_way_for_ = 0;
   bool is_held_ = false;
 };
 

@@ -1,8 +1,5 @@
-// Walkers at doors, links and jumps: when each begins and ends, and whose turn it is.
-#include <map>
-
+// Movers at doors, links and jumps: when each begins and ends.
 #include "jobs/tick/phases.h"
-#include "jobs/world/neighbourhood.h"
 
 namespace wary {
 namespace {
@@ -10,10 +7,15 @@ namespace {
 using Verdict = Crossing::Verdict;
 using Stage = Crossing::Stage;
 
+constexpr float kRightOfWay = 1.5F;  // Seconds, for one who has just come off.
+
 void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route) {
   if (mover.crossing->has_its_body()) {
     mover.pilot.face(npc.world.entities.facing[npc.slot]);
-    mover.manners = {};
+    // Those who wait there make way for it.
+    mover.manners = {.goal = mover.manners.goal,
+                     .lent_for = kRightOfWay,
+                     .lent_by = npc.world.entities.id[npc.slot]};
     mover.lag = {};
     if (verdict == Verdict::kThrough && is_on_its_route) {
       mover.order->crossed(true);
@@ -24,18 +26,13 @@ void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route)
   mover.crossing.reset();
 }
 
-// Both ways along a link are one line. A jump has one for the spot that it leaves from.
-using Line = std::pair<const std::string*, std::array<float, 3>>;
-
-Line line_of(const Passage& passage) {
-  const Vec3 spot = passage.name ? Vec3(0) : passage.start;
-  return {passage.name.get(), {spot.x, spot.y, spot.z}};
-}
-
-bool is_taken(const World& world, Slot slot, Vec3 spot) {
-  const Body& body = *world.entities.body[slot];
-  return !touching(world.index, spot + kUp * (body.height / 2), 0.8F * body.radius, 1, slot)
-              .empty();
+// What its turn depends on, as the ground and its route are now.
+void survey(Crossing& crossing, const Navmesh& navmesh, const Mover& mover) {
+  if (crossing.stage() != Stage::kInLine) return;
+  crossing.landings =
+      landings_along(navmesh, mover.order->status().corners_left, mover.manners.goal);
+  crossing.leaves_a_landing =
+      !crossing.landings.empty() && is_on_a_landing(navmesh, crossing.passage().start);
 }
 
 }  // namespace
@@ -60,6 +57,7 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
       return false;
     } else {
       if (verdict == Verdict::kInVain) mover.order->crossed(false);
+      if (is_there) survey(*crossing, footwork->ground().navmesh(), mover);
       return is_under_way;
     }
   }
@@ -73,49 +71,9 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
       (glm::distance(npc.feet, ahead->start) < npc.body.radius / 4 ||
        legs.is_on_course(npc.feet, ahead->start))) {
     mover.crossing = std::make_unique<Crossing>(*ahead, npc.feet);
+    survey(*mover.crossing, footwork->ground().navmesh(), mover);
   }
   return false;
-}
-
-// Longest waiting first. One goes when those on the way have made room, and none is coming back.
-void take_turns(TickState& state) {
-  const Entities& entities = state.world.entities;
-  std::vector<Slot>& crossers = state.crossers;
-  crossers.clear();
-  std::ranges::copy_if(state.unsettled_movers, std::back_inserter(crossers),
-                       [&](Slot slot) { return state.movers[slot]->crossing != nullptr; });
-  std::ranges::sort(crossers, {}, [&](Slot slot) {
-    const Crossing& crossing = *state.movers[slot]->crossing;
-    return std::tuple(crossing.stage() != Stage::kCarried, -crossing.seconds(), entities.id[slot]);
-  });
-
-  struct Traffic {
-    Vec3 start;            // Of the first.
-    bool is_full = false;  // Nobody more may set off.
-    bool is_held = false;  // Those on the way stand still.
-  };
-  std::map<Line, Traffic> lines;
-  for (const Slot slot : crossers) {
-    Crossing& crossing = *state.movers[slot]->crossing;
-    const Passage& passage = crossing.passage();
-    const Body& body = *entities.body[slot];
-    if (crossing.stage() != Stage::kCarried && crossing.stage() != Stage::kInLine) continue;
-    Traffic& line = lines.try_emplace(line_of(passage), Traffic{passage.start}).first->second;
-    const bool goes_its_way =
-        glm::distance(line.start, passage.start) <= glm::distance(line.start, passage.end);
-    const auto is_kept_out = [&] {
-      return crossing.gives_way(body, is_taken(state.world, slot, passage.end), state.seconds);
-    };
-    if (crossing.stage() == Stage::kCarried) {
-      line.is_held = line.is_held || is_kept_out();
-      crossing.hold(line.is_held);
-    } else if (!line.is_full && !line.is_held && goes_its_way && !is_kept_out()) {
-      crossing.set_off(body);
-    }
-    line.is_full =
-        line.is_full || crossing.stage() == Stage::kInLine || !crossing.has_made_room(body);
-  }
-  std::ranges::sort(crossers);
 }
 
 }  // namespace wary

@@ -33,7 +33,8 @@ struct Stance {
   Vec3 feet;
   std::array<Slot, kMostNeighbours> in_reach;  // Those whom it may be pushed by.
   std::uint32_t in_reach_count;
-  const Vec3* keeps_off;  // A spot that it is in line for, or null.
+  const Vec3* keeps_off;   // An end of a link or a jump that it must leave free, or null,
+  float keeps_off_radius;  // for a body of this size.
 };
 
 struct TickState {

@@ -161,7 +161,8 @@ class Separation {
     }
     if (const Vec3* spot = state_.stances[place].keeps_off) {
       const Vec3 offset = horizontal(before_[place] - *spot);
-      const float depth = 2 * own.capsule.radius - glm::length(offset);
+      const float depth = 
+          own.capsule.radius + state_.stances[place].keeps_off_radius - glm::length(offset);
       if (depth > 0) shove.add(own, nullptr, direction_or(offset, way_apart(own.id, 0)), depth);
     }
     shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.

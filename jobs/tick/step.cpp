@@ -331,9 +331,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Vec3 pending = is_idle ? Vec3(0) : stance.start;
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
-  const bool is_in_line =
-      company && mover.crossing && mover.crossing->stage() == Crossing::Stage::kInLine;
-  stance.keeps_off = is_in_line ? &mover.crossing->passage().start : nullptr;
+  if (!company) stance.keeps_off = nullptr;
   std::optional<Move> move;
   if (is_crossing) {
     move = cross(npc, mover, intent, tracer, state.seconds);

@@ -53,6 +53,7 @@ bool Crossing::may_begin(const Passage& passage, const Body& body, Vec3 feet, bo
 Crossing::Crossing(Passage passage, Vec3 feet)
     : passage_(std::move(passage)),
       stage_(first_stage(passage_)),
+      end_(passage_.end),
       feet_(feet),
       set_off_from_(feet) {}
 
@@ -76,7 +77,7 @@ Crossing::Verdict Crossing::review(const Body& body, Vec3 feet, bool is_on_the_g
   };
   if (stage_ == Stage::kCarried) {
     const float late = seconds_ - approach_ - duration();
-    if (late >= 0 && is_within(kOnTheSpot, body, feet, passage_.end)) return Verdict::kThrough;
+    if (late >= 0 && is_within(kOnTheSpot, body, feet, end_)) return Verdict::kThrough;
     return late > kLatestPose ? Verdict::kAstray : Verdict::kGoesOn;
   }
   const bool has_moved = glm::distance(std::exchange(feet_, feet), feet) > kGraze;
@@ -104,6 +105,12 @@ void Crossing::set_off(const Body& body) {
   seconds_ = 0;
 }
 
+void Crossing::go_back_in_line() {
+  stage_ = Stage::kInLine;
+  end_ = passage_.end;
+  seconds_ = waits.on_foot = 0;
+}
+
 float Crossing::duration() const {
   return passage_.seconds.value_or(Jump(passage_.start, passage_.end, passage_.level).seconds());
 }
@@ -111,8 +118,8 @@ float Crossing::duration() const {
 Vec3 Crossing::feet_after(float seconds) const {
   if (seconds < approach_) return glm::mix(set_off_from_, passage_.start, seconds / approach_);
   seconds -= approach_;
-  if (seconds >= duration()) return passage_.end;
-  if (passage_.seconds) return along_link(passage_.start, passage_.end, seconds / duration());
+  if (seconds >= duration()) return end_;
+  if (passage_.seconds) return along_link(passage_.start, end_, seconds / duration());
   return Jump(passage_.start, passage_.end, passage_.level).feet_after(seconds);
 }
 

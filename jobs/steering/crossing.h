@@ -25,6 +25,7 @@ class Crossing {
   // Seconds for which each has kept it from setting off, or from getting off.
   struct Waits {
     float for_its_start = 0;
+    float on_foot = 0;  // Between its place in line and the start.
     float for_its_end = 0;
     float for_a_landing = 0;
   };
@@ -37,6 +38,7 @@ class Crossing {
   Crossing(Passage passage, Vec3 feet);
 
   const Passage& passage() const { return passage_; }
+  Vec3 end() const { return end_; }  // Where it will come out.
   Stage stage() const { return stage_; }
   // Its order has no say, and nobody pushes it.
   bool has_its_body() const { return stage_ == Stage::kCarried || stage_ == Stage::kWithTheGame; }
@@ -48,7 +50,12 @@ class Crossing {
   // Whether it can wait on the way, and is as near the end as it may be while anyone is there.
   bool can_stop() const;
   bool is_at_its_last_stop(const Body& body) const;
+  bool teleports() const { return passage_.seconds && !can_stop(); }
   void set_off(const Body& body);
+  // Before it has come to the start.
+  void go_back_in_line();
+  // Of a teleporter: it is put down beside the end.
+  void divert(Vec3 to) { end_ = to; }
   void hold(bool is_held) { is_held_ = is_held; }
   // Returns where its feet are after so much more time.
   Vec3 advance(float seconds);
@@ -56,6 +63,7 @@ class Crossing {
   bool has_made_room(const Body& body) const;
   // Of one that is carried, if it is not held.
   float seconds_left() const { return approach_ + duration() - seconds_; }
+  float seconds_to_its_start() const { return approach_ - seconds_; }  // Negative past that.
   Vec3 feet_in(float seconds) const { return feet_after(seconds_ + seconds); }
 
   // For jobs/tick/turns.cpp.
@@ -70,6 +78,7 @@ class Crossing {
 
   Passage passage_;
   Stage stage_;
+  Vec3 end_;
   Vec3 feet_;
   Vec3 set_off_from_;
   float approach_ = 0;  // Seconds from there to the passage's start.

@@ -60,7 +60,7 @@ void add_crossings(TickState& state, const ReplyRoom& costs, Room& room) {
     if (doing != MoveState::kWaiting && doing != MoveState::kCrossing) continue;
     const Passage& passage = mover->crossing->passage();
     CrossingNews news{state.world.entities.id[slot], passage.name ? *passage.name : "",
-                      passage.end};
+                      mover->crossing->end()};
     if (room.take(costs.crossing + news.name.size())) moves.crossings.push_back(std::move(news));
   }
 }

@@ -33,8 +33,12 @@ struct Stance {
   Vec3 feet;
   std::array<Slot, kMostNeighbours> in_reach;  // Those whom it may be pushed by.
   std::uint32_t in_reach_count;
-  const Vec3* keeps_off;   // An end of a link or a jump that it must leave free, or null,
-  float keeps_off_radius;  // for a body of this size.
+  // A spot at a link or a jump that it must leave free, for a body of this radius.
+  struct Spot {
+    Vec3 feet;
+    float radius;
+  };
+  std::optional<Spot> keeps_off;
 };
 
 struct TickState {

@@ -68,7 +68,7 @@ void enlist(TickState& state, std::uint32_t place) {
   const Vec3 pending = mover.lag.pending(entities.position[slot]);
   const Vec3 feet = entities.position[slot] + pending;
   state.stances[place].start = pending;
-  state.stances[place].keeps_off = nullptr;
+  state.stances[place].keeps_off.reset();
   // One that is stopped where it arrived still counts in its gathering, until it is moved.
   if (!mover.gives_way &&
       (mover.manners.rest != Rest::kArrived ||

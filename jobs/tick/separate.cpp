@@ -84,7 +84,7 @@ class Separation {
     for (std::uint32_t place = 0; place < state.stances.size(); ++place) {
       const Stance& stance = state.stances[place];
       before_.push_back(stance.feet);
-      if (stance.in_reach_count > 0 || stance.keeps_off != nullptr) close_.push_back(place);
+      if (stance.in_reach_count > 0 || stance.keeps_off) close_.push_back(place);
     }
   }
 
@@ -159,10 +159,9 @@ class Separation {
       const bool is_fixed = other == nullptr || other->role == Role::kFixed;
       shove.add(own, is_fixed ? nullptr : other, away, reach - distance);
     }
-    if (const Vec3* spot = state_.stances[place].keeps_off) {
-      const Vec3 offset = horizontal(before_[place] - *spot);
-      const float depth = 
-          own.capsule.radius + state_.stances[place].keeps_off_radius - glm::length(offset);
+    if (const auto& spot = state_.stances[place].keeps_off) {
+      const Vec3 offset = horizontal(before_[place] - spot->feet);
+      const float depth =  own.capsule.radius + spot->radius - glm::length(offset);
       if (depth > 0) shove.add(own, nullptr, direction_or(offset, way_apart(own.id, 0)), depth);
     }
     shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.

@@ -331,7 +331,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Vec3 pending = is_idle ? Vec3(0) : stance.start;
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
-  if (!company) stance.keeps_off = nullptr;
+  if (!company) stance.keeps_off.reset();
   std::optional<Move> move;
   if (is_crossing) {
     move = cross(npc, mover, intent, tracer, state.seconds);

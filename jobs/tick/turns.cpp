@@ -17,13 +17,18 @@ namespace {
 using Stage = Crossing::Stage;
 
 // In seconds.
-constexpr float kCourtesy = 2;   // For a body that cannot be moved aside, or is at the start.
-constexpr float kPatience = 10;  // For one that can.
+constexpr float kCourtesy = 2;   // For a body that cannot be moved aside.
+constexpr float kPatience = 6;  // For one that can.
 constexpr float kLongestTurn = 6;  // That one way has a landing, while others wait to go the other.
 constexpr float kLandingPatience = 25;
+constexpr float kBeforeSqueezing = 0.5F;
+constexpr float kLongestPause = 0.5F;  // On its way to the start, before it goes back in line.
 constexpr float kWarning = 1;  // That those at an end have, before someone comes.
 
-constexpr float kTouch = 0.85F;  // Of two bodies' radii. Any nearer, they are in each other's way.
+// Of two bodies' radii.
+constexpr float kTouch = 0.85F;    // Any nearer, they are in each other's way.
+constexpr float kPressed = 1.05F;  // One that is kept off a spot is so near only if it is hemmed in.
+
 constexpr float kAround = 10;    // Radii from an end, within which other crossings matter.
 constexpr std::uint32_t kMostBodies = 32;
 
@@ -46,10 +51,15 @@ bool is_same_way(Vec3 start, const Passage& passage) {
   return glm::distance(start, passage.start) <= glm::distance(start, passage.end);
 }
 
-bool overlap(const Body& a, Vec3 a_feet, const Body& b, Vec3 b_feet) {
+bool overlap(const Body& a, Vec3 a_feet, const Body& b, Vec3 b_feet, float touch = kTouch) {
   const float rise = b_feet.y - a_feet.y;
   return rise < kTouch * a.height && -rise < kTouch * b.height &&
-         length_squared(horizontal(b_feet - a_feet)) < square(kTouch * (a.radius + b.radius));
+         length_squared(horizontal(b_feet - a_feet)) < square(touch * (a.radius + b.radius));
+}
+
+// The longer it has waited, the tighter a squeeze it takes.
+float touch_after(float waited) {
+  return kTouch * std::clamp((kPatience - waited) / (kPatience - kBeforeSqueezing), 0.0F, 1.0F);
 }
 
 class Turns {
@@ -82,6 +92,10 @@ class Turns {
   const Mover* mover_of(Slot slot) const {
     return slot < state_.movers.size() ? state_.movers[slot].get() : nullptr;
   }
+  bool is_movable(Slot slot) const {
+    const Member* member = state_.crowd.find(slot);
+    return member != nullptr && member->role != Member::Role::kFixed;
+  }
   bool is_carried(Slot slot) const {
     const Mover* mover = mover_of(slot);
     return mover != nullptr && mover->crossing && mover->crossing->stage() == Stage::kCarried;
@@ -99,43 +113,79 @@ class Turns {
   }
 
   // Tells whoever is at the spot or beside it to keep off. Returns who is in the way as yet.
-  Blocker clear(Slot slot, const Vec3& spot) {
+  Blocker clear(Slot slot, Vec3 spot, float waited = 0) {
     const Body& body = body_of(slot);
+    const float notice = is_carried(slot) ? std::clamp(crossing_of(slot).seconds_left(), 0.0F, Crossing::kStepsOff) : Crossing::kStepsOff;
     Blocker blocker = Blocker::kNobody;
     for (const Nearby& each : standing_near(slot, spot, 2 * body.radius)) {
       const Figure& other = *each.figure;
       if (!overlap(body, horizontal(other.feet) + kUp * spot.y, *other.body, other.feet)) continue;
-      const Member* member = state_.crowd.find(other.slot);
-      const bool is_movable = member != nullptr && member->role != Member::Role::kFixed;
-      if (is_movable) keep_off(other.slot, spot, body.radius);
-      const Vec3 soon = other.feet + horizontal(other.velocity) * Crossing::kStepsOff;
-      if (overlap(body, spot, *other.body, other.feet) && overlap(body, spot, *other.body, soon))
-        blocker = std::max(blocker, is_movable ? Blocker::kMovable : Blocker::kFixed);
+      const bool moves = is_movable(other.slot);
+      if (moves) keep_off(other.slot, spot, body.radius);
+      if (moves && overlap(body, spot, *other.body, other.feet, kPressed)) {
+        give_right_of_way(other.slot, slot);
+      }
+      const auto is_on_it = [&](Vec3 feet) {
+        return overlap(body, spot, *other.body, feet, moves ? touch_after(waited) : kTouch);
+      };
+      if (is_on_it(other.feet) &&
+          is_on_it(other.feet + horizontal(other.velocity) * notice)) {
+        blocker = std::max(blocker, moves ? Blocker::kMovable : Blocker::kFixed);
+      }
     }
     return blocker;
   }
 
+  // So that the crowd behind it makes room too.
+  void give_right_of_way(Slot slot, Slot for_whom) {
+    Manners& manners = state_.movers[slot]->manners;
+    manners.lent_rank = 0;
+    manners.lent_by = state_.world.entities.id[for_whom];
+    manners.lent_for = Manners::kAfterEffect;
+  }
+
   // Of two spots, it keeps off the nearer.
-  void keep_off(Slot slot, const Vec3& spot, float radius) {
+  void keep_off(Slot slot, Vec3 spot, float radius) {
     if (state_.crowd.find(slot) == nullptr) return;
     Stance& stance = state_.stances[state_.crowd.place_of(slot)];
     const Vec3 feet = state_.world.entities.position[slot];
-    if (stance.keeps_off != nullptr &&
-        length_squared(*stance.keeps_off - feet) < length_squared(spot - feet)) {
-      return;
+    if (!stance.keeps_off ||
+        length_squared(spot - feet) < length_squared(stance.keeps_off->feet - feet)) {
+      stance.keeps_off = {spot, radius};
     }
-    stance.keeps_off = &spot;
-    stance.keeps_off_radius = radius;
+  }
+
+  // Finds a teleporter's passenger a free place that can be walked to from its end, if it can.
+  void divert(Slot slot) {
+    constexpr int kWays = 8;
+    const Body& body = body_of(slot);
+    const Vec3 end = crossing_of(slot).passage().end;
+    const std::optional<Footwork> footwork = state_.navigation.footwork(body, {});
+    if (!footwork) return;
+    const Navmesh& navmesh = footwork->ground().navmesh();
+    const auto place = navmesh.locate(end, {body.radius, body.radius, body.radius});
+    for (int way = 0; place && way < kWays; ++way) {
+      const Vec3 offset = turned_left({3 * body.radius, 0, 0}, 2 * kPi * static_cast<float>(way) / kWays);
+      const Vec3 spot = navmesh.walk(*place, offset).place.point;
+      const auto is_on_it = [&](const Nearby& each) {
+        return overlap(body, spot, *each.figure->body, each.figure->feet);
+      };
+      if (std::ranges::none_of(standing_near(slot, spot, body.radius), is_on_it))
+        return crossing_of(slot).divert(spot);
+    }
   }
 
   // Whether it stays where it is for this tick, rather than land on somebody.
   bool waits_for_its_end(Slot slot, bool may_give_up) {
     Crossing& crossing = crossing_of(slot);
-    const Blocker blocker = clear(slot, crossing.passage().end);
+    if (crossing.teleports()) crossing.divert(crossing.passage().end);
+    const Blocker blocker = clear(slot, crossing.end(), crossing.waits.for_its_end);
     if (blocker == Blocker::kNobody) return false;
-    crossing.waits.for_its_end += state_.seconds;
-    return !may_give_up ||
-           crossing.waits.for_its_end < (blocker == Blocker::kFixed ? kCourtesy : kPatience);
+    const float waited = crossing.waits.for_its_end += state_.seconds;
+    if (waited < kCourtesy || !may_give_up) return true;
+    if (crossing.teleports()) divert(slot);
+    return crossing.end() == crossing.passage().end && blocker == Blocker::kMovable &&
+           waited < kPatience;
   }
 
   // Only one who is nearer to the start counts, or two could keep each other from it.
@@ -144,16 +194,39 @@ class Turns {
     const Vec3 start = crossing.passage().start;
     const Vec3 feet = state_.world.entities.position[slot];
     const Body& body = body_of(slot);
-    const auto is_between = [&](const Nearby& each) {
+    float patience = 0;
+    for (const Nearby& each : standing_near(slot, start, glm::distance(feet, start))) {
       const Figure& other = *each.figure;
       const float along = nearest_along(flat(feet), flat(start), flat(other.feet));
-      return length_squared(other.feet - start) < length_squared(feet - start) &&
-             overlap(body, glm::mix(feet, start, along), *other.body, other.feet);
+      if (length_squared(other.feet - start) < length_squared(feet - start) &&
+          overlap(body, glm::mix(feet, start, along), *other.body, other.feet, touch_after(crossing.waits.for_its_start))) {
+        if (is_movable(other.slot)) keep_off(other.slot, glm::mix(feet, start, along), body.radius);
+        patience = std::max(patience, is_movable(other.slot) ? kPatience : kCourtesy);
+      }
+    }
+    if (patience > 0) crossing.waits.for_its_start += state_.seconds;
+    return crossing.waits.for_its_start < patience;
+  }
+
+  // Until it leaves the ground it can still stop, for one who has come between or is at the end.
+  bool pauses_on_foot(Slot slot) {
+    constexpr float kNextStep = 0.12F;  // Seconds.
+    Crossing& crossing = crossing_of(slot);
+    const float to_go = crossing.seconds_to_its_start();
+    const auto is_kept_from = [&](Vec3 spot, float waited) {
+      return clear(slot, spot, waited) == Blocker::kMovable && waited < kPatience;
     };
-    if (std::ranges::none_of(standing_near(slot, start, glm::distance(feet, start)), is_between))
+    Crossing::Waits& waits = crossing.waits;
+    if (is_kept_from(crossing.feet_in(std::min(to_go, kNextStep)), waits.for_its_start)) {
+      waits.for_its_start += state_.seconds;
+    } else if (!crossing.can_stop() && to_go <= state_.seconds &&
+               is_kept_from(crossing.end(), waits.for_its_end)) {
+      waits.for_its_end += state_.seconds;
+    } else {
       return false;
-    crossing.waits.for_its_start += state_.seconds;
-    return crossing.waits.for_its_start < kCourtesy;
+    }
+    waits.on_foot += state_.seconds;
+    return true;
   }
 
   void count(Slot slot, const Landing& landing, Traffic& traffic) const {
@@ -163,8 +236,9 @@ class Turns {
     const OrderStatus status = mover->order->status();
     if (status.aim == OrderStatus::Aim::kNone || body_of(slot).flies) return;
     ++traffic.passing;
-    const Vec3 bound_for = landing.beyond(state_.world.entities.position[slot], status.corners_left,
-                                          mover->manners.goal);
+    const Vec3 from =
+        is_carried(slot) ? crossing_of(slot).passage().start : state_.world.entities.position[slot];
+    const Vec3 bound_for = landing.beyond(from, status.corners_left, mover->manners.goal);
     traffic.is_oncoming |= !landing.holds(bound_for) && landing.is_oncoming(bound_for);
   }
 
@@ -234,6 +308,11 @@ class Turns {
     const auto meets = [&](const std::pair<const float, Slot>& entry) {
       const Crossing& other = crossing_of(entry.second);
       if (own.can_stop() && other.passage().name == own.passage().name) return false;
+      // One that has yet to leave the ground may be held up.
+      if (other.seconds_to_its_start() > 0 &&
+          overlap(body, own.passage().end, body_of(entry.second), other.passage().start)) {
+        return true;
+      }
       constexpr float kMoment = 0.05F;  // Seconds.
       constexpr int kMostMoments = 64;
       const float both = std::min(own.seconds_left(), other.seconds_left()) + Crossing::kStepsOff;
@@ -265,12 +344,13 @@ class Turns {
     Crossing& crossing = crossing_of(slot);
     const Passage& passage = crossing.passage();
     const Body& body = body_of(slot);
+    if (crossing.waits.on_foot > kLongestPause) return crossing.go_back_in_line();
     if (crossing.can_stop() && crossing.is_at_its_last_stop(body)) {
       line.is_held = line.is_held || waits_for_its_end(slot, true);
     } else if (crossing.seconds_left() < kWarning) {
-      clear(slot, passage.end);
+      clear(slot, crossing.end());
     }
-    crossing.hold(line.is_held);
+    crossing.hold((crossing.seconds_to_its_start() > 0 && pauses_on_foot(slot)) || line.is_held);
     if (!crossing.has_made_room(body)) {
       line.is_full = true;
       clear(slot, passage.start);
@@ -286,6 +366,8 @@ class Turns {
     const Passage& passage = crossing.passage();
     const Body& body = body_of(slot);
     keep_off(slot, passage.start, body.radius);
+    // A line that moves tries nobody's patience.
+    if (line.start) crossing.waits.for_its_start = crossing.waits.for_its_end = 0;
     if (line.is_full || line.is_held || (line.barred && is_same_way(*line.barred, passage))) return;
     const bool must_look_now = !crossing.can_stop() || crossing.is_at_its_last_stop(body);
     if (waits_for_a_landing(slot) ||

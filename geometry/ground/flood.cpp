@@ -231,6 +231,16 @@ std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const
   if (known != 0 && nodes_[known].settled) return;
   const std::optional<float> toll = toll_of(*from.polygon, exit);
   if (!toll) return;
+  if (!exit.drop) {  // A door does not bend the way.
+    Node to = look_through(from, exit.right, exit.left);
+    Node later = standing_at(to.point, to.cost + *toll);
+    later.polygon = exit.to;
+    if (allows(from, to) && allows(later, later)) {
+      to.cost += *toll;
+      to.bend_cost += *toll;
+      return cross(parent, exit, to, Lane::kShortest, known);
+    }
+  }
   const Vec3 entry = exit.drop ? exit.right : (exit.right + exit.left) / 2.0F;
   Node before = standing_at(entry, from.cost_to(flat(entry)));
   Node after = standing_at(exit.drop ? exit.left : entry, before.cost + *toll);

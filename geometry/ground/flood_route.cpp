@@ -14,13 +14,18 @@ struct Opening {
   const Polygon* polygon;
 };
 
+struct Bend {
+  Vec3 point;
+  std::size_t opening;
+};
+
 // The funnel algorithm. The first and last openings are points.
-std::vector<Place> thread_through(std::span<const Opening> openings) {
-  std::vector<Place> route;
+std::vector<Bend> thread_through(std::span<const Opening> openings) {
+  std::vector<Bend> route;
   Vec3 apex = openings.front().left;
   const auto bend_at = [&](const Opening& opening, Vec3 Opening::*end) {
     if (length_squared(horizontal(opening.*end - apex)) > 1e-8F)
-      route.push_back({opening.polygon, opening.*end});
+      route.push_back({opening.*end, static_cast<std::size_t>(&opening - openings.data())});
     apex = opening.*end;
   };
   for (std::size_t i = 1, right = 1, left = 1; i < openings.size(); ++i) {
@@ -40,6 +45,19 @@ std::vector<Place> thread_through(std::span<const Opening> openings) {
     right = left = bend + 1;
   }
   return route;
+}
+
+// Where the string with these bends goes through one of its openings.
+Vec3 point_in(std::span<const Opening> openings, std::span<const Bend> bends, std::size_t which) {
+  const Opening& opening = openings[which];
+  const auto next = std::ranges::lower_bound(bends, which, {}, &Bend::opening);
+  const Vec3 from = next == bends.begin() ? openings.front().left : std::prev(next)->point;
+  const Vec2 way = next == bends.end() ? Vec2(0) : flat(next->point - from);
+  const float across = turn(way, flat(opening.left - opening.right));
+  const float share = std::abs(across) > 1e-8F
+                          ? turn(way, flat(from - opening.right)) / across
+                          : nearest_along(flat(opening.right), flat(opening.left), flat(from));
+  return glm::mix(opening.right, opening.left, std::clamp(share, 0.0F, 1.0F));
 }
 
 }  // namespace
@@ -66,13 +84,9 @@ std::optional<Passage> Flood::passage_at(std::span<const Index> chain, const Exi
   const auto is_shut = [&](Index node) { return navmesh_->is_shut(*nodes_[node].polygon); };
   const Node& node = nodes_[chain.front()];
   if (!is_shut(chain.front()) || is_shut(node.parent)) return std::nullopt;
-  const auto door = navmesh_->door_at(*node.polygon);
+  auto door = navmesh_->door_at(*node.polygon);
   if (!door) return std::nullopt;
-  const Polygon& before = *nodes_[node.parent].polygon;
-  const Node& past = nodes_[*std::find_if_not(chain.begin(), chain.end() - 1, is_shut)];
-  return Passage{kDoor, door,
-                 navmesh_->on_ground(before, toward(node.point, before.centre, berth())),
-                 navmesh_->on_ground(*past.polygon, past.point)};
+  return Passage{kDoor, std::move(door)};  // Its ends depend on the rest of the route.
 }
 
 // Carefully, it keeps to the very lines that the search checked.
@@ -83,11 +97,37 @@ Flood::Way Flood::pull_taut(std::span<const Index> chain, bool carefully) const 
   const auto pass_through = [&](Vec3 point, const Node& in) {
     openings.push_back({point, point, in.polygon});
   };
-  const auto end_stretch = [&] {
-    for (const auto& [polygon, point] : thread_through(openings)) {
-      way.corners.push_back({polygon, navmesh_->on_ground(*polygon, point)});
+  const auto stop_for = [&](const Passage& passage, const Polygon* polygon) {
+    if (!way.corners.empty() && flat(way.corners.back().point) == flat(passage.start) &&
+        (way.passages.empty() || way.passages.back().end != way.corners.back().point)) {
+      way.corners.pop_back();
     }
+    way.corners.push_back({polygon, passage.start});
+    way.passages.push_back(passage);
+  };
+  std::vector<std::pair<std::size_t, Passage>> doors;  // Each with its first opening.
+  const auto end_stretch = [&] {
+    const std::vector<Bend> bends = thread_through(openings);
+    auto bend = bends.begin();
+    const auto add_bends_before = [&](std::size_t opening) {
+      for (; bend != bends.end() && bend->opening < opening; ++bend) {
+        const Polygon* polygon = openings[bend->opening].polygon;
+        way.corners.push_back({polygon, navmesh_->on_ground(*polygon, bend->point)});
+      }
+    };
+    for (auto& [first, door] : doors) {
+      std::size_t past = first;
+      while (past + 1 < openings.size() && navmesh_->is_shut(*openings[past].polygon)) ++past;
+      const Polygon& before = *openings[first - 1].polygon;
+      const Vec3 entry = point_in(openings, bends, first);
+      door.start = navmesh_->on_ground(before, toward(entry, before.centre, berth()));
+      door.end = navmesh_->on_ground(*openings[past].polygon, point_in(openings, bends, past));
+      add_bends_before(first);
+      stop_for(door, &before);
+    }
+    add_bends_before(openings.size());
     openings.clear();
+    doors.clear();
   };
   const auto berth_at = [&](bool ledge) {
     return ledge ? berth() * (kLedgeBerth / kCornerBerth) : berth();
@@ -97,18 +137,15 @@ Flood::Way Flood::pull_taut(std::span<const Index> chain, bool carefully) const 
     const Node& parent = nodes_[node.parent];
     if (const auto round = via(node); round && carefully) pass_through(*round, parent);
     const Exit exit = exit_to(node);
-    if (const std::optional<Passage> passage = passage_at(chain, exit)) {
+    if (const std::optional<Passage> passage = passage_at(chain, exit); passage && !exit.drop) {
+      doors.emplace_back(openings.size(), *passage);
+    } else if (passage) {
       pass_through(passage->start, parent);
       end_stretch();
-      if (!way.corners.empty() && flat(way.corners.back().point) == flat(passage->start) &&
-          (way.passages.empty() || way.passages.back().end != way.corners.back().point)) {
-        way.corners.pop_back();
-      }
-      way.corners.push_back({parent.polygon, passage->start});
-      if (exit.drop) way.corners.push_back({node.polygon, passage->end});
-      pass_through(way.corners.back().point, node);
-      way.passages.push_back(*passage);
-      if (exit.drop) continue;
+      stop_for(*passage, parent.polygon);
+      way.corners.push_back({node.polygon, passage->end});
+      pass_through(passage->end, node);
+      continue;
     }
     if (exit.drop) pass_through(exit.right, parent);
     if (exit.drop || exit.right == exit.left || chain.size() == 1 ||

@@ -114,6 +114,26 @@ TEST(Doors, ACrowdGetsThroughOneThatSlidesAndShutsAgain) {
   for (EntityId id = 0; id < kCrowd; ++id) EXPECT_EQ(game.move(id).state, kArrived) << id;
 }
 
+TEST(Doors, AWideOneIsCrossedOnTheStraightLine) {
+  LevelData level = LevelBuilder().ground(20).part("gate").box({-0.05F, 0, -21}, {0.05F, 2.5F, 21});
+  level.parts[0].door = true;
+  const Game game(level);
+  Dice dice(1);
+  for (int trip = 0; trip < 40; ++trip) {
+    const Vec3 start = dice.in({{-8, 0, -15}, {-2, 0, 15}});
+    const Vec3 goal = Vec3(0, 0, start.z) + dice.in({{2, 0, -4}, {8, 0, 4}});
+    const auto path = path_of(game, kGuard.body, start, goal);
+    ASSERT_EQ(path.passages.size(), 1);
+    float length = 0;
+    Vec3 last = start;
+    for (const Vec3 point : path.points) length += glm::distance(std::exchange(last, point), point);
+    EXPECT_LT(length, 1.02F * glm::distance(start, goal)) << trip;
+    EXPECT_NEAR(path.passages[0].start.x, -0.6F, 0.15F);
+    EXPECT_NEAR(path.passages[0].end.x, 0.6F, 0.15F);
+    EXPECT_LT(distance_to_line(flat(start), flat(goal), flat(path.passages[0].end)), 0.5F) << trip;
+  }
+}
+
 TEST(Doors, APathNamesThemInOrderWhateverTheirShape) {
   LevelBuilder builder = LevelBuilder().floor({-20, -1.5F}, {20, 1.5F});
   builder.part("thick").box({-6, 0, -1.5F}, {-4, 2.5F, 1.5F});

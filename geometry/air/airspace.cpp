@@ -10,10 +10,10 @@ std::size_t Airspace::bytes() const {
   return bytes;
 }
 
-std::shared_ptr<const Air> Airspace::air_for(const Capsule& capsule) const {
+std::shared_ptr<const Air> Airspace::air_for(const Capsule& capsule, const DoorKeys& keys) const {
   const Capsule stock = stock_size(capsule);
   const std::lock_guard guard(mutex_);
-  Size& size = sizes_[{stock.radius, stock.height}];
+  Size& size = sizes_[{stock.radius, stock.height, keys}];
   if (!size.air) size.air = std::make_shared<Air>(AirStore::of(*navmeshes_), stock);
   size.used = true;
   return size.air;
@@ -43,7 +43,8 @@ Effort Airspace::bake(const Arrangement& parts, Effort most) {
     if (next == sizes_.end()) next = sizes_.begin();
     turn_ = next->first;
     Air& air = *next->second.air;
-    if (air.has_work()) spent += air.bake(parts, std::min(kTurn, most - spent));
+    if (!air.has_work()) continue;
+    spent += air.bake(std::get<DoorKeys>(turn_).applied_to(parts), std::min(kTurn, most - spent));
   }
   return spent;
 }

@@ -1,10 +1,11 @@
-// One world's air, for each size of flyer that has had to search for a route. Other worlds have
-// none.
+// One world's air, for each size of flyer that has had to search for a route, and each set of doors
+// that one counts on. Other worlds have none.
 #pragma once
 
 #include <map>
 
 #include "geometry/air/air.h"
+#include "geometry/air/doors.h"
 
 namespace wary {
 
@@ -16,7 +17,7 @@ class Airspace {
   std::size_t bytes() const;
 
   // From any job. The size is kept for as long as the pointer is.
-  std::shared_ptr<const Air> air_for(const Capsule& capsule) const;
+  std::shared_ptr<const Air> air_for(const Capsule& capsule, const DoorKeys& keys) const;
 
   // ---- Serial
   void follow_parts(std::span<const Box> changed);
@@ -27,7 +28,7 @@ class Airspace {
   Effort bake(const Arrangement& parts, Effort most);
 
  private:
-  using Key = std::pair<float, float>;  // Radius and height.
+  using Key = std::tuple<float, float, DoorKeys>;  // Radius and height first.
   struct Size {
     std::shared_ptr<Air> air;
     bool used = true;

@@ -42,6 +42,15 @@ std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
   return shut;
 }
 
+std::vector<ShutDoor> Arrangement::shut_doors_in(const Box& box) const {
+  std::vector<ShutDoor> doors;
+  for (const std::uint32_t place : pieces_->tree.overlapping(box)) {
+    const Piece& piece = pieces_->by_place[place];
+    if (piece.door && piece.gate && enabled_[piece.part]) doors.push_back({piece.door, *piece.gate});
+  }
+  return doors;
+}
+
 Arrangement Arrangement::with_doors_open(std::span<const std::string> but_for) const {
   Arrangement opened = *this;
   for (const Piece& piece : pieces_->by_place) {

@@ -10,6 +10,11 @@
 
 namespace wary {
 
+struct ShutDoor {
+  std::shared_ptr<const std::string> name;
+  Gate gate;
+};
+
 // The parts at rest at one moment. It owes nothing to the world, which may tick on.
 class Arrangement {
  public:
@@ -18,6 +23,7 @@ class Arrangement {
   std::uint64_t shut_gates(const Furnishing& furnishing) const;
   const Box& bounds() const { return pieces_->bounds; }
   bool has_part_in(const Box& box) const { return !pieces_->tree.overlapping(box).empty(); }
+  std::vector<ShutDoor> shut_doors_in(const Box& box) const;
   // The same with every door open, but for those named.
   Arrangement with_doors_open(std::span<const std::string> but_for) const;
 
@@ -52,6 +58,9 @@ class Furniture {
   std::span<const Box> changes() const { return changes_; }
 
   // Any number of threads may call these.
+  bool is_a_shut_door(PartId id) const {
+    return parts_[id].door && parts_[id].motion == kAtRest && enabled_[id];
+  }
   bool has_moving_parts() const { return !moving_.empty(); }
   // Whether one is in `around`, and within `reach` of the line through `path` as seen from above.
   bool is_moving_by(const Scene& scene, const Box& around, const Segment& path, float reach) const;

@@ -50,6 +50,10 @@ Planned TravelOrder::plan(const Planning& planning) {
   return {done ? kDone : awaits_tiles ? kAwaitsGround : kPaused, effort};
 }
 
+void TravelOrder::crossed(bool is_through) {
+  std::visit([&](auto& follower) { follower.crossed(is_through); }, *path_);
+}
+
 Intent TravelOrder::set_out(const Npc& npc) const {
   const auto leg = destination(npc);
   return {leg ? MoveState::kMoving : MoveState::kNoTarget, leg};
@@ -71,8 +75,12 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
     return OrderStatus{aim, follower.status(), follower.route().corners_left()};
   };
   OrderStatus found = std::visit(status, *path_);
-  if (const auto* walker = std::get_if<PathFollower>(&*path_))
+  if (const auto* walker = std::get_if<PathFollower>(&*path_)) {
     found.passage = walker->route().passage();
+  } else if (const auto& flyer = std::get<AirFollower>(*path_); flyer.door() != nullptr) {
+    found.passage = flyer.door();
+    found.corners_left = flyer.route().points_left();
+  }
   return found;
 }
 

@@ -17,7 +17,7 @@ class TravelOrder : public StandingOrder {
   bool review(const Planning& planning) override;
   PlanNeeds needs(const Npc& npc) const final;
   Planned plan(const Planning& planning) final;
-  void crossed(bool is_through) final { std::get<PathFollower>(*path_).crossed(is_through); }
+  void crossed(bool is_through) final;
   std::optional<Stake> stake(const Npc& /*npc*/) const final { return std::nullopt; }
   Intent set_out(const Npc& npc) const override;
   Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override;

@@ -1,5 +1,6 @@
 #include "jobs/queries/queries.h"
 
+#include "geometry/air/doors.h"
 #include "geometry/air/search.h"
 #include "geometry/ground/route_search.h"
 #include "geometry/trace/wall_map.h"
@@ -91,20 +92,24 @@ FoundPath search_through(const Terrain& terrain, Ground& ground, Vec3 start, Vec
 FoundPath search_through(const Terrain& terrain, const std::shared_ptr<Air>& air,
                          const Segment& trip, const Checkpoint& check,
                          const Checkpoint& check_bake) {
-  AirSearch search({air->level(), terrain.parts}, {capsule_of(terrain.body), terrain.body.speed},
+  const Arrangement parts = DoorKeys{terrain.body.opens_doors}.applied_to(terrain.parts);
+  AirSearch search({air->level(), parts}, {capsule_of(terrain.body), terrain.body.speed},
                    trip, [&] { return air; });
   for (; !search.is_done(); search.run(kBetweenChecks)) {
     if (check) check();
-    for (; air->has_work(); air->bake(terrain.parts, kBetweenChecks)) {
+    for (; air->has_work(); air->bake(parts, kBetweenChecks)) {
       if (check_bake) check_bake();
     }
     if (search.is_starved()) return {RouteStatus::kNoNavmesh};
   }
   Path& path = search.path();
   if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
-  if (path.start != trip.start) path.points.insert(path.points.begin(), path.start);
+  path.points.insert(path.points.begin(), path.start);
+  if (terrain.body.opens_doors)
+    path.passages = doors_along(air->level(), terrain.parts, capsule_of(terrain.body), path.points);
+  if (path.start == trip.start) path.points.erase(path.points.begin());
   return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
-          std::move(path.points)};
+          std::move(path.points), std::move(path.passages)};
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ constexpr float kBlindFlight = 1;  // That must be clear ahead, for it to set of
 void AirFollower::go_without(RouteStatus why) {
   status_ = why;
   route_ = {};
+  doors_.forget_route();
   search_.reset();
   steps_ = 0;
   wanted_ = why == RouteStatus::kNavmeshPending;
@@ -28,12 +29,12 @@ void AirFollower::go_without(RouteStatus why) {
 }
 
 bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
-  return upkeep::has_drifted(body, glm::distance(goal, goal_then_), route_.length_left(feet));
+  return upkeep::has_drifted(body, glm::distance(goal, goal_then_), route_.length_left(feet) + doors_.metres_onward());
 }
 
 // A whole route still serves while its last leg can swing after the goal.
 void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
-  if (status_ != RouteStatus::kWhole || !has_left(legs.body(), feet, goal)) return;
+  if (status_ != RouteStatus::kWhole || door() != nullptr || !has_left(legs.body(), feet, goal)) return;
   const bool is_last = route_.on_last_leg();
   if (!is_last &&
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * route_.length_left(feet))
@@ -61,12 +62,37 @@ bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, V
          (has_moved || has_edged_away || hindered_ || (cut_short_ && at_its_end_));
 }
 
+void AirFollower::crossed(bool is_through) {
+  if (is_through) return doors_.pass();
+  doors_.shun();
+  search_.reset();
+  wanted_ = true;
+}
+
+// Its door has opened. What lies beyond may have changed meanwhile.
+void AirFollower::fly_on(const Locomotion& legs, const Furniture& furniture, Vec3 feet) {
+  std::vector<Vec3> points{feet};
+  std::ranges::copy(route_.points_left(), std::back_inserter(points));
+  std::ranges::copy(doors_.onward(), std::back_inserter(points));
+  doors_.stop_at_first(legs.tracer().scene().level(), furniture.at_rest(), capsule_, points);
+  Box all;
+  for (const Vec3 point : points) all.add(point);
+  all = all.grown(Vec3(capsule_.radius + capsule_.height));
+  route_ = AirRoute(std::move(points));
+  held_for_ = 0;
+  least_left_ = kInfinity;
+  hindered_ = at_its_end_ = false;
+  wanted_ = wanted_ || route_.is_shut(legs, {&all, 1}, feet);
+}
+
 bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal) {
   const Body& body = legs.body();
   const bool shoved =
       upkeep::was_shoved(body, glm::distance(std::exchange(feet_then_, feet), feet));
-  if (std::exchange(capsule_, capsule_of(body)) != capsule_of(body) || shoved)
+  const bool has_other_keys = std::exchange(opens_doors_, body.opens_doors) != body.opens_doors;
+  if (std::exchange(capsule_, capsule_of(body)) != capsule_of(body) || shoved || has_other_keys)
     go_without(RouteStatus::kNavmeshPending);
+  if (door() == nullptr && !doors_.onward().empty()) fly_on(legs, furniture, feet);
   if (search_) {
     for (const Box& box : furniture.changes()) changed_.add(box);
   }
@@ -77,10 +103,11 @@ bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec
 Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
                              const Airspace& airspace, const Segment& trip, bool may_pause) {
   if (!search_) {
+    const DoorKeys keys = opens_doors_ ? doors_.keys() : DoorKeys();
     search_ = std::make_unique<AirSearch>(
-        Surfaces(legs.tracer().scene().level(), furniture.at_rest()),
+        Surfaces(legs.tracer().scene().level(), keys.applied_to(furniture.at_rest())),
         Flyer{capsule_, legs.body().speed}, trip,
-        [&airspace, capsule = capsule_] { return airspace.air_for(capsule); });
+        [&airspace, capsule = capsule_, keys] { return airspace.air_for(capsule, keys); });
     goal_searched_ = trip.end;
     changed_ = {};
     searched_ = 0;
@@ -93,8 +120,11 @@ Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
     go_without(RouteStatus::kNoNavmesh);
     return {searched.effort};
   }
-  if (searched.done) {
-    searched.done = take(legs, trip.start, std::exchange(search_, nullptr)->path());
+  if (searched.done && search_->path().kind != Path::Kind::kWhole && doors_.relent()) {
+    search_.reset();
+    searched.done = false;
+  } else if (searched.done) {
+    searched.done = take(legs, furniture, trip.start, std::exchange(search_, nullptr)->path());
   } else if (!may_pause) {
     is_long_ = !searched.awaits_tiles || ++restarts_ > kMostRestarts;
     search_.reset();
@@ -103,12 +133,15 @@ Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
 }
 
 // The body, and the parts too, may have moved while the search went on.
-bool AirFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
+bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Path& path) {
   if (path.kind == Path::Kind::kNone) {
     go_without(RouteStatus::kOffNavmesh);
     return true;
   }
   path.points.insert(path.points.begin(), path.start);
+  if (opens_doors_) {
+    doors_.stop_at_first(legs.tracer().scene().level(), furniture.at_rest(), capsule_, path.points);
+  }
   auto route = AirRoute::joined(legs, feet, std::move(path.points));
   if (!route) {
     go_without(RouteStatus::kNavmeshPending);
@@ -120,7 +153,7 @@ bool AirFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
   goal_then_ = goal_searched_;
   enclosure_ = is_whole ? Box() : path.enclosure.grown(Vec3(2 * capsule_.radius + capsule_.height));
   // From where the last ended, another search would only be cut short at the same place.
-  cut_short_ = path.cut_short && route_.length_left(feet) > 4 * capsule_.radius;
+  cut_short_ = path.cut_short && route_.length_left(feet) + doors_.metres_onward() > 4 * capsule_.radius;
   steps_ = held_for_ = 0;
   restarts_ = 0;
   least_left_ = kInfinity;
@@ -179,6 +212,7 @@ Outcome AirFollower::follow(const Moment& moment, const Leg& last, Pilot& pilot,
 
 Outcome AirFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
   steps_ += moment.steps();
+  doors_.fly_for(moment.seconds);
   const bool pending = status_ == RouteStatus::kNavmeshPending;
   if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
     least_left_ = kInfinity;
@@ -193,8 +227,9 @@ Outcome AirFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, 
     return cut_short_ ? Outcome::kMoving : Outcome::kBlocked;
   }
   const Leg to_its_end{.goal = route_.end(), .to_a_corner = true, .onward = route_.end()};
+  const bool stops_short = status_ == RouteStatus::kPartial || door() != nullptr;
   const Outcome outcome =
-      follow(moment, status_ == RouteStatus::kPartial ? to_its_end : last, pilot, feet);
+      follow(moment, stops_short ? to_its_end : last, pilot, feet);
   return has_arrived(moment.legs, feet, last) ? Outcome::kArrived : outcome;
 }
 

@@ -6,6 +6,7 @@
 
 #include "geometry/air/airspace.h"
 #include "geometry/air/search.h"
+#include "jobs/steering/air_doors.h"
 #include "jobs/steering/air_route.h"
 #include "jobs/steering/searched.h"
 #include "jobs/world/moves.h"
@@ -25,12 +26,17 @@ class AirFollower {
   // One moment of the way to the end of `last`.
   Outcome steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
 
+  // The door that it is making for has opened, or it has waited there in vain.
+  void crossed(bool is_through);
+
+  // If there is one, route() ends there.
+  const Passage* door() const { return doors_.next(); }
   RouteStatus status() const { return status_; }
   const AirRoute& route() const { return route_; }
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
-  std::size_t bytes() const { return route_.bytes() + (search_ ? search_->bytes() : 0); }
+  std::size_t bytes() const { return route_.bytes() + doors_.bytes() + (search_ ? search_->bytes() : 0); }
 
  private:
   using Outlook = AirRoute::Outlook;
@@ -39,13 +45,15 @@ class AirFollower {
   bool has_left(const Body& body, Vec3 feet, Vec3 goal) const;
   void follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal);
   bool is_due(const Locomotion& legs, std::span<const Box> changes, Vec3 feet, Vec3 goal);
-  bool take(const Locomotion& legs, Vec3 feet, Path& path);
+  void fly_on(const Locomotion& legs, const Furniture& furniture, Vec3 feet);
+  bool take(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Path& path);
   void watch_headway(const Moment& moment, Vec3 feet, Outcome outcome);
   static Outcome set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
   Outcome follow(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
 
   RouteStatus status_ = RouteStatus::kNone;
   AirRoute route_;
+  AirDoors doors_;
   Capsule capsule_;        // That it was found for.
   Vec3 goal_searched_{0};  // When the last search began.
   Vec3 goal_then_{0};      // That the route is known to lead to.
@@ -60,6 +68,7 @@ class AirFollower {
   float held_for_ = 0;            // Without getting nearer.
   float least_left_ = kInfinity;  // Metres.
   Outlook outlook_ = Outlook::kClear;
+  bool opens_doors_ = false;
   bool hindered_ = false;
   bool at_its_end_ = false;
   bool may_be_whole_now_ = false;

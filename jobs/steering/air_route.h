@@ -30,6 +30,8 @@ class AirRoute {
     return on_last_leg() ? std::span<const Vec3>()
                          : std::span(points_).subspan(next_, points_.size() - next_ - 1);
   }
+  // The same, and its end.
+  std::span<const Vec3> points_left() const { return std::span(points_).subspan(next_); }
   float length_left(Vec3 feet) const { return glm::distance(feet, points_[next_]) + beyond_; }
   std::size_t bytes() const { return points_.capacity() * sizeof(Vec3); }
 

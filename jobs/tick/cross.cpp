@@ -26,6 +26,18 @@ void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route)
   mover.crossing.reset();
 }
 
+// A new route may meet the door that it waits at a step to one side.
+bool is_the_same(const Passage& ahead, const Passage& begun, const Npc& npc) {
+  return ahead == begun || (ahead.kind == Passage::Kind::kDoor && ahead.name == begun.name &&
+                            Crossing::may_begin(ahead, npc.body, npc.feet, true));
+}
+
+bool is_a_shut_door(const TickState& state, const Passage& passage) {
+  if (passage.kind != Passage::Kind::kDoor) return false;
+  const auto part = state.world.scene.find_part(*passage.name);
+  return part && state.navigation.furniture().is_a_shut_door(*part);
+}
+
 // What its turn depends on, as the ground and its route are now.
 void survey(Crossing& crossing, const Navmesh& navmesh, const Mover& mover) {
   if (crossing.stage() != Stage::kInLine) return;
@@ -43,10 +55,12 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
   if (ahead == nullptr && !mover.crossing) return false;
   const Npc npc = mover.npc(state.world, slot);
   std::optional<Footwork> footwork = state.navigation.footwork(npc.body, mover.foothold);
-  const bool is_there = ahead != nullptr && footwork && footwork->ground().navmesh().has(*ahead);
+  const bool is_there =
+      ahead != nullptr && (npc.body.flies ? is_a_shut_door(state, *ahead)
+                                          : footwork && footwork->ground().navmesh().has(*ahead));
 
   if (Crossing* crossing = mover.crossing.get()) {
-    const bool is_on_its_route = ahead != nullptr && *ahead == crossing->passage();
+    const bool is_on_its_route = ahead != nullptr && is_the_same(*ahead, crossing->passage(), npc);
     const bool is_on_the_ground = footwork && footwork->footing(state.world.scene, npc.feet);
     Verdict verdict = crossing->review(npc.body, npc.feet, is_on_the_ground);
     const bool is_under_way = crossing->state(npc.body) == MoveState::kCrossing;
@@ -57,7 +71,7 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
       return false;
     } else {
       if (verdict == Verdict::kInVain) mover.order->crossed(false);
-      if (is_there) survey(*crossing, footwork->ground().navmesh(), mover);
+      if (footwork) survey(*crossing, footwork->ground().navmesh(), mover);
       return is_under_way;
     }
   }
@@ -66,12 +80,12 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
     return false;
   }
   const bool is_held = mover.manners.stuck_for > Manners::kAfterEffect;
-  const Locomotion legs(tracer, npc.body, {}, &*footwork);
+  const Locomotion legs(tracer, npc.body, {}, footwork ? &*footwork : nullptr);
   if (Crossing::may_begin(*ahead, npc.body, npc.feet, is_held) &&
       (glm::distance(npc.feet, ahead->start) < npc.body.radius / 4 ||
-       legs.is_on_course(npc.feet, ahead->start))) {
+       (footwork ? legs.is_on_course(npc.feet, ahead->start) : legs.reaches(npc.feet, ahead->start)))) {
     mover.crossing = std::make_unique<Crossing>(*ahead, npc.feet);
-    survey(*mover.crossing, footwork->ground().navmesh(), mover);
+    if (footwork) survey(*mover.crossing, footwork->ground().navmesh(), mover);
   }
   return false;
 }

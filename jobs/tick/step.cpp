@@ -209,7 +209,7 @@ class MoverStep {
     const bool lying_low = intent_.state == MoveState::kHidden || is_idle();
     // One that is feeling its way along a wall, or has come to rest, is as near as it means to be.
     const bool means_to_be_near = state_ == MoveState::kDetouring ||
-                                  state_ == MoveState::kBlocked ||
+                                  state_ == MoveState::kBlocked || state_ == MoveState::kWaiting ||
                                   (state_ == MoveState::kArrived && !leg->to_a_body);
     if (npc_.body.flies && npc_.steering.avoidance && !lying_low && !means_to_be_near) {
       keep_clear(moment, moved_since(before));

@@ -139,6 +139,7 @@ class Turns {
   // So that the crowd behind it makes room too.
   void give_right_of_way(Slot slot, Slot for_whom) {
     Manners& manners = state_.movers[slot]->manners;
+    if (manners.lent_for > 0 && manners.lent_rank == 0) return;
     manners.lent_rank = 0;
     manners.lent_by = state_.world.entities.id[for_whom];
     manners.lent_for = Manners::kAfterEffect;

@@ -15,7 +15,7 @@ wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/c
                       ground/scale_test.cpp ground/terrain_test.cpp
           LINKS wary_test_game wary_import wary_arena)
 wary_test(passages_test passages/doors_test.cpp passages/jumps_test.cpp passages/links_test.cpp
-          passages/landings_test.cpp passages/mazes_test.cpp passages/doom_test.cpp
+          passages/flyers_test.cpp passages/landings_test.cpp passages/mazes_test.cpp passages/doom_test.cpp
           LINKS wary_test_game wary_oracle wary_import wary_floor)
 wary_test(crowd_test crowd/gathering_test.cpp crowd/manners_test.cpp crowd/rooms.cpp
                      crowd/scenes_test.cpp

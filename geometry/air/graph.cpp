@@ -17,7 +17,7 @@ AirSpan span_of(const AirRegion& region, std::uint32_t box) {
 
 std::size_t AirGraph::bytes() const {
   return (surveyed_.capacity() + emptiness_.capacity()) * (sizeof(AirBlock) + sizeof(void*) + 1) +
-         regions_.size() * sizeof(AirRegion) + cells_.capacity() * sizeof(AirCell);
+         regions_.size() * sizeof(AirRegion) + cells_.capacity() * sizeof(AirCell) + own_bytes_;
 }
 
 const AirRegion* AirGraph::add(const AirBlock& block, std::shared_ptr<const AirTile> tile,
@@ -51,6 +51,10 @@ const AirRegion* AirGraph::survey(const AirBlock& block) {
     return surveyed_[block] = larger;
   }
   if (block.level > 0) return add(block, nullptr, false);
+  if (auto tile = surfaces_.bake_if_fenced(lattice(), block.at)) {
+    own_bytes_ += tile->bytes();
+    return add(block, std::move(tile), false);
+  }
   if (auto tile = air_.tile(block.at)) return add(block, std::move(tile), false);
   air_.want(block.at);
   return nullptr;

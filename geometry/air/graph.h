@@ -100,6 +100,7 @@ class AirGraph {
   std::deque<AirRegion> regions_;
   std::vector<AirCell> cells_;
   std::size_t tile_count_ = 0;
+  std::size_t own_bytes_ = 0;  // Of the tiles that the air does not have.
 };
 
 inline Vec3 nearest_in(const Box& box, Vec3 point) { return glm::clamp(point, box.min, box.max); }

@@ -11,12 +11,6 @@ namespace wary {
 std::vector<Vec3> thread_boxes(const AirLattice& lattice, std::span<const AirSpan> boxes,
                                Vec3 start, Vec3 end);
 
-// What a route is for.
-struct Flyer {
-  Capsule capsule;
-  float speed = 0;  // Metres a second. A fast one takes its corners wider.
-};
-
 // Drops and moves all but the first and last of `points`, wherever sweeps show that it may. Both
 // references outlive the work.
 Chore straighten(Surfaces& surfaces, Flyer flyer, std::vector<Vec3>& points);

@@ -17,8 +17,8 @@ constexpr std::size_t kStepsToImprove = 400;
 
 AirSearch::AirSearch(Surfaces surfaces, const Flyer& flyer, const Segment& trip, FindAir find_air)
     : surfaces_(std::move(surfaces)),
+      flyer_(flyer),
       capsule_(flyer.capsule),
-      speed_(flyer.speed),
       trip_(trip),
       find_air_(std::move(find_air)),
       chore_(search()) {}
@@ -63,7 +63,7 @@ AirFront::Step AirSearch::step(AirFront& front) {
 
 Chore AirSearch::find_ends() {
   constexpr Effort kEffortAnEnd = 30;
-  air_ = find_air_();
+  if (!air_) air_ = find_air_();
   graph_.emplace(*air_, surfaces_);
   for (bool has_start = false, has_goal = !goal_fits_; !has_start || !has_goal;) {
     has_start = has_start || graph_->approach(capsule_, trip_.start, start_);
@@ -116,7 +116,15 @@ void AirSearch::thread_to(const AirApproach& end, AirCellId meeting) {
   path_.points = thread_boxes(air_->lattice(), boxes, start_->point, end.point);
 }
 
-Chore AirSearch::search() {
+Chore AirSearch::search() { return flyer_.areas ? find_cheapest() : find_way(); }
+
+Chore AirSearch::find_way() {
+  path_ = {};
+  outward_.reset();
+  homeward_.reset();
+  start_ = goal_ = std::nullopt;
+  meeting_ = AirFront::kNoCell;
+  nearest_ = {};
   const std::optional<Vec3> goal = surfaces_.ease_out(capsule_, trip_.end);
   const auto is_wet = [&](Vec3 feet) { return is_under_water(surfaces_.waters(), capsule_, feet); };
   goal_fits_ = goal && is_wet(*goal) == is_wet(trip_.start);
@@ -147,7 +155,7 @@ Chore AirSearch::search() {
   co_yield std::ssize(path_.points);
 
   path_.points.insert(path_.points.begin(), trip_.start);
-  for (Chore part = straighten(surfaces_, {capsule_, speed_}, path_.points); part.resume();)
+  for (Chore part = straighten(surfaces_, flyer_, path_.points); part.resume();)
     co_yield part.spent();
   path_.points.erase(path_.points.begin());
 }

@@ -4,6 +4,9 @@
 // A clear straight line is the route. Otherwise a front spreads from each end, the narrower first,
 // until they meet. So if either end is shut in, that front soon runs out, which proves that there
 // is no way. The start's front then looks a while longer for the nearest place to the goal.
+//
+// For a flyer with areas, forbidden zones are solid. If its way then leads through dear ones, it
+// searches again with those solid too, and keeps the cheapest.
 #pragma once
 
 #include <functional>
@@ -30,6 +33,7 @@ class AirSearch {
   Effort run(Effort most);
 
   bool is_done() const { return done_; }
+  const Flyer& flyer() const { return flyer_; }
   // The air has been told which.
   bool awaits_tile() const { return awaits_tile_; }
   bool is_starved() const { return awaits_tile_ && air_->is_starved(); }
@@ -39,6 +43,7 @@ class AirSearch {
 
  private:
   Chore search();
+  Chore find_way();
   Chore find_ends();
   Chore meet();
   Chore get_near();
@@ -48,9 +53,14 @@ class AirSearch {
   AirFront::Step step(AirFront& front);
   void thread_to(const AirApproach& end, AirCellId meeting);
 
+  // ---- search_prices.cpp
+  Chore find_cheapest();
+  Vec3 outside_forbidden_zones(Vec3 feet, Vec3 other_end);
+  float price_of(const Path& path, float below, float& dearest) const;
+
   Surfaces surfaces_;
+  const Flyer flyer_;
   const Capsule capsule_;
-  const float speed_;
   Segment trip_;
   FindAir find_air_;
   Chore chore_;

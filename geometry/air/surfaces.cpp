@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/air/bake.h"
 #include "geometry/trace/sweep.h"
 
 namespace wary {
@@ -71,14 +72,30 @@ bool Surfaces::is_empty(const Box& box) {
   faces_.clear();
   statics.gather(box, faces_);
   parts_.waters().gather_boundary(box, faces_);
+  fences_.gather(box, faces_);
   return std::ranges::none_of(faces_, [&](const Face& face) { return plane_cuts(face, box); });
 }
 
 std::span<const Face> Surfaces::faces_in(const Box& box) {
   faces_.clear();
   gather_solids(*level_, solid_parts_in(parts_, box), box, faces_);
+  fences_.gather(box, faces_);
   effort_ += 4 + std::ssize(faces_);
   return faces_;
+}
+
+std::shared_ptr<const AirTile> Surfaces::bake_if_fenced(const AirLattice& lattice, Int3 at) {
+  const Box box = lattice.surroundings({at});
+  faces_.clear();
+  fences_.gather(box, faces_);
+  if (faces_.empty()) return nullptr;
+  Furnishing solids = solid_parts_in(parts_, box);
+  solids.loose_faces.insert(solids.loose_faces.end(), faces_.begin(), faces_.end());
+  auto tile = std::make_shared<AirTile>();
+  for (Chore bake = bake_air(*level_, std::move(solids), lattice, at, *tile); bake.resume();) {
+    effort_ += bake.spent();
+  }
+  return tile;
 }
 
 // A box fits a short piece of a slanting path far better than it fits the whole.

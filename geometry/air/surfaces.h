@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "geometry/air/fences.h"
+#include "geometry/air/tile.h"
 #include "geometry/effort.h"
 #include "geometry/ground/furniture.h"
 
@@ -32,6 +34,11 @@ class Surfaces {
   // `feet`, or if the capsule is sunk into something there, where it comes free.
   std::optional<Vec3> ease_out(const Capsule& capsule, Vec3 feet);
 
+  // From now on these are solid too.
+  void put_up(Fences fences) { fences_ = std::move(fences); }
+  // A tile with a fence in it is this search's alone, and is baked here. Null for any other.
+  std::shared_ptr<const AirTile> bake_if_fenced(const AirLattice& lattice, Int3 at);
+
   // Since this was last asked.
   Effort take_effort() { return std::exchange(effort_, 0); }
 
@@ -41,6 +48,7 @@ class Surfaces {
 
   const Level* level_;
   Arrangement parts_;
+  Fences fences_;
   std::vector<Face> faces_;
   Effort effort_ = 0;
 };

@@ -1,6 +1,6 @@
 // A flood for a walker to which some ground is dearer than other. A taut string is then no longer
 // the best way, so it goes straight from point to point: points spread along each portal, those
-// where a zone's outline crosses one, and a zone's corners. Zones are never baked, so they may move
+// where a zone's outline crosses one, and a zone's outline itself. Zones are never baked, so they may move
 // freely.
 #include <algorithm>
 

@@ -48,6 +48,24 @@ std::uint64_t Arrangement::shut_gates(const Furnishing& furnishing) const {
   return shut;
 }
 
+std::vector<ShutDoor> Arrangement::shut_doors_in(const Box& box) const {
+  std::vector<ShutDoor> doors;
+  for (const std::uint32_t place : pieces_->tree.overlapping(box)) {
+    const Piece& piece = pieces_->by_place[place];
+    if (piece.door && piece.gate && enabled_[piece.part]) doors.push_back({piece.door, *piece.gate});
+  }
+  return doors;
+}
+
+Arrangement Arrangement::with_doors_open(std::span<const std::string> but_for) const {
+  Arrangement opened = *this;
+  for (const Piece& piece : pieces_->by_place) {
+    if (piece.door && piece.gate && std::ranges::count(but_for, *piece.door) == 0)
+      opened.enabled_[piece.part] = false;
+  }
+  return opened;
+}
+
 Furniture::Furniture(const Scene& scene) : waters_(scene.volumes().waters()) {
   for (PartId id = 0; id < scene.part_count(); ++id) {
     review(scene, id, 0);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/cuboid_outline.h"
+
 namespace wary {
 namespace {
 
@@ -11,14 +13,6 @@ constexpr MeshId kAnyMesh = 0;        // No hit on these faces is shown to anyon
 constexpr float kLeastTop = 0.7F;     // The upward part of its normal.
 constexpr float kDeepest = 2e6F;      // Metres.
 constexpr float kLeastPiece = 1e-3F;  // Metres across.
-
-Outline outline_of(const Cuboid& box, int side) {
-  const std::array<Vec3, 8> corners = box.corners();
-  const unsigned first = side < 3 ? 0 : 1U << (side - 3);
-  const unsigned a = 1U << (side + 1) % 3;
-  const unsigned b = 1U << (side + 2) % 3;
-  return {corners[first], corners[first | a], corners[first | a | b], corners[first | b]};
-}
 
 // Leaves in `piece` where `depth` is positive, and returns the rest.
 template <class Depth>
@@ -103,7 +97,8 @@ Waters::Waters(std::vector<Cuboid> boxes) {
 void Waters::add_sides(const Cuboid& box, std::span<const std::uint32_t> neighbours) {
   for (int side = 0; side < Cuboid::kSides; ++side) {
     const Vec3 normal = box.normal(side);
-    std::vector<Outline> pieces{outline_of(box, side)};
+    const std::array whole = outline_of(box, side);
+    std::vector<Outline> pieces{{whole.begin(), whole.end()}};
     for (const std::uint32_t other : neighbours) cut_away(pieces, normal * kSeam, boxes_[other]);
     for (const Outline& piece : pieces) {
       for (std::size_t i = 2; i < piece.size(); ++i) {

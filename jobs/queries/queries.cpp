@@ -1,5 +1,6 @@
 #include "jobs/queries/queries.h"
 
+#include "geometry/air/doors.h"
 #include "geometry/air/search.h"
 #include "geometry/ground/route_search.h"
 #include "geometry/trace/wall_map.h"
@@ -94,23 +95,27 @@ FoundPath search_through(const Snapshot& snapshot, Ground& ground, Vec3 start, V
 FoundPath search_through(const Snapshot& snapshot, const std::shared_ptr<Air>& air,
                          const Segment& trip, const Checkpoint& check,
                          const Checkpoint& check_bake) {
-  const bool is_wet =
-      is_under_water(snapshot.parts.waters(), capsule_of(snapshot.body), trip.start);
-  if (is_wet != is_a_fish(snapshot.body)) return {RouteStatus::kOffNavmesh};
-  AirSearch search({air->level(), snapshot.parts}, {capsule_of(snapshot.body), snapshot.body.speed},
+  const Body& body = snapshot.body;
+  const bool is_wet = is_under_water(snapshot.parts.waters(), capsule_of(body), trip.start);
+  if (is_wet != is_a_fish(body)) return {RouteStatus::kOffNavmesh};
+  const Arrangement parts = DoorKeys{body.opens_doors}.applied_to(snapshot.parts);
+  AirSearch search({air->level(), parts}, {capsule_of(body), body.speed, body.areas, snapshot.zones},
                    trip, [&] { return air; });
   for (; !search.is_done(); search.run(kBetweenChecks)) {
     if (check) check();
-    for (; air->has_work(); air->bake(snapshot.parts, kBetweenChecks)) {
+    for (; air->has_work(); air->bake(parts, kBetweenChecks)) {
       if (check_bake) check_bake();
     }
     if (search.is_starved()) return {RouteStatus::kNoNavmesh};
   }
   Path& path = search.path();
   if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
-  if (path.start != trip.start) path.points.insert(path.points.begin(), path.start);
+  path.points.insert(path.points.begin(), path.start);
+  if (snapshot.body.opens_doors)
+    path.passages = doors_along(air->level(), snapshot.parts, capsule_of(snapshot.body), path.points);
+  if (path.start == trip.start) path.points.erase(path.points.begin());
   return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
-          std::move(path.points)};
+          std::move(path.points), std::move(path.passages)};
 }
 
 }  // namespace

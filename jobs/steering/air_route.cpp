@@ -24,13 +24,14 @@ Vec3 toward(Vec3 from, Vec3 to, float most) {
 }
 
 Hit sweep(const Locomotion& legs, Vec3 from, Vec3 to) {
+  if (legs.is_barred({from, to})) return {.mesh = 0};  // Callers ask only whether it is a part.
   return sweep_flyer(legs.tracer(), capsule_of(legs.body()), {from, to});
 }
 
 bool has_room(const Locomotion& legs, Vec3 from, Vec3 to) {
   const auto [radius, height] = capsule_of(legs.body());
   const Vec3 lowered = kUp * (kCurveBerth * std::min(radius, height / 2));
-  return !sweep_flyer(legs.tracer(), {radius * (1 + kCurveBerth), height + 2 * lowered.y},
+  return !legs.shunning().is_barred({from, to}) && !sweep_flyer(legs.tracer(), {radius * (1 + kCurveBerth), height + 2 * lowered.y},
                       {from - lowered, to - lowered});
 }
 

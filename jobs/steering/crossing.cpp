@@ -16,7 +16,6 @@ constexpr float kPushedAway = 5;
 // In seconds.
 constexpr float kDoorPatience = 5;
 constexpr float kLinkPatience = 15;
-constexpr float kCourtesy = 2;
 constexpr float kShortestToStopOn = 0.25F;  // Of a link. A quicker one is a teleporter.
 constexpr float kPutDown = 0.5F;     // Of standing still away from the start: the game has done.
 constexpr float kLatestPose = 0.5F;  // For a game that is late, to show the end of a crossing.
@@ -54,6 +53,7 @@ bool Crossing::may_begin(const Passage& passage, const Body& body, Vec3 feet, bo
 Crossing::Crossing(Passage passage, Vec3 feet)
     : passage_(std::move(passage)),
       stage_(first_stage(passage_)),
+      end_(passage_.end),
       feet_(feet),
       set_off_from_(feet) {}
 
@@ -77,7 +77,7 @@ Crossing::Verdict Crossing::review(const Body& body, Vec3 feet, bool is_on_the_g
   };
   if (stage_ == Stage::kCarried) {
     const float late = seconds_ - approach_ - duration();
-    if (late >= 0 && is_within(kOnTheSpot, body, feet, passage_.end)) return Verdict::kThrough;
+    if (late >= 0 && is_within(kOnTheSpot, body, feet, end_)) return Verdict::kThrough;
     return late > kLatestPose ? Verdict::kAstray : Verdict::kGoesOn;
   }
   const bool has_moved = glm::distance(std::exchange(feet_, feet), feet) > kGraze;
@@ -92,15 +92,10 @@ Crossing::Verdict Crossing::review(const Body& body, Vec3 feet, bool is_on_the_g
                                                                   : Verdict::kGoesOn;
 }
 
-bool Crossing::gives_way(const Body& body, bool is_its_end_taken, float seconds) {
-  const float last_stop = body.height + 2 * body.radius;  // From the end.
-  const float left = glm::distance(feet_, passage_.end);
-  const bool can_stop_on_the_way = passage_.seconds > kShortestToStopOn;
-  if (can_stop_on_the_way && left > last_stop) return false;
-  if (!is_its_end_taken && stage_ == Stage::kCarried) given_way_for_ = kCourtesy;
-  if (!is_its_end_taken || given_way_for_ >= kCourtesy) return false;
-  given_way_for_ += seconds;
-  return stage_ == Stage::kInLine || can_stop_on_the_way;
+bool Crossing::can_stop() const { return passage_.seconds > kShortestToStopOn; }
+
+bool Crossing::is_at_its_last_stop(const Body& body) const {
+  return glm::distance(feet_, passage_.end) <= body.height + 2 * body.radius;
 }
 
 void Crossing::set_off(const Body& body) {
@@ -110,6 +105,12 @@ void Crossing::set_off(const Body& body) {
   seconds_ = 0;
 }
 
+void Crossing::go_back_in_line() {
+  stage_ = Stage::kInLine;
+  end_ = passage_.end;
+  seconds_ = waits.on_foot = 0;
+}
+
 float Crossing::duration() const {
   return passage_.seconds.value_or(Jump(passage_.start, passage_.end, passage_.level).seconds());
 }
@@ -117,8 +118,8 @@ float Crossing::duration() const {
 Vec3 Crossing::feet_after(float seconds) const {
   if (seconds < approach_) return glm::mix(set_off_from_, passage_.start, seconds / approach_);
   seconds -= approach_;
-  if (seconds >= duration()) return passage_.end;
-  if (passage_.seconds) return along_link(passage_.start, passage_.end, seconds / duration());
+  if (seconds >= duration()) return end_;
+  if (passage_.seconds) return along_link(passage_.start, end_, seconds / duration());
   return Jump(passage_.start, passage_.end, passage_.level).feet_after(seconds);
 }
 

@@ -1,7 +1,8 @@
-// One walker at a door, on a link or in a jump.
+// One mover at a door, or one walker on a link or in a jump.
 #pragma once
 
 #include "geometry/ground/passage.h"
+#include "jobs/steering/landing.h"
 #include "jobs/world/moves.h"
 
 namespace wary {
@@ -21,12 +22,23 @@ class Crossing {
     kAstray,  // It is somewhere else.
   };
 
-  // Whether a walker is near enough to begin. `is_held`: others keep it from getting nearer.
+  // Seconds for which each has kept it from setting off, or from getting off.
+  struct Waits {
+    float for_its_start = 0;
+    float on_foot = 0;  // Between its place in line and the start.
+    float for_its_end = 0;
+    float for_a_landing = 0;
+  };
+
+  static constexpr float kStepsOff = 0.35F;  // Seconds that a body takes to leave an end.
+
+  // Whether a body is near enough to begin. `is_held`: others keep it from getting nearer.
   static bool may_begin(const Passage& passage, const Body& body, Vec3 feet, bool is_held);
 
   Crossing(Passage passage, Vec3 feet);
 
   const Passage& passage() const { return passage_; }
+  Vec3 end() const { return end_; }  // Where it will come out.
   Stage stage() const { return stage_; }
   // Its order has no say, and nobody pushes it.
   bool has_its_body() const { return stage_ == Stage::kCarried || stage_ == Stage::kWithTheGame; }
@@ -35,15 +47,29 @@ class Crossing {
 
   // Once a tick, with the game's pose.
   Verdict review(const Body& body, Vec3 feet, bool is_on_the_ground);
-  // Whether it stays where it is for this tick of `seconds`, rather than land on somebody. It does
-  // for a while, at the last moment that it can.
-  bool gives_way(const Body& body, bool is_its_end_taken, float seconds);
+  // Whether it can wait on the way, and is as near the end as it may be while anyone is there.
+  bool can_stop() const;
+  bool is_at_its_last_stop(const Body& body) const;
+  bool teleports() const { return passage_.seconds && !can_stop(); }
   void set_off(const Body& body);
+  // Before it has come to the start.
+  void go_back_in_line();
+  // Of a teleporter: it is put down beside the end.
+  void divert(Vec3 to) { end_ = to; }
   void hold(bool is_held) { is_held_ = is_held; }
   // Returns where its feet are after so much more time.
   Vec3 advance(float seconds);
   // Whether the next in line has room to set off the same way.
   bool has_made_room(const Body& body) const;
+  // Of one that is carried, if it is not held.
+  float seconds_left() const { return approach_ + duration() - seconds_; }
+  float seconds_to_its_start() const { return approach_ - seconds_; }  // Negative past that.
+  Vec3 feet_in(float seconds) const { return feet_after(seconds_ + seconds); }
+
+  // For jobs/tick/turns.cpp.
+  Waits waits;
+  std::vector<Landing> landings;  // That it leads to.
+  bool leaves_a_landing = false;  // For another.
 
  private:
   bool is_at_its_start(const Body& body) const;
@@ -52,11 +78,11 @@ class Crossing {
 
   Passage passage_;
   Stage stage_;
+  Vec3 end_;
   Vec3 feet_;
   Vec3 set_off_from_;
   float approach_ = 0;  // Seconds from there to the passage's start.
   float seconds_ = 0;
-  float given_way_for_ = 0;
   bool is_held_ = false;
 };
 

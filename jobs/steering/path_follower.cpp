@@ -151,7 +151,7 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) 
   route_ = {feet, std::move(points), path.passages};
   enclosure_ = path.enclosure;
   const Abilities& abilities = search.abilities();
-  watch_ = abilities.areas ? std::make_unique<ZoneWatch>(abilities, path.weighed) : nullptr;
+  watch_ = abilities.areas ? std::make_unique<ZoneWatch>(abilities.areas, *abilities.zones, path.weighed) : nullptr;
   cut_short_ = path.cut_short;
   steps_ = 0;
   // To find the same route again is no headway.

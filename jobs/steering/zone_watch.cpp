@@ -10,11 +10,11 @@ constexpr std::size_t kLegsAhead = 8;
 
 }  // namespace
 
-ZoneWatch::ZoneWatch(const Abilities& abilities, const Box& weighed)
-    : rules_(abilities.areas),
+ZoneWatch::ZoneWatch(std::shared_ptr<const AreaRules> rules, const Zones& zones, const Box& weighed)
+    : rules_(std::move(rules)),
       weighed_(weighed),
-      last_serial_(abilities.zones->last_serial()),
-      signature_(signature_of(*abilities.zones)) {}
+      last_serial_(zones.last_serial()),
+      signature_(signature_of(zones)) {}
 
 std::uint64_t ZoneWatch::signature_of(const Zones& zones) const {
   std::uint64_t sum = 0;

@@ -8,7 +8,7 @@ namespace wary {
 class ZoneWatch {
  public:
   // For a route that was found with these, and that the zones in `weighed` may change.
-  ZoneWatch(const Abilities& abilities, const Box& weighed);
+  ZoneWatch(std::shared_ptr<const AreaRules> rules, const Zones& zones, const Box& weighed);
 
   // `steps` are since the route was found, and `patience` is in steps too. A zone that has come
   // across the way is heeded soon; any other change, at leisure.

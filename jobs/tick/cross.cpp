@@ -1,8 +1,5 @@
-// Walkers at doors, links and jumps: when each begins and ends, and whose turn it is.
-#include <map>
-
+// Movers at doors, links and jumps: when each begins and ends.
 #include "jobs/tick/phases.h"
-#include "jobs/world/neighbourhood.h"
 
 namespace wary {
 namespace {
@@ -10,10 +7,15 @@ namespace {
 using Verdict = Crossing::Verdict;
 using Stage = Crossing::Stage;
 
+constexpr float kRightOfWay = 1.5F;  // Seconds, for one who has just come off.
+
 void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route) {
   if (mover.crossing->has_its_body()) {
     mover.pilot.face(npc.world.entities.facing[npc.slot]);
-    mover.manners = {};
+    // Those who wait there make way for it.
+    mover.manners = {.goal = mover.manners.goal,
+                     .lent_for = kRightOfWay,
+                     .lent_by = npc.world.entities.id[npc.slot]};
     mover.lag = {};
     if (verdict == Verdict::kThrough && is_on_its_route) {
       mover.order->crossed(true);
@@ -24,18 +26,25 @@ void finish(Mover& mover, const Npc& npc, Verdict verdict, bool is_on_its_route)
   mover.crossing.reset();
 }
 
-// Both ways along a link are one line. A jump has one for the spot that it leaves from.
-using Line = std::pair<const std::string*, std::array<float, 3>>;
-
-Line line_of(const Passage& passage) {
-  const Vec3 spot = passage.name ? Vec3(0) : passage.start;
-  return {passage.name.get(), {spot.x, spot.y, spot.z}};
+// A new route may meet the door that it waits at a step to one side.
+bool is_the_same(const Passage& ahead, const Passage& begun, const Npc& npc) {
+  return ahead == begun || (ahead.kind == Passage::Kind::kDoor && ahead.name == begun.name &&
+                            Crossing::may_begin(ahead, npc.body, npc.feet, true));
 }
 
-bool is_taken(const World& world, Slot slot, Vec3 spot) {
-  const Body& body = *world.entities.body[slot];
-  return !touching(world.index, spot + kUp * (body.height / 2), 0.8F * body.radius, 1, slot)
-              .empty();
+bool is_a_shut_door(const TickState& state, const Passage& passage) {
+  if (passage.kind != Passage::Kind::kDoor) return false;
+  const auto part = state.world.scene.find_part(*passage.name);
+  return part && state.navigation.furniture().is_a_shut_door(*part);
+}
+
+// What its turn depends on, as the ground and its route are now.
+void survey(Crossing& crossing, const Navmesh& navmesh, const Mover& mover) {
+  if (crossing.stage() != Stage::kInLine) return;
+  crossing.landings =
+      landings_along(navmesh, mover.order->status().corners_left, mover.manners.goal);
+  crossing.leaves_a_landing =
+      !crossing.landings.empty() && is_on_a_landing(navmesh, crossing.passage().start);
 }
 
 }  // namespace
@@ -46,10 +55,12 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
   if (ahead == nullptr && !mover.crossing) return false;
   const Npc npc = mover.npc(state.world, slot);
   std::optional<Footwork> footwork = state.navigation.footwork(npc.body, mover.foothold);
-  const bool is_there = ahead != nullptr && footwork && footwork->ground().navmesh().has(*ahead);
+  const bool is_there =
+      ahead != nullptr && (npc.body.flies ? is_a_shut_door(state, *ahead)
+                                          : footwork && footwork->ground().navmesh().has(*ahead));
 
   if (Crossing* crossing = mover.crossing.get()) {
-    const bool is_on_its_route = ahead != nullptr && *ahead == crossing->passage();
+    const bool is_on_its_route = ahead != nullptr && is_the_same(*ahead, crossing->passage(), npc);
     const bool is_on_the_ground = footwork && footwork->footing(state.world.scene, npc.feet);
     Verdict verdict = crossing->review(npc.body, npc.feet, is_on_the_ground);
     const bool is_under_way = crossing->state(npc.body) == MoveState::kCrossing;
@@ -60,6 +71,7 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
       return false;
     } else {
       if (verdict == Verdict::kInVain) mover.order->crossed(false);
+      if (footwork) survey(*crossing, footwork->ground().navmesh(), mover);
       return is_under_way;
     }
   }
@@ -68,54 +80,14 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
     return false;
   }
   const bool is_held = mover.manners.stuck_for > Manners::kAfterEffect;
-  const Locomotion legs(tracer, npc.body, {}, &*footwork);
+  const Locomotion legs(tracer, npc.body, {}, footwork ? &*footwork : nullptr);
   if (Crossing::may_begin(*ahead, npc.body, npc.feet, is_held) &&
       (glm::distance(npc.feet, ahead->start) < npc.body.radius / 4 ||
-       legs.is_on_course(npc.feet, ahead->start))) {
+       (footwork ? legs.is_on_course(npc.feet, ahead->start) : legs.reaches(npc.feet, ahead->start)))) {
     mover.crossing = std::make_unique<Crossing>(*ahead, npc.feet);
+    if (footwork) survey(*mover.crossing, footwork->ground().navmesh(), mover);
   }
   return false;
-}
-
-// Longest waiting first. One goes when those on the way have made room, and none is coming back.
-void take_turns(TickState& state) {
-  const Entities& entities = state.world.entities;
-  std::vector<Slot>& crossers = state.crossers;
-  crossers.clear();
-  std::ranges::copy_if(state.unsettled_movers, std::back_inserter(crossers),
-                       [&](Slot slot) { return state.movers[slot]->crossing != nullptr; });
-  std::ranges::sort(crossers, {}, [&](Slot slot) {
-    const Crossing& crossing = *state.movers[slot]->crossing;
-    return std::tuple(crossing.stage() != Stage::kCarried, -crossing.seconds(), entities.id[slot]);
-  });
-
-  struct Traffic {
-    Vec3 start;            // Of the first.
-    bool is_full = false;  // Nobody more may set off.
-    bool is_held = false;  // Those on the way stand still.
-  };
-  std::map<Line, Traffic> lines;
-  for (const Slot slot : crossers) {
-    Crossing& crossing = *state.movers[slot]->crossing;
-    const Passage& passage = crossing.passage();
-    const Body& body = *entities.body[slot];
-    if (crossing.stage() != Stage::kCarried && crossing.stage() != Stage::kInLine) continue;
-    Traffic& line = lines.try_emplace(line_of(passage), Traffic{passage.start}).first->second;
-    const bool goes_its_way =
-        glm::distance(line.start, passage.start) <= glm::distance(line.start, passage.end);
-    const auto is_kept_out = [&] {
-      return crossing.gives_way(body, is_taken(state.world, slot, passage.end), state.seconds);
-    };
-    if (crossing.stage() == Stage::kCarried) {
-      line.is_held = line.is_held || is_kept_out();
-      crossing.hold(line.is_held);
-    } else if (!line.is_full && !line.is_held && goes_its_way && !is_kept_out()) {
-      crossing.set_off(body);
-    }
-    line.is_full =
-        line.is_full || crossing.stage() == Stage::kInLine || !crossing.has_made_room(body);
-  }
-  std::ranges::sort(crossers);
 }
 
 }  // namespace wary

@@ -224,7 +224,7 @@ class MoverStep {
     const bool lying_low = intent_.state == MoveState::kHidden || is_idle();
     // One that is feeling its way along a wall, or has come to rest, is as near as it means to be.
     const bool means_to_be_near = state_ == MoveState::kDetouring ||
-                                  state_ == MoveState::kBlocked ||
+                                  state_ == MoveState::kBlocked || state_ == MoveState::kWaiting ||
                                   (state_ == MoveState::kArrived && !leg->to_a_body);
     if (npc_.body.flies && npc_.steering.avoidance && !lying_low && !means_to_be_near) {
       keep_clear(moment, moved_since(before));
@@ -346,9 +346,7 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   const Vec3 pending = is_idle ? Vec3(0) : stance.start;
   stance.start = stance.feet = npc.feet;
   stance.in_reach_count = 0;
-  const bool is_in_line =
-      company && mover.crossing && mover.crossing->stage() == Crossing::Stage::kInLine;
-  stance.keeps_off = is_in_line ? &mover.crossing->passage().start : nullptr;
+  if (!company) stance.keeps_off.reset();
   std::optional<Move> move;
   if (is_crossing) {
     move = cross(npc, mover, intent, tracer, state.seconds);

@@ -21,7 +21,7 @@ class Valley : public testing::TestWithParam<std::string> {
   static std::vector<Profile> profiles() {
     std::vector<Profile> all = creatures();
     for (Profile& profile : all) {
-      profile.body.opens_doors = !profile.body.flies;
+      profile.body.opens_doors = true;
       profile.areas = {{"road", 0.5F}, {"fire", 20}, {"sanctuary", 1, true}};
     }
     return all;
@@ -126,9 +126,11 @@ TEST_P(Valley, NinetyNineInAHundredArrive) {
   EXPECT_LE(under_way.size(), kTrips / 100);
   for (EntityId id = 0; id < kTrips; ++id) {
     const Box bounds = bounds_of(game_.trail(id));
+    for (const Move& move : game_.trail(id)) {
+      ASSERT_TRUE(move.position.y > 6 || depth_in(sanctuary(), move.position) < 0.01F - body().radius) << id;
+    }
     if (!body().flies) {
       EXPECT_GT(bounds.min.y, -kDraught - 0.02F) << id;
-      EXPECT_LT(deepest_in(sanctuary(), game_.trail(id)), -0.49F) << id;
     } else {
       EXPECT_TRUE(is_a_fish(body()) ? bounds.max.y < -0.29F : bounds.min.y > -0.01F) << id;
     }

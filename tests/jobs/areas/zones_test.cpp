@@ -151,6 +151,64 @@ TEST(Zones, PreyRunsToOneThatAFasterHunterMayNotEnter) {
   }
 }
 
+bool is_ever_in(const Transform& volume, std::span<const Move> trail) {
+  return std::ranges::any_of(trail, [&](const Move& move) {
+    const float y = move.position.y - volume.offset.y;
+    return depth_in(volume, move.position) > -0.49F && y < volume.linear[1].y && y > -1.75F;
+  });
+}
+
+TEST(Zones, FlyersGoRoundAndOverThem) {
+  for (const std::string area : {"haven", "fire"}) {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      Game game = with_a_haven(LevelBuilder().ground(), area);
+      Dice dice(seed);
+      const Vec3 side = dice.heading() * dice.between(6.5F, 15);
+      const Vec3 goal = kUp * dice.between(0, 3) - side;
+      game.spawn(1, "bat", 0, side + kUp * dice.between(0, 3));
+      game.order(1, MoveTo{goal});
+      ASSERT_LT(game.run_until(1, kArrived, 15), 15) << area << seed;
+      EXPECT_FALSE(is_ever_in(kHaven, game.trail(1))) << area << seed;
+      EXPECT_LT(length_of(game.trail(1)), 2 * glm::length(side) + 9) << area << seed;
+    }
+  }
+}
+
+TEST(Zones, AFlyerTakesAnotherWindowOrElseFliesThroughFire) {
+  LevelBuilder hall = LevelBuilder().ground(20).floor({-20, -20}, {20, 20}, 4);
+  for (const float side : {-20.0F, 20.0F}) hall.wall({side, -20}, {side, 20}, 4).wall({-20, side}, {20, side}, 4);
+  LevelData level = hall.wall({0, -20}, {0, -1}, 4).wall({0, 1}, {0, 10}, 4).wall({0, 12}, {0, 20}, 4);
+  level.volumes.push_back({"near", filling({{-1, 0, -2}, {1, 4, 2}}), "fire"});
+  Game game(level, monsters());
+  const auto farthest = [&] {
+    const auto path = path_for(game, "bat", {-9, 1, 0}, {9, 1, 0});
+    EXPECT_EQ(path.status, RouteStatus::kWhole);
+    return std::ranges::max(path.points, {}, &Vec3::z).z;
+  };
+  EXPECT_GT(farthest(), 10);
+  game.add(&TickInput::volumes, {"far", filling({{-1, 0, 9}, {1, 4, 13}}), "haven"});
+  game.tick();
+  EXPECT_LT(farthest(), 1);
+  game.add(&TickInput::volumes, {.name = "near", .area = "haven"});
+  game.tick();
+  EXPECT_EQ(path_for(game, "bat", {-9, 1, 0}, {9, 1, 0}).status, RouteStatus::kPartial);
+}
+
+TEST(Zones, AFlyerWaitsOutsideForItsQuarryAndLeavesIfItIsInside) {
+  Game game = with_a_haven();
+  game.spawn(100, "", 1, {1, 0, 0});
+  game.spawn(1, "bat", 0, {-15, 2, 3});
+  game.spawn(2, "bat", 0, {-2.5F, 1, 0});
+  game.order(1, Chase{100});
+  game.order(2, MoveTo{{15, 1, 0}});
+  game.run(9);
+  EXPECT_EQ(game.move(1).state, kBlocked);
+  EXPECT_FALSE(is_ever_in(kHaven, game.trail(1)));
+  EXPECT_LT(glm::length(game.position(1)), 7);
+  EXPECT_EQ(game.move(2).state, kArrived);
+  EXPECT_FALSE(is_ever_in(kHaven, std::span(game.trail(2)).subspan(50)));
+}
+
 TEST(Zones, BadRowsAreRefusedAndChangeNothing) {
   Game game = with_a_haven();
   game.add(&TickInput::volumes, {.name = "nowhere", .area = "fire"});

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kNearEnough = 1.02F;  // Of the least that any route could cost.
 constexpr float kLeastRoom = 200;     // Radii from the shortest route that it looks.
-constexpr Effort kNodeEffort = 12;
+constexpr Effort kNodeEffort = 24;
 constexpr int kNodesAtOnce = 16;
 constexpr std::size_t kMostSkipped = 32;
 

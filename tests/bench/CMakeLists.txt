@@ -4,7 +4,7 @@ find_library(WARY_DETOUR Detour REQUIRED)
 find_library(WARY_DETOUR_CROWD DetourCrowd REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
-add_executable(wary_bench bench.cpp crowds.cpp detour.cpp escape.cpp flights.cpp game.cpp hosting.cpp
+add_executable(wary_bench areas.cpp bench.cpp crowds.cpp detour.cpp escape.cpp flights.cpp game.cpp hosting.cpp
                           levels.cpp main.cpp peers.cpp rays.cpp reach.cpp routes.cpp scenery.cpp speed.cpp
                           spikes.cpp terrain.cpp ticks.cpp)
 target_link_libraries(wary_bench

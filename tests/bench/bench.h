@@ -34,6 +34,7 @@ void short_routes();
 void long_routes();
 void flights();
 void reach();
+void areas();
 
 // Freedoom 2's MAP12 without its links, read once.
 const SurveyedLevel& map12();

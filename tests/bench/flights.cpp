@@ -11,7 +11,7 @@
 namespace wary::bench {
 namespace {
 
-constexpr Body kDrone{.radius = 0.2F, .height = 0.3F, .flies = true};
+const Body kDrone{.radius = 0.2F, .height = 0.3F, .flies = true};
 
 // One size of flyer's air on a level, as a world keeps it.
 class Sky {

@@ -44,6 +44,7 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"flights", "routes for flyers, indoors and out, and a swarm that follows them",
      wary::bench::flights},
     {"reach", "how much of each Doom map a walker can get to, with its links", wary::bench::reach},
+    {"areas", "routes and ticks with roads and moving fires, against none", wary::bench::areas},
 });
 
 int usage() {

@@ -20,7 +20,7 @@ namespace {
 using enum MoveState;
 using enum RouteStatus;
 
-constexpr Body kDrone{.radius = 0.2F, .height = 0.3F, .flies = true};
+const Body kDrone{.radius = 0.2F, .height = 0.3F, .flies = true};
 const Steering kAvoiding{.avoidance = Avoidance{}};
 
 Game flying(const LevelData& level, Vec3 start, const MoveTo& order, const Steering& steering = {},

@@ -13,7 +13,7 @@ namespace {
 
 using enum RouteStatus;
 
-constexpr Body kDrone{.radius = 0.2F, .height = 0.4F, .flies = true};
+const Body kDrone{.radius = 0.2F, .height = 0.4F, .flies = true};
 
 // The least room that the body has anywhere along it.
 double least_room(const Oracle& oracle, const Body& body, Vec3 start,

@@ -2,7 +2,6 @@
 // how the level is made, so no search decides which trips count.
 #include "service/tools/games/valley.h"
 
-#include <fstream>
 #include <set>
 
 #include <gtest/gtest.h>
@@ -135,7 +134,6 @@ TEST_P(Valley, NinetyNineInAHundredArrive) {
       EXPECT_TRUE(is_a_fish(body()) ? bounds.max.y < -0.29F : bounds.min.y > -0.01F) << id;
     }
   }
-  /*DUMP*/ if (getenv("DUMP")) { std::ofstream out("/tmp/x/v_" + GetParam() + ".txt"); for (EntityId id = 0; id < kTrips; ++id) for (auto& m : game_.trail(id)) out << id << ' ' << m.position.x << ' ' << m.position.y << ' ' << m.position.z << ' ' << int(m.state) << '\n'; }
 }
 
 INSTANTIATE_TEST_SUITE_P(Creatures, Valley, testing::Values("wolf", "otter", "bird", "fish"),

@@ -124,8 +124,9 @@ void admit_rows(const char* list, Rows<T>& rows, const AdmitRow& admit, Price pr
 }  // namespace
 
 Footprint footprint_of(const WorldSetup& setup) {
-  Footprint sum{kWorldBytes + setup.level->data().parts.size() * kPartBytes +
-                setup.relations.size() * kRelationBytes};
+  const LevelData& level = setup.level->data();
+  Footprint sum{kWorldBytes + (level.parts.size() + level.links.size()) * kPartBytes +
+                level.volumes.size() * kVolumeBytes + setup.relations.size() * kRelationBytes};
   for (const Profile& profile : setup.profiles) sum.bytes += settings_bytes(profile);
   return sum;
 }

@@ -84,11 +84,16 @@ void add_terrain(const Terrain& terrain, Sha256& sum) {
   }
 }
 
+void add_transform(const Transform& transform, Sha256& sum) {
+  for (int axis = 0; axis < 3; ++axis) sum.add(unsigned_zeros(transform.linear[axis]));
+  sum.add(unsigned_zeros(transform.offset));
+}
+
 void add_part(const Part& part, Sha256& sum) {
   sum.add_text(part.name);
   sum.add_text(part.mesh);
-  for (int axis = 0; axis < 3; ++axis) sum.add(unsigned_zeros(part.transform.linear[axis]));
-  sum.add(unsigned_zeros(part.transform.offset), part.enabled);
+  add_transform(part.transform, sum);
+  sum.add(part.enabled);
   if (part.door) sum.add_text("door");
 }
 
@@ -96,6 +101,25 @@ void add_link(const Link& link, Sha256& sum) {
   sum.add_text(link.name);
   sum.add(unsigned_zeros(link.start), unsigned_zeros(link.end), link.one_way,
           link.seconds.value_or(-1) + 0.0F, link.enabled);
+}
+
+void add_volume(const Volume& volume, Sha256& sum) {
+  sum.add_text("volume");
+  sum.add_text(volume.name);
+  add_transform(volume.transform, sum);
+  sum.add_text(volume.area);
+  sum.add(volume.water);
+}
+
+// Plain ones add nothing, since recordings name levels by their digests.
+template <class Named>
+void add_areas(const char* kind, const std::vector<Named>& things, Sha256& sum) {
+  for (const Named* thing : by_name(things)) {
+    if (thing->area.empty()) continue;
+    sum.add_text(kind);
+    sum.add_text(thing->name);
+    sum.add_text(thing->area);
+  }
 }
 
 }  // namespace
@@ -108,6 +132,9 @@ std::string level_digest(const LevelData& level) {
   for (const Part* part : by_name(level.parts)) add_part(*part, sum);
   for (const Terrain* terrain : by_name(level.terrains)) add_terrain(*terrain, sum);
   for (const Link* link : by_name(level.links)) add_link(*link, sum);
+  for (const Volume* volume : by_name(level.volumes)) add_volume(*volume, sum);
+  add_areas("mesh area", level.meshes, sum);
+  add_areas("link area", level.links, sum);
   return sum.finish();
 }
 

@@ -28,7 +28,7 @@ struct LevelBytes {
 LevelBytes bytes_of(const LevelData& level) {
   LevelBytes bytes;
   for (const Mesh& mesh : level.meshes) {
-    bytes.data += sizeof mesh + kNameBytes + mesh.name.size() +
+    bytes.data += sizeof mesh + kNameBytes + mesh.name.size() + mesh.area.size() +
                   mesh.vertices.size() * sizeof(Vec3) + mesh.indices.size() * sizeof(std::uint32_t);
     bytes.trees +=
         (mesh.prefab ? kPrefabBytes : kMeshBytes) + mesh.triangle_count() * kTriangleBytes;
@@ -41,6 +41,10 @@ LevelBytes bytes_of(const LevelData& level) {
   }
   for (const Part& part : level.parts)
     bytes.data += sizeof part + part.name.size() + part.mesh.size();
+  for (const Link& link : level.links)
+    bytes.data += sizeof link + link.name.size() + link.area.size();
+  for (const Volume& volume : level.volumes)
+    bytes.data += sizeof volume + volume.name.size() + volume.area.size();
   return bytes;
 }
 
@@ -51,6 +55,7 @@ v1::Level describe(const LevelData& data, const Extent& extent, const ServerLimi
   out.set_parts(data.parts.size());
   out.set_terrains(data.terrains.size());
   out.set_links(data.links.size());
+  out.set_volumes(data.volumes.size());
   wire::write_frame(data.frame, *out.mutable_frame());
   if (extent.triangles > 0) {
     // The upload checked vertices and offsets, but a part can scale its mesh.
@@ -93,8 +98,8 @@ void check_links(const std::shared_ptr<const Level>& level) {
 std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   std::size_t bytes = 0;
   for (const v1::Mesh& mesh : chunk.meshes()) {
-    bytes += sizeof(Mesh) + kNameBytes + mesh.name().size() + sizeof(float) * mesh.vertices_size() +
-             sizeof(std::uint32_t) * mesh.indices_size();
+    bytes += sizeof(Mesh) + kNameBytes + mesh.name().size() + mesh.area().size() +
+             sizeof(float) * mesh.vertices_size() + sizeof(std::uint32_t) * mesh.indices_size();
   }
   for (const v1::Terrain& terrain : chunk.terrains()) {
     bytes += sizeof(Terrain) + kNameBytes + terrain.name().size() +
@@ -103,7 +108,9 @@ std::size_t assembled_bytes(const v1::LevelChunk& chunk) {
   for (const v1::Part& part : chunk.parts())
     bytes += sizeof(Part) + kNameBytes + part.name().size() + part.mesh().size();
   for (const v1::Link& link : chunk.links())
-    bytes += sizeof(Link) + kNameBytes + link.name().size();
+    bytes += sizeof(Link) + kNameBytes + link.name().size() + link.area().size();
+  for (const v1::Volume& volume : chunk.volumes())
+    bytes += sizeof(Volume) + kNameBytes + volume.name().size() + volume.area().size();
   return 2 * bytes;  // Lists grow by doubling, and names are kept twice.
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "geometry/trace/volumes.h"
 #include "jobs/world/limits.h"
 #include "service/base/refusal.h"
 #include "service/wire/level_chunks.h"
@@ -29,6 +30,7 @@ void LevelAssembler::add(const v1::LevelChunk& chunk) {
   for (int row = 0; row < chunk.terrains_size(); ++row) add_terrain(chunk.terrains(row), row);
   for (int row = 0; row < chunk.parts_size(); ++row) add_part(chunk.parts(row), row);
   for (int row = 0; row < chunk.links_size(); ++row) add_link(chunk.links(row), row);
+  for (int row = 0; row < chunk.volumes_size(); ++row) add_volume(chunk.volumes(row), row);
   ++chunks_;
 }
 
@@ -72,6 +74,7 @@ void LevelAssembler::add_mesh(const v1::Mesh& piece, int row) {
     invalid(path("meshes", row) + "." + field, reason + ", in mesh " + quote(piece.name()));
   };
   if (piece.name().size() > kMaxNameBytes) refuse("name", too_long());
+  if (piece.area().size() > kMaxNameBytes) refuse("area", too_long());
   const float reach = level_.frame.length_out(limits_.max_coordinate);
   if (const auto fault = fault_in(piece, reach)) refuse(fault->field, fault->reason);
 
@@ -92,13 +95,17 @@ Mesh& LevelAssembler::mesh_for(const v1::Mesh& piece, int row) {
   const auto [index, added] = mesh_indices_.try_emplace(piece.name(), level_.meshes.size());
   if (added) {
     if (level_.meshes.size() == kMaxMeshes) too_many(path("meshes", row), kMaxMeshes, "meshes");
-    level_.meshes.push_back({piece.name(), {}, {}, surface, piece.prefab()});
+    level_.meshes.push_back({piece.name(), {}, {}, surface, piece.prefab(), piece.area()});
   }
   Mesh& mesh = level_.meshes[index->second];
   if (mesh.surface != surface || mesh.prefab != piece.prefab()) {
     invalid(path("meshes", row), "appends to mesh " + quote(mesh.name) +
                                      ", so it needs the same see_through, walk_through, sky "
                                      "and prefab");
+  }
+  if (mesh.area != piece.area()) {
+    invalid(path("meshes", row) + ".area", "appends to mesh " + quote(mesh.name) +
+                                               ", so it needs the same area, " + quote(mesh.area));
   }
   return mesh;
 }
@@ -178,6 +185,7 @@ void LevelAssembler::add_link(const v1::Link& link, int row) {
   const std::string field = path("links", row);
   if (link.name().empty()) invalid(field + ".name", "must not be empty");
   if (link.name().size() > kMaxNameBytes) invalid(field + ".name", too_long());
+  if (link.area().size() > kMaxNameBytes) invalid(field + ".area", too_long());
   if (link.remove()) invalid(field + ".remove", "only a tick can remove a link");
   if (!link_names_.insert(link.name()).second) {
     invalid(field + ".name", "another link is named " + quote(link.name()));
@@ -194,8 +202,25 @@ void LevelAssembler::add_link(const v1::Link& link, int row) {
   };
   level_.links.push_back({link.name(), read_end(".start", link.has_start(), link.start()),
                           read_end(".end", link.has_end(), link.end()), link.one_way(),
-                          read_seconds(link, field.c_str()),
-                          !link.has_enabled() || link.enabled()});
+                          read_seconds(link, field.c_str()), !link.has_enabled() || link.enabled(),
+                          link.area()});
+}
+
+// Its shape, and the limits on water, are checked when the level is built.
+void LevelAssembler::add_volume(const v1::Volume& volume, int row) {
+  const std::string field = path("volumes", row);
+  if (volume.name().empty()) invalid(field + ".name", "must not be empty");
+  if (volume.name().size() > kMaxNameBytes) invalid(field + ".name", too_long());
+  if (volume.area().size() > kMaxNameBytes) invalid(field + ".area", too_long());
+  if (volume.remove()) invalid(field + ".remove", "only a tick can remove a volume");
+  if (!volume_names_.insert(volume.name()).second) {
+    invalid(field + ".name", "another volume is named " + quote(volume.name()));
+  }
+  if (level_.volumes.size() == kMostVolumes) too_many(field, kMostVolumes, "volumes");
+  const float reach = level_.frame.length_out(limits_.max_coordinate);
+  const std::optional<Transform> cube = read_cube(volume, reach, field.c_str());
+  if (!cube) invalid(field + ".transform", "is needed");
+  level_.volumes.push_back({volume.name(), *cube, volume.area(), volume.water()});
 }
 
 void LevelAssembler::add_part(const v1::Part& part, int row) {

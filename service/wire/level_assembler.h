@@ -43,6 +43,7 @@ class LevelAssembler {
   Terrain& terrain_for(const v1::Terrain& piece, const std::string& field);
   void check_whole(const Terrain& terrain) const;
   void add_link(const v1::Link& link, int row);
+  void add_volume(const v1::Volume& volume, int row);
   void add_part(const v1::Part& part, int row);
   std::string path(const char* list, int row) const;
 
@@ -53,6 +54,7 @@ class LevelAssembler {
   std::unordered_map<std::string, std::size_t> terrain_indices_;
   std::unordered_set<std::string> part_names_;
   std::unordered_set<std::string> link_names_;
+  std::unordered_set<std::string> volume_names_;
   std::uint64_t chunks_ = 0;  // Before the current one.
   std::uint64_t triangles_ = 0;
   std::uint64_t vertices_ = 0;

@@ -18,6 +18,34 @@ constexpr std::size_t kMeshBytes = 32;
 constexpr std::size_t kTerrainBytes = 48;
 constexpr std::size_t kPartBytes = 64;
 
+using Numbers = google::protobuf::RepeatedField<float>;
+
+void write_matrix(const Transform& transform, Numbers& out) {
+  out.Clear();
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) out.Add(transform.linear[column][row]);
+    out.Add(transform.offset[row]);
+  }
+}
+
+std::optional<Transform> read_matrix(const Numbers& numbers, const Path& field) {
+  if (numbers.empty()) return std::nullopt;
+  if (numbers.size() != 12) {
+    field.refuse("needs 12 numbers (3x4, row-major), not " + std::to_string(numbers.size()));
+  }
+  for (const float number : numbers) {
+    if (!std::isfinite(number)) field.refuse("must be finite, not " + number_text(number));
+  }
+  Transform transform;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) {
+      transform.linear[column][row] = numbers[4 * row + column];
+    }
+    transform.offset[row] = numbers[4 * row + 3];
+  }
+  return transform;
+}
+
 class Splitter {
  public:
   Splitter(const std::string& name, const Frame& frame,
@@ -65,7 +93,19 @@ class Splitter {
     out.set_one_way(link.one_way);
     if (link.seconds) out.set_seconds(*link.seconds);
     out.set_enabled(link.enabled);
-    bytes_ += kPartBytes + link.name.size();
+    if (!link.area.empty()) out.set_area(link.area);
+    bytes_ += kPartBytes + link.name.size() + link.area.size();
+    return true;
+  }
+
+  bool add(const Volume& volume) {
+    if (!make_room()) return false;
+    v1::Volume& out = *chunk_.add_volumes();
+    out.set_name(volume.name);
+    write_transform(volume.transform, out);
+    if (!volume.area.empty()) out.set_area(volume.area);
+    if (volume.water) out.set_water(true);
+    bytes_ += kPartBytes + volume.name.size() + volume.area.size();
     return true;
   }
 
@@ -101,7 +141,8 @@ class Splitter {
     out.set_walk_through(mesh.surface.walk_through);
     out.set_sky(mesh.surface.sky);
     out.set_prefab(mesh.prefab);
-    bytes_ += kMeshBytes + mesh.name.size();
+    out.set_area(mesh.area);
+    bytes_ += kMeshBytes + mesh.name.size() + mesh.area.size();
 
     std::size_t end = first;
     for (; end < mesh.triangle_count() && (end == first || bytes_ < chunk_bytes_); ++end) {
@@ -142,6 +183,9 @@ bool split_level(const std::string& name, const LevelData& level,
   for (const Link& link : level.links) {
     if (!splitter.add(link)) return false;
   }
+  for (const Volume& volume : level.volumes) {
+    if (!splitter.add(volume)) return false;
+  }
   for (const Part& part : level.parts) {
     if (!splitter.add(part)) return false;
   }
@@ -155,11 +199,11 @@ void write_frame(const Frame& frame, v1::Frame& out) {
 }
 
 void write_transform(const Transform& transform, v1::Part& out) {
-  out.clear_transform();
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) out.add_transform(transform.linear[column][row]);
-    out.add_transform(transform.offset[row]);
-  }
+  write_matrix(transform, *out.mutable_transform());
+}
+
+void write_transform(const Transform& transform, v1::Volume& out) {
+  write_matrix(transform, *out.mutable_transform());
 }
 
 std::string out_of_bounds(float reach, float number) {
@@ -227,22 +271,20 @@ std::optional<float> read_seconds(const v1::Link& link, const Path& path) {
 }
 
 std::optional<Transform> read_transform(const v1::Part& part, const Path& path) {
+  return read_matrix(part.transform(), path / "transform");
+}
+
+std::optional<Transform> read_cube(const v1::Volume& volume, float reach, const Path& path) {
   const Path field = path / "transform";
-  if (part.transform().empty()) return std::nullopt;
-  if (part.transform_size() != 12) {
-    field.refuse("needs 12 numbers (3x4, row-major), not " + std::to_string(part.transform_size()));
-  }
-  for (const float number : part.transform()) {
-    if (!std::isfinite(number)) field.refuse("must be finite, not " + number_text(number));
-  }
-  Transform transform;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) {
-      transform.linear[column][row] = part.transform(4 * row + column);
+  const std::optional<Transform> cube = read_matrix(volume.transform(), field);
+  for (int corner = 0; cube && corner < 8; ++corner) {
+    const Vec3 at = (*cube)(Vec3(corner & 1, corner >> 1 & 1, corner >> 2));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!(std::abs(at[axis]) <= reach))
+        field.refuse("its corners " + out_of_bounds(reach, at[axis]));
     }
-    transform.offset[row] = part.transform(4 * row + 3);
   }
-  return transform;
+  return cube;
 }
 
 }  // namespace wary::wire

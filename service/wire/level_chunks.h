@@ -29,6 +29,7 @@ inline void write_vec(Vec3 v, v1::Vec3& out) {
 }
 void write_frame(const Frame& frame, v1::Frame& out);
 void write_transform(const Transform& transform, v1::Part& out);
+void write_transform(const Transform& transform, v1::Volume& out);
 
 // For a coordinate that is not within `reach` of the origin.
 std::string out_of_bounds(float reach, float number);
@@ -46,5 +47,7 @@ void append_triangles(const v1::Mesh& piece, Mesh& mesh);
 Frame read_frame(const v1::Frame& frame);
 std::optional<float> read_seconds(const v1::Link& link, const Path& path);
 std::optional<Transform> read_transform(const v1::Part& part, const Path& path);
+// A volume's transform, whose corners are all within `reach` of the origin.
+std::optional<Transform> read_cube(const v1::Volume& volume, float reach, const Path& path);
 
 }  // namespace wary::wire

@@ -106,7 +106,10 @@ v1::FindClearHeadingResponse answer(const Reader& reader, const Simulation& worl
                                     const Checkpoint& check) {
   const Profile& profile = find_profile(world, request.profile());
   if (profile.body.flies) {
-    Path("profile").refuse(quote(profile.name) + " flies; a flyer's query is AvoidObstacles");
+    Path("profile").refuse(quote(profile.name) +
+                           (is_a_fish(profile.body)
+                                ? " only swims; a fish's query is AvoidObstacles"
+                                : " flies; a flyer's query is AvoidObstacles"));
   }
   const Avoidance avoidance = request.has_avoidance() || !profile.steering.avoidance
                                   ? read_avoidance(reader, request.avoidance(), "avoidance")

@@ -26,7 +26,8 @@ Perception read_perception(const Reader& reader, const v1::Perception& in, const
 Mesh read_row(const Reader& reader, const v1::Mesh& in, const Path& path) {
   Mesh out{.name = read_name(in.name(), path / "name"),
            .surface = {in.see_through(), in.walk_through(), in.sky()},
-           .prefab = true};
+           .prefab = true,
+           .area = read_text(in.area(), path / "area")};
   const std::string named = ", in prefab " + quote(out.name);
   constexpr int kMostCorners = 3 * kMaxPrefabTriangles;
   if (in.indices_size() > kMostCorners || in.vertices_size() > 3 * kMostCorners) {
@@ -49,7 +50,9 @@ LinkChange read_row(const Reader& reader, const v1::Link& in, const Path& path) 
                  .remove = in.remove()};
   if (in.has_start()) out.start = reader.point(in.start(), path / "start");
   if (in.has_end()) out.end = reader.point(in.end(), path / "end");
-  if (out.remove && (out.start || out.end || out.seconds || in.has_one_way() || in.has_enabled())) {
+  if (in.has_area()) out.area = read_text(in.area(), path / "area");
+  if (out.remove &&
+      (out.start || out.end || out.seconds || out.area || in.has_one_way() || in.has_enabled())) {
     (path / "remove").refuse("goes with the name alone");
   }
   return out;
@@ -74,6 +77,20 @@ PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path) 
   return out;
 }
 
+VolumeChange read_row(const Reader& reader, const v1::Volume& in, const Path& path) {
+  const float reach = reader.frame().length_out(reader.limits().world.max_coordinate);
+  VolumeChange out{.name = read_name(in.name(), path / "name"),
+                   .transform = read_cube(in, reach, path),
+                   .water = WARY_GIVEN(in, water),
+                   .remove = in.remove()};
+  if (in.has_area()) out.area = read_text(in.area(), path / "area");
+  if (out.remove && (out.transform || out.area || in.has_water())) {
+    (path / "remove").refuse("goes with the name alone");
+  }
+  if (out.transform) out.transform = converted_cube(*out.transform, reader.frame(), kWaryFrame);
+  return out;
+}
+
 std::vector<std::shared_ptr<const Perception>> read_perceptions(
     const Reader& reader, const google::protobuf::RepeatedPtrField<v1::Perception>& in,
     std::uint32_t most, const Path& path) {
@@ -94,8 +111,20 @@ std::vector<std::shared_ptr<const Perception>> read_perceptions(
 }
 
 void finish(const Reader& /*reader*/, const v1::Profile& in, const Path& path, Profile& out) {
-  if (out.navmesh && out.body.flies)
-    (path / "navmesh").refuse("is for walkers, and this body flies");
+  if (out.body.flies && out.body.swims == Swimming::kCan) {
+    (path / "body" / "swims").refuse("SWIMMING_CAN is for walkers, and this body flies");
+  }
+  if (is_a_fish(out.body)) out.body.flies = true;
+  for (auto area = out.areas.begin(); area != out.areas.end(); ++area) {
+    if (std::ranges::find(out.areas.begin(), area, area->name, &AreaCost::name) == area) continue;
+    ((path / "areas")[area - out.areas.begin()] / "name")
+        .refuse("an earlier area is " + quote(area->name));
+  }
+  if (out.navmesh && out.body.flies) {
+    (path / "navmesh")
+        .refuse(is_a_fish(out.body) ? "is for walkers, and this body only swims"
+                                    : "is for walkers, and this body flies");
+  }
   if (in.flee().planner() == v1::PLANNER_ESCAPE && !out.body.flies) out.navmesh = true;
 }
 

@@ -12,6 +12,7 @@ inline std::string read_row(const Reader&, const std::string& name, const Path& 
 }
 LinkChange read_row(const Reader& reader, const v1::Link& in, const Path& path);
 PartChange read_row(const Reader& reader, const v1::Part& in, const Path& path);
+VolumeChange read_row(const Reader& reader, const v1::Volume& in, const Path& path);
 
 // Their keys differ.
 std::vector<std::shared_ptr<const Perception>> read_perceptions(

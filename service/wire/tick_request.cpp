@@ -18,7 +18,7 @@ std::size_t row_count(const v1::TickRequest& in) {
         in.updates_size(), in.poses().ids_size(), in.poses().teleported_size(), in.parts_size(),
         in.noises_size(), in.damages_size(), in.reports_size(), in.focus_size(), in.orders_size(),
         in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size(),
-        in.links_size()}) {
+        in.links_size(), in.volumes_size()}) {
     rows += size;
   }
   return rows;
@@ -130,6 +130,7 @@ void read_tick(const Reader& reader, const v1::TickRequest& request, Rejections&
   read_rows(reader, request.prefabs(), "prefabs", input.prefabs, rejections);
   read_rows(reader, request.parts(), "parts", input.parts, rejections);
   read_rows(reader, request.drop_prefabs(), "drop_prefabs", input.drop_prefabs, rejections);
+  read_rows(reader, request.volumes(), "volumes", input.volumes, rejections);
   read_rows(reader, request.links(), "links", input.links, rejections);
   read_rows(reader, request.noises(), "noises", input.noises, rejections);
   read_rows(reader, request.damages(), "damages", input.damages, rejections);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "service/base/log.h"
 #include "service/base/refusal.h"
@@ -133,7 +134,14 @@ class Case {
       v1::Profile& profile = *request.add_profiles();
       forger_.fill(profile);
       profile.set_name(name);
-      if (profile.body().flies()) profile.clear_navmesh();
+      const v1::Swimming swims = profile.body().swims();
+      if (swims == v1::SWIMMING_CAN) profile.mutable_body()->clear_flies();
+      if (profile.body().flies() || swims == v1::SWIMMING_ONLY) profile.clear_navmesh();
+      std::set<std::string> named;
+      for (v1::AreaCost& area : *profile.mutable_areas()) {
+        while (!named.insert(area.name()).second) area.mutable_name()->push_back('2');
+        if (area.forbidden()) area.clear_cost();
+      }
       // Two perceptions may not share a key.
       for (int row = 1; row < profile.perceptions_size(); ++row) {
         profile.mutable_perceptions(row)->set_identifier(std::to_string(row));

@@ -29,6 +29,7 @@ const std::map<std::string, Plausible> kNumbers = {{"Body.radius", {0.25, 0.6, t
                                                    {"speed", {0, 12, true}},
                                                    {"acceleration", {2, 60, true}},
                                                    {"mass", {5, 500}},
+                                                   {"cost", {0.1, 12}},
                                                    {"max_slope", {10, 70}},
                                                    {"step_height", {0, 0.8, true}},
                                                    {"drop_height", {0, 3, true}},
@@ -101,6 +102,9 @@ const std::map<std::string, std::vector<std::string>> kTexts = {
     {"Mesh.name", {"shed", "shed", "shed", "door"}},
     {"drop_prefabs", {"shed"}},
     {"Link.name", {"ladder", "ladder", "lift"}},
+    {"Volume.name", {"pond", "pond", "fire", "marsh"}},
+    {"area", {"", "road", "fire", "fire"}},
+    {"AreaCost.name", {"road", "mud", "fire"}},
     {"identifier", {"", "", "x", "y"}},
     {"key", kKeys},
     {"drop_perceptions", kKeys}};
@@ -110,7 +114,8 @@ const std::set<std::string> kSeldom = {
     "remove",   "leave_squad", "allow_reverse", "intangible", "quiet",
     "resync",   "eight_way",   "trace_budget",  "squad",      "drop_perceptions",
     "despawns", "profiles",    "teleported",    "navmesh",    "stop",
-    "leash",    "find_path",   "flies",         "prefabs",    "drop_prefabs"};
+    "leash",    "find_path",   "flies",         "prefabs",    "drop_prefabs",
+    "swims",    "forbidden"};
 
 template <class Table>
 const auto* look_up(const Table& table, const google::protobuf::FieldDescriptor* field) {
@@ -169,7 +174,7 @@ void Forger::fill_list(Message& message, const Field* field, int rows) {
       numbers.insert(numbers.end(), {v.x, v.y, v.z});
     }
   } else if (!dice_.one_in(3)) {
-    numbers = transform();
+    numbers = field->containing_type() == v1::Volume::descriptor() ? cube() : transform();
   }
   if (wild()) numbers.resize(dice_.below(numbers.size() + 4));
   for (const float number : numbers) message.GetReflection()->AddFloat(&message, field, number);
@@ -234,6 +239,21 @@ std::vector<float> Forger::transform() {
   return numbers;
 }
 
+// Often deep enough to swim in, and sometimes leaning.
+std::vector<float> Forger::cube() {
+  const Vec3 size = dice_.in({Vec3(0.2F), {2 * half_size_, 5, 2 * half_size_}});
+  const Vec3 x = dice_.one_in(2) ? Vec3(1, 0, 0) : dice_.heading();
+  const Vec3 y = dice_.one_in(6) ? kUp + dice_.direction() * 0.9F : kUp;
+  const Transform box{{frame_.point_out(x * size.x), frame_.point_out(y * size.y),
+                       frame_.point_out(glm::cross(x, kUp) * size.z)},
+                      vector_for("") - frame_.point_out(kUp * dice_.between(0, 1))};
+  v1::Volume volume;
+  wire::write_transform(box, volume);
+  std::vector<float> numbers(volume.transform().begin(), volume.transform().end());
+  for (float& number : numbers) number = or_edge(number);
+  return numbers;
+}
+
 float Forger::number_for(const Field* field) {
   const Plausible* known = look_up(kNumbers, field);
   const Plausible range = known != nullptr ? *known : Plausible{0, 1};
@@ -273,6 +293,7 @@ std::vector<v1::LevelChunk> Forger::level() {
     mesh.set_walk_through(name == "smoke");
     mesh.set_sky(name == "sky");
     mesh.set_prefab(name == "door");
+    if (name == "road" || name == "mud") mesh.set_area(name);
     return mesh;
   };
   const float reach = half_size_ + 1;
@@ -281,7 +302,8 @@ std::vector<v1::LevelChunk> Forger::level() {
   for (std::size_t boxes = dice_.below(12); boxes > 0; --boxes) {
     const Vec3 low = frame_.point_in(vector_for(""));
     const Vec3 size = glm::round(dice_.in({Vec3(0), Vec3(8)})) / 2.0F;  // Some are flat.
-    const char* name = pick(dice_, std::array{"wall", "wall", "wall", "glass", "smoke", "sky"});
+    const char* name =
+        pick(dice_, std::array{"wall", "wall", "wall", "glass", "smoke", "sky", "road", "mud"});
     add_box(low, low + size, dice_.one_in(3) ? -size.y : 0, add_mesh(name));
   }
   if (dice_.one_in(3)) make_terrain(*chunks[dice_.below(chunks.size())].add_terrains());
@@ -291,6 +313,14 @@ std::vector<v1::LevelChunk> Forger::level() {
     part.set_mesh("door");
     for (const float number : transform()) part.add_transform(number);
   }
+  for (const char* name : {"pond", "fire", "marsh"}) {
+    if (!dice_.one_in(3)) continue;
+    v1::Volume& volume = *chunks[dice_.below(chunks.size())].add_volumes();
+    volume.set_name(name);
+    volume.set_water(volume.name() != "fire");
+    if (volume.name() != "pond") volume.set_area(volume.water() ? "mud" : "fire");
+    for (const float number : cube()) volume.add_transform(number);
+  }
   if (wild() || wild() || wild()) fill(chunks[dice_.below(chunks.size())]);
   return chunks;
 }
@@ -298,6 +328,7 @@ std::vector<v1::LevelChunk> Forger::level() {
 void Forger::make_prefab(v1::Mesh& mesh) {
   mesh.set_name(text_for(v1::Mesh::descriptor()->FindFieldByName("name")));
   mesh.set_see_through(dice_.one_in(4));
+  if (dice_.one_in(6)) mesh.set_area("road");
   add_box(Vec3(0), dice_.in({Vec3(0), Vec3(3)}), 0, mesh);
 }
 

@@ -31,7 +31,7 @@ class Forger {
 
   void fill(google::protobuf::Message& message);
 
-  // A floor with boxes, ramps, doors and perhaps a terrain.
+  // A floor with boxes, ramps, doors and perhaps a terrain and volumes.
   std::vector<v1::LevelChunk> level();
 
  private:
@@ -45,6 +45,7 @@ class Forger {
 
   Vec3 vector_for(const std::string& name);
   std::vector<float> transform();
+  std::vector<float> cube();
   float number_for(const Field* field);
   float or_edge(float plausible);
   std::uint64_t whole_for(const std::string& name);

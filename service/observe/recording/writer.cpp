@@ -20,7 +20,8 @@ constexpr std::uint64_t kEndBytes = kRecordHeadBytes + 16;
 constexpr const char* kFolderFull = "the folder holds all it may (--record-max-mib)";
 
 std::uint64_t bytes_of(const LevelData& level) {
-  std::uint64_t bytes = level.parts.size() * sizeof(Part);
+  std::uint64_t bytes = level.parts.size() * sizeof(Part) + level.links.size() * sizeof(Link) +
+                        level.volumes.size() * sizeof(Volume);
   for (const Mesh& mesh : level.meshes) {
     bytes += sizeof(Mesh) + mesh.vertices.size() * sizeof(Vec3) + mesh.indices.size() * 4;
   }

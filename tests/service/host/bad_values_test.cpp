@@ -144,7 +144,7 @@ class BadValues : public testing::Test {
 TEST_F(BadValues, InATick) {
   const v1::TickRequest good = Text(R"(
       world: 'w'
-      profiles {name: 'p' perceptions {sight {}}}
+      profiles {name: 'p' perceptions {sight {}} areas {name: 'mud'}}
       relations {attitude: ATTITUDE_ALLY}
       spawns {id: 1}
       updates {id: 1 perceptions {hearing {}}}
@@ -152,6 +152,7 @@ TEST_F(BadValues, InATick) {
       prefabs {name: 'm' vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
       parts {name: 'door' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
       links {name: 'l' start {} end {x: 64}}
+      volumes {name: 'v' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
       noises {position {}} damages {victim: 1} reports {owner: 1 key: 'scent' position {}}
       orders {npc: 1 flee {known_enemies: true leash {home {}}}})");
   const auto tick = [&](const pb::Message& request) {
@@ -167,7 +168,8 @@ TEST_F(BadValues, InATick) {
 TEST_F(BadValues, InANewWorld) {
   const v1::CreateWorldRequest good = Text(R"(
       name: 'new' level: 'yard' replace: true
-      profiles {name: 'p' perceptions {sight {}}} relations {attitude: ATTITUDE_ALLY})");
+      profiles {name: 'p' perceptions {sight {}} areas {name: 'mud'}}
+      relations {attitude: ATTITUDE_ALLY})");
   const auto create = [&](const pb::Message& request) {
     return outcome(
         [&] { registry_.create_world(dynamic_cast<const v1::CreateWorldRequest&>(request)); });
@@ -181,6 +183,7 @@ TEST_F(BadValues, InAnUpload) {
       meshes {name: 'm' prefab: true vertices: [1, 1, 1,  1, 0, 0,  0, 0, 1] indices: [0, 1, 2]}
       terrains {name: 't' spacing: 9 columns: 2 heights: [0, 0, 0, 0]}
       links {name: 'l' start {x: 1 z: 1} end {x: 8 z: 8}}
+      volumes {name: 'v' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]}
       parts {name: 'p' mesh: 'm' transform: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0]})");
   const auto upload = [&](const pb::Message& chunk) {
     return outcome([&] {

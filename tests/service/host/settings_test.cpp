@@ -72,6 +72,26 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
   EXPECT_THAT(wire::profile_warnings(p), testing::ElementsAre(HasSubstr("first_clear")));
 }
 
+TEST(Settings, AreasAndSwimming) {
+  using testing::FieldsAre;
+  const Profile p = profile(
+      "body {swims: SWIMMING_CAN} areas [{name: 'mud' cost: 4}, {name: 'fire' forbidden: true}]");
+  EXPECT_THAT(p.areas,
+              testing::ElementsAre(FieldsAre("mud", 4, false), FieldsAre("fire", 1, true)));
+  EXPECT_EQ(p.body.swims, Swimming::kCan);
+  EXPECT_FALSE(p.body.flies);
+  const Profile fish = profile("body {swims: SWIMMING_ONLY} flee {planner: PLANNER_ESCAPE}");
+  EXPECT_TRUE(fish.body.flies);
+  EXPECT_FALSE(fish.navmesh);
+
+  const auto said = [](const std::string& fields) { return outcome([&] { profile(fields); }); };
+  EXPECT_THAT(said("body {swims: SWIMMING_CAN flies: true}"), HasSubstr("profiles[0].body.swims"));
+  EXPECT_THAT(said("body {swims: SWIMMING_ONLY} navmesh: true"), HasSubstr("only swims"));
+  EXPECT_THAT(said("areas [{name: 'a'}, {name: 'b'}, {name: 'a' cost: 2}]"),
+              HasSubstr("profiles[0].areas[2].name: an earlier area is \"a\""));
+  EXPECT_THAT(said("areas {name: 'a' cost: 2 forbidden: true}"), HasSubstr("cannot go with cost"));
+}
+
 TEST(Settings, TheEndsOfARangeAreAllowedInAnyUnit) {
   EXPECT_FLOAT_EQ(profile("body {radius: 1}").body.radius, range::kBodyRadius.min);
   EXPECT_EQ(profile("body {speed: 20000}").body.speed, 200);
@@ -120,6 +140,9 @@ TEST(TickRows, ContradictionsAreRejected) {
   EXPECT_THAT(rejection("orders {}"), HasSubstr("orders[0].kind"));
   EXPECT_THAT(rejection("updates {squad: 1 leave_squad: true}"), HasSubstr("leave_squad"));
   EXPECT_THAT(rejection("parts {name: 'a' remove: true enabled: false}"), HasSubstr("remove"));
+  for (const std::string row : {"volumes {water: false", "volumes {area: ''", "links {area: ''"}) {
+    EXPECT_THAT(rejection(row + " name: 'a' remove: true}"), HasSubstr("with the name alone"));
+  }
   EXPECT_THAT(rejection("relations {}"), HasSubstr("relations[0].attitude"));
   EXPECT_THAT(rejection("profiles {}"), HasSubstr("profiles[0].name: must not be empty"));
   EXPECT_THAT(rejection("damages {impulse {x: 15000 y: 15000}}"), HasSubstr("20000 (--max-speed)"));

@@ -114,6 +114,46 @@ class Recording : public testing::Test {
   RecorderOptions options;
 };
 
+// Each of the level's volumes, areas and links turns the deer, and so does each of the ticks'.
+TEST_F(Recording, HoldsVolumesAreasAndLinks) {
+  LevelData level = yard();
+  for (Mesh& mesh : level.meshes) mesh.area = mesh.name == "ground" ? "grass" : "";
+  const glm::mat3 river(Vec3(2, 0, 0), Vec3(0, 3, 0), Vec3(0, 0, 120));
+  level.volumes = {{"river", {river, {2, -1, -60}}, "", true},
+                   {"fire", {glm::mat3(1.5F), {-2, -1, -1}}, "fire"}};
+  level.links = {{"rope", {0, 0, 0}, {6, 0, 0}, false, 0.5F, true, "rope"},
+                 {"ferry", {0, 0, 4}, {6, 0, 4}, false, 0.5F}};
+  std::set<std::string> crossed;
+  serve([&](Registry& registry) {
+    registry.add_level("ford", converted(level, kUnityFrame));
+    registry.create_world(Text(R"(level: 'ford' name: 'w' profiles {name: 'deer' areas [
+        {name: 'grass' cost: 2}, {name: 'rope' forbidden: true}, {name: 'fire' forbidden: true}]})"));
+    v1::TickRequest request = Text(R"(spawns {id: 1 profile: 'deer' position {x: 5}}
+                                      orders {npc: 1 move_to {position {x: -8}}})");
+    for (int tick = 1; tick <= 80; ++tick) {
+      if (tick == 40) {
+        request.MergeFrom(
+            Text(R"(links {name: 'rope' area: ''} orders {npc: 1 move_to {position {x: 5}}}
+            volumes {name: 'fire' transform: [2,0,0,-1, 0,3,0,-1, 0,0,2,3]})")
+                .as<v1::TickRequest>());
+      }
+      request.set_world("w");
+      request.set_time(tick * 0.25);
+      const auto reply = registry.tick(request);
+      EXPECT_EQ(reply->rejected_size(), 0);
+      for (const v1::Crossing& crossing : reply->moves().crossings())
+        crossed.insert(crossing.name());
+      request.Clear();
+      *request.mutable_poses()->mutable_ids() = reply->moves().ids();
+      *request.mutable_poses()->mutable_positions() = reply->moves().positions();
+    }
+  });
+  EXPECT_THAT(crossed, testing::ElementsAre("ferry", "rope"));
+  const Replay played = replay_bytes(read_file(files().at(0)), {3, false});
+  EXPECT_EQ(played.ticks, 80);
+  EXPECT_FALSE(played.difference);
+}
+
 TEST_F(Recording, PlaysAgainTheSameUnderItsOwnLimits) {
   const std::string bytes = record(20);
   for (const ReplayOptions& how : {ReplayOptions{1, true}, {3, false}}) {

@@ -46,6 +46,7 @@ SHAPES = {
     "Terrain": Shape(not_converted=("heights",)),
     "Part": Shape(omit=("remove",)),
     "Link": Shape(omit=("remove",)),
+    "Volume": Shape(omit=("remove",)),
     "Perception": Shape(first=("kind",)),
     # Naming the escape planner asks for a bake, which leaving it to the server does not.
     "FleeSettings": Shape(starts_at={"planner": "PLANNER_UNSPECIFIED"}),
@@ -106,7 +107,7 @@ def headers(schema: Schema) -> list[Header]:
             "level_types.h",
             "",
             "What levels are made of.",
-            named("Vec3 Frame Mesh Terrain Part Link"),
+            named("Vec3 Frame Mesh Terrain Part Link Volume"),
             [],
         ),
         Header(

@@ -76,10 +76,11 @@ local function feed(rows)
   for _, name in ipairs(rows.drop_prefabs or {}) do
     world:drop_prefab(name)
   end
-  for name in ("spawn update set_prefab set_part set_link noise damage order"):gmatch("%S+") do
+  local methods = "spawn update set_prefab set_part set_volume set_link noise damage order"
+  for name in methods:gmatch("%S+") do
     for _, row in ipairs(rows[name:gsub("^set_", "") .. "s"] or {}) do
-      if name == "set_link" and row.remove then
-        world:remove_link(row.name)
+      if row.remove then
+        world[name:gsub("^set_", "remove_")](world, row.name)
       else
         world[name](world, row)
       end

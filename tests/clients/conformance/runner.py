@@ -28,6 +28,8 @@ def feed(world, rows):
             getattr(world, name)(**{"from_" if k == "from" else k: v for k, v in row.items()})
     for row in rows.get("links", []):
         world.remove_link(row["name"]) if "remove" in row else world.set_link(**row)
+    for row in rows.get("volumes", []):
+        world.remove_volume(row["name"]) if "remove" in row else world.set_volume(**row)
     if poses := rows.get("poses"):
         move = world.teleport if "teleported" in poses else world.pose
         move(poses["ids"], poses["positions"], poses.get("facings"))
@@ -74,7 +76,9 @@ def main(address, path):
     frame = wary.Frame(**{**data["frame"], "up": data["frame"]["up"][-1].lower()})
     meshes = [wary.Mesh(**mesh) for mesh in data["meshes"]]
     terrains = [terrain(**each) for each in data["terrains"]]
-    level = wary.Level(data["name"], meshes, frame, data["parts"], terrains, data["links"])
+    level = wary.Level(
+        data["name"], meshes, frame, data["parts"], terrains, data["links"], data["volumes"]
+    )
     with wary.Client(address) as client:
         world = client.create_world(level=level, **scenario["world"])
         for step in scenario["steps"]:

@@ -58,19 +58,25 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
   News news;
   backlog.add(draft_of(0, Spawn{9}), news);
   backlog.take();
-  Draft draft = draft_of(
-      1,
-      Profile{
-          "p", {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1, 1, 1, true}, senses, steering, flee, true},
-      Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2}, Spawn{3},
-      Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
-      Mesh{"b", {v}, {0, 0, 0}, true, true, true, true}, DropPrefab{"d"},
-      Part{"a", "b", translation(v), true, true}, RemovePart{"c"}, Link{"a", v, v, true, 1, true},
-      RemoveLink{"c"}, Noise{1, v, 1, "t"}, Damage{1, 1, 1, v, 1, v, "t"},
-      Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
-      GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
-      GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
-      GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
+  Draft draft =
+      draft_of(1,
+               Profile{"p",
+                       {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1, 1, 1, true, Swimming::kCan},
+                       senses,
+                       steering,
+                       flee,
+                       true,
+                       {{"a", 1, true}}},
+               Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2},
+               Spawn{3}, Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
+               Mesh{"b", {v}, {0, 0, 0}, true, true, true, true, "a"}, DropPrefab{"d"},
+               Part{"a", "b", translation(v), true, true}, RemovePart{"c"},
+               Link{"a", v, v, true, "a", 1, true}, Volume{"a", translation(v), "a", true},
+               RemoveVolume{"c"}, RemoveLink{"c"}, Noise{1, v, 1, "t"},
+               Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
+               GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
+               GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
+               GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
   draft.poses = {{2, v, v, true}};
   draft.trace_budget = 1;
   backlog.add(draft, news);
@@ -203,6 +209,24 @@ TEST(CppClientBacklog, PartsAndLinksKeepTheLastValueOfEachField) {
             R"(name: "rope" start { y: 5 } end { x: 4 } one_way: true)");
   EXPECT_EQ(tick.links(1).ShortDebugString(), R"(name: "stair" remove: true)");
   EXPECT_EQ(tick.parts(0).ShortDebugString(), R"(name: "gate" enabled: false door: true)");
+}
+
+TEST(CppClientBacklog, VolumesKeepTheLastValueOfEachField) {
+  Backlog backlog({}, {.level = {.volumes = {{"lake"}}}});
+  News news;
+  backlog.add(draft_of(0, Volume{"bog", translation({9, 9, 9}), "mud", true},
+                       Volume{"bog", box_between({1, 2, 3}, {2, 4, 6})},
+                       Volume{.name = "bog", .water = false}, Volume{"brief", translation({})},
+                       RemoveVolume{"brief"}, RemoveVolume{"lake"}),
+              news);
+  const v1::TickRequest tick = backlog.take();
+  ASSERT_EQ(tick.volumes_size(), 2);
+  const v1::Volume& bog = tick.volumes(0);
+  EXPECT_EQ(std::vector(bog.transform().begin(), bog.transform().end()),
+            (std::vector<float>{1, 0, 0, 1, 0, 2, 0, 2, 0, 0, 3, 3}));
+  EXPECT_EQ(bog.area(), "mud");
+  EXPECT_TRUE(bog.has_water() && !bog.water());
+  EXPECT_EQ(tick.volumes(1).ShortDebugString(), R"(name: "lake" remove: true)");
 }
 
 TEST(CppClientBacklog, OldEventsAreDroppedAndCounted) {

@@ -219,7 +219,7 @@ TEST_F(CppClient, ARestartBringsBackDoorsAndLinks) {
   const std::vector<std::uint32_t> quad{0, 1, 2, 0, 2, 3};
   world.level.meshes.push_back(
       {"island", {{30, 0, -5}, {40, 0, -5}, {40, 0, 5}, {30, 0, 5}}, quad});
-  world.level.links = {{"old ferry", Vec3{-15, 0, 0}, Vec3{35, 0, 0}, false, 0}};
+  world.level.links = {{"old ferry", Vec3{-15, 0, 0}, Vec3{35, 0, 0}, false, "", 0}};
   world.profiles[0].body.opens_doors = true;
   Client client(options, world);
   client.set_prefab({"leaf", {{0, 0, -21}, {0, 0, 21}, {0, 3, 21}, {0, 3, -21}}, quad});
@@ -248,6 +248,33 @@ TEST_F(CppClient, ARestartBringsBackDoorsAndLinks) {
   EXPECT_EQ(passages[1].name, "ferry");
   EXPECT_NEAR(passages[1].start.x, 18, 1e-3);
   EXPECT_NEAR(passages[1].start.z, 0, 1e-3);
+}
+
+TEST_F(CppClient, ARestartBringsBackVolumes) {
+  const auto river_at = [](float x) { return box_between({x, -1, -30}, {x + 2, 3, 30}); };
+  server.start();
+  World world = yard();
+  world.level.volumes = {{"old river", river_at(-14), "", true}};
+  Client client(options, world);
+  client.set_volume({"river", river_at(5), "", true});
+  client.remove_volume("old river");
+  EXPECT_TRUE(exchange(client, 0).rejected.empty());
+  client.set_volume({"river", river_at(-8)});
+  client.set_volume({"mist"});
+  EXPECT_EQ(exchange(client, 1).rejected.at(0).name, "mist");
+
+  server.kill();
+  server.start();
+  EXPECT_TRUE(exchange(client, 2).rejected.empty());
+  std::vector<FoundPath> paths;
+  client.find_path({.trips = {{{-18, 0, 0}, {-10, 0, 0}}, {{-10, 0, 0}, {-3, 0, 0}}}},
+                   [&](Answer<FoundPath> answer) { paths = std::move(answer.rows); });
+  ASSERT_TRUE(eventually([&] {
+    client.poll();
+    return !paths.empty();
+  }));
+  EXPECT_EQ(paths[0].status, RouteStatus::kWhole);
+  EXPECT_EQ(paths[1].status, RouteStatus::kPartial);
 }
 
 TEST_F(CppClient, CarriesOnWhenTheGamesClockJumps) {

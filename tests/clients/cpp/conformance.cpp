@@ -43,6 +43,7 @@ void take(const json& object, const char* key, std::optional<T>& out) {
 wary::Mesh mesh_of(const json& in) {
   wary::Mesh mesh{in.at("name"), {}, in.at("indices").get<std::vector<std::uint32_t>>()};
   mesh.prefab = in.value("prefab", false);
+  mesh.area = in.value("area", "");
   for (std::size_t row = 0; row < in.at("vertices").size() / 3; ++row) {
     mesh.vertices.push_back(xyz(in["vertices"], row));
   }
@@ -71,7 +72,16 @@ wary::Link link_of(const json& in) {
   take(in, "end", link.end);
   take(in, "one_way", link.one_way);
   take(in, "seconds", link.seconds);
+  take(in, "area", link.area);
   return link;
+}
+
+wary::Volume volume_of(const json& in) {
+  wary::Volume volume{in.at("name")};
+  take(in, "transform", volume.transform);
+  take(in, "area", volume.area);
+  take(in, "water", volume.water);
+  return volume;
 }
 
 wary::Perception perception_of(const json& in) {
@@ -98,11 +108,16 @@ wary::World world_of(const json& in, const json& level) {
   for (const json& each : list(level, "terrains")) world.level.terrains.push_back(terrain_of(each));
   for (const json& each : list(level, "parts")) world.level.parts.push_back(part_of(each));
   for (const json& each : list(level, "links")) world.level.links.push_back(link_of(each));
+  for (const json& each : list(level, "volumes")) world.level.volumes.push_back(volume_of(each));
   for (const json& each : list(in, "profiles")) {
     wary::Profile& profile = world.profiles.emplace_back(wary::Profile{each.at("name")});
-    if (each.contains("body")) {
-      profile.body.acceleration = each["body"].at("acceleration");
-      profile.body.mass = each["body"].at("mass");
+    const json body = each.value("body", json::object());
+    take(body, "acceleration", profile.body.acceleration);
+    take(body, "mass", profile.body.mass);
+    if (body.value("swims", "") == "SWIMMING_CAN") profile.body.swims = wary::Swimming::kCan;
+    for (const json& area : list(each, "areas")) {
+      profile.areas.push_back({area.at("name"), {}, area.value("forbidden", false)});
+      take(area, "cost", profile.areas.back().cost);
     }
     for (const json& sense : list(each, "perceptions")) {
       profile.perceptions.push_back(perception_of(sense));
@@ -140,6 +155,9 @@ void feed(const json& tick, wary::Client& client, std::set<wary::Id>& ever_spawn
   for (const json& in : list(tick, "prefabs")) client.set_prefab(mesh_of(in));
   for (const json& name : list(tick, "drop_prefabs")) client.drop_prefab(name);
   for (const json& in : list(tick, "parts")) client.set_part(part_of(in));
+  for (const json& in : list(tick, "volumes")) {
+    in.contains("remove") ? client.remove_volume(in.at("name")) : client.set_volume(volume_of(in));
+  }
   for (const json& in : list(tick, "links")) {
     in.contains("remove") ? client.remove_link(in.at("name")) : client.set_link(link_of(in));
   }
@@ -290,7 +308,9 @@ void play(const char* address, const json& scenario) {
       client.raycast({.rays = segments_of(in.at("starts"), in.at("ends"))}, print);
     } else {
       const json& in = step.at("find_path");
-      client.find_path({.trips = segments_of(in.at("starts"), in.at("goals"))}, print);
+      client.find_path({.profile = in.value("profile", ""),
+                        .trips = segments_of(in.at("starts"), in.at("goals"))},
+                       print);
     }
     if (!client.wait(kPatience)) throw std::runtime_error(client.status().error.message);
     if (const wary::News& news = client.poll(); news.time) {

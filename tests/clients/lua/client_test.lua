@@ -287,6 +287,33 @@ function tests.doors_and_links_come_back_on_a_new_server(name)
   same(passages(), { "hatch" })
 end
 
+function tests.volumes_come_back_on_a_new_server(name)
+  local world, host, tick = game(name)
+  local function status(x)
+    local found
+    world:find_path({ starts = { 0, 0, 0 }, goals = { x, 0, 0 } }, function(reply)
+      found = reply.paths[1].status
+    end)
+    host.deliver()
+    return found
+  end
+  local function river_at(x)
+    return { 200, 0, 0, x, 0, 40000, 0, -20000, 0, 0, 400, -100 }
+  end
+  world:set_volume({ name = "river", transform = river_at(-600), water = true })
+  world:set_volume({ name = "brief", transform = river_at(-400), water = true })
+  same(tick().rejected, {})
+  world:set_volume({ name = "river", transform = river_at(-1500) })
+  world:remove_volume("brief")
+  same(tick().rejected, {})
+  host.server = 2
+  same(tick().restored, true)
+  host.time = host.time + 1
+  tick()
+  mentions(status(-1000), "WHOLE")
+  mentions(status(-1800), "PARTIAL")
+end
+
 function tests.a_target_that_is_gone_stays_gone_on_a_new_server(name)
   local world, host, tick = game(name)
   world:spawn({ id = 1, profile = "guard" })

@@ -119,6 +119,16 @@ def test_a_door_is_named_on_a_path(world):
     assert gate.name == "gate" and gate.start[0] < 0 < gate.end[0]
 
 
+def test_a_river_stops_only_those_that_cannot_swim(world: wary.World) -> None:
+    world.set_profile({"name": "otter", "body": {"swims": wary.Swimming.CAN}})
+    world.set_volume("river", transform=wary.box_between((2, -1, -30), (5, 1.2, 30)))
+    world.set_volume("river", water=True)
+    assert not world.tick(0).rejected
+    for profile, status in (("watcher", "PARTIAL"), ("otter", "WHOLE")):
+        (path,) = world.find_path((0, 0, 0), (8, 0, 0), profile=profile)
+        assert path.status == wary.RouteStatus[status]
+
+
 def test_a_refused_tick_keeps_its_rows(client, world):
     world.tick(5)
     world.spawn(1)

@@ -20,6 +20,7 @@ class Clerk {
   void operator()(const Relation& row) { add(to_wire(row), "relations", {}); }
   void operator()(const Part& row) { add(to_wire(row), "parts", {}, row.name); }
   void operator()(const Link& row) { add(to_wire(row), "links", {}, row.name); }
+  void operator()(const Volume& row) { add(to_wire(row), "volumes", {}, row.name); }
   void operator()(const Spawn& row) { add(to_wire(row), "spawns", row.id); }
   void operator()(const Update& row) { add(to_wire(row), "updates", row.id); }
   void operator()(const Noise& row) { add(to_wire(row), "noises", row.source); }
@@ -42,12 +43,17 @@ class Clerk {
     add(removal_of<v1::Link>(row.name), "links", {}, row.name);
   }
 
+  void operator()(const RemoveVolume& row) {
+    add(removal_of<v1::Volume>(row.name), "volumes", {}, row.name);
+  }
+
   // Whether it fits a request is not known until there is a server.
   void operator()(const Mesh& row) {
     v1::Mesh prefab = to_wire(row);
     for (const Vec3 vertex : row.vertices) append(vertex, prefab.mutable_vertices());
     prefab.mutable_indices()->Add(row.indices.begin(), row.indices.end());
-    const Error error = check_name(row.name);
+    Error error = check_name(row.name);
+    if (!error) error = check_text(to_wire(row));
     note(error ? error : batch_.add(std::move(prefab)), "prefabs", {}, row.name);
   }
 
@@ -123,6 +129,8 @@ v1::TickRequest Backlog::take() {
   for (const v1::Spawn& spawn : request.spawns()) entities_sent_[spawn.id()] = true;
   for (const v1::Part& part : request.parts()) parts_sent_[part.name()] = !part.remove();
   for (const v1::Link& link : request.links()) links_sent_[link.name()] = !link.remove();
+  for (const v1::Volume& volume : request.volumes())
+    volumes_sent_[volume.name()] = !volume.remove();
   for (const v1::Mesh& prefab : request.prefabs()) prefabs_sent_.insert(prefab.name());
   return request;
 }
@@ -135,6 +143,7 @@ void Backlog::settle() {
   entities_sent_.clear();
   parts_sent_.clear();
   links_sent_.clear();
+  volumes_sent_.clear();
   prefabs_sent_.clear();
 }
 
@@ -176,6 +185,11 @@ bool Backlog::has_part(const std::string& name) const {
 bool Backlog::has_link(const std::string& name) const {
   const auto sent = links_sent_.find(name);
   return sent != links_sent_.end() ? sent->second : standing_.has_link(name);
+}
+
+bool Backlog::has_volume(const std::string& name) const {
+  const auto sent = volumes_sent_.find(name);
+  return sent != volumes_sent_.end() ? sent->second : standing_.has_volume(name);
 }
 
 bool Backlog::has_prefab(const std::string& name) const {

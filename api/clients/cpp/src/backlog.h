@@ -35,6 +35,7 @@ class Backlog final : private Roster {
   bool has_entity(Id id) const override;
   bool has_part(const std::string& name) const override;
   bool has_link(const std::string& name) const override;
+  bool has_volume(const std::string& name) const override;
   bool has_prefab(const std::string& name) const override;
 
   Standing standing_;
@@ -43,6 +44,7 @@ class Backlog final : private Roster {
   absl::flat_hash_map<Id, bool> entities_sent_;
   std::map<std::string, bool> parts_sent_;
   std::map<std::string, bool> links_sent_;
+  std::map<std::string, bool> volumes_sent_;
   std::set<std::string> prefabs_sent_;  // Those that it sets.
   GameClock clock_;
   std::optional<std::uint32_t> trace_budget_;

@@ -124,6 +124,11 @@ Error Batch::add(const v1::Part& part) {
   return {};
 }
 
+Error Batch::add(const v1::Volume& volume) {
+  add_edit(volume, volume.remove() && !roster_->has_volume(volume.name()), volumes_);
+  return {};
+}
+
 Error Batch::add(const v1::Link& link) {
   add_edit(link, link.remove() && !roster_->has_link(link.name()), links_);
   return {};

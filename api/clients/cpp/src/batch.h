@@ -25,6 +25,7 @@ class Roster {
   virtual bool has_entity(Id id) const = 0;
   virtual bool has_part(const std::string& name) const = 0;
   virtual bool has_link(const std::string& name) const = 0;
+  virtual bool has_volume(const std::string& name) const = 0;
   virtual bool has_prefab(const std::string& name) const = 0;  // It may err toward true.
 };
 
@@ -42,6 +43,7 @@ class Batch {
   Error add(const DropPrefab& drop);
   Error add(const v1::Part& part);
   Error add(const v1::Link& link);
+  Error add(const v1::Volume& volume);
   Error add(v1::Spawn spawn);
   Error add(Despawn despawn);
   Error add(v1::Update update);
@@ -125,6 +127,7 @@ class Batch {
   std::map<std::string, std::vector<v1::Mesh>> prefabs_;
   std::map<std::string, Edits<v1::Part>> parts_;
   std::map<std::string, Edits<v1::Link>> links_;
+  std::map<std::string, Edits<v1::Volume>> volumes_;
   std::set<std::string> dropped_prefabs_;
   std::vector<Entity> entities_;
   absl::flat_hash_map<Id, std::size_t> places_;  // In entities_.

@@ -109,6 +109,8 @@ v1::TickRequest Batch::take() {
   for (const std::string& name : std::exchange(dropped_prefabs_, {})) out.add_drop_prefabs(name);
   for (const auto& [name, edits] : std::exchange(parts_, {}))
     edits.write(name, out.mutable_parts());
+  for (const auto& [name, edits] : std::exchange(volumes_, {}))
+    edits.write(name, out.mutable_volumes());
   for (const auto& [name, edits] : std::exchange(links_, {}))
     edits.write(name, out.mutable_links());
   write_entities(out);
@@ -187,6 +189,7 @@ void Batch::add_rows(const v1::TickRequest& request) {
   add_all(request.prefabs());
   add_all(request.parts());
   for (const std::string& name : request.drop_prefabs()) add(DropPrefab{name});
+  add_all(request.volumes());
   add_all(request.links());
   // Not by add(), which would take them for the doing of whoever has an id now.
   for (const v1::Noise& noise : request.noises()) events_.push_back({++rows_, time_, noise});

@@ -86,6 +86,8 @@ void Client::set_part(Part part) { impl_->add(std::move(part)); }
 void Client::remove_part(std::string name) { impl_->add(detail::RemovePart{std::move(name)}); }
 void Client::set_link(Link link) { impl_->add(std::move(link)); }
 void Client::remove_link(std::string name) { impl_->add(detail::RemoveLink{std::move(name)}); }
+void Client::set_volume(Volume volume) { impl_->add(std::move(volume)); }
+void Client::remove_volume(std::string name) { impl_->add(detail::RemoveVolume{std::move(name)}); }
 void Client::set_prefab(Mesh prefab) { impl_->add(std::move(prefab)); }
 void Client::drop_prefab(std::string name) { impl_->add(detail::DropPrefab{std::move(name)}); }
 void Client::spawn(Spawn spawn) { impl_->add(std::move(spawn)); }

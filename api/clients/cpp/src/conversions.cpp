@@ -64,6 +64,15 @@ v1::Link to_wire(const Link& in) {
   return out;
 }
 
+v1::Volume to_wire(const Volume& in) {
+  v1::Volume out;
+  out.set_name(in.name);
+  if (in.transform) out.mutable_transform()->Add(in.transform->begin(), in.transform->end());
+  if (in.area) out.set_area(*in.area);
+  if (in.water) out.set_water(*in.water);
+  return out;
+}
+
 v1::Relation to_wire(const Relation& in) {
   v1::Relation out;
   out.set_team(in.team);

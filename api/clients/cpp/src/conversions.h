@@ -15,6 +15,7 @@ v1::Mesh to_wire(const Mesh& in);
 v1::Terrain to_wire(const Terrain& in);
 v1::Part to_wire(const Part& in);
 v1::Link to_wire(const Link& in);
+v1::Volume to_wire(const Volume& in);
 v1::Relation to_wire(const Relation& in);
 v1::Body to_wire(const Body& in);
 v1::Surroundings to_wire(const Surroundings& in);

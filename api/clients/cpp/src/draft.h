@@ -19,6 +19,9 @@ struct RemovePart {
 struct RemoveLink {
   std::string name;
 };
+struct RemoveVolume {
+  std::string name;
+};
 struct DropPrefab {
   std::string name;
 };
@@ -44,8 +47,9 @@ struct DebugOf {
 struct Draft {
   struct Call {
     std::size_t poses_before;
-    std::variant<Profile, Relation, Mesh, DropPrefab, Part, RemovePart, Link, RemoveLink, Spawn,
-                 Despawn, Update, Noise, Damage, Report, Focus, GivenOrder, BlackboardOf, DebugOf>
+    std::variant<Profile, Relation, Mesh, DropPrefab, Part, RemovePart, Link, RemoveLink, Volume,
+                 RemoveVolume, Spawn, Despawn, Update, Noise, Damage, Report, Focus, GivenOrder,
+                 BlackboardOf, DebugOf>
         row;
   };
 

@@ -1,4 +1,4 @@
-// Parts and links: a row adds, changes or removes one by its name, and what it leaves out stays.
+// Parts, links and volumes: a row adds, changes or removes one by name. What it leaves out stays.
 #pragma once
 
 #include <map>
@@ -17,10 +17,14 @@ inline void clear_replaced(const v1::Link& later, v1::Link& link) {
   if (later.has_start()) link.clear_start();
   if (later.has_end()) link.clear_end();
 }
+inline void clear_replaced(const v1::Volume& later, v1::Volume& volume) {
+  if (!later.transform().empty()) volume.clear_transform();
+}
 
 // Whether it has all that a new one needs.
 inline bool could_add(const v1::Part& part) { return !part.mesh().empty(); }
 inline bool could_add(const v1::Link& link) { return link.has_start() && link.has_end(); }
+inline bool could_add(const v1::Volume& volume) { return !volume.transform().empty(); }
 
 template <class Row>
 Row removal_of(const std::string& name) {
@@ -52,7 +56,7 @@ struct Edits {
   }
 };
 
-// How a world's parts, or its links, differ from its level's.
+// How a world's parts, links or volumes differ from its level's.
 template <class Row>
 class WorldEdits {
  public:

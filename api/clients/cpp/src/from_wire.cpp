@@ -18,6 +18,7 @@ void name_the_subject(const v1::TickRequest& request, int row, Rejection& out) {
   if (list == "prefabs") out.name = row_of(request.prefabs(), row).name();
   if (list == "drop_prefabs") out.name = row_of(request.drop_prefabs(), row);
   if (list == "parts") out.name = row_of(request.parts(), row).name();
+  if (list == "volumes") out.name = row_of(request.volumes(), row).name();
   if (list == "links") out.name = row_of(request.links(), row).name();
   if (list == "despawns") out.id = row_of(request.despawns(), row);
   if (list == "spawns") out.id = row_of(request.spawns(), row).id();

@@ -29,7 +29,7 @@ std::size_t row_count(const v1::TickRequest& in) {
         in.updates_size(), in.poses().ids_size(), in.poses().teleported_size(), in.parts_size(),
         in.noises_size(), in.damages_size(), in.reports_size(), in.focus_size(), in.orders_size(),
         in.blackboards_of_size(), in.debug_of_size(), in.prefabs_size(), in.drop_prefabs_size(),
-        in.links_size()}) {
+        in.links_size(), in.volumes_size()}) {
     rows += size;
   }
   return rows;
@@ -61,6 +61,7 @@ class TickCutter {
     for (const std::string& name : tick.drop_prefabs()) {
       piece_for(name.size() + kRowTagBytes).add_drop_prefabs(name);
     }
+    move_rows(tick, &Tick::mutable_volumes);
     move_rows(tick, &Tick::mutable_links);
     move_rows(tick, &Tick::mutable_noises);
     move_rows(tick, &Tick::mutable_damages);
@@ -118,7 +119,8 @@ Error check_mesh(const Mesh& mesh) {
     return {Code::kInvalidArgument, "indices: " + std::to_string(index) + " is past its " +
                                         std::to_string(mesh.vertices.size()) + " vertices"};
   }
-  return check_name(mesh.name);
+  const Error error = check_name(mesh.name);
+  return error ? error : check_text(to_wire(mesh));
 }
 
 }  // namespace
@@ -174,6 +176,10 @@ Error check_level(const Level& level) {
     return {Code::kInvalidArgument,
             "level.links: a level with no meshes or terrains can have none"};
   }
+  if (level.meshes.empty() && level.terrains.empty() && !level.volumes.empty()) {
+    return {Code::kInvalidArgument,
+            "level.volumes: a level with no meshes or terrains can have none"};
+  }
   for (std::size_t row = 0; row < level.meshes.size(); ++row) {
     if (const Error error = check_mesh(level.meshes[row]))
       return within("level.meshes[", row, error);
@@ -187,8 +193,12 @@ Error check_level(const Level& level) {
     if (error) return within("level.parts[", row, error);
   }
   for (std::size_t row = 0; row < level.links.size(); ++row) {
-    const Error error = check_name(level.links[row].name);
+    const Error error = check_text(to_wire(level.links[row]));
     if (error) return within("level.links[", row, error);
+  }
+  for (std::size_t row = 0; row < level.volumes.size(); ++row) {
+    const Error error = check_text(to_wire(level.volumes[row]));
+    if (error) return within("level.volumes[", row, error);
   }
   return {};
 }
@@ -216,6 +226,10 @@ std::optional<v1::LevelChunk> LevelCutter::next() {
   while (bytes < chunk_bytes_ && link_ < level_.links.size()) {
     bytes += (*chunk.add_links() = to_wire(level_.links[link_++])).ByteSizeLong() + kRowTagBytes;
   }
+  while (bytes < chunk_bytes_ && volume_ < level_.volumes.size()) {
+    bytes +=
+        (*chunk.add_volumes() = to_wire(level_.volumes[volume_++])).ByteSizeLong() + kRowTagBytes;
+  }
   return bytes > 0 ? std::optional(std::move(chunk)) : std::nullopt;
 }
 
@@ -236,7 +250,7 @@ std::size_t LevelCutter::add_piece(std::size_t room, v1::LevelChunk& chunk) {
     ++mesh_;
     corner_ = 0;
   }
-  return bytes + kMeshBytes + mesh.name.size();
+  return bytes + kMeshBytes + mesh.name.size() + mesh.area.size();
 }
 
 // The next of the terrain in hand. Returns their size.

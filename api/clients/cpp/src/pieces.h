@@ -51,6 +51,7 @@ class LevelCutter {
   std::size_t sample_ = 0;  // In that terrain's heights.
   std::size_t part_ = 0;
   std::size_t link_ = 0;
+  std::size_t volume_ = 0;
 };
 
 }  // namespace wary::detail

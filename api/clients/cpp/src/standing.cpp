@@ -45,6 +45,7 @@ Standing::Standing(const World& world) {
   changed_profiles_.clear();
   for (const Part& part : world.level.parts) parts_.note_in_level(part.name);
   for (const Link& link : world.level.links) links_.note_in_level(link.name);
+  for (const Volume& volume : world.level.volumes) volumes_.note_in_level(volume.name);
 }
 
 void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& reply) {
@@ -70,6 +71,7 @@ void Standing::confirm(const v1::TickRequest& request, const v1::TickResponse& r
   accepted.each("parts", request.parts(), apply_row);
   accepted.each("drop_prefabs", request.drop_prefabs(),
                 [&](const std::string& name) { prefabs_.erase(name); });
+  accepted.each("volumes", request.volumes(), apply_row);
   accepted.each("links", request.links(), apply_row);
   accepted.each("focus", request.focus(), [&](const v1::Focus& row) {
     if (Entity* npc = find(row.npc()))
@@ -150,6 +152,7 @@ std::vector<v1::TickRequest> Standing::snapshot() const {
   for (const auto& [teams, relation] : relations_) *out.add_relations() = relation;
   for (const auto& [name, prefab] : prefabs_) *out.add_prefabs() = prefab;
   parts_.write(out.mutable_parts());
+  volumes_.write(out.mutable_volumes());
   links_.write(out.mutable_links());
 
   std::vector<std::pair<bool, Id>> roster;  // Squads come before their members.

@@ -26,6 +26,7 @@ class Standing {
   bool has_entity(Id id) const { return entities_.contains(id); }
   bool has_part(const std::string& name) const { return parts_.has(name); }
   bool has_link(const std::string& name) const { return links_.has(name); }
+  bool has_volume(const std::string& name) const { return volumes_.has(name); }
   bool has_prefab(const std::string& name) const { return prefabs_.contains(name); }
   // False for a key under which any sense has had no memory, and so stopped at kLost.
   bool remembers(const std::string& key) const { return !forgetful_keys_.contains(key); }
@@ -58,6 +59,7 @@ class Standing {
   void apply(const v1::Update& update);
   void apply(const v1::Part& part) { parts_.apply(part); }
   void apply(const v1::Link& link) { links_.apply(link); }
+  void apply(const v1::Volume& volume) { volumes_.apply(volume); }
   void note(const v1::Perception& perception);
   void write(Id id, const Entity& entity, v1::TickRequest& out) const;
   bool replace_the_dead(v1::Order& order, Id stand_in) const;
@@ -73,6 +75,7 @@ class Standing {
   std::map<std::string, v1::Mesh> prefabs_;
   WorldEdits<v1::Part> parts_;
   WorldEdits<v1::Link> links_;
+  WorldEdits<v1::Volume> volumes_;
   absl::flat_hash_map<Id, Entity> entities_;
   std::uint64_t lives_ = 0;
   std::set<std::string> forgetful_keys_;

@@ -3,7 +3,7 @@ local Batch = {}
 Batch.__index = Batch
 
 local ORDER = "profiles relations despawns spawns updates poses prefabs parts drop_prefabs"
-  .. " links noises damages reports focus orders" -- The server's.
+  .. " volumes links noises damages reports focus orders" -- The server's.
 
 -- What is kept while rows wait.
 local MOST_EVENTS = 1000 -- Of each list.
@@ -98,7 +98,8 @@ function Batch:thin()
       return place <= excess
     end)
   end
-  for name in ("profiles relations updates prefabs parts links focus orders"):gmatch("%S+") do
+  local settings = "profiles relations updates prefabs parts volumes links focus orders"
+  for name in settings:gmatch("%S+") do
     local keys, left = {}, {}
     self:each(name, function(row, _, place)
       keys[place] = likeness(name, row)

@@ -7,12 +7,12 @@ local Ledger = {}
 Ledger.__index = Ledger
 
 local ORDER = "profiles relations despawns spawns updates poses prefabs parts drop_prefabs"
-  .. " links focus orders" -- The server's.
+  .. " volumes links focus orders" -- The server's.
 
 -- A row of these changes only the fields that it has.
-local EDITED = { "parts", "links" }
+local EDITED = { "parts", "volumes", "links" }
 
--- `level` is a LevelChunk, or the name of one whose parts and links are not known.
+-- `level` is a LevelChunk, or the name of one whose parts, volumes and links are not known.
 function Ledger.new(level)
   local self = setmetatable({ profiles = {}, relations = {}, prefabs = {}, entities = {} }, Ledger)
   self.in_level = type(level) == "table" and {}

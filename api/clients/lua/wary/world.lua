@@ -29,6 +29,7 @@ for method, rule in pairs({
   set_prefab = { "prefabs", "name" },
   set_part = { "parts", "name" },
   set_link = { "links", "name" },
+  set_volume = { "volumes", "name" },
   noise = { "noises", "range" },
   damage = { "damages", "victim" },
   report = { "reports", "owner" },
@@ -53,6 +54,10 @@ end
 
 function World:remove_link(name)
   self:set_link({ name = name, remove = true })
+end
+
+function World:remove_volume(name)
+  self:set_volume({ name = name, remove = true })
 end
 
 -- Rejected if a part still places it when the tick ends.

@@ -3,9 +3,9 @@
 from ._encode import Settings
 from ._transport import Tls
 from .client import Client
-from .enums import Attitude, Change, Channel, MoveState, RouteStatus
+from .enums import Attitude, Change, Channel, MoveState, RouteStatus, Swimming
 from .errors import WaryError, WorldLostError
-from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain
+from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain, box_between
 from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps, Passage
 from .reply import Changes, Crossing, Moves, Reply
 from .world import World
@@ -35,6 +35,7 @@ __all__ = [
     "Reply",
     "RouteStatus",
     "Settings",
+    "Swimming",
     "Terrain",
     "Tls",
     "UNITY",
@@ -42,4 +43,5 @@ __all__ = [
     "WaryError",
     "World",
     "WorldLostError",
+    "box_between",
 ]

@@ -18,7 +18,7 @@ Tables = dict[str, Table]  # By list, as a Rejection names it.
 # In the order that the server applies them.
 LISTS = (
     *("profiles", "relations", "despawns", "spawns", "updates", "poses", "poses.teleported"),
-    *("prefabs", "parts", "drop_prefabs", "links"),
+    *("prefabs", "parts", "drop_prefabs", "volumes", "links"),
     *("noises", "damages", "reports", "focus", "orders"),
 )
 

@@ -133,10 +133,7 @@ class Batch:
         door: bool | None = None,
     ) -> None:
         """Adds or changes a door, a lift or a crate. The transform is 3 by 4."""
-        matrix = None if transform is None else _arrays.numbers(transform, "<f4", "transform")
-        if matrix is not None and matrix.shape not in ((3, 4), (12,)):
-            raise ValueError(f"transform: must have shape (3, 4), not {matrix.shape}")
-        part = dict(name=name, mesh=mesh, transform=matrix, enabled=enabled, door=door)
+        part = dict(name=name, mesh=mesh, transform=_matrix(transform), enabled=enabled, door=door)
         self._add_named("parts", part)
 
     def remove_part(self, name: str) -> None:
@@ -151,13 +148,29 @@ class Batch:
         one_way: bool | None = None,
         seconds: float | None = None,
         enabled: bool | None = None,
+        area: str | None = None,
     ) -> None:
         """Adds or changes a ladder, a lift or a teleporter. A new one needs both ends."""
-        how = dict(one_way=one_way, seconds=seconds, enabled=enabled)
+        how = dict(one_way=one_way, seconds=seconds, enabled=enabled, area=area)
         self._add_named("links", {"name": name, "start": start, "end": end, **how})
 
     def remove_link(self, name: str) -> None:
         self._add_named("links", {"name": name, "remove": True})
+
+    def set_volume(
+        self,
+        name: str,
+        *,
+        transform: ArrayLike | None = None,
+        area: str | None = None,
+        water: bool | None = None,
+    ) -> None:
+        """Adds or changes water or a zone. A new one needs a transform of the unit cube, 3 by 4."""
+        volume = dict(name=name, transform=_matrix(transform), area=area, water=water)
+        self._add_named("volumes", volume)
+
+    def remove_volume(self, name: str) -> None:
+        self._add_named("volumes", {"name": name, "remove": True})
 
     def set_prefab(self, mesh: Mesh) -> None:
         """A shape for this world's parts. A known name replaces it, in its parts too."""
@@ -228,15 +241,22 @@ class Batch:
         self._pending.add(name, table)
 
     def _add_named(self, name: str, row: Settings | str) -> None:
-        """A profile, a prefab, a part or a link; or just a name."""
+        """A profile, a prefab, a part, a link or a volume; or just a name."""
         table = np.zeros(1, MESSAGE_ROW)
         table["request"][0] = encode(TickRequest, **{name: [row]})
         (parsed,) = getattr(TickRequest.FromString(table["request"][0]), name)
-        is_an_edit = name in ("parts", "links")  # What it leaves out stays as it was.
+        is_an_edit = name in ("parts", "links", "volumes")  # What it leaves out stays.
         given = [field.name for field, _ in parsed.ListFields()] if is_an_edit else []
         about = row if isinstance(row, str) else parsed.name
         table["id"], table["sets"] = hash(about) % 2**64, hash(tuple(given))
         self._pending.add(name, table)
+
+
+def _matrix(transform: ArrayLike | None) -> ArrayLike | None:
+    matrix = None if transform is None else _arrays.numbers(transform, "<f4", "transform")
+    if matrix is not None and matrix.shape not in ((3, 4), (12,)):
+        raise ValueError(f"transform: must have shape (3, 4), not {matrix.shape}")
+    return matrix
 
 
 def _id_rows(id: ArrayLike, sets: int) -> Table:

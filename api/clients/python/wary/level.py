@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import numbers, triples
 from ._encode import Settings, encode
@@ -42,6 +42,7 @@ class Mesh:
     walk_through: bool = False
     sky: bool = False
     prefab: bool = False
+    area: str = ""  # What kind of ground it is, such as "road".
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,13 @@ class Level:
     parts: Sequence[Settings] = ()
     terrains: Sequence[Terrain] = ()
     links: Sequence[Settings] = ()
+    volumes: Sequence[Settings] = ()
+
+
+def box_between(low: ArrayLike, high: ArrayLike) -> NDArray[np.float32]:
+    """The transform of a volume that lies along the axes, between two opposite corners."""
+    (start,), (end,) = triples(low, "low"), triples(high, "high")
+    return np.column_stack([np.diag(end - start), start])
 
 
 def chunks(level: Level) -> list[bytes]:
@@ -72,6 +80,7 @@ def chunks(level: Level) -> list[bytes]:
     pieces += [piece for terrain in level.terrains for piece in _terrain_pieces(terrain)]
     pieces += [encode(LevelChunk, parts=[part]) for part in level.parts]
     pieces += [encode(LevelChunk, links=[link]) for link in level.links]
+    pieces += [encode(LevelChunk, volumes=[volume]) for volume in level.volumes]
     filled = [bytearray(encode(LevelChunk, name=level.name, frame=frame))]
     for piece in pieces:
         if len(filled[-1]) + len(piece) > _CHUNK_BYTES:

@@ -94,6 +94,8 @@ class Client {
   void remove_part(std::string name);
   void set_link(Link link);
   void remove_link(std::string name);
+  void set_volume(Volume volume);
+  void remove_volume(std::string name);
   // A shape for this world's parts. A known name replaces it, in the parts that place it too.
   void set_prefab(Mesh prefab);
   // Rejected if a part still places it when the tick ends.

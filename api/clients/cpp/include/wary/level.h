@@ -14,6 +14,11 @@ inline constexpr Frame kDoom{Axis::kZ, false, 32};
 
 constexpr Transform translation(Vec3 by) { return {1, 0, 0, by.x, 0, 1, 0, by.y, 0, 0, 1, by.z}; }
 
+// For a Volume that lies along the axes, between two opposite corners.
+constexpr Transform box_between(Vec3 low, Vec3 high) {
+  return {high.x - low.x, 0, 0, low.x, 0, high.y - low.y, 0, low.y, 0, 0, high.z - low.z, low.z};
+}
+
 // With no meshes or terrains, it names a level that the server has from elsewhere, such as `wary
 // serve FILE`.
 struct Level {
@@ -22,7 +27,8 @@ struct Level {
   std::vector<Mesh> meshes{};
   std::vector<Part> parts{};  // What the world starts with.
   std::vector<Terrain> terrains{};
-  std::vector<Link> links{};  // What the world starts with.
+  std::vector<Link> links{};      // What the world starts with.
+  std::vector<Volume> volumes{};  // Likewise.
 };
 
 }  // namespace client_v1

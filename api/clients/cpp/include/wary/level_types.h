@@ -111,5 +111,18 @@ struct Link {
   std::optional<bool> enabled{};
 };
 
+// A box of water, or one whose ground and air are of some area, or both. It blocks no ray or sweep.
+// A new name adds a volume. For a known one, what is absent stays as it was.
+struct Volume {
+  // Unique among the volumes of its level or world.
+  std::string name{};
+  // Of the cube from (0, 0, 0) to (1, 1, 1); 3x4, row-major. A new volume needs it.
+  std::optional<Transform> transform{};
+  // Such as "fire". Empty: none, which is a new volume's default.
+  std::optional<std::string> area{};
+  // Its top is the surface. A new volume's default is false.
+  std::optional<bool> water{};
+};
+
 }  // namespace client_v1
 }  // namespace wary

@@ -40,7 +40,7 @@ struct Rejection {
   Code code = Code::kOk;
   std::string reason{};    // For people.
   std::optional<Id> id{};  // Of the entity that the call was about.
-  std::string name{};      // Of the profile, part or link that it was about.
+  std::string name{};      // Of the profile, part, link or volume that it was about.
 };
 
 // Of the mirror: who is current, as the changes have left it.

@@ -16,7 +16,8 @@ add_library(wary_import
   doom/extrude.cpp doom/floor_plan.cpp doom/footprints.cpp doom/links.cpp doom/specials.cpp
   doom/udmf.cpp doom/wad.cpp
   fbx/objects.cpp fbx/pose.cpp fbx/records.cpp fbx/scene.cpp fbx/surfaces.cpp
-  gltf/compression.cpp gltf/document.cpp gltf/scene.cpp)
+  gltf/compression.cpp gltf/document.cpp gltf/scene.cpp
+  volumes/basins.cpp volumes/fit.cpp volumes/pieces.cpp volumes/pools.cpp volumes/soundings.cpp)
 target_link_libraries(wary_import
   PUBLIC wary_geometry fmt::fmt
   PRIVATE absl::flat_hash_map absl::strings ICU::i18n ICU::uc meshoptimizer::meshoptimizer

@@ -9,6 +9,7 @@
 #include "geometry/import/input.h"
 #include "geometry/import/roles.h"
 #include "geometry/import/text.h"
+#include "geometry/import/volumes/fit.h"
 
 namespace wary::importer {
 namespace {
@@ -98,7 +99,7 @@ void swap_in_hulls(Model& model, const std::vector<Role>& roles) {
 // A server refuses a level if any link has no ground.
 std::vector<Link> links_with_ground(const Model& model, const std::vector<Role>& roles) {
   const auto bears = [&](std::size_t node) {
-    return roles[node].kept && !roles[node].surface.walk_through;
+    return roles[node].kept && !roles[node].surface.walk_through && !roles[node].marks_a_volume();
   };
   std::vector<Link> links;
   for (const auto& [link, ground] : model.links) {
@@ -107,21 +108,68 @@ std::vector<Link> links_with_ground(const Model& model, const std::vector<Role>&
   return links;
 }
 
+// Nothing stands on a sky or a walk-through mesh, so a server refuses one with an area.
+void clear_unused_areas(const Model& model, std::vector<Role>& roles,
+                        std::vector<std::string>& warnings) {
+  Tally cleared;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    Role& role = roles[i];
+    if (role.area.empty() || role.marks_a_volume() ||
+        !(role.surface.sky || role.surface.walk_through))
+      continue;
+    role.area = {};
+    if (role.kept && model.nodes[i].shape) cleared.add(model.nodes[i].name);
+  }
+  if (cleared.count == 0) return;
+  warnings.push_back(fmt::format(
+      "{} of the meshes that --area picks, such as {}, are sky or walk-through, and so have none",
+      cleared.count, excerpt(cleared.first)));
+}
+
+// An empty has no size to make a volume of.
+void warn_of_empty_markers(const Model& model, const std::vector<Role>& roles,
+                           std::vector<std::string>& warnings) {
+  std::vector<bool> has_shape(roles.size());  // In it or under it.
+  Tally empty;
+  for (std::size_t i = roles.size(); i-- > 0;) {
+    const Node& node = model.nodes[i];
+    if (node.shape) has_shape[i] = true;
+    if (node.parent && has_shape[i]) has_shape[*node.parent] = true;
+    const bool is_picked =
+        roles[i].marks_a_volume() && !(node.parent && roles[*node.parent].marks_a_volume());
+    if (is_picked && roles[i].kept && !has_shape[i]) empty.add(node.name);
+  }
+  if (empty.count == 0) return;
+  warnings.push_back(fmt::format(
+      "{} of the nodes that --water or --volume picks, such as {}, have no mesh to fit a volume to",
+      empty.count, excerpt(empty.first)));
+}
+
+// In the file's frame.
+struct Assembly {
+  LevelData level;
+  std::vector<Mesh> water;
+  std::vector<Mesh> zones;
+};
+
 class Assembler {
  public:
   Assembler(const Model& model, std::vector<Role> roles)
       : model_(model), roles_(std::move(roles)), mesh_names_(model), part_names_(model) {}
 
-  LevelData build(std::vector<std::string>& warnings) {
+  Assembly build(std::vector<std::string>& warnings) {
     check_size();
-    // A part has one surface, so a movable node gives one part for each surface beneath it.
-    std::map<std::pair<std::size_t, int>, std::vector<std::size_t>> moving;
+    // A part has one surface, and one area, so a movable node gives a part for each kind beneath
+    // it.
+    std::map<std::pair<std::size_t, Kind>, std::vector<std::size_t>> moving;
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (!roles_[i].kept || !model_.nodes[i].shape) continue;
-      if (roles_[i].moves_with) {
-        moving[{*roles_[i].moves_with, bits(roles_[i].surface)}].push_back(i);
+      if (roles_[i].marks_a_volume()) {
+        add_marker(i);
+      } else if (roles_[i].moves_with) {
+        moving[{*roles_[i].moves_with, kind_of(roles_[i])}].push_back(i);
       } else {
-        Mesh mesh{.surface = roles_[i].surface};
+        Mesh mesh = mesh_for(roles_[i], false);
         for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, at, mesh);
         keep(std::move(mesh), name_of(i));
       }
@@ -135,10 +183,12 @@ class Assembler {
     }
     level_.links = links_with_ground(model_, roles_);
     warn(warnings);
-    return std::move(level_);
+    return {std::move(level_), std::move(water_), std::move(zones_)};
   }
 
  private:
+  using Kind = std::pair<int, std::string_view>;  // A surface and an area.
+
   void warn(std::vector<std::string>& warnings) const {
     if (non_finite_.count > 0) {
       warnings.push_back(fmt::format(
@@ -162,9 +212,21 @@ class Assembler {
           "a part has one surface, so split off {} more for the game to move too, first {}",
           split_.count, split_.first));
     }
+    if (unmoved_.count > 0) {
+      warnings.push_back(
+          fmt::format("{} of the movable meshes, such as {}, became volumes, which the game moves "
+                      "apart from parts",
+                      unmoved_.count, excerpt(unmoved_.first)));
+    }
   }
 
-  static int bits(Surface s) { return (s.see_through ? 1 : 0) | (s.walk_through ? 2 : 0); }
+  static Kind kind_of(const Role& role) {
+    return {(role.surface.see_through ? 1 : 0) | (role.surface.walk_through ? 2 : 0), role.area};
+  }
+
+  static Mesh mesh_for(const Role& role, bool prefab) {
+    return {.surface = role.surface, .prefab = prefab, .area = std::string(role.area)};
+  }
 
   const Shape& shape_of(std::size_t node) const { return model_.shapes[*model_.nodes[node].shape]; }
 
@@ -220,11 +282,22 @@ class Assembler {
     return level_.meshes.emplace_back(std::move(mesh)).name;
   }
 
-  // What ends the name of `node`'s part with `surface`: nothing, unless it has a part already.
-  std::string tag_for(std::size_t node, Surface surface) const {
+  // What ends the name of `node`'s part in that role: nothing, unless it has a part already.
+  std::string tag_for(std::size_t node, const Role& role) const {
     if (!first_parts_.contains(node)) return "";
-    return std::string(surface.see_through ? ":see-through" : "") +
-           (surface.walk_through ? ":walk-through" : "");
+    return std::string(role.surface.see_through ? ":see-through" : "") +
+           (role.surface.walk_through ? ":walk-through" : "") +
+           (role.area.empty() ? "" : ":" + printable(role.area, kMaxNameBytes / 2));
+  }
+
+  void add_marker(std::size_t node) {
+    const Role& role = roles_[node];
+    Mesh mesh{.name = printable(name_of(node), kMaxNameBytes),
+              .area = std::string(role.zone.empty() ? role.area : role.zone)};
+    for (const glm::dmat4& at : placements(model_.nodes[node])) append(node, at, mesh);
+    if (mesh.indices.empty()) return;
+    if (role.moves_with) unmoved_.add(mesh.name);
+    (role.water ? water_ : zones_).push_back(std::move(mesh));
   }
 
   void add_part(std::size_t node, const std::string& tag, const std::string& prefab,
@@ -247,11 +320,11 @@ class Assembler {
     const std::vector<glm::dmat4> all = placements(model_.nodes[node]);
     if (!std::all_of(all.begin(), all.end(), suits_a_part)) return add_group_part(node, {node});
     const Role& role = roles_[node];
-    const std::string tag = tag_for(node, role.surface);
+    const std::string tag = tag_for(node, role);
     const auto [prefab, added] =
-        shared_prefabs_.try_emplace({*model_.nodes[node].shape, bits(role.surface)});
+        shared_prefabs_.try_emplace({*model_.nodes[node].shape, kind_of(role)});
     if (added) {
-      Mesh mesh{.surface = role.surface, .prefab = true};
+      Mesh mesh = mesh_for(role, true);
       append(node, glm::dmat4{1}, mesh);
       prefab->second = keep(std::move(mesh), name_of(node), tag);
     }
@@ -263,11 +336,11 @@ class Assembler {
     const glm::dmat4& world = model_.nodes[root].world;
     const glm::dmat4 pivot = suits_a_part(world) ? world : glm::dmat4{1};
     const glm::dmat4 to_local = glm::inverse(pivot);
-    Mesh mesh{.surface = roles_[members.front()].surface, .prefab = true};
+    Mesh mesh = mesh_for(roles_[members.front()], true);
     for (const std::size_t i : members) {
       for (const glm::dmat4& at : placements(model_.nodes[i])) append(i, to_local * at, mesh);
     }
-    const std::string tag = tag_for(root, mesh.surface);
+    const std::string tag = tag_for(root, roles_[members.front()]);
     if (pivot != world && tag.empty()) unposed_.add(name_of(root));
     add_part(root, tag, keep(std::move(mesh), name_of(root), tag), pivot);
   }
@@ -275,14 +348,17 @@ class Assembler {
   const Model& model_;
   const std::vector<Role> roles_;
   LevelData level_;
+  std::vector<Mesh> water_;
+  std::vector<Mesh> zones_;
   UniqueNames mesh_names_;
   UniqueNames part_names_;
-  std::map<std::pair<std::size_t, int>, std::string> shared_prefabs_;  // By shape and surface.
-  std::map<std::size_t, std::string> first_parts_;                     // Their names, by node.
+  std::map<std::pair<std::size_t, Kind>, std::string> shared_prefabs_;  // By shape and kind.
+  std::map<std::size_t, std::string> first_parts_;                      // Their names, by node.
   Tally non_finite_;
   Tally renamed_;
   Tally split_;
   Tally unposed_;
+  Tally unmoved_;
 };
 
 }  // namespace
@@ -296,8 +372,10 @@ ImportedLevel assemble(Model model, const ImportOptions& options) {
       std::any_of(roles.begin(), roles.end(), [](const Role& role) { return !role.kept; });
 
   swap_in_hulls(model, roles);
-  LevelData level = Assembler(model, std::move(roles)).build(warnings);
-  if (level.meshes.empty()) {
+  clear_unused_areas(model, roles, warnings);
+  warn_of_empty_markers(model, roles, warnings);
+  auto [level, water, zones] = Assembler(model, std::move(roles)).build(warnings);
+  if (level.meshes.empty() && water.empty() && zones.empty()) {
     fail("holds no usable triangles{}", any_left_out ? " besides those left out by name" : "");
   }
   level.frame = model.frame_corrected ? model.frame : options.file_frame.applied_to(model.frame);
@@ -308,12 +386,20 @@ ImportedLevel assemble(Model model, const ImportOptions& options) {
     level.links.resize(kMaxLinks);
   }
   const Frame frame = options.frame.applied_to(level.frame);
-  level = converted(std::move(level), frame);
-  for (const Mesh& mesh : level.meshes) {
-    if (std::all_of(mesh.vertices.begin(), mesh.vertices.end(), is_finite)) continue;
-    fail("{} is too large to be given in the game's units", excerpt(mesh.name));
+  for (std::vector<Mesh>* markers : {&water, &zones}) {
+    for (Mesh& mesh : *markers) mesh = converted(std::move(mesh), level.frame, frame);
   }
-  return {std::move(level), std::move(warnings)};
+  level = converted(std::move(level), frame);
+  for (const std::vector<Mesh>* meshes : {&level.meshes, &water, &zones}) {
+    for (const Mesh& mesh : *meshes) {
+      if (std::all_of(mesh.vertices.begin(), mesh.vertices.end(), is_finite)) continue;
+      fail("{} is too large to be given in the game's units", excerpt(mesh.name));
+    }
+  }
+  ImportedLevel imported{std::move(level), std::move(warnings), std::move(water)};
+  fit_zones(zones, imported);
+  fit_water(imported);
+  return imported;
 }
 
 }  // namespace wary::importer

@@ -44,6 +44,11 @@ struct HeightmapOptions {
   bool other_diagonal = false;
 };
 
+struct AreaPattern {
+  std::string area;  // Not empty; UTF-8.
+  std::string pattern;
+};
+
 struct ImportOptions {
   std::string map;          // Which map of a WAD; may be empty when it holds only one.
   FrameChanges frame;       // How the game's frame differs from the file's.
@@ -57,6 +62,11 @@ struct ImportOptions {
 
   HeightmapOptions heightmap;
   bool no_links = false;  // Leaves out a Doom map's links.
+
+  // Patterns, as above. Of those that give a node an area, the last counts.
+  std::vector<std::string> water;    // Each match becomes volumes of water.
+  std::vector<AreaPattern> areas;    // Each match is ground, or water, of that area.
+  std::vector<AreaPattern> volumes;  // Each match becomes a volume of that area.
 };
 
 struct ImportLimits {
@@ -67,6 +77,8 @@ struct ImportLimits {
 struct ImportedLevel {
   LevelData level;
   std::vector<std::string> warnings;
+  // What its volumes of water were fitted to, in its frame. Their beds may be in another file.
+  std::vector<Mesh> water;
 };
 
 // Its message names the file and the cause.
@@ -89,13 +101,15 @@ struct ImportedFile {
   std::filesystem::path file;
   ImportedLevel imported;
 };
-// One level, in the first's frame. A name that an earlier file has gets a number.
+// One level, in the first's frame. A name that an earlier file has gets a number. Water is fitted
+// again, to the ground of them all. Throws ImportError.
 ImportedLevel join_levels(std::vector<ImportedFile> files);
 
 // The maps of a WAD, in the file's order. Throws ImportError.
 std::vector<std::string> list_maps(const std::filesystem::path& file);
 
 // Writes what stands in the level, as placed and in the level's frame, as Wavefront OBJ.
+// Volumes are the edges of their boxes.
 void export_obj(const LevelData& level, std::ostream& out);
 
 }  // namespace wary

@@ -13,13 +13,16 @@ namespace {
 template <typename Archive>
 void transfer(Archive& archive, ImportedLevel& imported) {
   archive.value(imported.level.frame);
-  archive.list(imported.level.meshes, [&](Mesh& mesh) {
+  const auto transfer_mesh = [&](Mesh& mesh) {
     archive.array(mesh.name);
     archive.array(mesh.vertices);
     archive.array(mesh.indices);
     archive.value(mesh.surface);
     archive.value(mesh.prefab);
-  });
+    archive.array(mesh.area);
+  };
+  archive.list(imported.level.meshes, transfer_mesh);
+  archive.list(imported.water, transfer_mesh);
   archive.list(imported.level.parts, [&](Part& part) {
     archive.array(part.name);
     archive.array(part.mesh);
@@ -34,6 +37,13 @@ void transfer(Archive& archive, ImportedLevel& imported) {
     archive.value(link.one_way);
     archive.value(link.seconds);
     archive.value(link.enabled);
+    archive.array(link.area);
+  });
+  archive.list(imported.level.volumes, [&](Volume& volume) {
+    archive.array(volume.name);
+    archive.value(volume.transform);
+    archive.array(volume.area);
+    archive.value(volume.water);
   });
   archive.list(imported.level.terrains, [&](Terrain& terrain) {
     archive.array(terrain.name);
@@ -91,11 +101,13 @@ ImportedLevel unpack(std::string_view bytes) {
   Unpacker unpacker{{bytes, "the parser's result"}};
   ImportedLevel imported;
   transfer(unpacker, imported);
-  for (const Mesh& mesh : imported.level.meshes) {
+  const auto is_damaged = [](const Mesh& mesh) {
     const auto missing = [&](std::uint32_t index) { return index >= mesh.vertices.size(); };
-    if (std::any_of(mesh.indices.begin(), mesh.indices.end(), missing)) {
-      importer::fail("the parser's result is damaged");
-    }
+    return std::ranges::any_of(mesh.indices, missing);
+  };
+  if (std::ranges::any_of(imported.level.meshes, is_damaged) ||
+      std::ranges::any_of(imported.water, is_damaged)) {
+    importer::fail("the parser's result is damaged");
   }
   return imported;
 }

@@ -1,36 +1,17 @@
 // Makes one level of several files'.
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "geometry/import/input.h"
+#include "geometry/import/names.h"
 #include "geometry/import/readers.h"
 #include "geometry/import/text.h"
+#include "geometry/import/volumes/fit.h"
 
 namespace wary {
 namespace {
 
-// A name that is made up here is never one that a file uses.
-class Names {
- public:
-  void reserve(const std::string& name) { in_files_.insert(name); }
-
-  // Adds _2, _3 and so on to a name that is taken. Returns whether it did.
-  bool claim(std::string& name) {
-    if (taken_.insert(name).second) return false;
-    const std::string stem = name;
-    std::size_t& repeats = repeats_[stem];
-    do {
-      name = fmt::format("{}_{}", stem, ++repeats + 1);
-    } while (in_files_.contains(name) || !taken_.insert(name).second);
-    return true;
-  }
-
- private:
-  std::unordered_set<std::string> in_files_;
-  std::unordered_set<std::string> taken_;
-  std::unordered_map<std::string, std::size_t> repeats_;
-};
+using importer::Names;
 
 // A pattern need only match in one file.
 void add_warnings(const std::vector<ImportedFile>& files, std::vector<std::string>& warnings) {
@@ -39,6 +20,7 @@ void add_warnings(const std::vector<ImportedFile>& files, std::vector<std::strin
   };
   for (const auto& [file, imported] : files) {
     for (const std::string& warning : imported.warnings) {
+      if (importer::is_about_the_fit(warning)) continue;
       const auto agrees = [&](const ImportedFile& other) {
         return is_heightmap(other.file) || std::ranges::count(other.imported.warnings, warning) > 0;
       };
@@ -75,15 +57,21 @@ ImportedLevel join_levels(std::vector<ImportedFile> files) {
   Names mesh_names;
   Names part_names;
   Names link_names;
+  Names volume_names;
   for (const auto& [file, imported] : files) {
     for (const Mesh& mesh : imported.level.meshes) mesh_names.reserve(mesh.name);
     for (const Terrain& terrain : imported.level.terrains) mesh_names.reserve(terrain.name);
     for (const Part& part : imported.level.parts) part_names.reserve(part.name);
     for (const Link& link : imported.level.links) link_names.reserve(link.name);
+    for (const Volume& volume : imported.level.volumes) volume_names.reserve(volume.name);
   }
 
   for (auto& [file, imported] : files) {
+    for (Mesh& mesh : imported.water) {
+      mesh = converted(std::move(mesh), imported.level.frame, joined.level.frame);
+    }
     LevelData level = converted(std::move(imported.level), joined.level.frame);
+    std::erase_if(level.volumes, [](const Volume& volume) { return volume.water; });
     std::unordered_map<std::string, std::string> renamed_meshes;
     for (Mesh& mesh : level.meshes) {
       const std::string name = mesh.name;
@@ -101,7 +89,12 @@ ImportedLevel join_levels(std::vector<ImportedFile> files) {
               joined.warnings);
     add_named(std::move(level.links), "links", file, link_names, joined.level.links,
               joined.warnings);
+    add_named(std::move(level.volumes), "volumes", file, volume_names, joined.level.volumes,
+              joined.warnings);
+    add_named(std::move(imported.water), "waters", file, volume_names, joined.water,
+              joined.warnings);
   }
+  importer::fit_water(joined);
   return joined;
 }
 

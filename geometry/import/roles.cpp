@@ -7,11 +7,9 @@
 #include <set>
 #include <span>
 
-#include <fnmatch.h>
-
 #include "geometry/godot_names.h"
 #include "geometry/import/input.h"
-#include "geometry/import/readers.h"
+#include "geometry/import/patterns.h"
 #include "geometry/import/text.h"
 
 namespace wary::importer {
@@ -92,51 +90,11 @@ Convention convention_of(std::span<const std::string> names) {
   return of_shape.collides ? of_shape : convention;
 }
 
-using Names = std::vector<std::string>;  // A node's and its shape's, in lower case.
-
-// One flag's patterns. One that matches no name as the file spells it is tried on Godot's names.
-class Patterns {
- public:
-  Patterns(const char* flag, const std::vector<std::string>& patterns, std::span<const Names> nodes)
-      : flag_(flag) {
-    for (const std::string& written : patterns) {
-      Pattern& pattern = patterns_.emplace_back(Pattern{written, lower_case(written)});
-      const auto matches = [&](const Names& names) { return pattern.matches(names); };
-      pattern.as_in_godot = std::none_of(nodes.begin(), nodes.end(), matches);
-      pattern.used = !pattern.as_in_godot || std::any_of(nodes.begin(), nodes.end(), matches);
-    }
-  }
-
-  bool match(std::span<const std::string> names) const {
-    return std::any_of(patterns_.begin(), patterns_.end(),
-                       [&](const Pattern& pattern) { return pattern.matches(names); });
-  }
-
-  void warn_of_unused(std::vector<std::string>& warnings) const {
-    for (const Pattern& pattern : patterns_) {
-      if (pattern.used) continue;
-      warnings.push_back(fmt::format("{} {} {}", flag_, excerpt(pattern.written), kMatchesNoName));
-    }
-  }
-
- private:
-  struct Pattern {
-    std::string_view written;
-    std::string glob;
-    bool as_in_godot = false;
-    bool used = false;
-
-    bool matches(std::span<const std::string> names) const {
-      return std::any_of(names.begin(), names.end(), [&](const std::string& spelled) {
-        const std::string name = as_in_godot ? name_in_godot(spelled) : spelled;
-        return name == glob || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-      });
-    }
-  };
-
-  const char* flag_;
-  std::vector<Pattern> patterns_;
-};
+std::vector<std::string> patterns_of(const std::vector<AreaPattern>& areas) {
+  std::vector<std::string> patterns(areas.size());
+  std::ranges::transform(areas, patterns.begin(), &AreaPattern::pattern);
+  return patterns;
+}
 
 // Tells nodes of one name apart: by parent, then by origin.
 using Place = std::pair<std::optional<std::size_t>, std::array<std::uint64_t, 3>>;
@@ -183,7 +141,7 @@ class Casting {
   Casting(const Model& model, std::vector<std::string>& warnings)
       : model_(model), warnings_(warnings), roles_(model.nodes.size()), replaced_(roles_.size()) {
     for (const Node& node : model.nodes) {
-      Names& names = names_.emplace_back();
+      NodeNames& names = names_.emplace_back();
       if (!node.name.empty()) names.push_back(lower_case(node.name));
       if (node.shape && !model.shapes[*node.shape].name.empty()) {
         names.push_back(lower_case(model.shapes[*node.shape].name));
@@ -241,12 +199,19 @@ class Casting {
     const Patterns see_through("--see-through", options.see_through, names_);
     const Patterns walk_through("--walk-through", options.walk_through, names_);
     const Patterns movable("--movable", options.movable, names_);
+    const Patterns water("--water", options.water, names_);
+    const Patterns areas("--area", patterns_of(options.areas), names_);
+    const Patterns volumes("--volume", patterns_of(options.volumes), names_);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       const Node& node = model_.nodes[i];
       Role role = node.parent ? roles_[*node.parent] : Role{.surface = node.surface};
       role.kept &= !exclude.match(names_[i]);
       role.surface.see_through |= see_through.match(names_[i]);
       role.surface.walk_through |= walk_through.match(names_[i]);
+      role.water |= water.match(names_[i]);
+      if (const auto found = areas.last_match(names_[i])) role.area = options.areas[*found].area;
+      if (const auto found = volumes.last_match(names_[i]))
+        role.zone = options.volumes[*found].area;
       const bool moves = movable.match(names_[i]) || node.motion != Motion::kStatic;
       // To leave its parent's part, it must match by its own name and not just by its mesh's.
       const bool by_name = moves && !names_[i].empty() && !is_body_of_parent(i) &&
@@ -254,7 +219,8 @@ class Casting {
       if (by_name || (moves && !role.moves_with)) role.moves_with = i;
       roles_[i] = role;
     }
-    for (const Patterns* each : {&exclude, &see_through, &walk_through, &movable}) {
+    for (const Patterns* each :
+         {&exclude, &see_through, &walk_through, &movable, &water, &areas, &volumes}) {
       each->warn_of_unused(warnings_);
     }
   }
@@ -349,6 +315,9 @@ class Casting {
     role.kept = theirs.kept;
     role.surface.see_through |= theirs.surface.see_through;
     role.surface.walk_through |= theirs.surface.walk_through;
+    role.water |= theirs.water;
+    if (role.area.empty()) role.area = theirs.area;
+    if (role.zone.empty()) role.zone = theirs.zone;
     if (theirs.moves_with) role.moves_with = theirs.moves_with;
     for (const std::size_t each : visible) replaced_[each] = true;
   }
@@ -378,7 +347,7 @@ class Casting {
   const Model& model_;
   std::vector<std::string>& warnings_;
   std::vector<Role> roles_;
-  std::vector<Names> names_;
+  std::vector<NodeNames> names_;
   std::vector<Convention> conventions_;
   std::vector<Box> bounds_;
   std::map<std::string, Namesakes> shaped_;  // Nodes with a shape in or under them, by first name.

@@ -15,6 +15,12 @@ struct Role {
   bool convex = false;  // Whether its convex hull stands for it.
   Surface surface;
   std::optional<std::size_t> moves_with;  // The node whose part it belongs to; perhaps itself.
+  // These two borrow from the options.
+  std::string_view area;
+  std::string_view zone;  // The area of the volume that it marks.
+  bool water = false;
+
+  bool marks_a_volume() const { return water || !zone.empty(); }
 };
 
 // One for each node. Names in `model` must be printable already.

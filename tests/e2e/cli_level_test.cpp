@@ -69,6 +69,37 @@ TEST_F(Cli, JoinsHeightmapsAndBuildings) {
   EXPECT_EQ(run_json({"level", "info", "east.obj"}).at("triangles"), 2 * 32 * 32);
 }
 
+TEST_F(Cli, WaterAndAreasReachEveryCommand) {
+  write("marks.obj",
+        "o Pond\nv 2 1 2\nv 9 1 2\nv 9 1 8\nv 2 1 8\nf 1 2 3 4\n"
+        "o Camp\nv 12 0 2\nv 19 0 2\nv 19 0 8\nv 12 0 8\nf 5 6 7 8\n");
+  const auto with_level = [](Words words) {
+    words.insert(words.end(), {"yard.obj", "marks.obj", "--frame", "unreal", "--water", "pond",
+                               "--volume", "safe=Camp", "--area", "wood=Crate"});
+    return words;
+  };
+  const json info = run_json(with_level({"level", "info"}));
+  EXPECT_EQ(info.at("triangles"), 12);
+  EXPECT_EQ(info.at("warnings"), json::array());
+  EXPECT_EQ(info.at("area_list"), json::parse(R"([{"name": "wood", "meshes": 1}])"));
+  ASSERT_EQ(info.at("volumes"), 2);
+  EXPECT_EQ(info.at("volume_list")[0].at("area"), "safe");
+  EXPECT_EQ(info.at("volume_list")[1].at("min"), json({200, 200, -10}));
+  EXPECT_EQ(info.at("volume_list")[1].at("max"), json({900, 800, 100}));
+  EXPECT_THAT(run(with_level({"level", "info"})).out,
+              HasSubstr("Pond: water, (200, 200, -10) to (900, 800, 100)"));
+
+  const ServerProcess server({}, WARY_PROGRAM);
+  EXPECT_EQ(run_json(with_level({"level", "upload", "--name", "wet", "--to", server.address()}))
+                .at("volumes"),
+            2);
+
+  expect_failure({"level", "info", "yard.obj", "--area", "road"}, 2, "--area takes NAME=PATTERN");
+  expect_failure({"level", "info", "yard.obj", "--volume", "=Crate"}, 2, "NAME=PATTERN");
+  expect_failure({"level", "info", "yard.obj", "--area", "\xff=Crate"}, 2, "UTF-8");
+  expect_failure({"level", "info", "marks.obj", "--water", "*"}, 1, "no usable triangles");
+}
+
 TEST_F(Cli, InfoDescribesALevel) {
   const json info = run_json({"level", "info", "yard.obj"});
   EXPECT_EQ(info.at("triangles"), 12);

@@ -36,6 +36,7 @@ Json as_json(const v1::Level& level) {
           {"terrains", level.terrains()},
           {"parts", level.parts()},
           {"links", level.links()},
+          {"volumes", level.volumes()},
           {"warnings", warnings_of(level)}};
 }
 
@@ -64,10 +65,11 @@ void upload(const CallOptions& options) {
   }
   level.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   if (options.json) return print_object(as_json(level));
-  fmt::print("Level \"{}\" is on {}: {}, {}{}\n", printable(level.name()),
+  fmt::print("Level \"{}\" is on {}: {}, {}{}{}\n", printable(level.name()),
              printable(options.dial.address), counted(level.triangles(), "triangle"),
              counted(level.parts(), "part"),
-             level.links() > 0 ? ", " + counted(level.links(), "link") : "");
+             level.links() > 0 ? ", " + counted(level.links(), "link") : "",
+             level.volumes() > 0 ? ", " + counted(level.volumes(), "volume") : "");
 }
 
 void list(const CallOptions& options) {

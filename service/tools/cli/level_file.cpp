@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+#include "geometry/import/text.h"
+#include "service/base/text.h"
 #include "service/tools/cli/console.h"
 #include "service/tools/games/abbey.h"
 
@@ -82,6 +84,23 @@ std::vector<Vec3> parse_origins(const std::vector<std::string>& values) {
   return origins;
 }
 
+std::vector<AreaPattern> parse_areas(const char* flag, const std::vector<std::string>& values) {
+  std::vector<AreaPattern> areas;
+  for (const std::string& value : values) {
+    const std::size_t equals = value.find('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == value.size()) {
+      throw UsageError(fmt::format("{} takes NAME=PATTERN, not \"{}\"", flag, value));
+    }
+    const std::string area = value.substr(0, equals);
+    if (area.size() > kMaxNameBytes || importer::printable(area) != area) {
+      throw UsageError(fmt::format("{} needs a NAME of at most {} bytes of printable UTF-8", flag,
+                                   kMaxNameBytes));
+    }
+    areas.push_back({area, value.substr(equals + 1)});
+  }
+  return areas;
+}
+
 bool given(const FrameFlags& flags) {
   return !flags.name.empty() || !flags.up.empty() || flags.left_handed || flags.right_handed ||
          flags.units_per_meter;
@@ -129,7 +148,8 @@ fs::path locate(const fs::path& file) {
 bool any_mesh_flag_given(const LevelFile& file) {
   const ImportOptions& import = file.import;
   return given(file.file_frame) || !import.map.empty() || !import.exclude.empty() ||
-         !import.see_through.empty() || !import.walk_through.empty() || !import.movable.empty();
+         !import.see_through.empty() || !import.walk_through.empty() || !import.movable.empty() ||
+         !import.water.empty() || !file.areas.empty() || !file.volumes.empty();
 }
 
 bool any_heightmap_flag_given(const LevelFile& file) {
@@ -177,6 +197,13 @@ Flag add_level_flags(Command& command, LevelFile& file) {
   patterns("--see-through", file.import.see_through, "These block movement only, like glass");
   patterns("--walk-through", file.import.walk_through, "These block sight only, like foliage");
   patterns("--movable", file.import.movable, "These become parts, like doors and lifts");
+  patterns("--water", file.import.water, "These become water, down to the ground beneath");
+  command.option("--area", file.areas, "These are ground of the area NAME, like roads")
+      .takes("NAME=PATTERN")
+      .under(kHeading);
+  command.option("--volume", file.volumes, "These become boxes of the area NAME, like safe zones")
+      .takes("NAME=PATTERN")
+      .under(kHeading);
   command.flag("--no-links", file.import.no_links, "No links for a WAD's lifts and teleporters")
       .under(kHeading);
   command
@@ -206,6 +233,8 @@ ImportedLevel read_required_level(const LevelFile& file) {
   ImportOptions options = file.import;
   options.frame = changes_of(file.game_frame, "--");
   options.file_frame = changes_of(file.file_frame, "--file-");
+  options.areas = parse_areas("--area", file.areas);
+  options.volumes = parse_areas("--volume", file.volumes);
   ImportLimits limits;
   limits.seconds = file.seconds.value_or(limits.seconds);
   if (file.memory_mib) limits.memory_bytes = *file.memory_mib << 20;
@@ -226,7 +255,12 @@ ImportedLevel read_required_level(const LevelFile& file) {
     if (is_heightmap(path) && origin != origins.end()) options.heightmap.origin = *origin++;
     files.push_back({path, import_level_isolated(locate(path), options, limits)});
   }
-  return join_levels(std::move(files));
+  ImportedLevel joined = join_levels(std::move(files));
+  if (joined.level.meshes.empty() && joined.level.terrains.empty()) {
+    throw ImportError(listed(file) +
+                      ": holds no usable triangles besides those that --water or --volume picks");
+  }
+  return joined;
 }
 
 LevelData read_level_or_abbey(const LevelFile& file) { return read_level_or(file, abbey); }

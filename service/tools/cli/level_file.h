@@ -25,6 +25,8 @@ struct LevelFile {
   FrameFlags file_frame;
   ImportOptions import;                      // All but the frames, and these.
   std::vector<std::string> terrain_origins;  // X,Y,Z for each heightmap.
+  std::vector<std::string> areas;            // NAME=PATTERN, as are these.
+  std::vector<std::string> volumes;
   std::string terrain_byte_order;
   std::optional<double> seconds;
   std::optional<std::size_t> memory_mib;

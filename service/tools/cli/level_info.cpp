@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "service/tools/cli/commands.h"
 #include "service/tools/cli/console.h"
@@ -25,6 +26,41 @@ Json describe_in_json(const Link& link) {
           {"seconds", link.seconds ? Json(as_written(*link.seconds)) : Json()}};
 }
 
+// An area that meshes name.
+struct MeshArea {
+  std::string name;
+  std::size_t meshes;
+};
+
+std::vector<MeshArea> areas_of(const LevelData& level) {
+  std::map<std::string, std::size_t> counts;
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.area.empty()) ++counts[mesh.area];
+  }
+  std::vector<MeshArea> areas;
+  areas.reserve(counts.size());
+  for (const auto& [name, meshes] : counts) areas.push_back({name, meshes});
+  return areas;
+}
+
+Box bounds_of(const Volume& volume) { return volume.transform(Box{Vec3(0), Vec3(1)}); }
+
+Json describe_in_json(const Volume& volume) {
+  const auto& [linear, offset] = volume.transform;
+  std::vector<Json> transform;
+  for (int row = 0; row < 3; ++row) {
+    for (const Vec3 column : {linear[0], linear[1], linear[2], offset}) {
+      transform.emplace_back(as_written(column[row]));
+    }
+  }
+  return {{"name", volume.name},
+          {"area", volume.area},
+          {"water", volume.water},
+          {"transform", transform},
+          {"min", corner_of(bounds_of(volume), &Box::min)},
+          {"max", corner_of(bounds_of(volume), &Box::max)}};
+}
+
 void print_json(const LevelData& level, const LevelCheck& check) {
   std::vector<Json> parts;
   parts.reserve(level.parts.size());
@@ -35,6 +71,12 @@ void print_json(const LevelData& level, const LevelCheck& check) {
   std::vector<Json> links;
   links.reserve(level.links.size());
   for (const Link& link : level.links) links.push_back(describe_in_json(link));
+  std::vector<Json> volumes;
+  volumes.reserve(level.volumes.size());
+  for (const Volume& volume : level.volumes) volumes.push_back(describe_in_json(volume));
+  std::vector<Json> areas;
+  for (const auto& [name, meshes] : areas_of(level))
+    areas.push_back({{"name", name}, {"meshes", meshes}});
   const Extent extent = measure(level);
   print_object({{"triangles", extent.triangles},
                 {"degenerate_triangles", check.degenerate_triangles},
@@ -48,6 +90,9 @@ void print_json(const LevelData& level, const LevelCheck& check) {
                 {"part_list", parts},
                 {"links", level.links.size()},
                 {"link_list", links},
+                {"volumes", level.volumes.size()},
+                {"volume_list", volumes},
+                {"area_list", areas},
                 {"warnings", check.warnings}});
 }
 
@@ -75,6 +120,18 @@ std::string describe(const Part& part) {
 std::string describe(const Link& link) {
   return fmt::format("{}: {} to {}{}", printable(link.name), describe(link.start),
                      describe(link.end), link.one_way ? ", one way" : "");
+}
+
+std::string describe(const Volume& volume) {
+  const std::string area = volume.area.empty() ? "" : "area " + printable(volume.area) + ", ";
+  const Box bounds = bounds_of(volume);
+  return fmt::format("{}: {}{}{} to {}", printable(volume.name), volume.water ? "water, " : "",
+                     area, describe(bounds.min), describe(bounds.max));
+}
+
+std::string describe(const MeshArea& area) {
+  return fmt::format("{}: {} {}", printable(area.name), grouped(area.meshes),
+                     area.meshes == 1 ? "mesh" : "meshes");
 }
 
 template <typename Item>
@@ -105,6 +162,8 @@ void print_text(const LevelData& level, const LevelCheck& check) {
   print_row("Floor", grouped(std::llround(check.floor_area)) + " m²");
   print_list("Parts", level.parts);
   if (!level.links.empty()) print_list("Links", level.links);
+  if (!level.volumes.empty()) print_list("Volumes", level.volumes);
+  if (const auto areas = areas_of(level); !areas.empty()) print_list("Areas", areas);
   for (const std::string& warning : check.warnings) print_row("Warning", printable(warning));
 }
 

@@ -8,7 +8,7 @@ namespace {
 constexpr float kGap = 4;  // Metres: wider than a walker crosses or a surroundings sense reaches.
 
 Mesh copied(const Mesh& mesh, const std::vector<Vec3>& offsets) {
-  Mesh copies{.name = mesh.name, .surface = mesh.surface};
+  Mesh copies{.name = mesh.name, .surface = mesh.surface, .area = mesh.area};
   copies.vertices.reserve(mesh.vertices.size() * offsets.size());
   copies.indices.reserve(mesh.indices.size() * offsets.size());
   for (const Vec3 offset : offsets) {
@@ -49,6 +49,11 @@ LevelData copied(const LevelData& level, const std::vector<Vec3>& offsets) {
       if (i > 0) part.name += "#" + std::to_string(i + 1);
       part.transform.offset += offsets[i];
       copies.parts.push_back(std::move(part));
+    }
+    for (Volume volume : level.volumes) {
+      if (i > 0) volume.name += "#" + std::to_string(i + 1);
+      volume.transform.offset += offsets[i];
+      copies.volumes.push_back(std::move(volume));
     }
   }
   return copies;

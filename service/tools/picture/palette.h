@@ -20,6 +20,7 @@ inline constexpr Color kWalkThrough = rgb(0x4C9A52);
 inline constexpr Color kPart = rgb(0xC9781B);
 inline constexpr Color kDoor = rgb(0x8F5CDB);
 inline constexpr Color kLink = rgb(0x009E9E);
+inline constexpr Color kWater = rgb(0x18B4E6);
 
 // For trails and markers: strong on every floor, and distinct to the colour-blind.
 inline constexpr Color kRed = rgb(0xD7263D);
@@ -33,6 +34,13 @@ inline constexpr Color kWhite = rgb(0xFFFFFF);
 inline Color island(std::size_t rank) {
   constexpr std::array kOthers{kRed, kPurple, rgb(0xE07B00), kGreen, rgb(0xD6409F), rgb(0x8A8400)};
   return rank == 0 ? kBlue : kOthers[(rank - 1) % kOthers.size()];
+}
+
+// By its place among the names of a picture's areas.
+inline Color area(std::size_t place) {
+  constexpr std::array kAreas{rgb(0xE8491D), rgb(0x2E9E2E), rgb(0xC2188F),
+                              rgb(0xB58900), rgb(0x6A3FD0), rgb(0x7A4A21)};
+  return kAreas[place % kAreas.size()];
 }
 
 // From the lowest floor, at 0, to the highest, at 1.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "service/tools/picture/canvas.h"
+#include "service/tools/picture/volumes.h"
 
 namespace wary {
 namespace {
@@ -31,7 +32,10 @@ Picture::Picture(const Scene& scene, const Floor& floor, PictureOptions options)
       projection_(fit(scene, floor, options_)),
       map_(projection_.size.x, projection_.size.y, palette::kBackground),
       relief_(scene, floor, projection_, options_.below, map_),
-      keys_(draw_outlines(scene.level(), relief_, projection_, map_)) {}
+      keys_(draw_outlines(scene.level(), relief_, projection_, map_)) {
+  const auto keys = draw_volumes(scene.volumes(), options_.below, relief_, projection_, map_);
+  keys_.insert(keys_.end(), keys.begin(), keys.end());
+}
 
 bool Picture::under_floor(Vec3 point) const {
   return point.y + kLeastHeadroom < relief_.floor_height(projection_.pixel(point));

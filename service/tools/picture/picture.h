@@ -32,7 +32,7 @@ struct PictureOptions {
 
 class Picture {
  public:
-  // Draws the level with its parts as they start. Keeps no reference.
+  // Draws the level with its parts as they start, and its volumes. Keeps no reference.
   Picture(const Scene& scene, const Floor& floor, PictureOptions options = {});
 
   // Stretches that run under the floor shown are faint.

@@ -104,6 +104,10 @@ float Relief::floor_height(Vec2 pixel) const {
   return there.kind == Sample::Kind::kFloor ? there.height : kNoFloor;
 }
 
+float Relief::height(int x, int y) const {
+  return sample(x, y).kind == Sample::Kind::kNothing ? kNoFloor : sample(x, y).height;
+}
+
 bool Relief::on_an_edge(int x, int y) const {
   const Sample& here = sample(x, y);
   const auto differs = [&](const Sample& other) {

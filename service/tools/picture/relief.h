@@ -29,6 +29,8 @@ class Relief {
 
   static constexpr float kNoFloor = -kInfinity;
   float floor_height(Vec2 pixel) const;
+  // Of whatever a pixel of the picture shows, floor or not. kNoFloor if that is nothing.
+  float height(int x, int y) const;
 
   // The heights at the two ends of palette::floor(). Equal if the floor is flat, or there is none.
   float lowest() const { return lowest_; }

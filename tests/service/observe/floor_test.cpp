@@ -211,6 +211,15 @@ TEST(Copies, MultiplyTheFloorAndNeverTouch) {
   EXPECT_NEAR(area_of(five), 5 * area_of(one), 5);
 }
 
+TEST(Copies, KeepAreasAndVolumes) {
+  const LevelData one{.meshes = {{.name = "lane", .area = "road"}}, .volumes = {{.name = "pond"}}};
+  const LevelData two = copied(one, {{0, 0, 0}, {9, 0, 0}});
+  EXPECT_EQ(two.meshes.at(0).area, "road");
+  ASSERT_EQ(two.volumes.size(), 2);
+  EXPECT_EQ(two.volumes[1].name, "pond#2");
+  EXPECT_EQ(two.volumes[1].transform.offset.x, 9);
+}
+
 TEST(ScriptedPath, KeepsItsPaceAndNeverCrossesAWall) {
   const SurveyedLevel surveyed(abbey());
   Tracer tracer(surveyed.scene);

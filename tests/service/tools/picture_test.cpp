@@ -203,5 +203,24 @@ TEST(Picture, OfNothingIsBackground) {
   EXPECT_TRUE(alike(picture.map().at(32, 32), palette::kBackground));
 }
 
+TEST(Picture, ShowsWaterOverLowerGroundAndOutlinesZones) {
+  LevelData level = LevelBuilder().ground(20).box({-8, 0, -2}, {-4, 3, 2});
+  const glm::mat3 edges(Vec3(12, 0, 0), Vec3(0, 2, 0), Vec3(0, 0, 12));
+  const auto color_at = [&](Vec3 point) {
+    const Scene scene(std::make_shared<Level>(level));
+    const Picture picture(scene, Floor(scene), {.window = Box{Vec3(-20), Vec3(20)}, .size = 200});
+    const glm::ivec2 pixel = picture.projection().pixel(point);
+    return picture.map().at(pixel.x, pixel.y);
+  };
+  const Color ground = color_at({-6, 0, 4});
+  const Color island = color_at({-6, 0, 0});
+  level.volumes = {{"lake", {edges, {-12, 0, -6}}, "", true},
+                   {"camp", {edges, {4, 0, -6}}, "safe"}};
+  EXPECT_TRUE(alike(color_at({-6, 0, 4}), glm::mix(ground, palette::kWater, 0.8F)));
+  EXPECT_TRUE(alike(color_at({-6, 0, 0}), island));
+  EXPECT_TRUE(alike(color_at({4, 0, 0}), palette::area(0)));
+  EXPECT_TRUE(alike(color_at({10, 0, 0}), ground));
+}
+
 }  // namespace
 }  // namespace wary

@@ -175,6 +175,54 @@ describe("the inspector", () => {
     });
   });
 
+  test("draws water and zones as ticks change them, each as a layer", async () => {
+    await buildHall(server, "wet");
+    await spawnPair(server, "wet");
+    const area = "<b>fire</b>";
+    let ticks = 0;
+    const tick = (...volumes) => server.call("Tick", { world: "wet", time: ++ticks, volumes });
+    const boxAt = (x, y, height) => [700, 0, 0, x, 0, 500, 0, y, 0, 0, height, -10];
+    await visit(`${server.url}/inspector/#world=wet`, async (page) => {
+      const bare = await see(page, "the hall shows", showsThePair);
+      assert.equal(bare.water.pixels + bare.zone.pixels, 0);
+      await tick(
+        { name: "pool", transform: boxAt(100, 1000, 70), water: true },
+        { name: "blaze", transform: boxAt(600, 100, 200), area },
+      );
+      const both = (it) => it.water.pixels > 2000 && it.zone.pixels > 300;
+      const first = await see(page, "both show", both);
+      await reads(page, "#areas", `water1${area}1`);
+
+      await tick({ name: "pool", transform: boxAt(1600, 1000, 70) });
+      await see(page, "the water moves", (it) => both(it) && it.water.x > first.water.x + 100);
+      await page.uncheck("#water");
+      await see(page, "only the zone shows", (it) => !it.water.pixels && it.zone.pixels > 300);
+      await page.check("#water");
+      await page.uncheck("#zones");
+      await see(page, "only the water shows", (it) => it.water.pixels > 2000 && !it.zone.pixels);
+      await page.check("#zones");
+      await tick({ name: "pool", remove: true }, { name: "blaze", area: "" });
+      await see(page, "both go", (it) => it.water.pixels + it.zone.pixels === 0);
+    });
+  });
+
+  test("names the areas of the navmesh", async () => {
+    const floor = (name, x, area) => ({
+      name,
+      area,
+      vertices: [x, 0, 0, x + 9, 0, 0, x + 9, 0, 9, x, 0, 9],
+      indices: [0, 1, 2, 0, 2, 3],
+    });
+    const meshes = [floor("field", 0, ""), floor("lane", 9, "road")];
+    await server.call("UploadLevel", { name: "farm", meshes });
+    await server.call("CreateWorld", { name: "farm", level: "farm" });
+    await visit(`${server.url}/inspector/#world=farm`, async (page) => {
+      await page.check("#navmesh");
+      await reads(page, "#areas", "road");
+      await reads(page, "#navmesh-facts", "1 island");
+    });
+  });
+
   test("takes a storey off to show an NPC that was found by its id", async () => {
     await buildHall(server, "loft", { loft: true });
     await spawnPair(server, "loft");

@@ -145,6 +145,8 @@ std::string Inspector::navmesh(Registry& registry, const http::Request& request)
       if (request.caller_gone()) throw Refusal(StatusCode::kCancelled, "", "the page has gone");
     });
   });
+  const std::span<const std::string> areas = watch->level()->areas();
+  view.area_names.assign(areas.begin(), areas.end());
   return inspector::pack_navmesh(view);
 }
 
@@ -155,6 +157,7 @@ std::string Inspector::snapshot(Registry& registry, const http::Request& request
   const auto seen_tick = parameter<std::uint64_t>(request, "tick");
   const auto seen_revision = parameter<std::uint64_t>(request, "revision");
   const auto seen_links = parameter<std::uint64_t>(request, "links");
+  const auto seen_volumes = parameter<std::uint64_t>(request, "volumes");
   watch->renew(npc);
   if (seen_tick == watch->tick()) return {};
 
@@ -162,6 +165,7 @@ std::string Inspector::snapshot(Registry& registry, const http::Request& request
   registry.read_world(watch->name(), [&](const Simulation& world) {
     if (&world.scene().level() != watch->level().get()) throw world_has_ended();
     snapshot = inspector::read_snapshot(world, seen_revision);
+    inspector::read_volumes(world, seen_volumes, snapshot);
     if (npc) snapshot.npc = inspector::read_npc(world, *npc, watch->recall(*npc));
   });
   snapshot.ticks = watch->ticks_after(seen_tick.value_or(0));

@@ -47,6 +47,7 @@ NavmeshView view_navmesh(const query::Snapshot& snapshot, Vec3 centre, const Che
         drape(navmesh, *polygon, {polygon->corner(0), polygon->corner(i - 1), polygon->corner(i)},
               view.triangles);
       }
+      view.areas.resize(view.triangles.size(), polygon->area_id);
       for (const Drop& drop : polygon->drops()) view.drops.push_back({drop.brink, drop.landing});
     }
     view.islands.resize(view.triangles.size(), rank++);

@@ -259,8 +259,11 @@ std::string pack_navmesh(const NavmeshView& view) {
   Packet packet(std::span(view.triangles).size_bytes());
   packet.add("triangles", "f32", view.triangles);
   packet.add("islands", "u32", view.islands);
+  packet.add("areas", "u8", view.areas);
   packet.add("drops", "f32", view.drops);
-  return packet.finish({{"radius", view.walker.capsule.radius}, {"reach", view.reach}});
+  return packet.finish({{"radius", view.walker.capsule.radius},
+                        {"reach", view.reach},
+                        {"areaNames", view.area_names}});
 }
 
 std::string pack_level(const Level& level, std::span<const Vec3> floor, float spacing) {
@@ -304,6 +307,11 @@ std::string pack_snapshot(const Snapshot& snapshot, std::optional<std::uint64_t>
     packet.add("partTransforms", "f32", snapshot.parts->transforms);
     packet.add("partDoors", "u8", snapshot.parts->doors);
   }
+  if (snapshot.volumes) {
+    packet.add("volumeTransforms", "f32", snapshot.volumes->transforms);
+    packet.add("volumeWaters", "u8", snapshot.volumes->waters);
+    packet.add("volumeAreas", "u32", snapshot.volumes->areas);
+  }
   const std::uint64_t links_digest = add_links(*snapshot.links, seen_links, packet);
   const auto& [tick, time] = snapshot.instant;
   return packet.finish(
@@ -311,6 +319,8 @@ std::string pack_snapshot(const Snapshot& snapshot, std::optional<std::uint64_t>
        {"time", time},
        {"revision", snapshot.revision},
        {"linksDigest", links_digest},
+       {"volumesRevision", snapshot.volumes_revision},
+       {"areaNames", snapshot.volumes ? Json(snapshot.volumes->area_names) : Json()},
        {"prefabIds", prefab_ids},
        {"meshes", add_meshes(prefabs, packet)},
        {"draggable", snapshot.draggable ? Json(std::to_string(*snapshot.draggable)) : Json()},

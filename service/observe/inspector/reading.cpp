@@ -139,6 +139,22 @@ Snapshot read_snapshot(const Simulation& simulation, std::optional<std::uint64_t
   return snapshot;
 }
 
+void read_volumes(const Simulation& simulation, std::optional<std::uint64_t> seen_revision,
+                  Snapshot& snapshot) {
+  const Volumes& volumes = simulation.scene().volumes();
+  snapshot.volumes_revision = volumes.revision();
+  if (seen_revision == volumes.revision()) return;
+  VolumesView& view = snapshot.volumes.emplace();
+  std::map<std::string_view, std::uint32_t> places;
+  for (const auto& [name, entry] : volumes.by_name()) {
+    const auto [place, added] = places.try_emplace(entry.volume.area, places.size());
+    if (added) view.area_names.push_back(entry.volume.area);
+    view.transforms.push_back(entry.volume.transform);
+    view.waters.push_back(entry.volume.water ? 1 : 0);
+    view.areas.push_back(place->second);
+  }
+}
+
 std::optional<NpcView> read_npc(const Simulation& simulation, EntityId id,
                                 Recollection recollection) {
   const World& world = simulation.world();

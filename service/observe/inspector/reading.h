@@ -15,6 +15,10 @@ Instant instant_of(const Simulation& simulation);
 // The entities; and the parts, unless they are at `seen_revision`.
 Snapshot read_snapshot(const Simulation& simulation, std::optional<std::uint64_t> seen_revision);
 
+// Adds the volumes, unless they are at `seen_revision`.
+void read_volumes(const Simulation& simulation, std::optional<std::uint64_t> seen_revision,
+                  Snapshot& snapshot);
+
 // Absent for an unknown id. Its cones and its sphere are traced here, outside any tick's budget.
 std::optional<NpcView> read_npc(const Simulation& simulation, EntityId id,
                                 Recollection recollection);

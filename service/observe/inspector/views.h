@@ -125,7 +125,9 @@ struct NavmeshView {
   float reach = 0;  // Metres each way.
   std::vector<Triangle> triangles;
   std::vector<std::uint32_t> islands;  // By triangle. The largest is 0.
+  std::vector<AreaId> areas;           // By triangle.
   std::vector<Segment> drops;
+  std::vector<std::string> area_names;  // By AreaId, but for deep water.
 };
 
 struct Instant {
@@ -141,6 +143,13 @@ struct PartsView {
       prefabs;  // The world's own that the page has not seen.
 };
 
+struct VolumesView {
+  std::vector<Transform> transforms;
+  std::vector<std::uint8_t> waters;  // 1 for water.
+  std::vector<std::uint32_t> areas;  // Into the names.
+  std::vector<std::string> area_names;
+};
+
 struct Snapshot {
   Instant instant;
   std::vector<EntityId> ids;
@@ -153,6 +162,8 @@ struct Snapshot {
   std::vector<TickRow> ticks;
   std::optional<EntityId> draggable;
   std::shared_ptr<const OpenLinks> links = std::make_shared<OpenLinks>();
+  std::uint64_t volumes_revision = 0;
+  std::optional<VolumesView> volumes;  // Absent if the page has this revision.
 };
 
 }  // namespace wary::inspector

@@ -33,7 +33,8 @@ export class Feed {
   #tickedAt = -Infinity;
   #wake = () => {};
   /** @type {WorldInfo[]} */ #worlds = [];
-  /** @type {{tick?: number, revision?: number, links?: number, npc?: string | null}} */ #seen = {};
+  /** @type {{tick?: number, revision?: number, links?: number, volumes?: number, npc?: string | null}} */ #seen =
+    {};
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -110,13 +111,14 @@ export class Feed {
     if (npc !== null) query.npc = npc;
     if (seen.revision !== undefined) query.revision = String(seen.revision);
     if (seen.links !== undefined) query.links = String(seen.links);
+    if (seen.volumes !== undefined) query.volumes = String(seen.volumes);
     if (seen.npc === npc) query.tick = String(seen.tick);
     /** @type {Snapshot | null} */
     const snapshot = await ask("snapshot", query, { signal: AbortSignal.timeout(PATIENCE) });
     if (snapshot) {
       if (snapshot.tick > (seen.tick ?? Infinity)) this.#tickedAt = performance.now();
-      const { tick, revision, linksDigest } = snapshot;
-      this.#seen = { tick, revision, links: linksDigest, npc };
+      const { tick, revision, linksDigest, volumesRevision } = snapshot;
+      this.#seen = { tick, revision, links: linksDigest, volumes: volumesRevision, npc };
       this.#listener.snapshot(npc === this.npc ? snapshot : { ...snapshot, npc: null });
     }
     this.#listener.status(performance.now() - this.#tickedAt < PAUSED_AFTER ? "live" : "paused");

@@ -1,11 +1,13 @@
-// How many there are of each team and in each state, and how many doors and links.
+// How many there are of each team and in each state, and how many doors, links and volumes.
 import { element, fill, find, keyed } from "./dom.js";
-import { ACTIVITIES, DOOR, LINK, teamColor } from "./palette.js";
+import { ACTIVITIES, areaColor, DOOR, LINK, teamColor, WATER } from "./palette.js";
 import { whole } from "./units.js";
 
 /** @import {Crowd} from "./crowd.js" */
+/** @import {VolumesView} from "./volumes.js" */
 
 const MOST_TEAMS = 8;
+const MOST_AREAS = 8;
 
 /** @param {Crowd} crowd @param {number} doors Those that are enabled. @param {number} links */
 export function showLegend(crowd, doors, links) {
@@ -28,6 +30,19 @@ export function showLegend(crowd, doors, links) {
     ...(doors > 0 ? [row(DOOR, "doors", doors, false)] : []),
     ...(links > 0 ? [row(LINK, "links", links, false)] : []),
   );
+}
+
+/** @param {VolumesView} volumes @param {Set<string>} ground The areas of the navmesh on show. */
+export function showAreas({ waters, zones }, ground) {
+  const names = [...new Set([...zones.keys(), ...ground])].sort();
+  const rows = names.slice(0, MOST_AREAS).map((name) => {
+    const count = zones.get(name);
+    return count ? row(areaColor(name), name, count, true) : keyed("li", areaColor(name), name);
+  });
+  if (names.length > MOST_AREAS)
+    rows.push(element("li", `and ${whole(names.length - MOST_AREAS)} more`));
+  if (waters > 0) rows.unshift(row(WATER, "water", waters, false));
+  fill(find("areas", HTMLElement), ...rows);
 }
 
 /** @param {string} color @param {string} name @param {number} count @param {boolean} onDiscs */

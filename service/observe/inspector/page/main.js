@@ -5,7 +5,7 @@ import { Cutaway } from "./cutaway.js";
 import { find, write } from "./dom.js";
 import { Feed } from "./feed.js";
 import { showStatus, showWorlds } from "./header.js";
-import { showLegend } from "./legend.js";
+import { showAreas, showLegend } from "./legend.js";
 import { LinksView } from "./links.js";
 import { NavmeshView } from "./navmesh.js";
 import { Overlay } from "./overlay.js";
@@ -14,6 +14,7 @@ import { Pointer } from "./pointer.js";
 import { Stage } from "./stage.js";
 import { Vector3 } from "./three.js";
 import { whole } from "./units.js";
+import { NO_VOLUMES, VolumesView } from "./volumes.js";
 
 /** @import {Layers} from "./overlay.js" */
 /** @import {Level, Snapshot} from "./types.js" */
@@ -25,6 +26,7 @@ const stage = openStage();
 const crowd = new Crowd(stage);
 const cutaway = new Cutaway(stage, crowd);
 const links = new LinksView(stage);
+const volumes = new VolumesView(stage);
 const overlay = new Overlay(stage);
 const chart = new Chart();
 const pointer = new Pointer(stage, crowd, (id) => watch(feed.world, id));
@@ -40,9 +42,13 @@ let latest = null;
 let seeking = false; // The camera goes to the picked entity once it is known where that is.
 let textIsDue = false;
 
-new NavmeshView(stage, cutaway, () =>
+const navmesh = new NavmeshView(stage, cutaway, () =>
   latest && feed.shown
-    ? { epoch: feed.shown.epoch, npc: feed.npc, revision: latest.revision }
+    ? {
+        epoch: feed.shown.epoch,
+        npc: feed.npc,
+        revision: `${latest.revision} ${latest.volumesRevision}`,
+      }
     : null,
 );
 
@@ -62,6 +68,7 @@ function takeLevel(level) {
   pointer.ground = cutaway.view?.ground ?? null;
   crowd.show(NOBODY);
   links.show(new Float32Array());
+  volumes.show(NO_VOLUMES);
   chart.clear();
   showOverlay();
   showText();
@@ -75,6 +82,9 @@ function takeSnapshot(snapshot) {
   if (partMeshes && partTransforms && partDoors)
     cutaway.view?.placeParts(partMeshes, partTransforms, partDoors);
   if (snapshot.links) links.show(snapshot.links);
+  const { volumeTransforms, volumeWaters, volumeAreas, areaNames } = snapshot;
+  if (volumeTransforms && volumeWaters && volumeAreas && areaNames)
+    volumes.show({ volumeTransforms, volumeWaters, volumeAreas, areaNames });
   crowd.show(snapshot);
   chart.add(snapshot.ticks);
   pointer.draggable = snapshot.draggable;
@@ -106,6 +116,7 @@ function showText() {
   ];
   write(find("summary", HTMLElement), facts?.join(" · ") ?? "");
   showLegend(crowd, cutaway.view?.doors ?? 0, links.count);
+  showAreas(volumes, navmesh.areas);
   chart.draw();
   // Someone who has just been picked is in the crowd, and not yet described.
   const npc = latest?.npc?.id === feed.npc ? latest.npc : null;
@@ -163,8 +174,15 @@ on("by-state", "change", () => {
   crowd.show(crowd.rows);
   showText();
 });
+for (const layer of ["water", "zones"]) {
+  on(layer, "change", () => {
+    volumes.show();
+    showText();
+  });
+}
 addEventListener("keydown", ({ key }) => key === "Escape" && watch(feed.world, null));
 addEventListener("hashchange", followAddress);
+navmesh.onDrawn = showText;
 stage.onDrawn = () => pointer.placeTag();
 
 followAddress();

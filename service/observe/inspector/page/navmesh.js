@@ -1,8 +1,8 @@
-// Where a walker can go round the middle of the view: each island in a colour, and each drop as a
-// dart. It is for the picked NPC's size of body, or else the default one.
+// Where a walker can go round the middle of the view: each island and area in a colour, and each
+// drop as a dart. It is for the picked NPC's body, or else the default one.
 import { ask } from "./api.js";
 import { find, write } from "./dom.js";
-import { INK, islandColor } from "./palette.js";
+import { areaColor, INK, islandColor, WATER } from "./palette.js";
 import {
   BufferGeometry,
   Color,
@@ -22,8 +22,12 @@ import {
 const PERIOD = 1000; // Milliseconds between requests.
 const SAME_FLOOR = 0.9; // Metres.
 const LIFT = 0.03; // Metres over the ground.
+const DEEP_WATER = 63; // As in geometry/area.h.
 
 export class NavmeshView {
+  /** @type {Set<string>} Those on show. */ areas = new Set();
+  onDrawn = () => {};
+
   #stage;
   #cutaway;
   #box = find("navmesh", HTMLInputElement);
@@ -46,7 +50,7 @@ export class NavmeshView {
   /**
    * @param {Stage} stage
    * @param {Cutaway} cutaway
-   * @param {() => {epoch: string, npc: string | null, revision: number} | null} subject
+   * @param {() => {epoch: string, npc: string | null, revision: string} | null} subject
    */
   constructor(stage, cutaway, subject) {
     this.#stage = stage;
@@ -61,7 +65,7 @@ export class NavmeshView {
     follow();
   }
 
-  /** @param {{epoch: string, npc: string | null, revision: number} | null} subject */
+  /** @param {{epoch: string, npc: string | null, revision: string} | null} subject */
   async #follow(subject) {
     if (!subject) {
       if (this.#shown) this.#take(null, "");
@@ -88,10 +92,10 @@ export class NavmeshView {
     /** @type {number[]} */ const points = [];
     /** @type {number[]} */ const colors = [];
     const { view, units } = this.#cutaway;
-    /** Only what lies on a floor that is on show. @param {Triangle} at @param {() => string} color */
-    const add = (at, color) => {
+    /** Only what lies on a floor that is on show, or floats. @param {Triangle} at @param {() => string} color */
+    const add = (at, color, floats = false) => {
       const { x, y, z } = at.getMidpoint(new Vector3());
-      if (!view || Math.abs(view.ground.heightAt(x, z) - y) > SAME_FLOOR) return;
+      if (!view || (!floats && Math.abs(view.ground.heightAt(x, z) - y) > SAME_FLOOR)) return;
       const rgb = new Color(color()).toArray();
       for (const corner of [at.a, at.b, at.c]) {
         points.push(corner.x, corner.y + LIFT, corner.z);
@@ -102,13 +106,19 @@ export class NavmeshView {
     const point = (floats, i) => new Vector3().fromArray(floats, 3 * i);
 
     /** @type {Map<number, number>} Those that show, from the largest. */ const ranks = new Map();
-    const { triangles, islands, drops, radius } = this.#shown ?? NOTHING;
+    const { triangles, islands, areas, areaNames, drops, radius } = this.#shown ?? NOTHING;
+    this.areas.clear();
     islands.forEach((island, i) => {
       const corners = [0, 1, 2].map((corner) => point(triangles, 3 * i + corner));
-      add(new Triangle(...corners), () => {
+      const floats = areas[i] === DEEP_WATER;
+      const color = () => {
         if (!ranks.has(island)) ranks.set(island, ranks.size);
-        return islandColor(ranks.get(island) ?? 0);
-      });
+        if (floats) return WATER;
+        if (areas[i] === 0) return islandColor(ranks.get(island) ?? 0);
+        this.areas.add(areaNames[areas[i]]);
+        return areaColor(areaNames[areas[i]]);
+      };
+      add(new Triangle(...corners), color, floats);
     });
     for (let i = 0; i < drops.length / 3; i += 2) {
       const brink = point(drops, i);
@@ -128,6 +138,7 @@ export class NavmeshView {
     const facts = this.#shown ? `radius ${units.length(radius)}, ${count}` : "";
     write(find("navmesh-facts", HTMLElement), facts);
     this.#stage.redraw();
+    this.onDrawn();
   }
 }
 
@@ -135,6 +146,8 @@ export class NavmeshView {
 const NOTHING = {
   triangles: new Float32Array(),
   islands: new Uint32Array(),
+  areas: new Uint8Array(),
+  areaNames: [],
   drops: new Float32Array(),
   radius: 0,
   reach: 0,

@@ -10,6 +10,7 @@ export const ROUTE = "#1559d6";
 export const STEERING = "#a032c8";
 export const DOOR = "#8f5cdb";
 export const LINK = "#009e9e";
+export const WATER = "#18b4e6";
 
 /** In the order of Activity, in ../views.h. */
 export const ACTIVITIES = [
@@ -34,6 +35,27 @@ const ISLANDS = [BLOCKED, STEERING, "#e07b00", CLEAR, "#d6409f", "#8a8400"];
 /** The largest island of a navmesh is the first, and no other has its colour. @param {number} rank */
 export function islandColor(rank) {
   return rank === 0 ? ROUTE : ISLANDS[(rank - 1) % ISLANDS.length];
+}
+
+const AREAS = [
+  "#e8491d",
+  "#2e9e2e",
+  "#c2188f",
+  "#b58900",
+  "#6a3fd0",
+  "#7a4a21",
+  "#ff8fab",
+  "#4a566c",
+];
+
+/** @type {Map<string, string>} */
+const areaColors = new Map();
+
+/** An area keeps its colour while the page is open. @param {string} name */
+export function areaColor(name) {
+  const color = areaColors.get(name) ?? AREAS[areaColors.size % AREAS.length];
+  areaColors.set(name, color);
+  return color;
 }
 
 const TEAMS = [

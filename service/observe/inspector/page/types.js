@@ -82,6 +82,14 @@
  */
 
 /**
+ * @typedef {object} Volumes
+ * @property {Float32Array} volumeTransforms Of the unit cube. Twelve each: three axes and an offset.
+ * @property {Uint8Array} volumeWaters 1 for water.
+ * @property {Uint32Array} volumeAreas Into the names.
+ * @property {string[]} areaNames Empty is no area.
+ */
+
+/**
  * @typedef {object} Snapshot
  * @property {number} tick
  * @property {number} time
@@ -100,6 +108,11 @@
  * @property {Uint32Array} [partMeshes] Absent while the revision is the one that was asked about.
  * @property {Float32Array} [partTransforms] Twelve each: three axes and an offset.
  * @property {Uint8Array} [partDoors] 1 for a door.
+ * @property {number} volumesRevision
+ * @property {Float32Array} [volumeTransforms] As in Volumes. These four are absent while that revision is the one that was asked about.
+ * @property {Uint8Array} [volumeWaters]
+ * @property {Uint32Array} [volumeAreas]
+ * @property {string[] | null} areaNames
  * @property {number} linksDigest
  * @property {Float32Array} [links] Seven each: the start, the end, and 1 if it is one way. Absent while the digest is the one that was asked about.
  */
@@ -108,6 +121,8 @@
  * @typedef {object} Navmesh
  * @property {Float32Array} triangles Nine each.
  * @property {Uint32Array} islands By triangle. The largest is 0.
+ * @property {Uint8Array} areas By triangle, into the names. 0 is plain, and 63 is deep water.
+ * @property {string[]} areaNames
  * @property {Float32Array} drops Six each: the brink and the landing.
  * @property {number} radius Of the walker.
  * @property {number} reach Metres each way that it covers.

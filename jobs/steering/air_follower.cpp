@@ -11,6 +11,7 @@ namespace {
 // A search that needs only a few tiles starts again when each has come, rather than wait in line
 // with the long ones for leave to pause.
 constexpr int kMostRestarts = 4;
+constexpr float kWedgedPatience = 8;  // Times the usual. Until it moves, it would find the same.
 // In seconds.
 constexpr float kBetweenLooks = 0.2F;
 constexpr float kLongestHold = 2;  // Before it looks for another way.
@@ -29,12 +30,14 @@ void AirFollower::go_without(RouteStatus why) {
 }
 
 bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
-  return upkeep::has_drifted(body, glm::distance(goal, goal_then_), route_.length_left(feet) + doors_.metres_onward());
+  return upkeep::has_drifted(body, glm::distance(goal, goal_then_),
+                             route_.length_left(feet) + doors_.metres_onward());
 }
 
 // A whole route still serves while its last leg can swing after the goal.
 void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
-  if (status_ != RouteStatus::kWhole || door() != nullptr || !has_left(legs.body(), feet, goal)) return;
+  if (status_ != RouteStatus::kWhole || door() != nullptr || !has_left(legs.body(), feet, goal))
+    return;
   const bool is_last = route_.on_last_leg();
   if (!is_last &&
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * route_.length_left(feet))
@@ -49,6 +52,11 @@ void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
 bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, Vec3 feet,
                          Vec3 goal) {
   const float patience = upkeep::patience_after(searched_);
+  if (status_ == RouteStatus::kOffNavmesh && glm::distance(feet, wedged_at_) < capsule_.radius) {
+    const Box around = bounds_of(capsule_, {feet, feet}).grown(Vec3(4 * capsule_.radius));
+    return steps_ >= kWedgedPatience * patience ||
+           std::ranges::any_of(changes, [&](const Box& box) { return box.overlaps(around); });
+  }
   if (!has_route()) return steps_ >= patience / 2;
   if (route_.is_shut(legs, changes, feet)) return true;
   const bool has_moved = has_left(legs.body(), feet, goal);
@@ -136,6 +144,7 @@ Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
 bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Path& path) {
   if (path.kind == Path::Kind::kNone) {
     go_without(RouteStatus::kOffNavmesh);
+    wedged_at_ = feet;
     return true;
   }
   path.points.insert(path.points.begin(), path.start);
@@ -153,7 +162,8 @@ bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 
   goal_then_ = goal_searched_;
   enclosure_ = is_whole ? Box() : path.enclosure.grown(Vec3(2 * capsule_.radius + capsule_.height));
   // From where the last ended, another search would only be cut short at the same place.
-  cut_short_ = path.cut_short && route_.length_left(feet) + doors_.metres_onward() > 4 * capsule_.radius;
+  cut_short_ =
+      path.cut_short && route_.length_left(feet) + doors_.metres_onward() > 4 * capsule_.radius;
   steps_ = held_for_ = 0;
   restarts_ = 0;
   least_left_ = kInfinity;
@@ -228,8 +238,7 @@ Outcome AirFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, 
   }
   const Leg to_its_end{.goal = route_.end(), .to_a_corner = true, .onward = route_.end()};
   const bool stops_short = status_ == RouteStatus::kPartial || door() != nullptr;
-  const Outcome outcome =
-      follow(moment, stops_short ? to_its_end : last, pilot, feet);
+  const Outcome outcome = follow(moment, stops_short ? to_its_end : last, pilot, feet);
   return has_arrived(moment.legs, feet, last) ? Outcome::kArrived : outcome;
 }
 

@@ -36,7 +36,9 @@ class AirFollower {
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
-  std::size_t bytes() const { return route_.bytes() + doors_.bytes() + (search_ ? search_->bytes() : 0); }
+  std::size_t bytes() const {
+    return route_.bytes() + doors_.bytes() + (search_ ? search_->bytes() : 0);
+  }
 
  private:
   using Outlook = AirRoute::Outlook;
@@ -58,6 +60,7 @@ class AirFollower {
   Vec3 goal_searched_{0};  // When the last search began.
   Vec3 goal_then_{0};      // That the route is known to lead to.
   Vec3 feet_then_{0};      // At the last review.
+  Vec3 wedged_at_{0};      // Where a search last found no room to start.
   Box enclosure_;          // Of a partial route.
   Box changed_;            // Where parts have, since the search in hand began.
   std::unique_ptr<AirSearch> search_;

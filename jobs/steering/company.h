@@ -34,6 +34,7 @@ class Company {
   std::span<const Slot> in_reach() const { return {in_reach_.data(), in_reach_count_}; }
 
   bool is_crowded() const;
+  bool is_stuck() const { return own_.is_stuck; }
   // It has been pushed or has dodged of late, and so may be off its line.
   bool is_jostled() const { return manners_.jostled_for > 0; }
   // It has long stood behind one that cannot go on. As of finish().

@@ -59,7 +59,9 @@ float speed_limit(const Member& own, const Member& other, Vec3 toward, float gap
   const float push = own.speed * std::clamp(1 + gap / (kSqueeze * reach), 0.0F, 1.0F);
   if (other.role != Role::kTravelling) return std::max(kNudge * push, following);
   const bool goes_first = own.goes_before(other, toward);
-  if (own.meets_head_on(other)) return std::max(goes_first ? kCreep * push : 0, closing);
+  // A flyer has room to be turned aside on every hand.
+  const float creep = own.flies && other.flies ? kMerge : kCreep;
+  if (own.meets_head_on(other)) return std::max(goes_first ? creep * push : 0, closing);
   if (goes_first) return std::max(kMerge * push, following);
   return own.is_stuck && own.outranks(other) ? std::max(kStuckCreep * push, following) : following;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
 #include "jobs/steering/company.h"
 #include "jobs/steering/detour.h"
@@ -16,8 +17,9 @@ constexpr float kPastItInRadii = 6;     // A clear run this long puts an obstacl
 constexpr float kLooksPerDistance = 4;  // Look-aheads while it covers the look-ahead distance.
 constexpr float kLeastSlide = 0.25F;    // The sine of about 15 degrees.
 
-constexpr float kToFullSpeed = 0.2F;  // Seconds, by default.
-constexpr float kBraking = 2;         // Times its acceleration.
+constexpr float kBetweenRetries = 0.7F;  // Seconds.
+constexpr float kToFullSpeed = 0.2F;     // Seconds, by default.
+constexpr float kBraking = 2;            // Times its acceleration.
 
 float acceleration_of(const Body& body) {
   return body.acceleration.value_or(body.speed / kToFullSpeed);
@@ -56,6 +58,10 @@ bool is_on_its_floor(const Locomotion& legs, Vec3 feet, const Leg& leg) {
   return std::abs(leg.goal.y - feet.y) <= std::max(leg.arrive_distance, legs.body().height);
 }
 
+bool is_off_the_navmesh(const Locomotion& legs, Vec3 feet) {
+  return legs.footwork() != nullptr && !legs.footwork()->footing(legs.tracer().scene(), feet);
+}
+
 }  // namespace
 
 bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
@@ -86,6 +92,7 @@ void Pilot::change_route() {
 
 void Pilot::change_goal() {
   change_route();
+  until_retry_ = 0;
   locked_aim_.reset();
 }
 
@@ -188,6 +195,7 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   if (moment.steering.stop_if_blocked || patience_.spent()) return Outcome::kBlocked;
   if (bystander == nullptr) {
     if (leg.replannable()) return Outcome::kNeedsNewGoal;
+    if (until_retry_ > 0) return Outcome::kBlocked;
   } else {
     if (legs.is_leaving(*bystander, direction_or(to_goal, Vec3(0)))) return Outcome::kMoving;
     if (leg.gives_up == Leg::GivesUp::kAtAnything) return Outcome::kNeedsNewGoal;
@@ -198,6 +206,10 @@ Outcome Pilot::meet_obstacle(const Moment& moment, const Leg& leg, const Advance
   }
 
   const auto way = find_detour(moment, advance.feet, leg.goal, side_, bystander == nullptr);
+  if (!way && bystander == nullptr) {
+    // Finding that there is none takes dozens of sweeps, so those who are wedged do it by turns.
+    until_retry_ = kBetweenRetries * moment.decisions.next().between(0.5F, 1.5F);
+  }
   if (!way) return Outcome::kBlocked;
   detour_ = way->heading;
   side_ = way->side;
@@ -290,6 +302,7 @@ Outcome Pilot::take_step(const Moment& moment, const Leg& leg, Vec3& feet) {
     return leg.replannable() ? Outcome::kNeedsNewGoal : Outcome::kBlocked;
   }
 
+  until_retry_ -= moment.seconds;
   const bool detouring = detour_steps_ > 0;
   const Vec3 alone = detouring ? detour_ : aim(moment, leg, feet);
   Company* company = moment.company;
@@ -318,8 +331,11 @@ Outcome Pilot::take_step(const Moment& moment, const Leg& leg, Vec3& feet) {
     if (share < 0.99F) shuffled = legs.shuffle(feet, offset * share);
     const float moved = glm::distance(feet, shuffled);
     if (moved < length / 2) company->scrape();
-    if (moved > kLeastSlide * length * share || alignment < kAligned || (dodges && leg.on_route) ||
-        velocity != free) {
+    // No shuffle goes off a ledge, even for one that is halfway down it.
+    const bool hangs = moved < kGraze && share > 0.5F && leg.on_route && company->is_stuck() &&
+                       is_off_the_navmesh(legs, feet);
+    if (!hangs && (moved > kLeastSlide * length * share || alignment < kAligned ||
+                   (dodges && leg.on_route) || velocity != free)) {
       feet = shuffled;
       travel(moved, legs.body().radius);
       return has_arrived(legs, feet, leg) ? Outcome::kArrived : Outcome::kMoving;

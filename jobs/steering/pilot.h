@@ -81,6 +81,8 @@ class Pilot {
   Flank side_ = Flank::kNone;
   float clear_run_ = 0;  // Metres since it last had to go round anything.
 
+  float until_retry_ = 0;  // Seconds, after it has found no way round the level.
+
   bool round_a_body_ = false;  // So the detour ends as soon as it is past.
   Patience patience_;
 

@@ -9,6 +9,7 @@
 #include "service/observe/floor/floor.h"
 #include "tests/jobs/air/grid.h"
 #include "tests/jobs/air/house.h"
+#include "tests/jobs/passages/support.h"
 #include "tests/jobs/scenes.h"
 #include "tests/jobs/trails.h"
 #include "tests/support/real_levels.h"
@@ -229,6 +230,45 @@ TEST(Flying, AFlockCrossesADoomMapInEveryDirectionAtOnce) {
   game.run(60);
   for (EntityId id = 1; id <= kFlock; ++id)
     EXPECT_EQ(game.move(id).state, kArrived) << game.position(id) << game.move(id).goal;
+}
+
+TEST(Flying, TwoFlocksShareAWindowThatIsTooSmallForTwo) {
+  const LevelData level = LevelBuilder()
+                              .box({0, 0, -5}, {10, 0.1F, 5})
+                              .box({0, 4, -5}, {10, 4.1F, 5})
+                              .box({0, 0, -5.1F}, {10, 4, -5})
+                              .box({0, 0, 5}, {10, 4, 5.1F})
+                              .box({10, 0, -5}, {10.1F, 4, 5})
+                              .box({0, 0, -5}, {0.2F, 4, -0.5F})
+                              .box({0, 0, 0.5F}, {0.2F, 4, 5})
+                              .box({0, 0, -0.5F}, {0.2F, 1.5F, 0.5F})
+                              .box({0, 2.5F, -0.5F}, {0.2F, 4, 0.5F});
+  Game game(level, {{"flyer", {.radius = 0.35F, .height = 0.5F, .flies = true}}});
+  Dice dice(1);
+  constexpr EntityId kFlyers = 80;
+  for (EntityId id = 0; id < kFlyers; ++id) {
+    const Vec3 inside = dice.in({{4, 0.5F, -4}, {9, 3, 4}});
+    const Vec3 outside = dice.in({{-9, 0.5F, -4}, {-4, 3, 4}});
+    game.spawn(id, "flyer", 0, id % 2 == 0 ? inside : outside);
+    game.order(id, MoveTo{id % 2 == 0 ? outside : inside});
+  }
+  EXPECT_TRUE(have_all_arrived(game, kFlyers, 36));
+}
+
+TEST(Flying, OneThatIsWedgedCostsLittleAndGoesOnWhenItIsFreed) {
+  const LevelData level =
+      LevelBuilder().ground().part("crate").box({-0.15F, 0, -0.15F}, {0.15F, 0.3F, 0.15F});
+  Game game = flying(level, {0, 0.02F, 0}, MoveTo{{10, 1, 0}});
+  game.run(1);
+  std::uint64_t traces = 0;
+  for (int tick = 0; tick < 100; ++tick) traces += game.tick().traces;
+  EXPECT_EQ(game.move(1).state, kBlocked);
+  EXPECT_LT(traces, 1200);
+  EXPECT_EQ(game.move(1).route, kOffNavmesh);
+  game.add(&TickInput::parts, {.name = "crate", .enabled = false});
+  game.run(0.2);
+  EXPECT_EQ(game.move(1).route, kWhole);
+  EXPECT_LT(game.run_until(1, kArrived, 5), 3);
 }
 
 TEST(Flying, AStraightFlightNeedsNoAirAndABodyMayTakeToItsFeet) {

@@ -17,8 +17,9 @@ Vec2 stretch_near(const Gate& gate, const Capsule& capsule, const Segment& leg) 
     return Vec3(glm::dot(offset, gate.along), point.y, turn(gate.along, offset));
   };
   const Vec2 half = gate.half_size + capsule.radius;
-  const Box box = Box{at_height(-half, gate.bottom - capsule.height), at_height(half, gate.top)}
-                      .grown(Vec3(kSkin));
+  const Box box =
+      Box{at_height(-half, gate.bottom - capsule.height), at_height(half, gate.top)}.grown(
+          Vec3(kSkin));
   const Vec3 start = in_its_frame(leg.start);
   const Vec3 span = in_its_frame(leg.end) - start;
   Vec2 shares{0, 1};
@@ -36,7 +37,8 @@ Vec2 stretch_near(const Gate& gate, const Capsule& capsule, const Segment& leg) 
 float metres_to(const Level& level, const Gate& gate, const Capsule& capsule, const Segment& leg) {
   const Vec2 shares = stretch_near(gate, capsule, leg);
   if (shares.x >= shares.y) return kInfinity;
-  const Segment near{glm::mix(leg.start, leg.end, shares.x), glm::mix(leg.start, leg.end, shares.y)};
+  const Segment near{glm::mix(leg.start, leg.end, shares.x),
+                     glm::mix(leg.start, leg.end, shares.y)};
   std::vector<Face> faces;
   gather_solids(level, {.gates = {gate}}, bounds_of(capsule, near), faces);
   const auto hit = sweep_faces(faces, capsule, near);

@@ -46,7 +46,8 @@ std::vector<ShutDoor> Arrangement::shut_doors_in(const Box& box) const {
   std::vector<ShutDoor> doors;
   for (const std::uint32_t place : pieces_->tree.overlapping(box)) {
     const Piece& piece = pieces_->by_place[place];
-    if (piece.door && piece.gate && enabled_[piece.part]) doors.push_back({piece.door, *piece.gate});
+    if (piece.door && piece.gate && enabled_[piece.part])
+      doors.push_back({piece.door, *piece.gate});
   }
   return doors;
 }

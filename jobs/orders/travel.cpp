@@ -76,7 +76,10 @@ OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {
   };
   OrderStatus found = std::visit(status, *path_);
   if (const auto* walker = std::get_if<PathFollower>(&*path_)) {
-    found.passage = walker->route().passage();
+    // One that waits at a door may still have its jamb to go round.
+    const Passage* next = walker->route().next_passage();
+    const bool is_a_door = next != nullptr && next->kind == Passage::Kind::kDoor;
+    found.passage = is_a_door ? next : walker->route().passage();
   } else if (const auto& flyer = std::get<AirFollower>(*path_); flyer.door() != nullptr) {
     found.passage = flyer.door();
     found.corners_left = flyer.route().points_left();

@@ -93,8 +93,8 @@ FoundPath search_through(const Terrain& terrain, const std::shared_ptr<Air>& air
                          const Segment& trip, const Checkpoint& check,
                          const Checkpoint& check_bake) {
   const Arrangement parts = DoorKeys{terrain.body.opens_doors}.applied_to(terrain.parts);
-  AirSearch search({air->level(), parts}, {capsule_of(terrain.body), terrain.body.speed},
-                   trip, [&] { return air; });
+  AirSearch search({air->level(), parts}, {capsule_of(terrain.body), terrain.body.speed}, trip,
+                   [&] { return air; });
   for (; !search.is_done(); search.run(kBetweenChecks)) {
     if (check) check();
     for (; air->has_work(); air->bake(parts, kBetweenChecks)) {

@@ -28,7 +28,8 @@ void AirDoors::stop_at_first(const Level& level, const Arrangement& parts, const
   onward_.assign(rest, points.end());
   points.erase(rest, points.end());
   Vec3 last = door_->start;
-  for (const Vec3 point : onward_) metres_onward_ += glm::distance(std::exchange(last, point), point);
+  for (const Vec3 point : onward_)
+    metres_onward_ += glm::distance(std::exchange(last, point), point);
 }
 
 void AirDoors::shun() {

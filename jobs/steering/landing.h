@@ -1,5 +1,5 @@
-// Small pieces of ground that are entered only by links, jumps and drops: a ledge, a stepping stone,
-// the top of a lift. Crowds cannot pass each other there, so they take turns.
+// Small pieces of ground that are entered only by links, jumps and drops: a ledge, a stepping
+// stone, the top of a lift. Crowds cannot pass each other there, so they take turns.
 #pragma once
 
 #include <span>

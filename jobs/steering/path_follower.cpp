@@ -153,7 +153,7 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, Path& path) {
 }
 
 void PathFollower::crossed(bool is_through) {
-  const Passage& passage = *route_.passage();
+  const Passage& passage = *route_.next_passage();
   if (is_through) {
     if (passage.kind != Passage::Kind::kDoor) feet_then_ = passage.end;
     route_.pass();

@@ -26,6 +26,8 @@ class Route {
         !passages_.empty() && !on_last_leg() && passages_.back().start == corners_[next_];
     return is_next ? &passages_.back() : nullptr;
   }
+  // The same, however many corners lie before it.
+  const Passage* next_passage() const { return passages_.empty() ? nullptr : &passages_.back(); }
   // The walker has crossed that, or its door has opened.
   void pass();
 

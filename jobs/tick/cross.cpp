@@ -83,7 +83,8 @@ bool mind_crossing(TickState& state, Slot slot, Tracer& tracer) {
   const Locomotion legs(tracer, npc.body, {}, footwork ? &*footwork : nullptr);
   if (Crossing::may_begin(*ahead, npc.body, npc.feet, is_held) &&
       (glm::distance(npc.feet, ahead->start) < npc.body.radius / 4 ||
-       (footwork ? legs.is_on_course(npc.feet, ahead->start) : legs.reaches(npc.feet, ahead->start)))) {
+       (footwork ? legs.is_on_course(npc.feet, ahead->start)
+                 : legs.reaches(npc.feet, ahead->start)))) {
     mover.crossing = std::make_unique<Crossing>(*ahead, npc.feet);
     if (footwork) survey(*mover.crossing, footwork->ground().navmesh(), mover);
   }

@@ -16,6 +16,7 @@ constexpr float kLeastPush = 0.002F;  // Radii.
 constexpr float kHold = 0.38F;     // Seconds that one who has given way is slow to come on again.
 constexpr float kYielding = 1.5F;  // How many times as far the one who goes second is moved.
 constexpr float kAside = 0.8F;     // How much it also steps out of the other's line.
+constexpr float kKeepsOff = 0.3F;  // Radii in a round, from a spot that it must leave free.
 constexpr float kStiff = 1.7F;     // Pushes are scaled down when their shares add up to more.
 
 constexpr float kSlack = 0.005F;  // Of the distance at which two touch. Less overlap is left alone.
@@ -161,8 +162,11 @@ class Separation {
     }
     if (const auto& spot = state_.stances[place].keeps_off) {
       const Vec3 offset = horizontal(before_[place] - spot->feet);
-      const float depth =  own.capsule.radius + spot->radius - glm::length(offset);
-      if (depth > 0) shove.add(own, nullptr, direction_or(offset, way_apart(own.id, 0)), depth);
+      const float depth = own.capsule.radius + spot->radius - glm::length(offset);
+      // Any harder, and it would be pressed into whoever is behind it.
+      const float most = std::max(kKeepsOff * own.capsule.radius, own.speed * state_.seconds);
+      const Vec3 away = direction_or(offset, way_apart(own.id, 0));
+      if (depth > 0) shove.add(own, nullptr, away, std::min(depth, most));
     }
     shove.offset /= std::max(1.0F, shove.shares / kStiff);  // Or a tight pack would ring.
     return shove;

@@ -5,6 +5,7 @@
 //   both ends    nobody stands there; whoever does is moved aside
 //   the air      it will meet nobody who is on another link or in another jump
 //
+// One who comes off a landing by a drop takes no turn, but is made way for.
 // Patience with a landing or an end runs out, so that no ring of waiters lasts.
 #include <map>
 
@@ -17,19 +18,19 @@ namespace {
 using Stage = Crossing::Stage;
 
 // In seconds.
-constexpr float kCourtesy = 2;   // For a body that cannot be moved aside.
-constexpr float kPatience = 6;  // For one that can.
+constexpr float kCourtesy = 2;     // For a body that cannot be moved aside.
+constexpr float kPatience = 6;     // For one that can.
 constexpr float kLongestTurn = 6;  // That one way has a landing, while others wait to go the other.
 constexpr float kLandingPatience = 25;
 constexpr float kBeforeSqueezing = 0.5F;
 constexpr float kLongestPause = 0.5F;  // On its way to the start, before it goes back in line.
-constexpr float kWarning = 1;  // That those at an end have, before someone comes.
+constexpr float kWarning = 1;          // That those at an end have, before someone comes.
 
 // Of two bodies' radii.
 constexpr float kTouch = 0.85F;    // Any nearer, they are in each other's way.
-constexpr float kPressed = 1.05F;  // One that is kept off a spot is so near only if it is hemmed in.
+constexpr float kPressed = 1.05F;  // Any nearer, it may be hemmed in.
 
-constexpr float kAround = 10;    // Radii from an end, within which other crossings matter.
+constexpr float kAround = 10;  // Radii from an end, within which other crossings matter.
 constexpr std::uint32_t kMostBodies = 32;
 
 // Both ways along a link are one line. A jump has one for the spot that it leaves from.
@@ -85,6 +86,10 @@ class Turns {
     int passing = 0;
     int bodies = 0;
     bool is_oncoming = false;
+    // The nearest to leaving of those who come the other way by a drop, and where it will land.
+    Slot dropping = kNoSlot;
+    Vec3 drop{0};
+    float to_drop = kInfinity;  // Metres.
   };
 
   Crossing& crossing_of(Slot slot) const { return *state_.movers[slot]->crossing; }
@@ -92,9 +97,10 @@ class Turns {
   const Mover* mover_of(Slot slot) const {
     return slot < state_.movers.size() ? state_.movers[slot].get() : nullptr;
   }
-  bool is_movable(Slot slot) const {
+  bool is_movable(Slot slot, const Body& by) const {
     const Member* member = state_.crowd.find(slot);
-    return member != nullptr && member->role != Member::Role::kFixed;
+    return member != nullptr && member->role != Member::Role::kFixed &&
+           member->mass <= Member::kImmovable * mass_of(by);
   }
   bool is_carried(Slot slot) const {
     const Mover* mover = mover_of(slot);
@@ -115,12 +121,14 @@ class Turns {
   // Tells whoever is at the spot or beside it to keep off. Returns who is in the way as yet.
   Blocker clear(Slot slot, Vec3 spot, float waited = 0) {
     const Body& body = body_of(slot);
-    const float notice = is_carried(slot) ? std::clamp(crossing_of(slot).seconds_left(), 0.0F, Crossing::kStepsOff) : Crossing::kStepsOff;
+    const float notice =
+        is_carried(slot) ? std::clamp(crossing_of(slot).seconds_left(), 0.0F, Crossing::kStepsOff)
+                         : Crossing::kStepsOff;
     Blocker blocker = Blocker::kNobody;
     for (const Nearby& each : standing_near(slot, spot, 2 * body.radius)) {
       const Figure& other = *each.figure;
       if (!overlap(body, horizontal(other.feet) + kUp * spot.y, *other.body, other.feet)) continue;
-      const bool moves = is_movable(other.slot);
+      const bool moves = is_movable(other.slot, body);
       if (moves) keep_off(other.slot, spot, body.radius);
       if (moves && overlap(body, spot, *other.body, other.feet, kPressed)) {
         give_right_of_way(other.slot, slot);
@@ -128,8 +136,7 @@ class Turns {
       const auto is_on_it = [&](Vec3 feet) {
         return overlap(body, spot, *other.body, feet, moves ? touch_after(waited) : kTouch);
       };
-      if (is_on_it(other.feet) &&
-          is_on_it(other.feet + horizontal(other.velocity) * notice)) {
+      if (is_on_it(other.feet) && is_on_it(other.feet + horizontal(other.velocity) * notice)) {
         blocker = std::max(blocker, moves ? Blocker::kMovable : Blocker::kFixed);
       }
     }
@@ -166,7 +173,8 @@ class Turns {
     const Navmesh& navmesh = footwork->ground().navmesh();
     const auto place = navmesh.locate(end, {body.radius, body.radius, body.radius});
     for (int way = 0; place && way < kWays; ++way) {
-      const Vec3 offset = turned_left({3 * body.radius, 0, 0}, 2 * kPi * static_cast<float>(way) / kWays);
+      const Vec3 offset =
+          turned_left({3 * body.radius, 0, 0}, 2 * kPi * static_cast<float>(way) / kWays);
       const Vec3 spot = navmesh.walk(*place, offset).place.point;
       const auto is_on_it = [&](const Nearby& each) {
         return overlap(body, spot, *each.figure->body, each.figure->feet);
@@ -200,9 +208,11 @@ class Turns {
       const Figure& other = *each.figure;
       const float along = nearest_along(flat(feet), flat(start), flat(other.feet));
       if (length_squared(other.feet - start) < length_squared(feet - start) &&
-          overlap(body, glm::mix(feet, start, along), *other.body, other.feet, touch_after(crossing.waits.for_its_start))) {
-        if (is_movable(other.slot)) keep_off(other.slot, glm::mix(feet, start, along), body.radius);
-        patience = std::max(patience, is_movable(other.slot) ? kPatience : kCourtesy);
+          overlap(body, glm::mix(feet, start, along), *other.body, other.feet,
+                  touch_after(crossing.waits.for_its_start))) {
+        const bool moves = is_movable(other.slot, body);
+        if (moves) keep_off(other.slot, glm::mix(feet, start, along), body.radius);
+        patience = std::max(patience, moves ? kPatience : kCourtesy);
       }
     }
     if (patience > 0) crossing.waits.for_its_start += state_.seconds;
@@ -233,21 +243,31 @@ class Turns {
   void count(Slot slot, const Landing& landing, Traffic& traffic) const {
     ++traffic.bodies;
     const Mover* mover = mover_of(slot);
-    if (mover == nullptr || mover->manners.rest != Rest::kNone || mover->manners.is_hiding) return;
+    if (mover == nullptr || body_of(slot).flies) return;
+    const Manners& manners = mover->manners;
+    const bool has_just_landed = !mover->gives_way && manners.lent_for > Manners::kAfterEffect;
+    if (!mover->crossing && !has_just_landed && !(mover->gives_way && manners.is_travelling))
+      return;
     const OrderStatus status = mover->order->status();
-    if (status.aim == OrderStatus::Aim::kNone || body_of(slot).flies) return;
     ++traffic.passing;
     const Vec3 from =
         is_carried(slot) ? crossing_of(slot).passage().start : state_.world.entities.position[slot];
-    const Vec3 bound_for = landing.beyond(from, status.corners_left, mover->manners.goal);
-    traffic.is_oncoming |= !landing.holds(bound_for) && landing.is_oncoming(bound_for);
+    const Vec3 bound_for = landing.beyond(from, status.corners_left, manners.goal);
+    if (landing.holds(bound_for) || !landing.is_oncoming(bound_for)) return;
+    traffic.is_oncoming = true;
+    const float to_go = glm::distance(from, bound_for);
+    if (mover->crossing || status.passage != nullptr || to_go >= traffic.to_drop) return;
+    traffic.dropping = slot;
+    traffic.drop = bound_for;
+    traffic.to_drop = to_go;
   }
 
   // Those who are on it, or on their way to it.
   Traffic traffic_on(Slot slot, const Landing& landing) const {
     Traffic traffic;
     const Box& bounds = landing.bounds;
-    for (const Nearby& each : standing_near(slot, bounds.centre(), glm::length(bounds.size()) / 2)) {
+    for (const Nearby& each :
+         standing_near(slot, bounds.centre(), glm::length(bounds.size()) / 2)) {
       if (landing.holds(each.figure->feet)) count(each.figure->slot, landing, traffic);
     }
     const auto last = by_end_.upper_bound(bounds.max.x);
@@ -283,6 +303,10 @@ class Turns {
       return true;
     }
     const Traffic first = traffic_on(slot, crossing.landings[0]);
+    if (first.to_drop < kAround * body_of(slot).radius) {
+      give_right_of_way(first.dropping, first.dropping);
+      clear(first.dropping, first.drop);
+    }
     const bool is_oncoming =
         first.is_oncoming ||
         std::any_of(crossing.landings.begin() + 1, crossing.landings.end(),

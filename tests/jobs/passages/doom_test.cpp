@@ -35,7 +35,7 @@ int send_monsters(Game& game, const SurveyedLevel& map, const Body& body) {
 TEST(Monsters, AllArriveThroughARealMapsDoorsLiftsAndJumps) {
   SKIP_WITHOUT(freedoom_wad(2));
   const Body body{.jump_height = 1.2F, .jump_distance = 2, .opens_doors = true};
-  for (const std::string name : {"MAP01", "MAP12"}) {
+  for (const std::string name : {"MAP01", "MAP05", "MAP12"}) {
     SCOPED_TRACE(name);
     const SurveyedLevel map(import_level(freedoom_wad(2), {.map = name}).level);
     Game game(WorldSetup{map.scene.shared_level(), {{.name = "imp", .body = body}}});

@@ -111,7 +111,8 @@ TEST(FlyersDoors, APathNamesThoseThatItTouchesInOrder) {
   EXPECT_NEAR(path.passages[0].start.x, 5.5F, 0.05F);
   EXPECT_NEAR(path.passages[0].end.x, 4.65F, 0.05F);
   EXPECT_EQ(*path.passages[1].name, "door 0");
-  EXPECT_EQ(path.points, (std::vector{path.passages[0].start, path.passages[1].start, {-12, 1, 0}}));
+  EXPECT_EQ(path.points,
+            (std::vector{path.passages[0].start, path.passages[1].start, {-12, 1, 0}}));
 
   LevelData yard = LevelBuilder().ground().part("gate").box({-0.05F, 0, -1}, {0.05F, 2, 1});
   yard.parts[0].door = true;
@@ -136,8 +137,8 @@ TEST(FlyersDoors, AFlockGetsThroughOneThatSlidesAlikeOnAnyNumberOfThreads) {
       game.tick();
     }
     EXPECT_TRUE(have_all_arrived(game, kFlock, 25));
-    std::vector<Vec3> places;
-    for (EntityId id = 0; id < kFlock; ++id) places.push_back(game.position(id));
+    std::vector<Vec3> places(kFlock);
+    for (EntityId id = 0; id < kFlock; ++id) places[id] = game.position(id);
     return places;
   };
   EXPECT_TRUE(tbb::task_arena(1).execute(play) == tbb::task_arena(4).execute(play));

@@ -139,16 +139,18 @@ void Level::check_and_name() {
   }
 }
 
+// In order of name, so that the order of the meshes changes no tile.
 void Level::number_areas() {
-  for (Mesh& each : data_.meshes) {
+  for (const Mesh& each : data_.meshes) {
     if (const auto problem = area_problem(each)) refuse("mesh", each.name, *problem);
     if (!find_area(each.area)) areas_.push_back(each.area);
     if (areas_.size() > kMostMeshAreas + 1U) {
       refuse("mesh", each.name,
              "a level's meshes name at most " + std::to_string(kMostMeshAreas) + " areas");
     }
-    each.area_id = *find_area(each.area);
   }
+  std::ranges::sort(areas_);
+  for (Mesh& each : data_.meshes) each.area_id = *find_area(each.area);
 }
 
 std::optional<AreaId> Level::find_area(std::string_view name) const {

@@ -59,6 +59,7 @@ class AirFollower {
   Vec3 goal_searched_{0};  // When the last search began.
   Vec3 goal_then_{0};      // That the route is known to lead to.
   Vec3 feet_then_{0};      // At the last review.
+  Vec3 wedged_at_{0};      // Where a search last found no room to start.
   Box enclosure_;          // Of a partial route.
   Box changed_;            // Where parts have, since the search in hand began.
   std::unique_ptr<AirSearch> search_;

@@ -11,6 +11,8 @@
 #include "service/base/text.h"
 #include "service/tools/cli/console.h"
 #include "service/tools/games/abbey.h"
+#include "service/tools/games/countryside.h"
+#include "service/tools/games/valley.h"
 
 namespace wary {
 namespace {
@@ -181,6 +183,23 @@ void check_flags_fit_files(const LevelFile& file) {
   }
 }
 
+constexpr std::string_view kBuiltIn = "built-in:";
+
+bool names_a_built_in(const std::string& path) { return path.starts_with(kBuiltIn); }
+
+LevelData read_built_in(LevelFile file) {
+  const std::map<std::string, LevelData (*)()> levels{
+      {"abbey", abbey}, {"countryside", countryside}, {"valley", valley}};
+  if (file.paths.size() > 1) throw UsageError("a built-in level cannot go with another FILE");
+  const auto level = levels.find(file.paths[0].substr(kBuiltIn.size()));
+  if (level == levels.end()) {
+    throw UsageError("the built-in levels are abbey, countryside and valley");
+  }
+  const Frame frame = changes_of(std::exchange(file.game_frame, {}), "--").applied_to(kWaryFrame);
+  if (any_flag_given(file)) throw UsageError("the flags for reading a file need a real FILE");
+  return converted(level->second(), frame);
+}
+
 }  // namespace
 
 Flag add_level_flags(Command& command, LevelFile& file) {
@@ -218,7 +237,7 @@ Flag add_level_flags(Command& command, LevelFile& file) {
   return command
       .arguments(
           "FILE", file.paths,
-          "glTF, GLB, FBX, OBJ, STL, PLY, WAD, or a PNG or RAW heightmap. Several make one level")
+          "glTF, GLB, FBX, OBJ, STL, PLY, WAD, or a PNG or RAW heightmap. Several make one level. Or built-in:valley")
       .takes("");
 }
 
@@ -229,6 +248,7 @@ std::optional<ImportedLevel> read_level(const LevelFile& file) {
 }
 
 ImportedLevel read_required_level(const LevelFile& file) {
+  if (std::ranges::any_of(file.paths, names_a_built_in)) return {read_built_in(file)};
   check_flags_fit_files(file);
   ImportOptions options = file.import;
   options.frame = changes_of(file.game_frame, "--");

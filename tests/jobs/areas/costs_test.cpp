@@ -14,7 +14,7 @@ constexpr float kCell = 0.25F;
 constexpr int kSide = 2 * kHalf / kCell;
 constexpr float kRadius = 0.5F;
 
-const std::vector<AreaCost> kAreas{{"road", 0.4F}, {"marsh", 3}, {"fire", 20}, {"lava", 1, true}};
+const std::vector<AreaCost> kAreas{{"fire", 20}, {"lava", 1, true}, {"marsh", 3}, {"road", 0.4F}};
 
 float cost_of(const AreaCost& area) { return area.forbidden ? kInfinity : area.cost; }
 
@@ -53,10 +53,10 @@ class Field {
       const Vec3 nearest = glm::clamp(point, wall.min, wall.max);
       if (glm::distance(nearest, point) < kRadius + spare) return kInfinity;
     }
-    float ground = 1;
-    for (std::size_t i = 0; i < patches_.size(); ++i) {
-      const float cost = cost_of(kAreas[i]);
-      if (patches_[i].grown(Vec3(cost > 1 ? spare : -spare)).contains({point, point})) ground = cost;
+    float ground = ground_at(point);
+    for (int i = 0; i < 9; ++i) {
+      const float near = ground_at(point + Vec3(i % 3 - 1, 0, i / 3 - 1) * spare);
+      ground = spare > 0 ? std::max(ground, near) : std::min(ground, near);
     }
     float dearest = 0;
     for (std::size_t i = 0; i < zone_costs_.size(); ++i) {
@@ -105,6 +105,14 @@ class Field {
   LevelData level;
 
  private:
+  float ground_at(Vec3 point) const {
+    float cost = 1;
+    for (std::size_t i = 0; i < patches_.size(); ++i) {
+      if (patches_[i].contains({point, point})) cost = cost_of(kAreas[i]);
+    }
+    return cost;
+  }
+
   std::vector<Box> walls_;
   std::vector<Box> patches_;  // By area. A later one lies over an earlier.
   std::vector<float> zone_costs_;
@@ -162,6 +170,14 @@ TEST(Costs, AWalkerKeepsToItsRouteAndOffWhatIsForbidden) {
     for (const Move& move : game.trail(1)) trail.push_back(move.position);
     EXPECT_LT(field.price_of(ends[0], trail), 1.1F * field.price_of(ends[0], path.points) + 6) << seed;
   }
+}
+
+TEST(Costs, AreasHaveTheSameNumbersInWhateverOrderMeshesCome) {
+  Dice dice(1);
+  LevelData level = Field(dice).level;
+  const Level one(level);
+  std::ranges::reverse(level.meshes);
+  EXPECT_TRUE(std::ranges::equal(one.areas(), Level(level).areas()));
 }
 
 TEST(Costs, ALongRouteStillTakesTheRoad) {

@@ -23,7 +23,9 @@ void Fences::gather(const Box& box, std::vector<Face>& faces) const {
   flyer_->zones->for_each_in(box.grown(Vec3(3 * margin_for(capsule))), [&](const Zone& zone) {
     if (flyer_->areas->find(zone.area).value_or(0) < least_cost_) return;
     const Cuboid fence = round(zone, capsule);
-    const auto is_inside = [&](Vec3 feet) { return fence.contains(feet + kUp * (capsule.height / 2)); };
+    const auto is_inside = [&](Vec3 feet) {
+      return fence.contains(feet + kUp * (capsule.height / 2));
+    };
     if (std::ranges::any_of(ends_, is_inside)) return;
     for (int side = 0; side < Cuboid::kSides; ++side) {
       const auto [a, b, c, d] = outline_of(fence, side);

@@ -1,5 +1,5 @@
-// The zones that a flyer's search takes for solid. They are never baked into the tiles that searches
-// share, so they may move freely.
+// The zones that a flyer's search takes for solid. They are never baked into the tiles that
+// searches share, so they may move freely.
 #pragma once
 
 #include "geometry/walk/tolls.h"
@@ -9,7 +9,7 @@ namespace wary {
 // What a route is for.
 struct Flyer {
   Capsule capsule;
-  float speed = 0;  // Metres a second. A fast one takes its corners wider.
+  float speed = 0;                         // Metres a second. A fast one takes its corners wider.
   std::shared_ptr<const AreaRules> areas;  // Null if it has none.
   std::shared_ptr<const Zones> zones;      // With `areas`.
 

@@ -1,17 +1,23 @@
 // Walls that meet form outlines: one round the outside, and one round each pillar or block of
 // rooms. Ground between two different outlines is on a loop. Each polygon's depth is its distance
-// from such ground, or from ground wide enough to circle on.
+// from such ground, or from ground wide enough to circle on. Each outline that goes all round an
+// obstacle also gets a circuit.
 #include "geometry/ground/dead_ends.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <queue>
+
+#include "geometry/ground/circuit.h"
 
 namespace wary {
 namespace {
 
-constexpr float kShortestLoop = 24;  // Radii round an obstacle. A chaser reaches across less.
-constexpr float kOpenGround = 160;   // Square radii in one polygon.
+constexpr float kShortestLoop = 26;  // Radii round an obstacle. A chaser reaches across less.
+// Radii from any long wall. In less room than this, a chaser who cuts across catches one who
+// circles.
+constexpr float kOpenGround = 12;
 constexpr std::uint32_t kNone = ~0U;
 
 // The polygons in view, numbered, and the ways between them.
@@ -87,6 +93,34 @@ class Outlines {
     return {first, false};
   }
 
+  // The corners of each that goes all round an obstacle, within the view.
+  std::vector<std::vector<Place>> islands() {
+    struct Found {
+      std::vector<Place> corners;
+      float twice_area = 0;
+      bool is_whole = true;
+    };
+    std::map<std::uint32_t, Found> found;
+    for (std::uint32_t id = 0; id < view_.polygons.size(); ++id) {
+      const Polygon& polygon = *view_.polygons[id];
+      for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
+        const std::uint32_t root = find(view_.first_corners[id] + i);
+        if (polygon.sides()[i].is_open() || lengths_[root] < kShortestLoop * radius_) continue;
+        Found& outline = found[root];
+        outline.corners.push_back({&polygon, polygon.corner(i)});
+        const Vec3 first = outline.corners[0].point;
+        outline.twice_area +=
+            turn(flat(polygon.corner(i) - first), flat(polygon.corner(i + 1) - first));
+        outline.is_whole = outline.is_whole && !view_.leads_out[id];
+      }
+    }
+    std::vector<std::vector<Place>> islands;
+    for (auto& [root, outline] : found) {
+      if (outline.is_whole && outline.twice_area < 0) islands.push_back(std::move(outline.corners));
+    }
+    return islands;
+  }
+
  private:
   std::uint32_t corner_at(std::uint32_t id, Vec3 point) const {
     std::uint32_t nearest = kNone;
@@ -128,14 +162,48 @@ class Outlines {
   std::vector<float> lengths_;  // Of each set's walls, kept at its root.
 };
 
-std::vector<bool> find_loops(const View& view, float radius) {
-  Outlines outlines(view, radius);
+// By polygon: about how far its middle is from the nearest long outline. Each takes the nearest
+// point of a wall that it or a neighbour knows of.
+std::vector<float> room_round(const View& view, std::span<const std::uint32_t> touched) {
+  std::vector<float> room(touched.size(), kInfinity);
+  std::vector<Vec2> walls(touched.size());
+  const auto offer = [&](std::uint32_t id, Vec2 wall) {
+    const float distance = glm::distance(flat(view.polygons[id]->centre), wall);
+    if (distance >= room[id]) return false;
+    room[id] = distance;
+    walls[id] = wall;
+    return true;
+  };
+  for (std::uint32_t id = 0; id < touched.size(); ++id) {
+    const Polygon& polygon = *view.polygons[id];
+    for (std::uint32_t i = 0; touched[id] != kNone && i < polygon.side_count; ++i) {
+      if (polygon.sides()[i].is_open()) continue;
+      const Vec2 a = flat(polygon.corner(i));
+      const Vec2 b = flat(polygon.corner(i + 1));
+      offer(id, a + (b - a) * nearest_along(a, b, flat(polygon.centre)));
+    }
+  }
+  for (bool has_changed = true; has_changed;) {
+    has_changed = false;
+    for (const View::Link& link : view.links) {
+      if (link.drop || room[link.from] == kInfinity) continue;
+      has_changed = offer(link.to, walls[link.from]) || has_changed;
+    }
+  }
+  return room;
+}
+
+std::vector<bool> find_loops(const View& view, Outlines& outlines, float radius) {
   std::vector<bool> loops = view.leads_out;
   std::vector<std::uint32_t> touched;
   for (std::uint32_t id = 0; id < view.polygons.size(); ++id) {
     const auto [outline, more] = outlines.touched_by(id);
     touched.push_back(outline);
-    if (more || view.polygons[id]->area() >= kOpenGround * square(radius)) loops[id] = true;
+    if (more) loops[id] = true;
+  }
+  const std::vector<float> room = room_round(view, touched);
+  for (std::uint32_t id = 0; id < view.polygons.size(); ++id) {
+    if (room[id] >= kOpenGround * radius) loops[id] = true;
   }
   for (const View::Link& link : view.links) {
     const std::uint32_t a = touched[link.from];
@@ -203,14 +271,36 @@ Effort measure_dead_ends(Navmesh& navmesh, TileKey district) {
   if (!has_ground) return 5;
 
   const View view(navmesh, tiles_in_district(district, kDistrictView));
-  const std::vector<DeadEnd> ends =
-      measure(view, find_loops(view, navmesh.walker().capsule.radius));
+  const float radius = navmesh.walker().capsule.radius;
+  Outlines outlines(view, radius);
+  std::vector<DeadEnd> ends = measure(view, find_loops(view, outlines, radius));
+
+  Effort effort = 50 + 2 * view.corner_count;
+  std::map<std::uint32_t, std::vector<Station>> stations;  // By polygon.
+  for (std::vector<Place>& corners : outlines.islands()) {
+    Box bounds;
+    for (const Place& corner : corners) bounds.add(corner.point);
+    if (!bounds.grown(Vec3(radius)).overlaps(navmesh.tiling().column(own))) continue;
+    const Circuit circuit = circuit_round(navmesh, std::move(corners), kShortestLoop * radius);
+    effort += 15 * std::ssize(circuit.stations);
+    for (const auto& [polygon, point] : circuit.stations) {
+      if (!own.contains(polygon->tile->key)) continue;
+      stations[view.first_of(polygon->tile) + polygon->index()].push_back({point, circuit.round});
+    }
+  }
   own.for_each([&](TileKey key) {
     const Tile* tile = navmesh.tile(key);
-    const auto first = ends.begin() + view.first_of(tile);
-    navmesh.set_dead_ends(key, {first, first + std::ssize(tile->polygons)});
+    const std::uint32_t first = view.first_of(tile);
+    const std::uint32_t end = first + tile->polygons.size();
+    std::vector<Station> in_tile;
+    for (auto each = stations.lower_bound(first); each != stations.lower_bound(end); ++each) {
+      ends[each->first].first_station = in_tile.size();
+      ends[each->first].station_count = each->second.size();
+      in_tile.insert(in_tile.end(), each->second.begin(), each->second.end());
+    }
+    navmesh.set_dead_ends(key, {ends.begin() + first, ends.begin() + end}, std::move(in_tile));
   });
-  return 50 + view.corner_count;
+  return effort;
 }
 
 }  // namespace wary

@@ -1,5 +1,6 @@
-// How deep in a dead end each polygon is. That is measured for a district of tiles at a time, from
-// those and the tiles round them; ground that goes on beyond all those counts as a way out.
+// How deep in a dead end each polygon is, and its stations. That is measured for a district of
+// tiles at a time, from those and the tiles round them; ground that goes on beyond all those counts
+// as a way out.
 #pragma once
 
 #include "geometry/ground/navmesh.h"

@@ -93,6 +93,7 @@ class Flood {
   // In place of that, for a walker with areas: a cost is then a price, and the search has got to
   // `target` when it comes to a node that is_at_target(). (flood_prices.cpp)
   std::optional<TileKey> spread_by_price(Index node, const Place& target);
+  Effort take_effort() { return std::exchange(effort_, 0); }  // Of that, since this was last asked.
   bool is_at_target(Index node) const { return nodes_[node].portal == kTarget; }
   // Goes on to a spot in the node's own polygon, if nothing stops that.
   std::optional<Index> finish_at(Index node, Vec3 spot);
@@ -129,7 +130,8 @@ class Flood {
   // ---- flood_prices.cpp
   void offer(Index parent, const Exit& exit, Lane lane, Vec3 point, float cost);
   void offer_rims(Index parent, const PolygonPrices& prices, Vec3 target);
-  void offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll, const Place& target);
+  void offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll,
+                    const Place& target);
   void offer_drop(Index parent, const Exit& exit, const PolygonPrices& prices, float toll);
 
   // ---- flood_route.cpp
@@ -143,6 +145,8 @@ class Flood {
   const Hazard* hazard_;
   std::optional<Aim> aim_;
   bool is_priced_ = false;
+  Effort offers_ = 0;
+  Effort effort_ = 0;
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> open_;  // A heap of estimates' bits, over nodes' indices.
   // Lists of nodes, by portal. A general hash map took a third of a search's time.

@@ -1,7 +1,7 @@
 // A flood for a walker to which some ground is dearer than other. A taut string is then no longer
 // the best way, so it goes straight from point to point: points spread along each portal, those
-// where a zone's outline crosses one, and a zone's outline itself. Zones are never baked, so they may move
-// freely.
+// where a zone's outline crosses one, and a zone's outline itself. Zones are never baked, so they
+// may move freely.
 #include <algorithm>
 
 #include "geometry/ground/flood.h"
@@ -34,13 +34,15 @@ void for_each_edge(const Cuboid& shape, const Visit& visit) {
     }
     if (b == a) return;
     visit(a, b);
-    if (glm::distance(a = b, first) <= kSkin) return;
+    if (glm::distance(b, first) <= kSkin) return;
+    a = b;
   }
 }
 
 }  // namespace
 
 void Flood::offer(Index parent, const Exit& exit, Lane lane, Vec3 point, float cost) {
+  ++offers_;
   const Index known = find(exit.portal, lane);
   if (cost == kInfinity || (known != 0 && nodes_[known].settled)) return;
   const Vec2 here = flat(point);
@@ -81,7 +83,8 @@ void Flood::offer_rims(Index parent, const PolygonPrices& prices, Vec3 target) {
   }
 }
 
-void Flood::offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll, const Place& target) {
+void Flood::offer_portal(Index parent, const Exit& exit, const PolygonPrices& prices, float toll,
+                         const Place& target) {
   const Node from = nodes_[parent];
   const float radius = navmesh_->walker().capsule.radius;
   const auto berth_at = [&](bool ledge) { return (ledge ? kLedgeBerth : kCornerBerth) * radius; };
@@ -100,7 +103,8 @@ void Flood::offer_portal(Index parent, const Exit& exit, const PolygonPrices& pr
   for (int i = 0; i <= static_cast<int>(gaps); ++i) offer_at(static_cast<float>(i) / gaps);
   if (exit.to->area_id != from.polygon->area_id) {
     offer_at(nearest_along(flat(first), flat(last), flat(from.point)));
-    if (exit.to == target.polygon) offer_at(nearest_along(flat(first), flat(last), flat(target.point)));
+    if (exit.to == target.polygon)
+      offer_at(nearest_along(flat(first), flat(last), flat(target.point)));
   }
   for (const Tolls::Toll& zone : prices.tolls().all()) {
     const auto inside = rim_of(zone, radius).clip(first, last);
@@ -112,7 +116,8 @@ void Flood::offer_portal(Index parent, const Exit& exit, const PolygonPrices& pr
 void Flood::offer_drop(Index parent, const Exit& exit, const PolygonPrices& prices, float toll) {
   const Node from = nodes_[parent];
   const Vec2 brink = flat(exit.right);
-  if (is_barred(*navmesh_, abilities_, {exit.right, exit.left}, exit.link != nullptr) ||
+  if (is_barred(*navmesh_, abilities_, {exit.right, exit.left},
+                exit.link != nullptr && !carries(exit.link->link->seconds)) ||
       !allows(from, {{brink, 0, brink, brink}, exit.right})) {
     return;
   }
@@ -130,14 +135,19 @@ std::optional<TileKey> Flood::spread_by_price(Index node, const Place& target) {
           from.cost + prices.of(from.point, target.point));
   }
   offer_rims(node, prices, target.point);
-  return navmesh_->for_each_exit<Navmesh::kThroughGates>(*from.polygon, [&](const Exit& exit) {
-    if (exit.portal == from.portal) return;
-    const bool is_a_passage =
-        exit.jump != nullptr || exit.link != nullptr || navmesh_->is_shut(*exit.to);
-    const std::optional<float> toll = is_a_passage ? toll_of(*from.polygon, exit) : 0;
-    if (!toll) return;
-    exit.drop ? offer_drop(node, exit, prices, *toll) : offer_portal(node, exit, prices, *toll, target);
-  });
+  const auto missing =
+      navmesh_->for_each_exit<Navmesh::kThroughGates>(*from.polygon, [&](const Exit& exit) {
+        if (exit.portal == from.portal) return;
+        const bool is_a_passage =
+            exit.jump != nullptr || exit.link != nullptr || navmesh_->is_shut(*exit.to);
+        const std::optional<float> toll = is_a_passage ? toll_of(*from.polygon, exit) : 0;
+        if (!toll) return;
+        exit.drop ? offer_drop(node, exit, prices, *toll)
+                  : offer_portal(node, exit, prices, *toll, target);
+      });
+  // Each offer was tried against every zone.
+  effort_ += std::exchange(offers_, 0) * (2 + std::ssize(prices.tolls().all())) / 4;
+  return missing;
 }
 
 }  // namespace wary

@@ -97,6 +97,27 @@ std::optional<Vec3> Footwork::footing(const Scene& scene, Vec3 feet) {
   return place.point;
 }
 
+std::optional<Vec3> Footwork::out_of_a_door(Tracer& tracer, const Walker& walker, Vec3 feet) const {
+  const Navmesh& navmesh = ground_->navmesh();
+  const Furnishing& parts = navmesh.furnishing(navmesh.tiling().key_at(feet));
+  if (parts.gates.empty() || is_disturbed(tracer.scene(), {feet, feet})) return std::nullopt;
+  for (std::size_t i = 0; i < parts.gates.size(); ++i) {
+    const Gate& gate = parts.gates[i];
+    const Vec2 offset = flat(feet) - gate.centre;
+    const float through = turn(gate.along, offset);
+    if (std::abs(glm::dot(gate.along, offset)) > gate.half_size.x ||
+        std::abs(through) > gate.half_size.y + kSkin || gate.top < feet.y + navmesh.gait().rise() ||
+        gate.bottom > feet.y + walker.capsule.height / 2 ||
+        !tracer.scene().part(parts.gate_parts[i]).enabled) {
+      continue;
+    }
+    const float clear = std::copysign(gate.half_size.y + walker.capsule.radius + kSkin, through);
+    const Vec2 way = Vec2(-gate.along.y, gate.along.x) * (clear - through);
+    return carry(tracer, walker, feet, at_height(way, 0), parts.gate_parts[i]);
+  }
+  return std::nullopt;
+}
+
 std::optional<Progress> Footwork::stroll(Tracer& tracer, const Known& from, Vec3 offset,
                                          bool whole_only) {
   using End = Stroll::End;

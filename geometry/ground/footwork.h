@@ -24,6 +24,9 @@ class Footwork {
   // The feet, put on the navmesh; nothing if they are not over it, or not near it.
   std::optional<Vec3> footing(const Scene& scene, Vec3 feet);
 
+  // For one that a door has shut on: just clear of that, on the nearer side.
+  std::optional<Vec3> out_of_a_door(Tracer& tracer, const Walker& walker, Vec3 feet) const;
+
   // A move that the body makes. Where the navmesh ends the capsule goes on, so it gets right up to
   // a wall, and through a gap of just its size.
   Progress step(Tracer& tracer, const Walker& walker, Vec3 feet, Vec3 offset);

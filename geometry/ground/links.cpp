@@ -16,7 +16,9 @@ bool has_ground(const Scene& scene, Vec3 point) {
         scene.raycast({beside + kUp * kLinkSlack, beside - kUp * kLinkSlack}, Channel::kSolid);
     return hit.normal.y > 0;
   };
-  return finds_ground({0, 0}) || std::ranges::any_of(kWays, finds_ground);
+  const Box around = Box{point, point}.grown(Vec3(kLinkSlack / 2));
+  return scene.waters().has_top_over(around.grown(kUp * (kLinkSlack / 2))) ||
+         finds_ground({0, 0}) || std::ranges::any_of(kWays, finds_ground);
 }
 
 }  // namespace

@@ -78,6 +78,7 @@ void Navmesh::put(std::shared_ptr<const Tile> tile, Furnishing furnishing,
                   std::uint64_t shut_gates) {
   const auto bytes_of = [](const Extra& extra) {
     return sizeof(Extra) + extra.dead_ends.size() * sizeof(DeadEnd) +
+           extra.stations.size() * sizeof(Station) +
            (extra.furnishing.solids.size() + extra.furnishing.gates.size()) * sizeof(Placement) +
            extra.furnishing.loose_faces.size() * sizeof(Face);
   };
@@ -121,16 +122,21 @@ void Navmesh::set_links(std::shared_ptr<const OpenLinks> links) {
   revision_ = new_revision();
 }
 
-void Navmesh::set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon) {
+void Navmesh::set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon,
+                            std::vector<Station> stations) {
   std::unique_ptr<Extra>& extra = slots_.at(key).extra;
-  if (std::ranges::all_of(by_polygon, [](DeadEnd end) { return end.depth == 0; })) by_polygon = {};
+  if (stations.empty() &&
+      std::ranges::all_of(by_polygon, [](DeadEnd end) { return end.depth == 0; }))
+    by_polygon = {};
   if (!extra && by_polygon.empty()) return;
   if (!extra) {
     extra = std::make_unique<Extra>();
     extra_bytes_ += sizeof(Extra);
   }
   extra_bytes_ += (by_polygon.size() - extra->dead_ends.size()) * sizeof(DeadEnd);
+  extra_bytes_ += (stations.size() - extra->stations.size()) * sizeof(Station);
   extra->dead_ends = std::move(by_polygon);
+  extra->stations = std::move(stations);
 }
 
 // ---- Places
@@ -163,6 +169,13 @@ bool Navmesh::has(const Passage& passage) const {
 DeadEnd Navmesh::dead_end(const Polygon& polygon) const {
   const std::vector<DeadEnd>& ends = extra_of(polygon.tile->key).dead_ends;
   return polygon.index() < ends.size() ? ends[polygon.index()] : DeadEnd();
+}
+
+std::span<const Station> Navmesh::stations_in(const Polygon& polygon) const {
+  const Extra& extra = extra_of(polygon.tile->key);
+  if (extra.stations.empty()) return {};
+  const DeadEnd& end = extra.dead_ends[polygon.index()];
+  return std::span(extra.stations).subspan(end.first_station, end.station_count);
 }
 
 Vec3 Navmesh::on_ground(const Polygon& polygon, Vec3 point, float highest) const {
@@ -247,6 +260,15 @@ Reach Navmesh::link_reach() const {
   return {std::min(kLinkSlack, 16 * radius) + radius, kLinkSlack, kLinkSlack};
 }
 
+// A swimmer's feet are well under the surface that a ladder comes down to.
+std::optional<Place> Navmesh::link_end_at(Vec3 point) const {
+  Reach reach = link_reach();
+  if (const auto place = locate(point, reach)) return place;
+  reach.below += gait_.draught();
+  const auto place = locate(point, reach);
+  return place && place->polygon->area_id == kDeepWater ? place : std::nullopt;
+}
+
 std::optional<TileKey> Navmesh::missing_in(const Box& box) const {
   std::optional<TileKey> missing;
   tiling_.keys_in(box).for_each([&](TileKey key) {
@@ -260,15 +282,15 @@ std::optional<TileKey> Navmesh::for_each_link_end(const Polygon& polygon, VisitL
   if (ends == link_ends_.end()) return std::nullopt;
   const Reach reach = link_reach();
   const auto around = [&](Vec3 point) {
-    return Box{point, point}.grown({reach.aside, kLinkSlack, reach.aside});
+    return Box{point, point}.grown({reach.aside, kLinkSlack + gait_.draught(), reach.aside});
   };
   for (const LinkEnd& end : ends->second) {
     if (!polygon.bounds.overlaps(around(end.here()))) continue;
     if (const auto missing = missing_in(around(end.here()))) return missing;
-    const std::optional<Place> here = locate(end.here(), reach);
+    const std::optional<Place> here = link_end_at(end.here());
     if (!here || here->polygon != &polygon) continue;
     if (const auto missing = missing_in(around(end.there()))) return missing;
-    if (const std::optional<Place> there = locate(end.there(), reach)) visit(end, *here, *there);
+    if (const std::optional<Place> there = link_end_at(end.there())) visit(end, *here, *there);
   }
   return std::nullopt;
 }

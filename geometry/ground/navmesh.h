@@ -69,7 +69,16 @@ struct Stroll {
 struct DeadEnd {
   // Metres to the nearest place where it can go round and round: a loop, or open ground.
   float depth = 0;
-  float onward = 0;  // How much deeper than this its dead end goes.
+  float onward = 0;                 // How much deeper than this its dead end goes.
+  std::uint16_t first_station = 0;  // Among its tile's.
+  std::uint16_t station_count = 0;
+};
+
+// A point on the tightest way round an obstacle. One who keeps to that way, and to the far side of
+// it, is never caught by a single chaser who is no faster.
+struct Station {
+  Vec3 point;
+  float round;  // Metres.
 };
 
 // Where to look for the navmesh, from a point.
@@ -104,7 +113,7 @@ class Navmesh {
   bool set_gates(TileKey key, const Furnishing& furnishing, std::uint64_t shut);
   void set_links(std::shared_ptr<const OpenLinks> links);
   const OpenLinks& links() const { return *links_; }
-  void set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon);
+  void set_dead_ends(TileKey key, std::vector<DeadEnd> by_polygon, std::vector<Station> stations);
 
   // Changes when a polygon may have gone or been shut. No two navmeshs ever have the same.
   std::uint64_t revision() const { return revision_; }
@@ -121,6 +130,7 @@ class Navmesh {
   // Whether its door is still shut, or its link still open.
   bool has(const Passage& passage) const;
   DeadEnd dead_end(const Polygon& polygon) const;
+  std::span<const Station> stations_in(const Polygon& polygon) const;
   // `point` on the polygon's ground, which is no higher than `highest`.
   Vec3 on_ground(const Polygon& polygon, Vec3 point, float highest = kInfinity) const;
   // The nearest place that is not shut.
@@ -151,6 +161,7 @@ class Navmesh {
     Furnishing furnishing;
     std::uint64_t shut_gates = 0;
     std::vector<DeadEnd> dead_ends;
+    std::vector<Station> stations;
   };
   struct Slot {
     std::shared_ptr<const Tile> tile;
@@ -159,6 +170,7 @@ class Navmesh {
 
   const Extra& extra_of(TileKey key) const;
   Reach link_reach() const;
+  std::optional<Place> link_end_at(Vec3 point) const;
   std::optional<TileKey> missing_in(const Box& box) const;
   std::optional<Place> nearest_place(Vec3 point, const Reach& reach, bool roughly) const;
   template <class Leave>

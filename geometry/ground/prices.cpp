@@ -34,10 +34,10 @@ std::optional<PricedWalk> price_walk(const Navmesh& navmesh, const Abilities& ab
 }
 
 bool is_barred(const Navmesh& navmesh, const Abilities& abilities, const Segment& way,
-               bool is_a_link) {
+               bool only_its_end) {
   const Tolls tolls(*abilities.areas, *abilities.zones, navmesh.walker().capsule,
-                    box_around(is_a_link ? way.end : way.start, way.end));
-  return is_a_link ? tolls.find(way.end) != nullptr : tolls.barrier(way).has_value();
+                    box_around(only_its_end ? way.end : way.start, way.end));
+  return only_its_end ? tolls.find(way.end) != nullptr : tolls.barrier(way).has_value();
 }
 
 }  // namespace wary

@@ -35,8 +35,11 @@ struct PricedWalk {
 std::optional<PricedWalk> price_walk(const Navmesh& navmesh, const Abilities& abilities,
                                      const Place& from, Vec3 to);
 
-// Whether a forbidden zone bars a drop or a jump; or the far end of a link.
+// Whether Wary takes a body through the space between the ends of a link with these seconds.
+inline bool carries(std::optional<float> seconds) { return seconds.value_or(0) > 0; }
+
+// Whether a forbidden zone bars a drop, a jump or such a link; or the far end of any other.
 bool is_barred(const Navmesh& navmesh, const Abilities& abilities, const Segment& way,
-               bool is_a_link);
+               bool only_its_end);
 
 }  // namespace wary

@@ -9,8 +9,7 @@ namespace {
 
 constexpr float kNearEnough = 1.02F;  // Of the least that any route could cost.
 constexpr float kLeastRoom = 200;     // Radii from the shortest route that it looks.
-constexpr Effort kNodeEffort = 24;
-constexpr int kNodesAtOnce = 16;
+constexpr Effort kNodeEffort = 6;
 constexpr std::size_t kMostSkipped = 32;
 
 // A search that grows too large starts again, more eagerly. The last may grow larger.
@@ -41,7 +40,8 @@ float RouteSearch::mean_price(Box& touched) const {
       price += walk->price;
       length += glm::distance(flat(from->point), flat(to));
     } else if (const bool is_a_door = passage != nullptr && passage->kind == Passage::Kind::kDoor;
-               is_a_door || is_barred(navmesh_, abilities_, {from->point, to}, is_a_link)) {
+               is_a_door || is_barred(navmesh_, abilities_, {from->point, to},
+                                      is_a_link && !carries(passage->seconds))) {
       price = kInfinity;  // No walk goes through a shut door, so what is beyond is not known.
     }
     from = walk ? walk->end : navmesh_.locate(to, {radius, height / 2, height / 2});
@@ -55,17 +55,18 @@ float RouteSearch::mean_price(Box& touched) const {
   return price > 0 ? price / length : 0;
 }
 
-// The target, or if it is in a forbidden zone, the nearest place outside that it knows of.
-std::optional<Place> RouteSearch::allowed_near(const Place& target) const {
+bool RouteSearch::is_off_limits(const Place& place) const {
+  return has_area(abilities_.areas->leaving(), place.polygon->area_id) ||
+         PolygonPrices(navmesh_, abilities_, *place.polygon).tolls().find(place.point) != nullptr;
+}
+
+// For a target in a forbidden zone: the nearest place outside that it knows of, if any.
+Chore RouteSearch::find_allowed_near(Place target, std::optional<Place>& best) {
   const auto [radius, height] = navmesh_.walker().capsule;
-  const auto zone_at = [&](const Place& place) -> std::optional<Cuboid> {
-    const PolygonPrices prices(navmesh_, abilities_, *place.polygon);
-    const Tolls::Toll* toll = prices.tolls().find(place.point);
-    return toll != nullptr ? std::optional(toll->shape) : std::nullopt;
-  };
-  const std::optional<Cuboid> zone = zone_at(target);
-  if (!zone) return target;
-  std::optional<Place> best;
+  const PolygonPrices prices(navmesh_, abilities_, *target.polygon);
+  const Tolls::Toll* toll = prices.tolls().find(target.point);
+  if (toll == nullptr) co_return;
+  const Cuboid* zone = &toll->shape;
   float least = kInfinity;
   for (int side = 0; side < Cuboid::kSides; ++side) {
     const Vec3 out = horizontal(zone->normal(side));
@@ -74,24 +75,26 @@ std::optional<Place> RouteSearch::allowed_near(const Place& target) const {
     const Vec3 spot = target.point + out * (depth / length_squared(out));
     // Of two that are about as near, it takes the one on its own side.
     const float distance = depth + glm::distance(spot, start_->point) / 10;
+    if (distance >= least) continue;
+    const TileRange tiles = navmesh_.tiling().keys_in(Box{spot, spot}.grown(Vec3(2 * radius)));
+    for (need(tiles); !missing_.empty(); need(tiles)) co_yield kNodeEffort;
     const auto place = navmesh_.locate(spot, {2 * radius, height + depth, height + depth});
-    if (distance >= least || !place || zone_at(*place)) continue;
+    if (!place || is_off_limits(*place)) continue;
     least = distance;
     best = place;
   }
-  return best;
 }
 
-// Leaves `end` empty if it grows too large. If it runs out, that is the nearest node.
+// Leaves `end` empty if it grows too large. If it runs out, that is the nearest node. With no
+// eagerness it looks only for a way out of where it is.
 Chore RouteSearch::race_by_price(Place target, Flood::Aim aim, std::size_t most,
                                  std::optional<Flood::Index>& end) {
   flood_.emplace(navmesh_, *start_, abilities_, obstacles_.empty() ? nullptr : &obstacles_, aim);
   Flood::Index nearest = 0;
   float least = kInfinity;
-  int count = 0;
   while (const auto node = flood_->next()) {
     const Flood::Node at = (*flood_)[*node];
-    if (flood_->is_at_target(*node)) {
+    if (aim.eagerness == 0 ? !is_off_limits({at.polygon, at.point}) : flood_->is_at_target(*node)) {
       nearest = *node;
       break;
     }
@@ -101,7 +104,7 @@ Chore RouteSearch::race_by_price(Place target, Flood::Aim aim, std::size_t most,
     }
     const float distance = glm::distance(at.point, target.point) + at.cost / 100;
     if (distance < least && !navmesh_.is_shut(*at.polygon) &&
-        PolygonPrices(navmesh_, abilities_, *at.polygon).tolls().find(at.point) == nullptr) {
+        !is_off_limits({at.polygon, at.point})) {
       least = distance;
       nearest = *node;
     }
@@ -110,7 +113,7 @@ Chore RouteSearch::race_by_price(Place target, Flood::Aim aim, std::size_t most,
       need_on_the_way(*key);
       co_yield kNodeEffort;
     }
-    if (++count % kNodesAtOnce == 0) co_yield kNodeEffort* kNodesAtOnce;
+    co_yield kNodeEffort + flood_->take_effort();
   }
   end = nearest;
 }
@@ -166,12 +169,35 @@ Chore RouteSearch::find_cheapest() {
     least_cost = std::min(least_cost, abilities_.areas->find(zone.area).value_or(1));
   });
   const auto last = navmesh_.locate(path_.points.back(), {radius, height / 2, height / 2});
-  if (price <= kNearEnough * least_cost || !last) co_return;
+  if (!last) co_return;
+  const bool is_forbidden = is_off_limits(*last);
+  if (price <= kNearEnough * least_cost && !is_forbidden) co_return;
+  if (is_forbidden) path_.kind = Path::Kind::kPartial;
 
-  const std::optional<Place> allowed = allowed_near(*last);
+  std::optional<Flood::Index> end;
+  if (is_forbidden && is_off_limits(*start_)) {
+    for (Chore part = race_by_price(*last, {flat(last->point), 0}, kMostNodesAtLast, end);
+         part.resume();) {
+      co_yield part.spent();
+    }
+    Flood::Way way = flood_->route_to(*end);
+    // It goes on from the very edge to where it is clear.
+    const Polygon& polygon = *(*flood_)[*end].polygon;
+    const Vec3 edge = (*flood_)[*end].point;
+    const Vec3 inward = horizontal(polygon.centre - edge);
+    const Place beyond{
+        &polygon,
+        edge + inward * std::min(1.0F, 2 * radius / std::max(glm::length(inward), radius))};
+    if (!is_off_limits(beyond))
+      way.corners.push_back({&polygon, navmesh_.on_ground(polygon, beyond.point)});
+    for (Chore part = straighten_by_price(std::move(way)); part.resume();) co_yield part.spent();
+    co_return;
+  }
+
+  std::optional<Place> allowed;
+  for (Chore part = find_allowed_near(*last, allowed); part.resume();) co_yield part.spent();
   const Place target = allowed.value_or(*last);
   Flood::Aim aim = aim_at(target.point);
-  std::optional<Flood::Index> end;
   for (aim.eagerness *= least_cost; !end; aim.eagerness *= kMoreEager) {
     const bool is_last = aim.eagerness * kMoreEager > kMostEager;
     for (Chore part = race_by_price(target, aim, is_last ? kMostNodesAtLast : kMostNodes, end);
@@ -179,7 +205,7 @@ Chore RouteSearch::find_cheapest() {
       co_yield part.spent();
     }
   }
-  if (!flood_->is_at_target(*end) || target.point != last->point) path_.kind = Path::Kind::kPartial;
+  if (!flood_->is_at_target(*end)) path_.kind = Path::Kind::kPartial;
   for (Chore part = straighten_by_price(flood_->route_to(*end)); part.resume();) {
     co_yield part.spent();
   }

@@ -78,7 +78,8 @@ class RouteSearch {
                       std::optional<Flood::Index>& end);
   Chore straighten_by_price(Flood::Way way);
   float mean_price(Box& touched) const;
-  std::optional<Place> allowed_near(const Place& target) const;
+  bool is_off_limits(const Place& place) const;
+  Chore find_allowed_near(Place target, std::optional<Place>& best);
 
   const Navmesh& navmesh_;
   const Abilities abilities_;

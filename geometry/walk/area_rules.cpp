@@ -1,6 +1,7 @@
 #include "geometry/walk/area_rules.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace wary {
 
@@ -22,9 +23,10 @@ AreaRules::AreaRules(Costs costs, const Level& level) : AreaRules() {
 std::shared_ptr<const AreaRules> AreaRules::eased(bool swims) const {
   auto rules = std::make_shared<AreaRules>(*this);
   std::ranges::replace(rules->ground_costs_, kInfinity, kLeaving);
-  rules->forbidden_ = 0;
+  rules->leaving_ = std::exchange(rules->forbidden_, 0);
   if (!swims) {
     rules->ground_costs_[kDeepWater] = kLeaving;
+    rules->leaving_ |= mask_of_area(kDeepWater);
     rules->shunned_ |= mask_of_area(kDeepWater);
   }
   return rules;

@@ -37,6 +37,7 @@ class AreaRules {
   float cost_of(AreaId area) const { return ground_costs_[area]; }
   float least_ground_cost() const { return least_ground_cost_; }
   AreaMask forbidden() const { return forbidden_; }
+  AreaMask leaving() const { return leaving_; }  // What a stranded walker has to get off.
   AreaMask shunned() const { return shunned_; }
 
  private:
@@ -49,6 +50,7 @@ class AreaRules {
   float least_ground_cost_ = 1;
   AreaMask forbidden_ = 0;
   AreaMask shunned_ = 0;
+  AreaMask leaving_ = 0;
   std::array<std::shared_ptr<const AreaRules>, 2> eased_;  // By whether it swims.
 };
 

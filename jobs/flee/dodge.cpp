@@ -12,17 +12,17 @@ constexpr float kStride = 2.8F;  // Radii.
 constexpr int kStrides = 18;
 constexpr std::size_t kBeam = 12;
 constexpr int kLeastStrides = 4;  // A run that is caught sooner is no use.
-constexpr float kAlike = 0.7F;    // Strides between where two runs are about to be.
+constexpr float kAlike = 1.2F;    // Strides between where two runs are about to be.
 constexpr int kFirstHeadings = 16;
 constexpr std::array kTurns{0.0F, 0.45F, -0.45F, 1.0F, -1.0F};  // Radians in a stride.
+constexpr float kGlancing = 0.7F;  // The sine of the steepest angle at which it turns along a wall.
 constexpr std::size_t kMostPursuers = 3;
 
 // A run is valued by its gap to the nearest pursuer, and by how deep in a dead end it is.
-constexpr float kEnoughGap = 4;
-constexpr float kGapMetre = 0.6F;
-constexpr float kCloseShave = 1.5F;  // Metres. Each by which its least gap is less costs one.
-constexpr float kDeadEndMetre = 1.2F;
-constexpr float kLoyalty = 0.05F;  // For each stride on the old course.
+constexpr float kEnoughGap = 4.5F;
+constexpr float kGapMetre = 0.1F;
+constexpr float kCloseShave = 0.5F;  // Metres. Each by which its least gap is less costs one.
+constexpr float kDeadEndMetre = 0.75F;
 
 struct Run {
   Place place;
@@ -30,7 +30,6 @@ struct Run {
   std::array<Vec2, kMostPursuers> pursuers;
   float cost = 0;  // Metres, and what turning took from it.
   float least_gap = kInfinity;
-  float loyalty = 0;
   float value = 0;
   std::uint32_t parent = 0;
   // The run that keeps to the old course: which of its points comes next.
@@ -114,16 +113,21 @@ class Dodge {
 
   bool extend(std::uint32_t parent, Vec3 heading, float angle,
               std::optional<std::size_t> on_course = {}) {
-    const Stroll stroll = navmesh_.walk_roughly(runs_[parent].place, heading * stride_);
+    Stroll stroll = navmesh_.walk_roughly(runs_[parent].place, heading * stride_);
+    const float into = -glm::dot(heading, stroll.normal);
+    if (into > 0 && into < kGlancing && !on_course) {
+      heading = glm::normalize(heading + stroll.normal * (into + 0.02F));
+      angle = std::acos(std::clamp(glm::dot(heading, runs_[parent].heading), -1.0F, 1.0F));
+      stroll = navmesh_.walk_roughly(runs_[parent].place, heading * stride_);
+    }
     const Place& place = stroll.place;
     if (stroll.end != Stroll::End::kComplete || !situation_.within_leash(place.point)) return false;
     if (is_shunned(runs_[parent].place, place)) return false;
     Run run = runs_[parent];
     run.on_course = on_course;
-    run.loyalty += on_course ? kLoyalty : 0;
     const Vec3 from = run.place.point;
     // A sharp turn takes about as long as running a radius for each radian.
-    const float length = stride_ + situation_.body().radius * std::max(0.0F, 1.3F * angle - 0.6F);
+    const float length = stride_ + situation_.body().radius * std::max(0.0F, 1.1F * angle - 0.6F);
     run.cost += length;
 
     float gap = kEnoughGap;
@@ -148,8 +152,7 @@ class Dodge {
     run.parent = parent;
     run.least_gap = std::min(run.least_gap, gap);
     run.value = kGapMetre * gap + std::min(run.least_gap, kCloseShave) -
-                kDeadEndMetre * std::min(navmesh_.dead_end(*place.polygon).depth, 100.0F) +
-                run.loyalty;
+                kDeadEndMetre * std::min(navmesh_.dead_end(*place.polygon).depth, 100.0F);
     tried_.push_back(run);
     return true;
   }

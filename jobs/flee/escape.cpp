@@ -2,7 +2,8 @@
 // goes only where the NPC would be first. What it looks for there depends on the threats:
 //
 //   none is closing in   the hidden spot that takes the least time in sight to get to
-//   one is               the spot farthest along from them that has a way on: a loop, open ground
+//   one is               the spot farthest along from them that has a way on: a loop, open ground,
+//                        or the far side of an obstacle; or best of all, where they may not go
 //
 // If the race leaves nothing worth having, a chased NPC dodges (dodge.cpp). One that is not floods
 // again as if the threats stood still, which finds the dash past them.
@@ -26,20 +27,28 @@ using Index = Flood::Index;
 constexpr float kUnseenMetre = 0.15F;
 constexpr float kDeadEndMetre = 0.1F;
 constexpr float kNearThreatMetre = 0.3F;  // For each that it lacks of twice the run radius.
-constexpr float kLongExposure = 18;       // Dearer cover than this is worth a closer search.
-constexpr float kCoverInset = 0.02F;      // Shadows are deepest against a wall.
-constexpr float kEdgeGap = 3;             // Radii between spots along an edge.
-constexpr float kShadowStride = 4;        // Radii between spots on the way out of a shadow.
-constexpr float kLeastStep = 0.25F;       // Metres to cover.
+constexpr float kShallowCover = 3;        // If a step to one side would show it to the threat.
+constexpr float kHerdMetre = 1;       // For each from its herd; and on a run, from the herd's line.
+constexpr float kLongExposure = 18;   // Dearer cover than this is worth a closer search.
+constexpr float kCoverInset = 0.02F;  // Shadows are deepest against a wall.
+constexpr float kEdgeGap = 3;         // Radii between spots along an edge.
+constexpr float kShadowStride = 4;    // Radii between spots on the way out of a shadow.
+constexpr float kLeastStep = 0.25F;   // Metres to cover.
 
 // A run is valued in metres from the nearest threat.
-constexpr float kWayOn = 25;     // For ending on a loop.
-constexpr float kKeepGoing = 3;  // For setting out the way that it is already heading.
+constexpr float kWayOn = 25;        // For ending on a loop.
+constexpr float kKeepGoing = 1.5F;  // For setting out the way that it is already heading.
 constexpr float kComfortableLead = 3;
-constexpr float kCloseShave = 3;      // For each metre by which its lead falls under that.
+constexpr float kCloseShave = 5;      // For each metre by which its lead falls under that.
 constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, out of it or into it.
 constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
-constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
+constexpr float kFarEnough = 0.8F;      // Of the range, for a chased NPC to trust a route.
+constexpr float kShelter = 100;         // For ending where no threat may go.
+// A station gains a metre for each by which its circuit is longer than the first, up to the second.
+constexpr float kFairCircuit = 20;
+constexpr float kAmpleCircuit = 30;
+constexpr float kStationLead = 1.5F;  // Metres. With less in hand it could not turn there.
+constexpr float kWaitNear = 2;        // Radii from a station at which it stops.
 constexpr float kRoomInset = 0.15F;
 constexpr std::size_t kFinalists = 6;
 constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
@@ -47,10 +56,11 @@ constexpr float kDeepest = 30;  // Metres. Deeper dead ends are all alike.
 // Rays in one search.
 std::uint32_t most_looks(std::size_t threats) { return 1000 * std::min<std::size_t>(threats, 4); }
 
-Abilities in_haste(const Body& body) {
+Abilities in_haste(const Body& body, const Place& start, AreaMask shelter) {
   Abilities abilities = abilities_of(body);
   abilities.waits_at_links = false;
   if (body.areas) abilities.barred = body.areas->shunned();
+  if (has_area(shelter, start.polygon->area_id)) abilities.barred |= ~shelter;
   return abilities;
 }
 
@@ -65,7 +75,7 @@ class Escape {
       : situation_(situation),
         navmesh_(situation.maps->navmesh()),
         race_(race),
-        flood_(navmesh_, start, in_haste(situation.body()), &race) {}
+        flood_(navmesh_, start, in_haste(situation.body(), start, race.shelter()), &race) {}
   ~Escape() { situation_.maps->count(searched_); }
 
   std::optional<FleePlan> to_cover() {
@@ -105,6 +115,7 @@ class Escape {
 
   // With `way_on_only`, a dead end will not do.
   std::optional<FleePlan> to_distance(bool way_on_only) {
+    std::optional<Choice> best;
     std::vector<Choice> choices;
     choices.reserve(100);
     while (const auto node = next()) {
@@ -112,17 +123,19 @@ class Escape {
       const Race::Standing standing = race_.standing_at({at.polygon, at.point}, at.cost);
       const float distance = standing.distance;
       follow(*node, standing.lead);
-      const bool is_sure = (!race_.is_chase() || distance >= kFarEnough * race_.range()) &&
-                           way_on(*node) >= kWayOn / 2;
+      const bool is_far = !race_.is_chase() || distance >= kFarEnough * race_.range();
+      const bool is_sure =
+          (is_far && way_on(*node) >= kWayOn / 2) || race_.shelters({at.polygon, at.point});
       if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
+      if (race_.is_chase()) look_at_stations(*node, best);
       // Nothing is better than a loop that is out of every threat's range.
-      if (distance < race_.range() || dead_end_of(*node).depth > 0) flood_.spread(*node);
+      if (distance < race_.range() || dead_end_of(*node).depth > 0 || is_in_shallow_shelter(*node))
+        flood_.spread(*node);
     }
     const auto last = choices.begin() + std::min(kFinalists, choices.size());
     std::partial_sort(choices.begin(), last, choices.end(), [](const Choice& a, const Choice& b) {
       return std::pair(a.value, b.node) > std::pair(b.value, a.node);
     });
-    std::optional<Choice> best;
     for (auto choice = choices.begin(); choice != last; ++choice) look_for_room(choice->node, best);
     if (!best && !way_on_only) look_for_room(0, best);
     if (!best) return std::nullopt;
@@ -223,6 +236,7 @@ class Escape {
     const float room = situation_.settings.run_radius;
     const float run = glm::distance(flood_[node].point, spot);
     float price = trail.price + run * (kUnseenMetre + (trail.seen ? 1 : 0)) + dead_end_price(node);
+    if (situation_.herd) price += kHerdMetre * glm::distance(spot, *situation_.herd);
     if ((best && -price <= best->value) || !can_look()) return false;
     const auto turn_down = [&](Verdict verdict) {
       note(spot, verdict);
@@ -239,8 +253,12 @@ class Escape {
     if (best && -price <= best->value) return false;
     if (situation_.is_claimed(spot)) return turn_down(Verdict::kClaimed);
     if (!situation_.hidden_at(spot)) return turn_down(Verdict::kExposed);
-    consider(node, spot, -price, best);
-    return true;
+    // One who would be seen from both sides is behind a post, and is only hiding its eyes.
+    const int shown = situation_.sidesteps_that_show(spot);
+    if (shown == 2) return turn_down(Verdict::kExposed);
+    price += shown == 1 ? kShallowCover : 0;
+    if (!best || -price > best->value) consider(node, spot, -price, best);
+    return shown == 0;
   }
 
   // Where it finds a shadow, it works back toward the shadow's edge.
@@ -266,22 +284,62 @@ class Escape {
 
   // What is left to it once it is there.
   float way_on(Index node) const {
-    const auto [depth, onward] = dead_end_of(node);
+    const float depth = dead_end_of(node).depth;
     if (depth == 0) return kWayOn;
     const bool leaving =
         depth < dead_end_of(flood_[node].parent).depth && flood_[node].cost > 0.6F * race_.range();
     return leaving ? kWayOn - kWayOutMetre * std::min(depth, kDeepest)
-                   : kWayOutMetre * std::min(onward, kDeepest);
+                   : kWayOutMetre * std::min(dead_end_of(node).onward, kDeepest);
   }
 
   float value_of(Index node, Vec3 spot, Race::Standing standing) const {
     const Trail& trail = trails_[node];
     const Vec2 first = trail.first_leg != Vec2(0) ? trail.first_leg : flat(spot - flood_[0].point);
     const float lead = std::min(trail.least_lead, standing.lead);
-    return standing.distance + kStraightMetre * situation_.clearance(spot) + way_on(node) +
+    return kShelter * shelter_at(node, spot) + standing.distance +
+           kStraightMetre * situation_.clearance(spot) + way_on(node) +
            kKeepGoing * glm::dot(first, flat(situation_.heading)) /
                std::max(glm::length(first), 1.0F) -
-           kCloseShave * std::max(0.0F, kComfortableLead - lead);
+           kCloseShave * std::max(0.0F, kComfortableLead - lead) -
+           kHerdMetre * from_the_herds_line(spot);
+  }
+
+  // Every member works out much the same line: from the threat through the middle of the herd.
+  float from_the_herds_line(Vec3 spot) const {
+    if (!situation_.herd) return 0;
+    const Vec2 middle = flat(*situation_.herd);
+    const Vec3 away = *situation_.herd - situation_.nearest_threat(*situation_.herd).feet;
+    const Vec2 end = middle + flat(direction_or(horizontal(away), Vec3(0))) * (2 * race_.range());
+    return distance_to_line(middle, end, flat(spot));
+  }
+
+  // From 0 outside to 1 where a threat at the edge is well out of reach, whichever edge that is.
+  float shelter_at(Index node, Vec3 spot) const {
+    const Place place{flood_[node].polygon, spot};
+    if (!race_.shelters(place)) return 0;
+    int sheltered = 0;
+    for (const glm::ivec2 way : kWays) {
+      const Vec3 offset = at_height(Vec2(way) * situation_.settings.run_radius, 0);
+      sheltered += race_.shelters(navmesh_.walk_roughly(place, offset).place) ? 1 : 0;
+    }
+    return static_cast<float>(1 + sheltered) / (1 + kWays.size());
+  }
+  bool is_in_shallow_shelter(Index node) const {
+    const float shelter = shelter_at(node, flood_[node].point);
+    return shelter > 0 && shelter < 1;
+  }
+
+  // The best of a circuit's is the one that the threat is as far from by either way round.
+  void look_at_stations(Index node, std::optional<Choice>& best) {
+    for (const auto& [spot, round] : navmesh_.stations_in(polygon_of(node))) {
+      const float cost = flood_[node].cost_to(flat(spot));
+      const Race::Standing standing = race_.standing_at({flood_[node].polygon, spot}, cost);
+      if (standing.lead < kStationLead) continue;
+      const float value =
+          value_of(node, spot, standing) + std::min(round, kAmpleCircuit) - kFairCircuit;
+      if ((best && value <= best->value) || situation_.is_claimed(spot)) continue;
+      consider(node, spot, value, best);
+    }
   }
 
   void look_for_room(Index node, std::optional<Choice>& best) {
@@ -294,7 +352,7 @@ class Escape {
       if (best && value <= best->value) return;
       const float gain = standing.distance - distance;
       const bool no_gain =
-          gain < situation_.least_move() &&
+          gain < situation_.least_move() && shelter_at(node, spot) <= shelter_at(0, start.point) &&
           situation_.clearance(spot) < situation_.clearance(start.point) + situation_.least_move();
       if (no_gain) return note(spot, Verdict::kNoGain);
       if (situation_.is_claimed(spot)) return note(spot, Verdict::kClaimed);
@@ -351,7 +409,11 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
     return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
   };
   const bool calm = !situation.may_be_chased();
-  if (calm && situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+  const auto is_well_hidden = [&] {
+    return situation.is_safe_at(situation.feet) &&
+           situation.sidesteps_that_show(situation.feet) < 2;
+  };
+  if (calm && is_well_hidden()) return stay(MoveState::kHidden);
 
   Race race(situation, *start, situation.settings.escape_range);
   const auto search = [&](bool as_if_still) {
@@ -364,13 +426,21 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
     if (!plan) plan = dodge(situation, race, *start);
     if (!plan) plan = search(false).to_distance(false);
   } else {
-    if (!calm && situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+    if (!calm && is_well_hidden()) return stay(MoveState::kHidden);
     plan = search(false).to_cover();
     if (!plan) plan = search(true).to_cover();
     if (!plan) plan = search(false).to_distance(false);
     if (!plan) plan = search(true).to_distance(true);
   }
-  if (!plan) return stay(MoveState::kCornered);
+  // On the far side of an obstacle it waits, to see which way the threat comes round.
+  if (race.is_chase() && plan && plan->corners.empty() &&
+      glm::distance(plan->goal, situation.feet) < kWaitNear * body.radius &&
+      situation.hidden_at(situation.feet)) {
+    plan = stay(MoveState::kHidden);
+  }
+  if (!plan) plan = stay(MoveState::kCornered);
+  plan->is_chased = race.is_chase();
+  if (plan->goal == situation.feet) return plan;
   // From beside the navmesh, the first leg could catch on a corner.
   if (flat(start->point) != flat(situation.feet) &&
       !situation.legs.is_on_course(situation.feet,
@@ -382,7 +452,7 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
 
 std::uint32_t most_traces_on_foot(std::size_t threats) {
   // A map for each threat, two searches for cover and two for distance.
-  const std::uint32_t looks = 2 * (most_looks(threats) + 4 * kAllBodyPoints * threats);
+  const std::uint32_t looks = 2 * (most_looks(threats) + 4 * kAllBodyPoints * threats + 8);
   return (4 + threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
 }
 

@@ -185,10 +185,13 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
     course.push_back(plan_->goal);
     situation.course = course;
   }
+  situation.was_chased = plan_ && plan_->is_chased;
   plan_ = plan_flee(situation, decisions.next(), std::exchange(notes_, {}));
   settings_ = situation.settings;
   leash_ = leash_of(situation);
   route_ = {situation.feet, plan_->corners, std::exchange(plan_->passages, {})};
+  hovers_ = plan_->is_chased && plan_->corners.empty() &&
+            glm::distance(plan_->goal, situation.feet) < 2 * kSomewhere;
   threats_were_slow_ = !situation.may_be_chased();
   stale_ = false;
   last_outcome_ = Outcome::kMoving;
@@ -215,7 +218,8 @@ void FleeState::went(Outcome outcome, Vec3 moved, float steps) {
   shuffled_ += moved;
   shuffling_steps_ += steps;
   // Waiting for a plan is not its own indecision.
-  if (is_resting() || stale_ || length_squared(shuffled_) > square(kSomewhere)) {
+  // Nor is hovering behind an obstacle, until a chaser picks a way round it.
+  if (is_resting() || stale_ || hovers_ || length_squared(shuffled_) > square(kSomewhere)) {
     shuffled_ = Vec3(0);
     shuffling_steps_ = 0;
   }

@@ -13,6 +13,7 @@ struct FleePlan {
   std::vector<Vec3> corners;               // Between the straight legs to the goal.
   RouteStatus route = RouteStatus::kNone;
   std::vector<Passage> passages;
+  bool is_chased = false;
 };
 
 // What an NPC's last plan leaves to its next.

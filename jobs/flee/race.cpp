@@ -7,7 +7,7 @@ namespace {
 
 // A faster threat wins every long race. The best that is left is to run as if it were not faster.
 constexpr float kMostPace = 0.95F;
-constexpr float kArmsLength = 0.1F;      // Metres.
+constexpr float kArmsLength = 0.2F;      // Metres.
 constexpr float kBreathingSpace = 0.2F;  // Metres.
 constexpr float kStride = 2;  // Radii between the places at which a close race is judged.
 
@@ -46,6 +46,7 @@ Race::Race(const Situation& situation, const Place& start, float range)
     Rival rival{
         apart < 2 * range ? map_of(situation, threat, around) : nullptr, threat.feet,
         std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F), kMostPace)};
+    shelter_ &= rival.map != nullptr ? walker_of(threat.body).barred : 0;
     rival.zones = havens_from(situation, threat, around);
     // One that is already within reach must at least get no nearer.
     const float reach = body.radius + threat.body.radius + kArmsLength;
@@ -53,7 +54,10 @@ Race::Race(const Situation& situation, const Place& start, float range)
     rivals_.push_back(rival);
 
     if (chase_ || !situation.is_closing(0, speed)) continue;
-    if (rival.map == nullptr) {
+    // On the far side of an obstacle, the threat's shortest way keeps changing sides.
+    if (situation.was_chased) {
+      chase_ = situation.is_closing(rival.distance_to(start, range), speed);
+    } else if (rival.map == nullptr) {
       const Vec3 way = direction_or(start.point - threat.feet, Vec3(0));
       chase_ = situation.is_closing(apart, glm::dot(flat(threat.velocity), flat(way)));
     } else if (const float most = std::min(range, Situation::kLongestChase * speed);
@@ -63,10 +67,18 @@ Race::Race(const Situation& situation, const Place& start, float range)
                                     glm::dot(flat(threat.velocity), way));
     }
   }
+  keeps_to_zones_ = !has_area(shelter_, start.polygon->area_id) && shelters(start);
   if (!chase_ || rivals_.size() == 1) return;
   std::stable_sort(rivals_.begin(), rivals_.end(), [&](const Rival& a, const Rival& b) {
     return a.distance_to(start, range) < b.distance_to(start, range);
   });
+}
+
+bool Race::shelters(const Place& place) const {
+  return has_area(shelter_, place.polygon->area_id) ||
+         std::ranges::all_of(rivals_, [&](const Rival& rival) {
+           return !rival.zones.empty() && rival.zones.find(place.point) != nullptr;
+         });
 }
 
 float Race::distance_at(const Place& place, float most) const {
@@ -103,6 +115,7 @@ bool Race::is_near(const Flood::Node& node) const {
 bool Race::allows(const Flood::Node& from, const Flood::Node& to) const {
   if (!situation_.within_leash(to.point) || situation_.legs.is_barred({from.point, to.point}))
     return false;
+  if (keeps_to_zones_ && !shelters({from.polygon, to.point})) return false;
   const float length = glm::distance(from.point, to.point);
   for (const Rival& rival : rivals_) {
     // A threat that could cut it off on the way could also follow it to the end. Where that would

@@ -38,6 +38,11 @@ class Race final : public Hazard {
   // Threats that stand still are only bodies to keep off.
   void suppose_still(bool still) { stand_still_ = still; }
 
+  // The ground that no threat may enter.
+  AreaMask shelter() const { return shelter_; }
+  // Whether none may go there, by that or by a zone.
+  bool shelters(const Place& place) const;
+
   // How far the nearest threat has to go to `place`, up to `most`.
   float distance_at(const Place& place, float most) const;
   // At `place`, after running `cost`.
@@ -58,6 +63,8 @@ class Race final : public Hazard {
   const Situation& situation_;
   std::vector<Rival> rivals_;
   float range_;
+  AreaMask shelter_ = ~AreaMask{0};
+  bool keeps_to_zones_ = false;  // It is sheltered by them already.
   bool stand_still_ = false;
   bool chase_ = false;
 };

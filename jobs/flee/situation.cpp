@@ -10,6 +10,7 @@ namespace {
 constexpr float kLeastGain = 0.05F;    // Metres. Less is not worth a move.
 constexpr float kArmsLength = 0.25F;   // Between two bodies that pass.
 constexpr float kLongestCharge = 100;  // From farther than this, a straight run is no danger.
+constexpr float kSidestep = 2.5F;      // Metres.
 constexpr std::size_t kThreatsInATurn = 2;
 constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
 
@@ -47,8 +48,22 @@ bool Situation::hidden_at(Vec3 spot) const {
   return true;
 }
 
-bool Situation::is_closing(float distance, float speed) const {
-  return speed > kSlowestChase * body().speed && distance < kLongestChase * speed;
+int Situation::sidesteps_that_show(Vec3 spot) const {
+  const Vec3 eyes = nearest_threat(spot).eyes();
+  const Vec3 left = left_of(spot - eyes);
+  int count = 0;
+  for (const float side : {-1.0F, 1.0F}) {
+    const Vec3 aside = eyes + left * (side * kSidestep);
+    const Vec3 shoulder = spot + left * (side * 0.9F * body().radius) + kUp * (body().height / 2);
+    const bool shows = !legs.tracer().blocked({aside, shoulder}, Channel::kSight) &&
+                       !legs.tracer().blocked({eyes, aside}, Channel::kMovement);
+    count += shows ? 1 : 0;
+  }
+  return count;
+}
+
+bool Situation::is_closing(const Body& prey, float distance, float speed) {
+  return speed > kSlowestChase * prey.speed && distance < kLongestChase * speed;
 }
 
 bool Situation::may_be_chased() const {

@@ -47,8 +47,10 @@ struct Situation {
   Blockers* blockers = nullptr;  // What has been hiding it, if that is kept.
 
   // For the escape planner.
-  Vec3 heading{0};                        // Zero at rest.
-  std::span<const Vec3> course;           // The rest of the route that it is on.
+  Vec3 heading{0};               // Zero at rest.
+  std::optional<Vec3> herd;      // The middle of its squad, on its own side of the nearest threat.
+  bool was_chased = false;       // When it last planned.
+  std::span<const Vec3> course;  // The rest of the route that it is on.
   RouteStatus mesh = RouteStatus::kNone;  // kWhole, or why a walker has no navmesh.
   ThreatMaps* maps = nullptr;             // Given for a plan, if it has one.
 
@@ -67,8 +69,12 @@ struct Situation {
   bool is_safe_at(Vec3 spot) const {
     return clearance(spot) >= settings.run_radius && hidden_at(spot);
   }
+  // From how many of two places, a step to either side of the nearest threat, it would be seen
+  // there.
+  int sidesteps_that_show(Vec3 spot) const;
   // Whether a threat that has `distance` to come, at `speed`, is a reason to run rather than hide.
-  bool is_closing(float distance, float speed) const;
+  static bool is_closing(const Body& prey, float distance, float speed);
+  bool is_closing(float distance, float speed) const { return is_closing(body(), distance, speed); }
   // Whether any could be, by the straight line, which is never longer than its real way.
   bool may_be_chased() const;
   bool within_leash(Vec3 spot) const {

@@ -4,6 +4,8 @@
 #include "geometry/trace/blockers.h"
 #include "jobs/flee/escape.h"
 #include "jobs/flee/flee_state.h"
+#include "jobs/flee/herd.h"
+#include "jobs/flee/unseen_pursuer.h"
 #include "jobs/orders/kinds.h"
 #include "jobs/senses/recall.h"
 
@@ -34,10 +36,14 @@ class FleeOrder final : public StandingOrder {
     state_ = std::move(same.state_);
     threats_ = std::move(same.threats_);
     blockers_ = same.blockers_;
+    if (known_enemies_) pursuer_ = std::move(same.pursuer_);
     return true;
   }
 
-  void restart(Vec3 /*facing*/) override { state_ = {}; }
+  void restart(Vec3 /*facing*/) override {
+    state_ = {};
+    pursuer_.reset();
+  }
 
   bool review(const Planning& planning) override {
     const Npc& npc = planning.npc;
@@ -73,6 +79,10 @@ class FleeOrder final : public StandingOrder {
     Situation situation =
         situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
+    if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
+      situation.herd = middle_of_herd(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
+                                      2 * situation.settings.escape_range);
+    }
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
     if (state_.plan() && !state_.is_resting()) {
       situation.heading = planning.pilot.heading(npc.body.flies);
@@ -110,7 +120,7 @@ class FleeOrder final : public StandingOrder {
 
   OrderStatus status() const override {
     return {OrderStatus::Aim::kAway, state_.plan() ? state_.plan()->route : RouteStatus::kNone,
-            state_.route().corners_left(), std::nullopt,
+            state_.route().corners_left(), look_back_,
             state_.is_resting() ? nullptr : state_.route().passage()};
   }
 
@@ -129,7 +139,7 @@ class FleeOrder final : public StandingOrder {
 
   std::size_t bytes() const override {
     return sizeof(*this) + state_.bytes() + bytes_of(entities_, positions_, threats_) +
-           (settings_ ? sizeof(FleeSettings) : 0);
+           (settings_ ? sizeof(FleeSettings) : 0) + (pursuer_ ? pursuer_->bytes() : 0);
   }
 
  private:
@@ -163,6 +173,11 @@ class FleeOrder final : public StandingOrder {
     }
     for (const Vec3 position : positions_) threats_.push_back({position, npc.body});
     if (!known_enemies_) return;
+    const bool minds_its_back = settings_for(npc).planner == Planner::kEscape;
+    const double now = npc.world.time;
+    if (!minds_its_back) pursuer_.reset();
+    if (pursuer_) pursuer_->follow(npc.feet, now);
+    bool has_the_pursuer = false;
     for (const TimedContact& enemy :
          recall_enemies(npc.world, npc.slot, kMaxThreats - threats_.size())) {
       Threat& threat = threats_.emplace_back(Threat{enemy.position, npc.body});
@@ -174,6 +189,37 @@ class FleeOrder final : public StandingOrder {
           kFreshNews * glm::length(velocity)) {
         threat.velocity = velocity;
       }
+      if (!minds_its_back || has_the_pursuer) continue;
+      const bool is_the_pursuer = pursuer_ && entities.slot_of(pursuer_->entity()) == enemy.slot;
+      if (enemy.position == entities.position[enemy.slot] && is_after(npc, threat)) {
+        pursuer_ =
+            std::make_unique<UnseenPursuer>(threat, entities.ref_to(enemy.slot), npc.feet, now);
+      } else if (is_the_pursuer && enemy.position == entities.position[enemy.slot]) {
+        pursuer_.reset();
+      } else if (is_the_pursuer) {
+        threat = pursuer_->threat();
+      } else {
+        continue;
+      }
+      has_the_pursuer = true;
+    }
+    mind_its_back(npc, has_the_pursuer);
+  }
+
+  static bool is_after(const Npc& npc, const Threat& threat) {
+    const Vec3 way = direction_or(npc.feet - threat.feet, Vec3(0));
+    return Situation::is_closing(npc.body, glm::distance(npc.feet, threat.feet),
+                                 glm::dot(threat.velocity, way));
+  }
+
+  void mind_its_back(const Npc& npc, bool is_remembered) {
+    look_back_.reset();
+    if (!pursuer_) return;
+    if (npc.world.entities.slot_of(pursuer_->entity()) == kNoSlot) return pursuer_.reset();
+    const bool is_feared = !is_remembered && !pursuer_->is_given_up(npc.world.time);
+    if (is_feared && threats_.size() < kMaxThreats) threats_.push_back(pursuer_->threat());
+    if (threats_.empty() || (state_.plan() && state_.is_resting())) {
+      look_back_ = direction_or(horizontal(pursuer_->threat().feet - npc.feet), {1, 0, 0});
     }
   }
 
@@ -199,7 +245,10 @@ class FleeOrder final : public StandingOrder {
 
   absl::InlinedVector<Threat, 1> threats_;  // This tick's.
   FleeState state_;
-  Blockers blockers_;  // What hides it, while it has cover. A shortcut.
+  std::unique_ptr<UnseenPursuer>
+      pursuer_;                    // Of its known enemies, the nearest that it saw closing.
+  std::optional<Vec3> look_back_;  // Its facing, while it stands.
+  Blockers blockers_;              // What hides it, while it has cover. A shortcut.
 };
 
 }  // namespace

@@ -99,8 +99,9 @@ FoundPath search_through(const Snapshot& snapshot, const std::shared_ptr<Air>& a
   const bool is_wet = is_under_water(snapshot.parts.waters(), capsule_of(body), trip.start);
   if (is_wet != is_a_fish(body)) return {RouteStatus::kOffNavmesh};
   const Arrangement parts = DoorKeys{body.opens_doors}.applied_to(snapshot.parts);
-  AirSearch search({air->level(), parts}, {capsule_of(body), body.speed, body.areas, snapshot.zones},
-                   trip, [&] { return air; });
+  AirSearch search({air->level(), parts},
+                   {capsule_of(body), body.speed, body.areas, snapshot.zones}, trip,
+                   [&] { return air; });
   for (; !search.is_done(); search.run(kBetweenChecks)) {
     if (check) check();
     for (; air->has_work(); air->bake(parts, kBetweenChecks)) {
@@ -109,10 +110,14 @@ FoundPath search_through(const Snapshot& snapshot, const std::shared_ptr<Air>& a
     if (search.is_starved()) return {RouteStatus::kNoNavmesh};
   }
   Path& path = search.path();
-  if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
+  if (path.kind == Path::Kind::kNone ||
+      is_under_water(parts.waters(), capsule_of(body), path.start) != is_wet) {
+    return {RouteStatus::kOffNavmesh};
+  }
   path.points.insert(path.points.begin(), path.start);
   if (snapshot.body.opens_doors)
-    path.passages = doors_along(air->level(), snapshot.parts, capsule_of(snapshot.body), path.points);
+    path.passages =
+        doors_along(air->level(), snapshot.parts, capsule_of(snapshot.body), path.points);
   if (path.start == trip.start) path.points.erase(path.points.begin());
   return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
           std::move(path.points), std::move(path.passages)};

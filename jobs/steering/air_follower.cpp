@@ -36,7 +36,9 @@ bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
 
 // A whole route still serves while its last leg can swing after the goal.
 void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
-  if (status_ != RouteStatus::kWhole || watch_ || door() != nullptr || !has_left(legs.body(), feet, goal)) return;
+  if (status_ != RouteStatus::kWhole || watch_ || door() != nullptr ||
+      !has_left(legs.body(), feet, goal))
+    return;
   const bool is_last = route_.on_last_leg();
   if (!is_last &&
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * route_.length_left(feet))
@@ -58,8 +60,9 @@ bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, V
   }
   if (!has_route()) return steps_ >= patience / 2;
   if (route_.is_shut(legs, changes, feet)) return true;
-  if (watch_ ? watch_->wants_a_route(legs, steps_, patience, feet, route_.corners_left(), route_.end())
-             : legs.body().areas != nullptr) {
+  if (watch_
+          ? watch_->wants_a_route(legs, steps_, patience, feet, route_.corners_left(), route_.end())
+          : legs.body().areas != nullptr) {
     return true;
   }
   const bool has_moved = has_left(legs.body(), feet, goal);
@@ -117,8 +120,9 @@ Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
     const DoorKeys keys = opens_doors_ ? doors_.keys() : DoorKeys();
     search_ = std::make_unique<AirSearch>(
         Surfaces(legs.tracer().scene().level(), keys.applied_to(furniture.at_rest())),
-        Flyer{capsule_, legs.body().speed, legs.body().areas, legs.body().areas ? legs.tracer().scene().volumes().zones() : nullptr}, trip,
-        [&airspace, capsule = capsule_, keys] { return airspace.air_for(capsule, keys); });
+        Flyer{capsule_, legs.body().speed, legs.body().areas,
+              legs.body().areas ? legs.tracer().scene().volumes().zones() : nullptr},
+        trip, [&airspace, capsule = capsule_, keys] { return airspace.air_for(capsule, keys); });
     goal_searched_ = trip.end;
     changed_ = {};
     searched_ = 0;
@@ -144,7 +148,8 @@ Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
 }
 
 // The body, and the parts too, may have moved while the search went on.
-bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 feet, AirSearch& search) {
+bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 feet,
+                       AirSearch& search) {
   Path& path = search.path();
   if (path.kind == Path::Kind::kNone) {
     go_without(RouteStatus::kOffNavmesh);
@@ -164,7 +169,8 @@ bool AirFollower::take(const Locomotion& legs, const Furniture& furniture, Vec3 
   status_ = is_whole ? RouteStatus::kWhole : RouteStatus::kPartial;
   route_ = *std::move(route);
   const Flyer& flyer = search.flyer();
-  watch_ = flyer.areas ? std::make_unique<ZoneWatch>(flyer.areas, *flyer.zones, path.weighed) : nullptr;
+  watch_ =
+      flyer.areas ? std::make_unique<ZoneWatch>(flyer.areas, *flyer.zones, path.weighed) : nullptr;
   goal_then_ = goal_searched_;
   enclosure_ = is_whole ? Box() : path.enclosure.grown(Vec3(2 * capsule_.radius + capsule_.height));
   // From where the last ended, another search would only be cut short at the same place.

@@ -37,7 +37,10 @@ class AirFollower {
   bool has_route() const {
     return status_ == RouteStatus::kWhole || status_ == RouteStatus::kPartial;
   }
-  std::size_t bytes() const { return route_.bytes() + doors_.bytes() + (search_ ? search_->bytes() : 0) + (watch_ ? sizeof(ZoneWatch) : 0); }
+  std::size_t bytes() const {
+    return route_.bytes() + doors_.bytes() + (search_ ? search_->bytes() : 0) +
+           (watch_ ? sizeof(ZoneWatch) : 0);
+  }
 
  private:
   using Outlook = AirRoute::Outlook;

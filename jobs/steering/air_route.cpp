@@ -31,7 +31,8 @@ Hit sweep(const Locomotion& legs, Vec3 from, Vec3 to) {
 bool has_room(const Locomotion& legs, Vec3 from, Vec3 to) {
   const auto [radius, height] = capsule_of(legs.body());
   const Vec3 lowered = kUp * (kCurveBerth * std::min(radius, height / 2));
-  return !legs.shunning().is_barred({from, to}) && !sweep_flyer(legs.tracer(), {radius * (1 + kCurveBerth), height + 2 * lowered.y},
+  return !legs.shunning().is_barred({from, to}) &&
+         !sweep_flyer(legs.tracer(), {radius * (1 + kCurveBerth), height + 2 * lowered.y},
                       {from - lowered, to - lowered});
 }
 

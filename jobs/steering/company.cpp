@@ -178,7 +178,7 @@ bool Company::is_crowded() const {
 bool Company::is_behind_one_that_waits() const {
   return std::ranges::any_of(neighbours(), [&](const Neighbour& each) {
     const Member& other = *each.member;
-    return (other.rest == Rest::kWaiting || other.waits_in_line) && own_.joins(other) &&
+    return (other.rest == Rest::kWaiting || other.waits_in_line) && own_.shares_goal(other) &&
            other.left < own_.left &&
            length_squared(each.offset) < square(each.reach + own_.capsule.radius);
   });

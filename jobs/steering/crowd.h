@@ -70,8 +70,9 @@ struct Member {
            std::abs(goal.y - other.feet.y) < capsule.height + other.capsule.height;
   }
   // Whether the other rests at the spot that it is making for.
-  bool joins(const Member& other) const {
-    return other.rest != Rest::kNone && std::abs(other.goal.y - goal.y) < capsule.height &&
+  bool joins(const Member& other) const { return other.rest != Rest::kNone && shares_goal(other); }
+  bool shares_goal(const Member& other) const {
+    return std::abs(other.goal.y - goal.y) < capsule.height &&
            length_squared(horizontal(other.goal - goal)) <
                square(capsule.radius + other.capsule.radius);
   }

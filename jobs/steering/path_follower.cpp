@@ -12,6 +12,7 @@ namespace {
 
 constexpr float kLongestHold = 1.5F;  // Seconds before it looks for another way.
 constexpr float kObstaclesLast = 8;   // Seconds.
+constexpr float kNearItsEnd = 20;     // Radii.
 constexpr std::size_t kMostObstacles = 24;
 constexpr std::size_t kMostShunned = 4;
 constexpr float kShunsFor = 60;  // Seconds.
@@ -151,14 +152,17 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) 
   route_ = {feet, std::move(points), path.passages};
   enclosure_ = path.enclosure;
   const Abilities& abilities = search.abilities();
-  watch_ = abilities.areas ? std::make_unique<ZoneWatch>(abilities.areas, *abilities.zones, path.weighed) : nullptr;
+  watch_ = abilities.areas
+               ? std::make_unique<ZoneWatch>(abilities.areas, *abilities.zones, path.weighed)
+               : nullptr;
   cut_short_ = path.cut_short;
   steps_ = 0;
   // To find the same route again is no headway.
   if (std::abs(route_.length_left(feet, end_) - least_left_) > 8 * legs.body().radius) {
     least_left_ = kInfinity;
   }
-  is_barred_ = hindered_ = at_its_end_ = is_long_ = false;
+  is_barred_ = hindered_ = at_its_end_ = has_settled_ = is_long_ = false;
+  if (status_ == RouteStatus::kPartial) held_for_ = 0;
 
   const Navmesh& navmesh = ground_->navmesh();
   may_be_whole_now_ = navmesh.revision() != revision_then_;
@@ -242,6 +246,21 @@ void PathFollower::watch_headway(const Moment& moment, const Leg& leg, Vec3 feet
   wanted_ = true;
 }
 
+// After each moment on a partial one. Many routes may end at one spot, and there is nothing there.
+void PathFollower::settle_if_held(const Moment& moment, Vec3 feet) {
+  const float radius = moment.legs.body().radius;
+  const float left = route_.length_left(feet, end_);
+  held_for_ += moment.seconds;
+  if (left < least_left_ - radius / 2) {
+    least_left_ = left;
+    held_for_ = 0;
+  }
+  has_settled_ = held_for_ > kLongestHold && left < kNearItsEnd * radius && !cut_short_ &&
+                 route_.passage() == nullptr && moment.company != nullptr &&
+                 moment.company->is_crowded();
+  if (has_settled_) hindered_ = false;
+}
+
 Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet) {
   steps_ += moment.steps();
   shunned_for_ += moment.seconds;
@@ -250,6 +269,10 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
     return pilot.step(moment, last, feet);
   }
   if (pending) return set_off(moment, last, pilot, feet);
+  if (has_settled_) {
+    pilot.stand();
+    return Outcome::kBlocked;
+  }
 
   const float radius = moment.legs.body().radius;
   const bool falls_short = status_ == RouteStatus::kPartial;
@@ -263,7 +286,7 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   const bool waits = is_barred_ && moment.legs.meets_body(feet, ahead);
   if (waits) pilot.stand();
   const Outcome outcome = waits ? Outcome::kBlocked : pilot.step(moment, leg, feet);
-  if (!falls_short) watch_headway(moment, leg, feet, outcome);
+  falls_short ? settle_if_held(moment, feet) : watch_headway(moment, leg, feet, outcome);
   if (leg.gives_up == Leg::GivesUp::kAtAnything && outcome != Outcome::kArrived) {
     return is_barred_ ? Outcome::kBlocked : Outcome::kMoving;
   }

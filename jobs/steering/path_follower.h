@@ -45,6 +45,7 @@ class PathFollower {
   bool is_due(const Locomotion& legs, Vec3 feet, Vec3 goal);
   bool take(const Locomotion& legs, Vec3 feet, RouteSearch& search);
   void watch_headway(const Moment& moment, const Leg& leg, Vec3 feet, Outcome outcome);
+  void settle_if_held(const Moment& moment, Vec3 feet);
   void go_without(RouteStatus why);
   static Outcome set_off(const Moment& moment, const Leg& last, Pilot& pilot, Vec3& feet);
 
@@ -63,6 +64,7 @@ class PathFollower {
   float steps_ = 0;        // Since the route was found.
   bool hindered_ = false;  // Likewise.
   bool at_its_end_ = false;
+  bool has_settled_ = false;  // As near the end of a partial route as others let it get.
   bool may_be_whole_now_ = false;
   bool cut_short_ = false;
   bool wanted_ = false;

@@ -67,6 +67,8 @@ bool is_off_the_navmesh(const Locomotion& legs, Vec3 feet) {
 bool has_arrived(const Locomotion& legs, Vec3 feet, const Leg& leg) {
   if (distance_to_go(legs, feet, leg) > kSkin || !is_on_its_floor(legs, feet, leg)) return false;
   const Body& body = legs.body();
+  const bool must_leave = body.areas && (body.areas->leaving() != 0 || legs.is_barred(feet));
+  if (must_leave && !leg.to_a_corner && !leg.replannable()) return false;
   if (leg.to_a_corner || glm::distance(feet, leg.goal) < body.radius / 2) return true;
   const auto is_clear = [&](float own, float its) {
     return !legs.tracer().blocked({feet + kUp * own, leg.goal + kUp * its}, Channel::kSolid);

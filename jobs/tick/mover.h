@@ -45,7 +45,7 @@ struct Mover {
   std::size_t bytes() const {
     return sizeof(Mover) + order->bytes() + faces.bytes() + (steering ? sizeof(Steering) : 0) +
            (crossing ? sizeof(Crossing) + crossing->landings.capacity() * sizeof(Landing) : 0) +
- (stranded ? sizeof(Body) : 0);
+           (stranded ? sizeof(Body) : 0);
   }
 
   // Fetching a mover costs more than most of what is done with it, so each phase asks only for its

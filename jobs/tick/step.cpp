@@ -69,7 +69,8 @@ class MoverStep {
     const std::uint64_t traces_before = legs_.tracer().traces();
     if (mover_.ever_ordered) {
       const auto adrift = drift_to_its_element(legs_.tracer(), npc_.body, feet_, seconds_);
-      if (adrift) return is_idle() && *adrift == posed ? std::nullopt : std::optional(drift_to(*adrift));
+      if (adrift)
+        return is_idle() && *adrift == posed ? std::nullopt : std::optional(drift_to(*adrift));
     }
     const bool firm = find_footing();
     if (length_squared(pending) > square(kGraze)) feet_ = legs_.alone().move(feet_, pending).feet;
@@ -134,9 +135,13 @@ class MoverStep {
     mover_.falling = feet_ != start_;
     mover_.pilot.stand();
     const OrderStatus status = mover_.order->status();
-    return {npc_.world.entities.id[npc_.slot], feet_, Vec3(0), facing(status),
+    return {npc_.world.entities.id[npc_.slot],
+            feet_,
+            Vec3(0),
+            facing(status),
             intent_.leg ? intent_.leg->goal : feet_,
-            mover_.falling || is_idle() ? MoveState::kDrifting : MoveState::kBlocked, status.route};
+            mover_.falling || is_idle() ? MoveState::kDrifting : MoveState::kBlocked,
+            status.route};
   }
 
   // Puts its feet where they can be. Returns whether they are sure to have ground under them.
@@ -157,6 +162,9 @@ class MoverStep {
     if (firm) return true;
     if (just_placed && !npc_.body.flies)
       feet_ = unearth(legs_.tracer(), walker_of(npc_.body), feet_);
+    if (footwork != nullptr) {
+      feet_ = footwork->out_of_a_door(legs_.tracer(), walker_of(npc_.body), feet_).value_or(feet_);
+    }
     feet_ = Locomotion(legs_.tracer(), npc_.body).ease_out(feet_);
     mover_.order->jolted(feet_ - posed, false);
     return false;
@@ -367,7 +375,8 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
     stance.in_reach_count = company->in_reach().size();
     std::ranges::copy(company->in_reach(), stance.in_reach.begin());
   }
-  if (mover.ever_ordered && !mover.crossing) mind_stranding(*state.world.entities.body[slot], mover, tracer);
+  if (mover.ever_ordered && !mover.crossing)
+    mind_stranding(*state.world.entities.body[slot], mover, tracer);
 }
 
 // What a mover will read, in two stages, since the second is found through the first.

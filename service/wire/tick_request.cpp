@@ -178,8 +178,9 @@ std::vector<std::string> profile_warnings(const Profile& profile) {
   warn_if(!flies && avoidance && avoidance->speed, "only a flyer uses steering.avoidance.speed");
   warn_if(flies && avoidance && avoidance->first_clear,
           "only a walker uses steering.avoidance.first_clear");
-  warn_if(flies && std::ranges::any_of(profile.areas, [](const AreaCost& area) { return area.cost < 1; }),
- "only a walker is drawn to an area that costs less than 1");
+  warn_if(flies && std::ranges::any_of(profile.areas,
+                                       [](const AreaCost& area) { return area.cost < 1; }),
+          "only a walker is drawn to an area that costs less than 1");
   return warnings;
 }
 

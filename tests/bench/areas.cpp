@@ -36,7 +36,8 @@ void time_routes(const LevelData& level) {
     goals.push_back(on_land(level, dice));
   }
   for (const Profile& profile : kProfiles) {
-    const query::Snapshot snapshot(game.simulation, game.simulation.find_profile(profile.name)->body);
+    const query::Snapshot snapshot(game.simulation,
+                                   game.simulation.find_profile(profile.name)->body);
     const double seconds = seconds_for([&] { query::find_path(snapshot, starts, goals); });
     note("A route, " + profile.name, fmt::format("{:.2f} ms", 1e3 * seconds / starts.size()));
   }
@@ -74,8 +75,8 @@ class Crossings {
   }
 
   std::string summary() const {
-    return fmt::format("median {:.1f} ms, slowest {:.1f}; {} without a route at the end", median(ms_),
-                       std::ranges::max(ms_), pending_);
+    return fmt::format("median {:.1f} ms, slowest {:.1f}; {} without a route at the end",
+                       median(ms_), std::ranges::max(ms_), pending_);
   }
 
  private:

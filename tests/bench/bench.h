@@ -35,6 +35,7 @@ void long_routes();
 void flights();
 void reach();
 void areas();
+void yardstick();
 
 // Freedoom 2's MAP12 without its links, read once.
 const SurveyedLevel& map12();

@@ -45,6 +45,8 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
      wary::bench::flights},
     {"reach", "how much of each Doom map a walker can get to, with its links", wary::bench::reach},
     {"areas", "routes and ticks with roads and moving fires, against none", wary::bench::areas},
+    {"yardstick", "escapes from a perfect hunter, against the best possible",
+     wary::bench::yardstick},
 });
 
 int usage() {

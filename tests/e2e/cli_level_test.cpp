@@ -110,6 +110,15 @@ TEST_F(Cli, InfoDescribesALevel) {
   EXPECT_THAT(run({"level", "info", "yard.obj"}).out, HasSubstr("1,184 m²"));
 }
 
+TEST_F(Cli, ABuiltInLevelStandsInForAFile) {
+  EXPECT_EQ(run_json({"level", "info", "built-in:valley"}).at("links"), 1);
+  EXPECT_EQ(run_json({"level", "info", "built-in:valley", "--frame", "unreal"}).at("max")[0],
+            16000);
+  expect_failure({"level", "info", "built-in:moon"}, 2, "abbey, countryside and valley");
+  expect_failure({"level", "info", "built-in:valley", "--water", "*"}, 2, "need a real FILE");
+  expect_failure({"level", "info", "built-in:valley", "yard.obj"}, 2, "another FILE");
+}
+
 TEST_F(Cli, FrameFlagsConvertALevel) {
   const auto far_corner = [&](Words flags) {
     flags.insert(flags.begin(), {"level", "info", "yard.obj"});

@@ -21,7 +21,8 @@ bool has_water(const Site& site) { return !site.furnishing.loose_faces.empty(); 
 
 bool is_by_water(const Site& site, Vec3 feet) {
   const float aside = (kBesidesTheGap + kWidestBank) * site.walker.capsule.radius;
-  const Box around{feet - Vec3(aside, site.gait.drop(), aside), feet + Vec3(aside, 0, aside)};
+  const Box around{feet - Vec3(aside, std::max(site.gait.drop(), site.gait.rise()), aside),
+                   feet + Vec3(aside, 0, aside)};
   return std::ranges::any_of(site.furnishing.loose_faces,
                              [&](const Face& top) { return top.bounds.overlaps(around); });
 }
@@ -38,7 +39,9 @@ class Leaper {
         radius_(site.walker.capsule.radius),
         deepest_(std::max(site.walker.jump_height + kGraze, site.gait.drop())),
         highest_(surface_at(feet) + std::max(site.walker.jump_height + kGraze, site.gait.rise())),
-        lowest_(feet.y - deepest_ - (has_water(site) ? site.gait.draught() : 0)) {}
+        lowest_(feet.y - (has_water(site)
+                              ? std::max(deepest_, site.gait.rise()) + site.gait.draught()
+                              : deepest_)) {}
 
   // The nearest landing; and if that is down in a pit, the nearest on its far side too.
   void find(std::vector<Drop>& jumps) {
@@ -60,7 +63,8 @@ class Leaper {
       if (footing && footing->too_steep && !site_.gait.is_barred(footing->area)) ++steep_probes_;
       const Vec3 landing = at_height(flat(point), heights_.back());
       if (landing.y <= least || gap_before(landing) > site_.walker.jump_distance ||
-          feet_.y - surface_at(landing) > deepest_) {
+          feet_.y - surface_at(landing) >
+              (is_wet(landing) ? std::max(deepest_, site_.gait.rise()) : deepest_)) {
         continue;
       }
       const std::optional<std::uint32_t> to = polygon_at(landing);
@@ -68,12 +72,29 @@ class Leaper {
       const std::optional<Drop> jump = jump_to(landing, *to);
       if (!jump) continue;
       if (jump->is_a_jump()) jumps.push_back(*jump);
+      add_way_back(*jump, jumps);
       if (landing.y >= feet_.y - site_.climb) return;
       least = landing.y + site_.climb;
     }
   }
 
  private:
+  // Water that goes on under a jetty has no edge there to climb from.
+  void add_way_back(const Drop& dive, std::vector<Drop>& jumps) {
+    const float surface = surface_at(dive.landing);
+    const Vec3 under = at_height(flat(feet_), dive.landing.y);
+    if (dive.to == Drop::kElsewhere || dive.needs_distance > 0 || surface == dive.landing.y ||
+        dive.level - surface > site_.gait.rise() || feet_.y - under.y <= site_.gait.rise()) {
+      return;
+    }
+    const auto beneath = site_.gait.surface(faces_, under, kSkin, kSkin);
+    const Vec3 middle = kUp * site_.gait.draught();
+    if (!beneath || sweep_faces(faces_, {2 * kGraze, 4 * kGraze},
+                                {dive.landing + middle / 2.0F, under + middle / 2.0F}))
+      return;
+    jumps.push_back({dive.landing, dive.brink, dive.to, dive.from, dive.level, kGraze});
+  }
+
   // Heights count from the surface, for one that stands or floats in water.
   float surface_at(Vec3 feet) const {
     float surface = feet.y;
@@ -83,6 +104,8 @@ class Leaper {
     }
     return surface;
   }
+
+  bool is_wet(Vec3 feet) const { return surface_at(feet) > feet.y; }
 
   std::optional<Gait::Footing> footing_at(Vec3 point) {
     site_.spend(1 + std::ssize(faces_) / 16);
@@ -102,7 +125,7 @@ class Leaper {
   float gap_before(Vec3 landing) const {
     const float floor = std::min(feet_.y, landing.y) - site_.gait.rise();
     auto count = std::ranges::count_if(heights_, [&](float y) { return y < floor; });
-    if (surface_at(feet_) > feet_.y || surface_at(landing) > landing.y) count -= steep_probes_;
+    if (is_wet(feet_) || is_wet(landing)) count -= steep_probes_;
     if (count == 0) return 0;
     return std::max(static_cast<float>(count - 1) * kBetweenProbes * radius_, kSkin);
   }
@@ -160,7 +183,7 @@ class Leaper {
     return true;
   }
 
-  // It is no jump if a step or a drop would do.
+  // It is no jump if a step or a drop would do, as on a steep shore neither does.
   std::optional<Drop> jump_to(Vec3 landing, std::uint32_t to) {
     const float base = std::max(feet_.y, landing.y);
     const float seen = std::max(base, std::ranges::max(heights_));
@@ -170,9 +193,13 @@ class Leaper {
       const auto height_for = [&](float up, float down) {
         return std::max(up > site_.gait.rise() ? up : 0, down > site_.gait.drop() ? down : 0);
       };
-      const bool is_a_step = height_for(level - feet_.y, feet_.y - landing.y) == 0;
+      const bool is_a_shore = is_wet(feet_) || is_wet(landing);
+      const bool is_a_step = height_for(level - feet_.y, feet_.y - landing.y) == 0 &&
+                             !(is_a_shore && steep_probes_ > 0);
+      const float down = feet_.y - surface_at(landing);
       const float height =
-          std::max(height_for(level - surface_at(feet_), feet_.y - surface_at(landing)),
+          std::max(height_for(level - surface_at(feet_),
+                              is_wet(landing) && down <= site_.gait.rise() ? 0 : down),
                    is_a_step ? 0 : kGraze);
       return Drop{feet_, landing, polygon_.index(), to, level, height, gap_before(landing)};
     }

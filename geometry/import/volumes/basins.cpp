@@ -108,7 +108,7 @@ float bed_of(const Soundings& grid, const Tally& water) {
   each_cell(grid, water, [&](glm::ivec2, const Sounding& cell) {
     if (cell.place != Sounding::Place::kOn) return;
     any = std::min(any, cell.bed);
-    if (!cell.buried) open = std::min(open, cell.bed);
+    if (cell.is_open()) open = std::min(open, cell.bed);
   });
   return open < kInfinity ? open : any;
 }

@@ -24,13 +24,21 @@ void note(Sounding& cell, float height, float bed, bool faces_up) {
     if (height <= cell.under) return;
     cell.under = height;
     cell.bed = bed;
-  } else if (height < cell.over || (height == cell.over && !faces_up)) {
+    return;
+  }
+  cell.banks += faces_up ? 1 : -1;
+  if (height < cell.over || (height == cell.over && !faces_up)) {
     cell.over = height;
     cell.buried = faces_up;
   }
 }
 
 }  // namespace
+
+bool Sounding::is_open() const {
+  constexpr float kLeastAir = 0.5F;  // Metres.
+  return !buried && banks <= 0 && over - surface > kLeastAir;
+}
 
 bool Sounding::is_dry_ground() const {
   // A storey that is one face thick looks like a bank from below.
@@ -64,7 +72,9 @@ Soundings::Soundings(const Piece& surface, const Plot& plot, double most_cells)
 template <class Visit>
 void Soundings::each_cell_of(const Triangle& face, Visit visit) {
   constexpr double kSlack = 1e-9;  // So that nothing falls between two faces.
-  const auto in_cells = [&](Vec3 corner) { return plot_.offset_of(corner) / cell_size_ - 0.5; };
+  // Just off centre, or a quad's diagonal would run through cells' middles, and count twice there.
+  const Point middle(0.50013, 0.49971);
+  const auto in_cells = [&](Vec3 corner) { return plot_.offset_of(corner) / cell_size_ - middle; };
   const Point a = in_cells(face[0]);
   const Point b = in_cells(face[1]);
   const Point c = in_cells(face[2]);

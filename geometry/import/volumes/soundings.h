@@ -14,8 +14,11 @@ struct Sounding {
   float bed = -kInfinity;    // and the lowest that it gets in this cell.
   float over = kInfinity;    // The lowest face over the surface.
   bool buried = false;       // That faces up, so the surface is inside a bank or a wall.
+  int banks = 0;             // Faces over the surface that face up, less those that face down.
   Place place = Place::kAway;
 
+  // Not inside a bank, or tucked under a deck.
+  bool is_open() const;
   // Whether water here would cover ground that the mesh leaves dry.
   bool is_dry_ground() const;
 };

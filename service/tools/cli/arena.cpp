@@ -26,6 +26,7 @@ const std::array<Contender, 3> kContenders{{{"straight", Planner::kStraight, pal
 struct Options {
   LevelFile file;
   ArenaOptions arena;
+  std::string hunters = "follower";
   std::string planner;  // Empty: all of them.
   std::string picture;
   std::size_t drawn = 12;
@@ -41,10 +42,11 @@ struct Result {
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 void print_table(const std::vector<Result>& results) {
-  constexpr const char* kRow = "{:<10}{:>8}{:>10}{:>8}{:>12}{:>10}\n";
-  fmt::print(kRow, "Planner", "Caught", "Exposed", "Stuck", "Violations", "Cornered");
+  constexpr const char* kRow = "{:<10}{:>8}{:>10}{:>10}{:>8}{:>12}{:>10}\n";
+  fmt::print(kRow, "Planner", "Caught", "Survived", "Exposed", "Stuck", "Violations", "Cornered");
   for (const auto& [contender, score] : results) {
     fmt::print(kRow, contender.name, percent(score.caught),
+               fmt::format("{:.1f} s", score.survived_seconds),
                fmt::format("{:.2f} s", score.exposed_seconds), percent(score.stuck),
                score.violations, percent(score.cornered));
   }
@@ -53,13 +55,19 @@ void print_table(const std::vector<Result>& results) {
 void print_json(const Options& options, const std::vector<Result>& results) {
   Json json{{"starts", options.arena.starts},
             {"seed", options.arena.seed},
-            {"flyers", options.arena.flyers}};
+            {"flyers", options.arena.flyers},
+            {"hunters", options.hunters},
+            {"hunter_pace", options.arena.pace}};
   for (const auto& [contender, score] : results) {
-    json[contender.name] = {
-        {"caught", score.caught},     {"exposed_seconds", score.exposed_seconds},
-        {"stuck", score.stuck},       {"violations", score.violations},
-        {"cornered", score.cornered}, {"gave_up", score.gave_up},
-        {"fallback", score.fallback}, {"hunter_stalled", score.hunter_stalled}};
+    json[contender.name] = {{"caught", score.caught},
+                            {"exposed_seconds", score.exposed_seconds},
+                            {"stuck", score.stuck},
+                            {"violations", score.violations},
+                            {"cornered", score.cornered},
+                            {"gave_up", score.gave_up},
+                            {"fallback", score.fallback},
+                            {"hunter_stalled", score.hunter_stalled},
+                            {"survived_seconds", score.survived_seconds}};
   }
   print_object(json);
 }
@@ -100,15 +108,22 @@ void run(const Options& options) {
   if (options.crowds) {
     const ArenaOptions usual;
     if (options.arena.flyers || options.arena.starts != usual.starts || !options.planner.empty() ||
-        options.drawn != Options().drawn) {
-      throw UsageError("--crowds cannot go with --starts, --flyers, --planner or --picture-runs");
+        options.drawn != Options().drawn || options.hunters != Options().hunters ||
+        options.arena.pace != usual.pace) {
+      throw UsageError(
+          "--crowds cannot go with --starts, --flyers, --hunters, --hunter-pace, --planner or "
+          "--picture-runs");
     }
     return play_crowds(options.file, options.arena.seed, options.picture, options.json);
   }
   const auto level = std::make_shared<const Level>(read_arena_level(options.file));
   const Scene scene(level);
   const Floor floor(scene);
-  const Arena arena(level, floor, options.arena);
+  ArenaOptions rules = options.arena;
+  rules.hunters = options.hunters == "pair"          ? Hunters::kPair
+                  : options.hunters == "interceptor" ? Hunters::kInterceptor
+                                                     : Hunters::kFollower;
+  const Arena arena(level, floor, rules);
 
   std::vector<Result> results;
   {
@@ -134,7 +149,11 @@ void add_arena(Command parent) {
   arena.option("--starts", options.arena.starts, {1, 10'000}, "How many starts each planner plays");
   arena.option("--seed", options.arena.seed, {0, 1e15},
                "Decides the starts and the planners' dice");
-  arena.flag("--flyers", options.arena.flyers, "The NPC and its hunter fly");
+  arena.flag("--flyers", options.arena.flyers, "The NPC and its hunters fly");
+  arena.choice(
+      "--hunters", options.hunters, {"follower", "interceptor", "pair"},
+      "One who makes for the NPC, one who heads it off, or one of each from different sides");
+  arena.option("--hunter-pace", options.arena.pace, {0.1, 2}, "Their speed over the NPC's");
   arena.choice("--planner", options.planner, {"straight", "sample", "escape"},
                "Play this one alone");
   arena

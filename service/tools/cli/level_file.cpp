@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <strings.h>
@@ -235,9 +237,9 @@ Flag add_level_flags(Command& command, LevelFile& file) {
       .under(kHeading);
   add_heightmap_flags(command, file);
   return command
-      .arguments(
-          "FILE", file.paths,
-          "glTF, GLB, FBX, OBJ, STL, PLY, WAD, or a PNG or RAW heightmap. Several make one level. Or built-in:valley")
+      .arguments("FILE", file.paths,
+                 "glTF, GLB, FBX, OBJ, STL, PLY, WAD, or a PNG or RAW heightmap. Several make one "
+                 "level. Or built-in:valley")
       .takes("");
 }
 

@@ -15,5 +15,5 @@ target_link_libraries(wary_load PUBLIC wary_client wary_games)
 add_library(wary_oracle oracle.cpp)
 target_link_libraries(wary_oracle PUBLIC wary_geometry)
 
-add_library(wary_arena arena.cpp arena_run.cpp crowd_run.cpp crowd_scenes.cpp)
+add_library(wary_arena arena.cpp arena_run.cpp crowd_run.cpp crowd_scenes.cpp hunter.cpp)
 target_link_libraries(wary_arena PUBLIC wary_sim wary_jobs wary_oracle)

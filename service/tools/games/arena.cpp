@@ -17,6 +17,7 @@ constexpr float kMostApart = 12;   // Metres.
 constexpr float kLeastArea = 400;  // Square metres.
 constexpr float kTakeOff = 1;      // Metres that flyers start above the floor, given room.
 constexpr int kTries = 2000;
+constexpr int kPairTries = 20;
 constexpr int kRoomTries = 200;
 
 // The square metres of navmesh that a walker there can get to, counted no further than is enough.
@@ -34,40 +35,55 @@ float room_around(const Navmesh& navmesh, Vec3 feet) {
   return area;
 }
 
-std::optional<Start> try_start(Tracer& tracer, const Floor& floor, const query::Snapshot& terrain,
-                               const Navmesh& navmesh, bool flyers, Dice& dice) {
-  const auto npc = floor.spot(tracer, dice);
-  if (!npc) return std::nullopt;
-  std::vector<Vec3> around;
-  floor.points_around(*npc + dice.heading() * dice.between(kLeastApart, kMostApart), around);
-  const auto threat = around.empty() ? std::nullopt : floor.spot(tracer, dice, around);
-  if (!threat) return std::nullopt;
+// Finds places that are fit to start from.
+struct Scout {
+  Vec3 aloft(Vec3 feet) const {
+    const Capsule capsule = capsule_of(Body());
+    if (!options.flyers) return feet;
+    return fly(tracer, capsule, ease_out(tracer, capsule, feet), kUp * kTakeOff).feet;
+  }
 
-  const Body body;
-  Start start{*npc, *threat};
-  if (flyers) {
-    for (Vec3* feet : {&start.npc, &start.threat}) {
-      *feet =
-          fly(tracer, capsule_of(body), ease_out(tracer, capsule_of(body), *feet), kUp * kTakeOff)
-              .feet;
+  // On the floor, about as far from `npc` as a threat starts.
+  std::optional<Vec3> spot_near(Vec3 npc) const {
+    std::vector<Vec3> around;
+    floor.points_around(npc + dice.heading() * dice.between(kLeastApart, kMostApart), around);
+    return around.empty() ? std::nullopt : floor.spot(tracer, dice, around);
+  }
+
+  bool can_hunt(Vec3 threat, Vec3 npc) const {
+    const float apart = glm::distance(threat, npc);
+    const Vec3 eyes = kUp * Body().eye_height;
+    if (apart < kLeastApart || apart > kMostApart ||
+        tracer.blocked({npc + eyes, threat + eyes}, Channel::kSight)) {
+      return false;
     }
+    if (options.flyers) return fly(tracer, capsule_of(Body()), threat, npc - threat).complete;
+    return query::find_path(snapshot, {&threat, 1}, {&npc, 1})[0].status == RouteStatus::kWhole;
   }
-  const float apart = glm::distance(start.npc, start.threat);
-  const Vec3 eyes = kUp * body.eye_height;
-  if (apart < kLeastApart || apart > kMostApart ||
-      tracer.blocked({start.npc + eyes, start.threat + eyes}, Channel::kSight) ||
-      room_around(navmesh, *npc) < kLeastArea) {
+
+  std::optional<Start> try_start() const {
+    const auto npc = floor.spot(tracer, dice);
+    const auto threat = npc ? spot_near(*npc) : std::nullopt;
+    if (!threat) return std::nullopt;
+    Start start{aloft(*npc), aloft(*threat)};
+    if (room_around(navmesh, *npc) < kLeastArea || !can_hunt(start.threat, start.npc)) return {};
+    if (options.hunters != Hunters::kPair) return start;
+    for (int tries = 0; tries < kPairTries; ++tries) {
+      const auto second = spot_near(*npc);
+      if (!second || glm::dot(flat(*second - *npc), flat(*threat - *npc)) > 0) continue;
+      start.second_threat = aloft(*second);
+      if (can_hunt(*start.second_threat, start.npc)) return start;
+    }
     return std::nullopt;
   }
-  if (flyers) {
-    if (!fly(tracer, capsule_of(body), start.threat, start.npc - start.threat).complete)
-      return std::nullopt;
-  } else if (query::find_path(terrain, {&*threat, 1}, {&*npc, 1})[0].status !=
-             RouteStatus::kWhole) {
-    return std::nullopt;
-  }
-  return start;
-}
+
+  Tracer& tracer;
+  const Floor& floor;
+  const query::Snapshot& snapshot;
+  const Navmesh& navmesh;
+  const ArenaOptions& options;
+  Dice& dice;
+};
 
 std::string why_no_start(Tracer& tracer, const Floor& floor, const Navmesh& navmesh) {
   if (floor.points().empty()) return "the level has no floor; `wary level info` may say why";
@@ -96,19 +112,26 @@ Arena::Arena(std::shared_ptr<const Level> level, const Floor& floor, const Arena
     : level_(std::move(level)),
       options_(options),
       tiles_(std::make_shared<TileStores>(level_)),
+      ground_(tiles_->find(Walker())),
       oracle_(level_->data()) {
   const Simulation world({.level = level_, .tiles = tiles_});
-  const query::Snapshot terrain(world, Body());
-  Ground ground(terrain.tiles);
-  ground.bake_now(terrain.parts, tiles_of(*level_, ground.navmesh().tiling(), terrain.parts));
+  const query::Snapshot snapshot(world, Body());
+  const Navmesh& navmesh = ground_.navmesh();
+  // With the empty tiles round the level's, so that a hunter's search never waits for one.
+  std::set<TileKey> keys;
+  for (const TileKey key : tiles_of(*level_, navmesh.tiling(), snapshot.parts)) {
+    TileRange{{key.x - 2, key.z - 2}, {key.x + 2, key.z + 2}}.for_each(
+        [&](TileKey near) { keys.insert(near); });
+  }
+  ground_.bake_now(snapshot.parts, std::vector(keys.begin(), keys.end()));
   Tracer tracer(world.scene());
   for (std::size_t i = 0; i < options.starts; ++i) {
     Dice dice(options.seed, i);
     std::optional<Start> start;
     for (int tries = 0; !start && tries < kTries; ++tries) {
-      start = try_start(tracer, floor, terrain, ground.navmesh(), options.flyers, dice);
+      start = Scout{tracer, floor, snapshot, navmesh, options, dice}.try_start();
     }
-    if (!start) throw std::runtime_error(why_no_start(tracer, floor, ground.navmesh()));
+    if (!start) throw std::runtime_error(why_no_start(tracer, floor, navmesh));
     starts_.push_back(*start);
   }
 }
@@ -130,6 +153,7 @@ Score Arena::play(Planner planner) const {
     const ArenaRun& hunt = score.hunts[i];
     const ArenaRun& watch = score.watches[i];
     score.caught += hunt.caught;
+    score.survived_seconds += hunt.survived_seconds;
     score.exposed_seconds += watch.exposed_seconds;
     score.stuck += hunt.stuck || watch.stuck;
     score.violations += hunt.violations + watch.violations;
@@ -139,8 +163,8 @@ Score Arena::play(Planner planner) const {
     score.fallback += hunt.fallback_ticks + watch.fallback_ticks;
     ticks += hunt.ticks + watch.ticks;
   }
-  for (double* sum : {&score.caught, &score.exposed_seconds, &score.stuck, &score.cornered,
-                      &score.gave_up, &score.hunter_stalled}) {
+  for (double* sum : {&score.caught, &score.survived_seconds, &score.exposed_seconds, &score.stuck,
+                      &score.cornered, &score.gave_up, &score.hunter_stalled}) {
     *sum /= static_cast<double>(starts_.size());
   }
   score.fallback /= ticks;

@@ -1,28 +1,21 @@
-// One run of the arena: a game of two entities, which takes every move that it is advised.
-#include "geometry/walk/fly.h"
+// One run of the arena: a game that takes every move that it is advised, and poses the threats.
 #include "jobs/senses/eye.h"
 #include "service/tools/games/arena.h"
+#include "service/tools/games/hunter.h"
 
 namespace wary {
 namespace {
 
-constexpr EntityId kNpc = 0;
-constexpr EntityId kThreat = 1;
+constexpr EntityId kNpc = 0;  // The threats come next.
 constexpr double kHz = 30;
-constexpr float kHunterPace = 0.9F;
 constexpr float kTouch = 0.05F;  // Metres between two bodies.
 constexpr float kCrumb = 0.3F;   // Metres between the points of a trail.
 
-std::vector<Profile> profiles(Planner planner, bool flyers) {
-  const Body body{.flies = flyers};
-  Profile npc{.name = "npc", .body = body, .flee = {.planner = planner}};
+Profile prey(Planner planner, bool flies) {
+  Profile npc{.name = "npc", .body = {.flies = flies}, .flee = {.planner = planner}};
   npc.navmesh = planner == Planner::kEscape;
   if (planner != Planner::kStraight) npc.flee.corners = CornerSearch{};
-  // The hunter turns on the spot, so it loses nothing at corners.
-  Profile threat{.name = "threat", .body = body, .navmesh = true};
-  threat.body.speed *= kHunterPace;
-  threat.steering = {.angle_limit = 0, .pitch_limit = 0, .arrive_distance = 0};
-  return {npc, threat};
+  return npc;
 }
 
 // Notices a body that keeps within a metre of one spot for two seconds.
@@ -40,23 +33,6 @@ class Loitering {
   Vec3 anchor_{kInfinity};
   double since_ = 0;
 };
-
-// Flyers have no navmesh. The hunter flies straight at the NPC when it can, and otherwise at the
-// newest point of the NPC's trail that it can, so it cuts every corner.
-Vec3 pursue(Tracer& tracer, Vec3 hunter, Vec3 npc, std::span<const Vec3> trail,
-            std::size_t& crumb) {
-  const auto reaches = [&](Vec3 spot) {
-    return fly(tracer, capsule_of(Body()), hunter, spot - hunter).complete;
-  };
-  if (reaches(npc)) {
-    crumb = trail.size() - 1;
-    return npc;
-  }
-  while (crumb + 1 < trail.size() &&
-         (reaches(trail[crumb + 1]) || glm::distance(hunter, trail[crumb]) < kCrumb))
-    ++crumb;
-  return trail[crumb];
-}
 
 bool touches(Tracer& tracer, Vec3 a, Vec3 b) {
   const Body body;
@@ -87,54 +63,56 @@ void judge(const Oracle& oracle, const Body& body, Vec3 from, const Move& move, 
 
 ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
   const bool hunt = foe == Foe::kHunter;
-  const Body body{.flies = options_.flyers};
-  Simulation world({level_, profiles(planner, body.flies), {}, options_.seed + start, {}, tiles_});
+  const Profile npc = prey(planner, options_.flyers);
+  Profile threat{.name = "threat", .body = npc.body};
+  threat.body.speed *= options_.pace;
+  Simulation world({level_, {npc, threat}, {}, options_.seed + start, {}, tiles_});
   Tracer tracer(world.scene());
-  std::array feet{starts_[start].npc, starts_[start].threat};
-  const Vec3 toward = direction_or(horizontal(feet[kThreat] - feet[kNpc]), {1, 0, 0});
+  const auto& [first_feet, first, second] = starts_[start];
+  Vec3 feet = first_feet;
+  std::vector<Hunter> hunters;
+  hunters.emplace_back(ground_.navmesh(), threat.body, first,
+                       options_.hunters == Hunters::kInterceptor);
+  if (second && hunt) hunters.emplace_back(ground_.navmesh(), threat.body, *second, true);
 
   TickInput input;
-  input.spawns = {{0, {kNpc, "npc", 1, feet[kNpc], toward}},
-                  {1, {kThreat, "threat", 2, feet[kThreat], -toward}}};
-  input.orders = {{0, {kNpc, Flee{{kThreat}}}}};
+  input.spawns = {{0, {kNpc, "npc", 1, feet, direction_or(horizontal(first - feet), {1, 0, 0})}}};
+  Flee flee;
+  for (const Hunter& hunter : hunters) {
+    const std::uint32_t id = flee.entities.emplace_back(flee.entities.size() + 1);
+    input.spawns.push_back({id, {id, "threat", 2, hunter.feet()}});
+  }
+  input.orders = {{0, {kNpc, flee}}};
 
   ArenaRun run;
-  std::array<Loitering, 2> loitering;
-  std::size_t crumb = 0;
-  int groping_until = 0;  // Where a path falls short, the hunter tries the rest without one.
+  std::array<Loitering, 3> loitering;
   const double ticks = (hunt ? ArenaRun::kHuntSeconds : ArenaRun::kWatchSeconds) * kHz;
   for (int tick = 0; tick <= ticks && !run.caught; ++tick) {
-    extend(run.npc_trail, feet[kNpc]);
-    extend(run.threat_trail, feet[kThreat]);
-    if (hunt && body.flies) {
-      const Vec3 goal = pursue(tracer, feet[kThreat], feet[kNpc], run.npc_trail, crumb);
-      input.orders.push_back({1, {kThreat, MoveTo{goal, false}}});
-    } else if (hunt) {
-      input.orders.push_back(
-          {1, {kThreat, Chase{.entity = kNpc, .find_path = tick >= groping_until}}});
-    }
-    const double now = input.time = tick / kHz;
-    const TickOutput& output = world.tick(input);
+    extend(run.npc_trail, feet);
+    extend(run.threat_trail, hunters[0].feet());
+    const double now = run.survived_seconds = input.time = tick / kHz;
+    const Move move = world.tick(input).moves[0];
     input = {};
-    for (std::size_t row = 0; row < output.moves.size(); ++row) {
-      const Move move = output.moves[row];
-      const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered;
-      (move.id == kNpc ? run.stuck : run.hunter_stalled) |=
-          loitering[move.id].at(move.position, now, resting);
-      if (move.id == kNpc) judge(oracle_, body, feet[kNpc], move, run);
-      if (move.state == MoveState::kBlocked && move.route == RouteStatus::kPartial)
-        groping_until = tick + 2 * kHz;
-      feet[move.id] = move.position;
-      input.poses.add(move.id, move.position, move.facing);
+    const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered;
+    run.stuck |= loitering[kNpc].at(move.position, now, resting);
+    judge(oracle_, npc.body, feet, move, run);
+    feet = move.position;
+    input.poses.add(kNpc, feet, move.facing);
+    if (tick == 0) continue;
+    if (!hunt) {
+      const bool hidden = is_hidden(tracer, first + kUp * npc.body.eye_height, npc.body, feet);
+      run.exposed_seconds += hidden ? 0 : 1 / kHz;
+      continue;
     }
-    run.caught = hunt && touches(tracer, feet[kNpc], feet[kThreat]);
-    if (!hunt && tick > 0 &&
-        !is_hidden(tracer, feet[kThreat] + kUp * body.eye_height, body, feet[kNpc])) {
-      run.exposed_seconds += 1 / kHz;
+    for (EntityId id = 1; Hunter & hunter : hunters) {
+      hunter.hunt(tracer, feet, move.velocity, run.npc_trail, 1 / kHz);
+      run.hunter_stalled |= loitering[id].at(hunter.feet(), now, false);
+      run.caught |= touches(tracer, feet, hunter.feet());
+      input.poses.add(id++, hunter.feet(), Vec3(0));
     }
   }
-  run.npc_trail.push_back(feet[kNpc]);
-  run.threat_trail.push_back(feet[kThreat]);
+  run.npc_trail.push_back(feet);
+  run.threat_trail.push_back(hunters[0].feet());
   return run;
 }
 

@@ -55,13 +55,15 @@ void add_house(LevelData& level, Mesh& walls, Vec2 centre, float front) {
   add({-0.8F, -3.8F}, {0.8F, -4}, 2.5F);
   add({-4.4F, -4.4F}, {4.4F, 4.4F}, 3.2F, 3.5F);
   const Transform place{.offset = at_height(centre + Vec2(0, 3.9F * front), kGreen)};
-  level.parts.push_back({"door " + std::to_string(level.parts.size() + 1), "door", place, true, true});
+  level.parts.push_back(
+      {"door " + std::to_string(level.parts.size() + 1), "door", place, true, true});
 }
 
 void add_village(LevelData& level) {
   Mesh walls{"houses"};
   for (const float x : {94.0F, 106.0F, 118.0F}) {
-    for (const float side : {-1.0F, 1.0F}) add_house(level, walls, {x, kVillage.y + 9 * side}, -side);
+    for (const float side : {-1.0F, 1.0F})
+      add_house(level, walls, {x, kVillage.y + 9 * side}, -side);
   }
   Mesh door{.name = "door", .prefab = true};
   add_block(door, {{-0.9F, 0, -0.05F}, {0.9F, 2.3F, 0.05F}});

@@ -63,6 +63,36 @@ TEST(WaterImport, APlaneGoesDownToItsOwnBedAndIsNoLongerSolid) {
   expect_bounds(imported.level.volumes[0], {-4, 4.9, -2}, {4, 7, 3});
 }
 
+// A box that faces outward.
+void add_solid(LevelBuilder& level, Vec3 min, Vec3 max) {
+  const auto lid = [&](float y, Vec2 from, Vec2 to) {
+    level.quad({from.x, y, from.y}, {from.x, y, to.y}, {to.x, y, to.y}, {to.x, y, from.y});
+  };
+  lid(max.y, flat(min), flat(max));
+  lid(min.y, {max.x, min.z}, {min.x, max.z});
+}
+
+TEST(WaterImport, ACaveStaysDryWhateverStandsOnTheShore) {
+  for (const Box& building : {Box{{13, 2, 13}, {16, 5, 16}}, Box{{-16, 1, -2}, {16, 1.3F, 2}}}) {
+    LevelBuilder level;
+    add_grid(level, 20, [](Vec2 at) { return std::clamp(glm::length(at) - 10, -5.0F, 2.0F); });
+    add_solid(level, {-5, -15, -3}, {5, -11, 3});
+    add_solid(level, building.min, building.max);
+    const ImportedLevel imported = imported_as(level.mesh("lake").floor({-17, -17}, {17, 17}));
+    EXPECT_TRUE(waters_of(imported).contains({0, -4.9F, 4}));
+    EXPECT_FALSE(waters_of(imported).contains({0, -12, 0}));
+  }
+}
+
+TEST(WaterImport, APoolThatIsTuckedUnderItsDeckDoesNotFloodTheHouse) {
+  LevelBuilder level = LevelBuilder().ground();
+  add_solid(level, {-4, 3, -4}, {4, 3.2F, 4});
+  for (const float side : {-7.0F, 7.0F}) add_solid(level, {side - 3, 4.8F, -4}, {side + 3, 5, 4});
+  const ImportedLevel imported = imported_as(level.mesh("lake").floor({-5, -4}, {5, 4}, 4.7F));
+  EXPECT_TRUE(waters_of(imported).contains({0, 3.3F, 0}));
+  EXPECT_FALSE(waters_of(imported).contains({0, 1, 0}));
+}
+
 TEST(WaterImport, ASeaPastTheLevelsEdgeGoesBelowItsLowestPoint) {
   LevelBuilder level;
   level.box({-5, -8, -5}, {5, 1, 5}).mesh("lake").floor({-900, -900}, {900, 900});

@@ -41,7 +41,8 @@ class Field {
     for (Mesh& mesh : std::span(level.meshes).subspan(1)) mesh.area = mesh.name;
     for (int i = 0; i < 6; ++i) {
       const AreaCost& area = kAreas[dice.below(kAreas.size())];
-      level.volumes.push_back({std::to_string(i), filling(any_box(7, 2), dice.between(0, 3)), area.name});
+      level.volumes.push_back(
+          {std::to_string(i), filling(any_box(7, 2), dice.between(0, 3)), area.name});
       zone_costs_.push_back(cost_of(area));
     }
   }
@@ -61,7 +62,8 @@ class Field {
     float dearest = 0;
     for (std::size_t i = 0; i < zone_costs_.size(); ++i) {
       const float least = zone_costs_[i] > 1 ? -kRadius - spare : spare;
-      if (depth_in(level.volumes[i].transform, point) > least) dearest = std::max(dearest, zone_costs_[i]);
+      if (depth_in(level.volumes[i].transform, point) > least)
+        dearest = std::max(dearest, zone_costs_[i]);
     }
     return dearest > 0 && ground < kInfinity ? dearest : ground;
   }
@@ -80,22 +82,27 @@ class Field {
   }
 
   static Vec3 centre(int cell) {
-    return Vec3(cell % kSide + 0.5F, 0, cell / kSide + 0.5F) * kCell - Vec3(kHalf, 0, kHalf);
+    const int row = cell / kSide;
+    return Vec3(cell % kSide + 0.5F, 0, row + 0.5F) * kCell - Vec3(kHalf, 0, kHalf);
   }
 
   // By steps to any of 16 neighbours.
   static std::vector<float> prices_from(int start, const std::vector<float>& costs) {
     std::vector<float> prices(costs.size(), kInfinity);
-    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> open;
+    std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>>
+        open;
     for (open.emplace(prices[start] = 0, start); !open.empty();) {
       const auto [price, cell] = open.top();
       open.pop();
       for (int i = 0; i < 25 && price == prices[cell]; ++i) {
         const glm::ivec2 step(i % 5 - 2, i / 5 - 2);
         const glm::ivec2 to = glm::ivec2(cell % kSide, cell / kSide) + step;
-        if (std::gcd(step.x, step.y) != 1 || std::min(to.x, to.y) < 0 || std::max(to.x, to.y) >= kSide) continue;
+        if (std::gcd(step.x, step.y) != 1 || std::min(to.x, to.y) < 0 ||
+            std::max(to.x, to.y) >= kSide)
+          continue;
         const int next = to.y * kSide + to.x;
-        const float total = price + glm::length(Vec2(step)) * kCell * (costs[cell] + costs[next]) / 2;
+        const float total =
+            price + glm::length(Vec2(step)) * kCell * (costs[cell] + costs[next]) / 2;
         if (total < prices[next]) open.emplace(prices[next] = total, next);
       }
     }
@@ -126,7 +133,8 @@ TEST(Costs, RoutesAreAboutAsCheapAsTheCheapestOnAGrid) {
     const Field field(dice);
     const Game game(field.level, {{.name = "guard", .areas = kAreas}});
     std::vector<float> costs(std::size_t{kSide} * kSide);
-    for (std::size_t cell = 0; cell < costs.size(); ++cell) costs[cell] = field.cost_at(Field::centre(cell), 0.2F);
+    for (std::size_t cell = 0; cell < costs.size(); ++cell)
+      costs[cell] = field.cost_at(Field::centre(cell), 0.2F);
     const auto any_cell = [&] {
       for (;;) {
         if (const int cell = dice.below(costs.size()); costs[cell] < kInfinity) return cell;
@@ -140,8 +148,10 @@ TEST(Costs, RoutesAreAboutAsCheapAsTheCheapestOnAGrid) {
       const float price = field.price_of(Field::centre(start), path.points);
       ASSERT_LT(price, kInfinity) << seed << Field::centre(start) << Field::centre(goal);
       if (prices[goal] == kInfinity) continue;
-      ASSERT_EQ(path.status, RouteStatus::kWhole) << seed << Field::centre(start) << Field::centre(goal);
-      EXPECT_LT(price, 1.15F * prices[goal] + 2) << seed << Field::centre(start) << Field::centre(goal);
+      ASSERT_EQ(path.status, RouteStatus::kWhole)
+          << seed << Field::centre(start) << Field::centre(goal);
+      EXPECT_LT(price, 1.15F * prices[goal] + 2)
+          << seed << Field::centre(start) << Field::centre(goal);
       sum += price / prices[goal];
       ++count;
     }
@@ -165,10 +175,12 @@ TEST(Costs, AWalkerKeepsToItsRouteAndOffWhatIsForbidden) {
     game.spawn(1, "guard", 0, ends[0]);
     game.order(1, MoveTo{ends[1]});
     const bool is_whole = path.status == RouteStatus::kWhole;
-    ASSERT_LT(game.run_until(1, is_whole ? MoveState::kArrived : MoveState::kBlocked, 30), 30) << seed;
+    ASSERT_LT(game.run_until(1, is_whole ? MoveState::kArrived : MoveState::kBlocked, 30), 30)
+        << seed;
     std::vector<Vec3> trail;
     for (const Move& move : game.trail(1)) trail.push_back(move.position);
-    EXPECT_LT(field.price_of(ends[0], trail), 1.1F * field.price_of(ends[0], path.points) + 6) << seed;
+    EXPECT_LT(field.price_of(ends[0], trail), 1.1F * field.price_of(ends[0], path.points) + 6)
+        << seed;
   }
 }
 
@@ -188,7 +200,8 @@ TEST(Costs, ALongRouteStillTakesTheRoad) {
   ASSERT_EQ(path.status, RouteStatus::kWhole);
   float on_the_road = 0;
   for (std::size_t i = 1; i < path.points.size(); ++i) {
-    const bool is_on = std::abs(path.points[i].z - 20) <= 2 && std::abs(path.points[i - 1].z - 20) <= 2;
+    const bool is_on =
+        std::abs(path.points[i].z - 20) <= 2 && std::abs(path.points[i - 1].z - 20) <= 2;
     on_the_road += is_on ? glm::distance(path.points[i], path.points[i - 1]) : 0;
   }
   EXPECT_GT(on_the_road, 950);

@@ -45,7 +45,8 @@ TEST(Waters, TheBoundaryIsThatOfTheUnionOfTheBoxes) {
       if (least > 0.05F || most < -0.05F) {
         ASSERT_FALSE(hits) << from << to;
         ASSERT_EQ(waters.contains(from), least > 0);
-      } else if (depth(from) * depth(to) < 0 && std::min(std::abs(depth(from)), std::abs(depth(to))) > 0.3F) {
+      } else if (depth(from) * depth(to) < 0 &&
+                 std::min(std::abs(depth(from)), std::abs(depth(to))) > 0.3F) {
         ASSERT_TRUE(hits) << from << to;
         ++crossings;
       }
@@ -55,11 +56,13 @@ TEST(Waters, TheBoundaryIsThatOfTheUnionOfTheBoxes) {
 }
 
 // Three boxes that make a U in the open air, so that only the water holds a fish.
-const std::array<Box, 3> kCanal{{{{0, 0, 0}, {20, 3, 3}}, {{20, 1, 0}, {23, 3, 13}}, {{0, 0, 10}, {21, 3, 13}}}};
+const std::array<Box, 3> kCanal{
+    {{{0, 0, 0}, {20, 3, 3}}, {{20, 1, 0}, {23, 3, 13}}, {{0, 0, 10}, {21, 3, 13}}}};
 
 LevelData canal() {
   LevelData level = LevelBuilder().floor({-30, -30}, {50, 50}, -2);
-  for (const Box& box : kCanal) level.volumes.push_back(water(std::to_string(level.volumes.size()), box));
+  for (const Box& box : kCanal)
+    level.volumes.push_back(water(std::to_string(level.volumes.size()), box));
   return level;
 }
 
@@ -93,10 +96,13 @@ TEST(Fish, StaysInWhateverItIsToldOrHitWith) {
   for (EntityId id = 0; id < 24; ++id) {
     game.spawn(id, "fish", 0, dice.in(kCanal[0].grown(Vec3(-0.5F))));
     const FleeSettings settings{.planner = id % 8 < 4 ? Planner::kEscape : Planner::kSample,
-                                .corners = CornerSearch(), .hide_plane_distance = 9};
+                                .corners = CornerSearch(),
+                                .hide_plane_distance = 9};
     if (id % 4 == 0) game.order(id, Chase{100});
     if (id % 4 == 1) game.order(id, Flee{{100}, {}, false, settings});
-    if (id % 4 > 1) game.order(id, MoveTo{dice.in({Vec3(-9), Vec3(30)}), id % 4 == 2}, Steering{.avoidance = Avoidance()});
+    if (id % 4 > 1)
+      game.order(id, MoveTo{dice.in({Vec3(-9), Vec3(30)}), id % 4 == 2},
+                 Steering{.avoidance = Avoidance()});
   }
   for (int second = 0; second < 10; ++second) {
     game.add(&TickInput::damages, {.victim = dice.below(24), .impulse = dice.direction() * 30.0F});
@@ -128,7 +134,8 @@ TEST(Flyer, KeepsOutOfWaterAndComesUpIfItIsPutIn) {
   ASSERT_LT(game.run_until(1, kArrived, 9), 9);
   EXPECT_EQ(game.move(2).state, kArrived);
   for (const EntityId id : {1, 2}) {
-    for (const Move& move : game.trail(id)) ASSERT_FALSE(is_in_the_canal(move.position + 0.15F * kUp));
+    for (const Move& move : game.trail(id))
+      ASSERT_FALSE(is_in_the_canal(move.position + 0.15F * kUp));
   }
 }
 

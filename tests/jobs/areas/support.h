@@ -29,7 +29,8 @@ inline LevelData lake(float half = 15, float run = 10, float bank = 0.3F) {
       const int turns = (quarter + more) % 4;
       return Vec3(turns < 2 ? out : -out, y, turns == 0 || turns == 3 ? out : -out);
     };
-    builder.quad(corner(40, bank, 0), corner(40, bank, 1), corner(half, bank, 1), corner(half, bank, 0));
+    builder.quad(corner(40, bank, 0), corner(40, bank, 1), corner(half, bank, 1),
+                 corner(half, bank, 0));
     builder.quad(corner(half, bank, 0), corner(half, bank, 1), corner(half - run, -4, 1),
                  corner(half - run, -4, 0));
   }
@@ -41,12 +42,18 @@ inline LevelData lake(float half = 15, float run = 10, float bank = 0.3F) {
 inline std::vector<Profile> creatures() {
   return {{.name = "wolf"},
           {.name = "otter", .body = {.swims = Swimming::kCan}},
-          {.name = "fish", .body = {.radius = 0.2F, .height = 0.3F, .eye_height = 0.2F, .flies = true,
-                                    .swims = Swimming::kOnly}},
-          {.name = "bird", .body = {.radius = 0.2F, .height = 0.3F, .eye_height = 0.2F, .flies = true}}};
+          {.name = "fish",
+           .body = {.radius = 0.2F,
+                    .height = 0.3F,
+                    .eye_height = 0.2F,
+                    .flies = true,
+                    .swims = Swimming::kOnly}},
+          {.name = "bird",
+           .body = {.radius = 0.2F, .height = 0.3F, .eye_height = 0.2F, .flies = true}}};
 }
 
-inline query::FoundPath path_for(const Game& game, const std::string& profile, Vec3 start, Vec3 goal) {
+inline query::FoundPath path_for(const Game& game, const std::string& profile, Vec3 start,
+                                 Vec3 goal) {
   return path_of(game, game.simulation.find_profile(profile)->body, start, goal);
 }
 

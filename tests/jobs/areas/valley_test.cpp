@@ -1,5 +1,5 @@
-// Everything together, on the built-in valley. Every place that is picked has a way to every other by
-// how the level is made, so no search decides which trips count.
+// Everything together, on the built-in valley. Every place that is picked has a way to every other
+// by how the level is made, so no search decides which trips count.
 #include "service/tools/games/valley.h"
 
 #include <set>
@@ -36,7 +36,9 @@ class Valley : public testing::TestWithParam<std::string> {
       const std::size_t part = dice_.one_in(20) ? 2 : dice_.below(2);
       const Vec3 point = dice_.in(parts[part]);
       if (const auto place = body().flies ? in_its_element(point) : on_the_ground(point)) {
-        const auto is_taken = [&](Vec3 other) { return glm::distance(other, *place) < 3 * body().radius; };
+        const auto is_taken = [&](Vec3 other) {
+          return glm::distance(other, *place) < 3 * body().radius;
+        };
         if (std::ranges::any_of(taken_, is_taken) || depth_in(sanctuary(), *place) > -1) continue;
         return taken_.emplace_back(*place);
       }
@@ -85,11 +87,13 @@ class Valley : public testing::TestWithParam<std::string> {
     point.y = point.y > 12 ? 14 : std::max(ground_under(point), 0.4F) + 1.5F;
     const auto down = oracle_.raycast({point, point - 20.0F * kUp});
     point.y -= static_cast<float>(*down);
-    const bool is_off_shore = point.y < 0.1F - kDraught || glm::distance(flat(point), {44, 86}) < 16;
+    const bool is_off_shore =
+        point.y < 0.1F - kDraught || glm::distance(flat(point), {44, 86}) < 16;
     if (is_off_shore && body().swims != Swimming::kCan) return std::nullopt;
     const bool is_a_roof = point.y > ground_under(point) + 1 && point.y > 0.5F && point.y < 11.9F;
-    const float rise = std::max(std::abs(ground_under(point + Vec3(1, 0, 0)) - ground_under(point - Vec3(1, 0, 0))),
-                                std::abs(ground_under(point + Vec3(0, 0, 1)) - ground_under(point - Vec3(0, 0, 1))));
+    const float rise = std::max(
+        std::abs(ground_under(point + Vec3(1, 0, 0)) - ground_under(point - Vec3(1, 0, 0))),
+        std::abs(ground_under(point + Vec3(0, 0, 1)) - ground_under(point - Vec3(0, 0, 1))));
     point.y = std::max(point.y, -kDraught);
     if (is_a_roof || is_in_the_tower(point) || rise > 1 ||
         oracle_.clearance(point + kUp * 1.1F, point + kUp * 1.2F, 1) < 0.7) {
@@ -120,13 +124,16 @@ TEST_P(Valley, NinetyNineInAHundredArrive) {
     });
   }
   for (const EntityId id : under_way) {
-    std::cout << game_.trail(id)[0].position << " to " << goals[id] << " ends at " << game_.position(id) << '\n';
+    std::cout << game_.trail(id)[0].position << " to " << goals[id] << " ends at "
+              << game_.position(id) << '\n';
   }
   EXPECT_LE(under_way.size(), kTrips / 100);
   for (EntityId id = 0; id < kTrips; ++id) {
     const Box bounds = bounds_of(game_.trail(id));
     for (const Move& move : game_.trail(id)) {
-      ASSERT_TRUE(move.position.y > 6 || depth_in(sanctuary(), move.position) < 0.01F - body().radius) << id;
+      ASSERT_TRUE(move.position.y > 6 ||
+                  depth_in(sanctuary(), move.position) < 0.01F - body().radius)
+          << id;
     }
     if (!body().flies) {
       EXPECT_GT(bounds.min.y, -kDraught - 0.02F) << id;

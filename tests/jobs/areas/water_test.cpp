@@ -1,5 +1,5 @@
 // Walkers and swimmers.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "tests/jobs/areas/support.h"
 
@@ -67,6 +67,62 @@ TEST(Water, EveryShoreThatIsLowEnoughWorksBothWays) {
   }
 }
 
+TEST(Water, ShoresWorkBothWaysForOtherBodies) {
+  LevelData jetty = lake(15, 0, 0.45F);
+  jetty.meshes[0] = LevelBuilder()
+                        .floor({-40, -40}, {40, 40}, -4)
+                        .box({10, 0.35F, -2}, {30, 0.45F, 2})
+                        .data()
+                        .meshes[0];
+  const std::vector<std::pair<LevelData, float>> shores{
+      {lake(15, 3), 0.3F}, {lake(15, 0, 0.45F), 0.45F}, {jetty, 0.45F}};
+  for (Body body :
+       {Body{.radius = 0.3F, .height = 0.6F}, Body{.height = 0.9F},
+        Body{.radius = 0.8F, .height = 1.4F}, Body{.step_height = 0.75F, .drop_height = 100},
+        Body{.step_height = 1.3F}, Body{.drop_height = 0.3F}}) {
+    body.swims = Swimming::kCan;
+    for (const auto& [level, bank] : shores) {
+      const Game game(level);
+      const Vec3 land{20, bank, 0};
+      const Vec3 lake_side{0, -0.6F * body.height, 0};
+      EXPECT_EQ(path_of(game, body, land, lake_side).status, RouteStatus::kWhole)
+          << body.height << " " << body.step_height << " " << bank;
+      EXPECT_EQ(path_of(game, body, lake_side, land).status, RouteStatus::kWhole)
+          << body.height << " " << body.step_height << " " << bank;
+    }
+  }
+}
+
+TEST(Water, ALadderComesDownToTheSurface) {
+  Game game = sent(lake(12, 0, 3), "otter", {0, -kDraught, 0}, {20, 3, 0});
+  game.add(&TickInput::links, {"ladder", Vec3(11.5F, 0, 0), Vec3(12.5F, 3, 0), false, 2});
+  EXPECT_THAT(game.tick().rejected, testing::IsEmpty());
+  EXPECT_LT(game.run_until(1, kArrived, 12), 12);
+}
+
+TEST(Water, OneThatCannotSwimLeavesEvenIfItsGoalIsInTheWater) {
+  Game game = sent(lake(), "wolf", {-4, -kDraught, 0}, {-3, -kDraught, 0});
+  game.run(10);
+  EXPECT_EQ(game.move(1).state, kBlocked);
+  EXPECT_GT(game.position(1).y, -kDraught + 0.001F);
+}
+
+TEST(Water, ACrowdAtTheEndOfItsWayStandsStillAndSaysSo) {
+  Game game(lake(), creatures());
+  Dice dice(1);
+  for (EntityId id = 0; id < 40; ++id) {
+    const EntityId row = id / 5;
+    game.spawn(id, "wolf", 0, {-35.0F + id % 5 * 1.5F, 0.3F, row * 1.5F - 5});
+    game.order(id, MoveTo{{-3 - dice.between(0, id % 2 * 4), 0, 0}});
+  }
+  game.run(30);
+  for (EntityId id = 0; id < 40; ++id) {
+    const auto last = std::span(game.trail(id)).last(100);
+    EXPECT_EQ(count_state(last, kBlocked), 100) << id;
+    EXPECT_LT(length_of(last), 0.1F) << id;
+  }
+}
+
 TEST(Water, NobodyClimbsABankThatIsHigherThanAStep) {
   const Game game(lake(12, 0, 0.8F), creatures());
   EXPECT_EQ(path_for(game, "otter", {20, 0.8F, 0}, {0, -1, 0}).status, RouteStatus::kWhole);
@@ -89,7 +145,8 @@ TEST(Water, OneThatIsPutInDeepWaterRisesAndMakesForTheNearShore) {
 
 TEST(Water, AFloodLiftsASwimmerAndADrainSetsItDown) {
   Game game = sent(LevelBuilder().ground(), "otter", {0, 0, 0}, {0, 0, 0});
-  for (float height = 0.1F; height < 3; height += 0.02F) {
+  for (int step = 5; step <= 150; ++step) {
+    const float height = 0.02F * step;
     game.add(&TickInput::volumes, {"flood", filling({{-20, -1, -20}, {20, height, 20}}), {}, true});
     game.tick();
   }
@@ -135,8 +192,10 @@ TEST(Water, NoPlannerTakesAWalkerOutOfItsDepth) {
     game.spawn(100, "wolf", 1, {30, 0.3F, 0});
     game.order(100, Chase{0});
     for (EntityId id = 0; id < 20; ++id) {
-      game.spawn(id, "wolf", 0, {16.0F + id % 4 * 1.5F, 0.3F, id / 4 * 1.5F - 3});
-      game.order(id, Flee{{100}, {}, false, FleeSettings{.planner = planner, .corners = CornerSearch()}});
+      const EntityId row = id / 4;
+      game.spawn(id, "wolf", 0, {16.0F + id % 4 * 1.5F, 0.3F, row * 1.5F - 3});
+      game.order(
+          id, Flee{{100}, {}, false, FleeSettings{.planner = planner, .corners = CornerSearch()}});
     }
     game.run(10);
     for (EntityId id = 0; id < 20; ++id) {
@@ -148,13 +207,14 @@ TEST(Water, NoPlannerTakesAWalkerOutOfItsDepth) {
 
 TEST(Water, ASwimmerEscapesWhereAFasterWalkerCannotFollow) {
   std::vector<Profile> profiles = creatures();
-  profiles[0].body.speed = 5;
+  profiles[0].body.speed = 6;
   Dice dice(2);
   int caught = 0;
-  for (int run = 0; run < 12; ++run) {
+  for (int run = 0; run < 24; ++run) {
     const Vec3 side = turned_left({1, 0, 0}, static_cast<float>(run) * kPi / 2);
     Game game(lake(), profiles, run);
-    game.spawn(1, "otter", 0, side * 18.0F + left_of(side) * dice.between(-8, 8) + kUp * 0.3F);
+    game.spawn(1, "otter", 0,
+               side * dice.between(15, 18) + left_of(side) * dice.between(-8, 8) + kUp * 0.3F);
     game.spawn(2, "wolf", 1, side * 30.0F + left_of(side) * dice.between(-8, 8) + kUp * 0.3F);
     game.order(1, Flee{{2}});
     game.order(2, Chase{1});

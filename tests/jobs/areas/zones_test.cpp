@@ -12,7 +12,8 @@ const Transform kHaven = filling({{-4, -1, -4}, {4, 4, 4}}, 0.4F);
 
 std::vector<Profile> monsters() {
   const std::vector<AreaCost> areas{{"haven", 1, true}, {"fire", 20}};
-  return {{.name = "wolf", .areas = areas}, {.name = "bat", .body = {.flies = true}, .areas = areas}};
+  return {{.name = "wolf", .areas = areas},
+          {.name = "bat", .body = {.flies = true}, .areas = areas}};
 }
 
 Game with_a_haven(LevelData level = LevelBuilder().ground(), const std::string& area = "haven") {
@@ -64,6 +65,32 @@ TEST(Zones, OneThatIsOnAForbiddenMeshLeavesItAndDoesNotGoBack) {
   game.order(1, MoveTo{{0, 0, 0}, false});
   game.run(6);
   EXPECT_LT(deepest_in(lawn, std::span(game.trail(1)).subspan(before)), 0.01F);
+}
+
+TEST(Zones, WhoeverOneComesOverLeavesItThoughItsGoalIsInside) {
+  const Transform ward = filling({{-3, -1, -20}, {37, 30, 20}});
+  for (const std::string profile : {"wolf", "bat"}) {
+    for (const Vec3 goal : {Vec3(0, 0, 0), Vec3(17, 0, 0)}) {
+      Game game(LevelBuilder().ground(), monsters());
+      game.spawn(1, profile, 0, {0, 0, 0});
+      game.order(1, MoveTo{goal});
+      game.run(0.3);
+      game.add(&TickInput::volumes, {"ward", ward, "haven"});
+      game.run(20);
+      EXPECT_EQ(game.move(1).state, kBlocked) << profile << goal;
+      EXPECT_LT(depth_in(ward, game.position(1)), -0.49F) << profile << goal;
+      EXPECT_LT(deepest_in(ward, game.trail(1)), 6) << profile << goal;
+    }
+  }
+}
+
+TEST(Zones, NoLinkCarriesAnyoneThroughOneButATeleporterSkipsIt) {
+  for (const float seconds : {0.0F, 2.0F}) {
+    LevelData level = LevelBuilder().floor({-20, -5}, {-8, 5}).floor({8, -5}, {20, 5});
+    level.links.push_back({"ferry", {-9, 0, 0}, {9, 0, 0}, false, seconds});
+    const auto path = path_for(with_a_haven(level), "wolf", {-15, 0, 0}, {15, 0, 0});
+    EXPECT_EQ(path.status, seconds == 0 ? RouteStatus::kWhole : RouteStatus::kPartial);
+  }
 }
 
 TEST(Zones, OneAcrossTheOnlyDoorwayMakesTheRoutePartial) {
@@ -123,7 +150,8 @@ TEST(Zones, NobodyFleesIntoFire) {
       const Vec3 side = dice.heading();
       game.spawn(1, "wolf", 0, side * 8.0F);
       game.spawn(2, "", 1, side * 14.0F);
-      game.order(1, Flee{{2}, {}, false, FleeSettings{.planner = planner, .corners = CornerSearch()}});
+      game.order(1,
+                 Flee{{2}, {}, false, FleeSettings{.planner = planner, .corners = CornerSearch()}});
       if (seed % 2 == 0) game.order(2, Chase{1});
       game.run(8);
       EXPECT_LT(deepest_in(kHaven, game.trail(1)), 0) << seed;
@@ -146,7 +174,8 @@ TEST(Zones, PreyRunsToOneThatAFasterHunterMayNotEnter) {
     game.order(2, Chase{1});
     for (int tick = 0; tick < 700; ++tick) {
       game.tick();
-      ASSERT_GT(glm::distance(game.position(1), game.position(2)), 1.05F) << seed << game.position(1);
+      ASSERT_GT(glm::distance(game.position(1), game.position(2)), 1.05F)
+          << seed << game.position(1);
     }
   }
 }
@@ -176,8 +205,10 @@ TEST(Zones, FlyersGoRoundAndOverThem) {
 
 TEST(Zones, AFlyerTakesAnotherWindowOrElseFliesThroughFire) {
   LevelBuilder hall = LevelBuilder().ground(20).floor({-20, -20}, {20, 20}, 4);
-  for (const float side : {-20.0F, 20.0F}) hall.wall({side, -20}, {side, 20}, 4).wall({-20, side}, {20, side}, 4);
-  LevelData level = hall.wall({0, -20}, {0, -1}, 4).wall({0, 1}, {0, 10}, 4).wall({0, 12}, {0, 20}, 4);
+  for (const float side : {-20.0F, 20.0F})
+    hall.wall({side, -20}, {side, 20}, 4).wall({-20, side}, {20, side}, 4);
+  LevelData level =
+      hall.wall({0, -20}, {0, -1}, 4).wall({0, 1}, {0, 10}, 4).wall({0, 12}, {0, 20}, 4);
   level.volumes.push_back({"near", filling({{-1, 0, -2}, {1, 4, 2}}), "fire"});
   Game game(level, monsters());
   const auto farthest = [&] {
@@ -216,7 +247,8 @@ TEST(Zones, BadRowsAreRefusedAndChangeNothing) {
   for (int i = 0; i < 66; ++i) game.add(&TickInput::volumes, {std::to_string(i), kHaven, {}, true});
   const TickOutput& output = game.tick();
   ASSERT_EQ(output.rejected.size(), 3);
-  EXPECT_EQ(output.rejected[0].reason, "no volume is named \"nowhere\", and a new one needs a transform");
+  EXPECT_EQ(output.rejected[0].reason,
+            "no volume is named \"nowhere\", and a new one needs a transform");
   EXPECT_EQ(output.rejected[1].reason, "its transform flattens it");
   EXPECT_EQ(output.rejected[2].reason, "the limit is 64 other volumes of water that one may touch");
   EXPECT_EQ(game.simulation.scene().volumes().by_name().at("haven").volume.transform, kHaven);

@@ -1,4 +1,5 @@
-// Walkers in houses of two storeys. A flood of exact steps on a fine grid says which trips there are.
+// Walkers in houses of two storeys. A flood of exact steps on a fine grid says which trips there
+// are.
 #include <set>
 
 #include <gtest/gtest.h>
@@ -39,11 +40,13 @@ TEST(Houses, NinetyNineInAHundredWalkersArrive) {
   int arrived = 0;
   for (unsigned seed = 1; seed <= 20; ++seed) {
     Dice dice(seed);
-    Game game(two_storeys({.seed = seed, .turn = dice.between(0, 3)}), {{.name = "guard", .body = kGuard}});
+    Game game(two_storeys({.seed = seed, .turn = dice.between(0, 3)}),
+              {{.name = "guard", .body = kGuard}});
     Tracer tracer(game.simulation.scene());
     Vec3 start;
     do start = dice.heading() * dice.between(0, 4) + kUp * (kStoreyHeight * (seed % 2));
-    while (!can_stand(tracer, {{0.4F, 1.75F}}, start = nearest_ground(tracer, Walker(), start).value_or(start)));
+    while (!can_stand(tracer, {{0.4F, 1.75F}},
+                      start = nearest_ground(tracer, Walker(), start).value_or(start)));
     const std::vector<Vec3> places = places_from(game.simulation.scene(), start);
     for (EntityId id = 0; id < 10; ++id, ++trips) {
       const Vec3 goal = places[dice.below(places.size())];

@@ -155,5 +155,22 @@ TEST(Doors, APathNamesThemInOrderWhateverTheirShape) {
   EXPECT_EQ(path_of(game, kWolf.body, {-15, 0, 0}, {15, 0, 0}).status, RouteStatus::kPartial);
 }
 
+TEST(Doors, OneThatShutsOnAWalkerPushesItOut) {
+  for (const float x : {-0.2F, -0.05F, 0.01F, 0.1F}) {
+    LevelData level = LevelBuilder()
+                          .ground(9)
+                          .wall({0, -9}, {0, -1})
+                          .wall({0, 1}, {0, 9})
+                          .part("door")
+                          .box({-0.25F, 0, -1}, {0.25F, 3, 1});
+    level.parts[0].door = true;
+    Game game(level, {{.name = "guard", .body = {.opens_doors = true}}});
+    game.spawn(1, "guard", 0, {x, 0, 0});
+    game.order(1, MoveTo{{6, 0, 0}});
+    game.run(3);
+    EXPECT_EQ(game.move(1).state, x < 0 ? MoveState::kWaiting : MoveState::kArrived) << x;
+  }
+}
+
 }  // namespace
 }  // namespace wary::test

@@ -1,0 +1,130 @@
+// An escape among circuits, posts and its own herd, and with a pursuer that it cannot see.
+#include <gtest/gtest.h>
+
+#include "service/tools/games/arena.h"
+#include "tests/jobs/scenes.h"
+#include "tests/jobs/trails.h"
+
+namespace wary::test {
+namespace {
+
+using enum MoveState;
+
+LevelBuilder yard(float half) {
+  LevelBuilder level = LevelBuilder().ground(half);
+  for (const float side : {-half, half})
+    level.wall({side, -half}, {side, half}).wall({-half, side}, {half, side});
+  return level;
+}
+
+TEST(Circuits, StationsLieRoundABlockAndNotRoundAPostOrTheWalls) {
+  Game game(yard(15).box({-3, 0, -2}, {3, 3, 2}).box({8, 0, 8}, {8.5F, 3, 8.5F}));
+  const Vec3 middle{0};
+  const auto ground = query::chart_escapes({game.simulation, Body()}, {}, {&middle, 1});
+  int count = 0;
+  for (const Polygon* polygon : polygons_of(ground->navmesh())) {
+    for (const auto& [point, round] : ground->navmesh().stations_in(*polygon)) {
+      const Vec2 beyond = glm::max(glm::abs(flat(point)) - Vec2(3, 2), Vec2(0));
+      EXPECT_NEAR(glm::length(beyond), 0.7F, 0.21F) << point;
+      EXPECT_NEAR(round, 2 * (7 + 5), 0.8F);
+      ++count;
+    }
+  }
+  EXPECT_NEAR(count, 24, 1);
+}
+
+TEST(Escape, KeepsAHutBetweenItselfAndOneWhoHeadsItOff) {
+  const SurveyedLevel level(yard(12).box({-3, 0, -3}, {3, 3, 3}));
+  const Arena arena(level.scene.shared_level(), level.floor,
+                    {.starts = 30, .hunters = Hunters::kInterceptor});
+  EXPECT_GT(arena.play(Planner::kSample).caught, 0.9);
+  EXPECT_LT(arena.play(Planner::kEscape).caught, 0.2);
+}
+
+TEST(Escape, DoesNotHideBehindATrunk) {
+  Game game(LevelBuilder().ground(80).box({-0.3F, 0, -0.3F}, {0.3F, 5, 0.3F}));
+  game.spawn(1, "", 0, {2, 0, 1.5F});
+  game.spawn(2, "", 1, {-11, 0, 0});
+  game.order(1, Flee{{2}});
+  game.run(8);
+  EXPECT_EQ(count_state(game.trail(1), kHidden), 0);
+  EXPECT_GT(glm::distance(game.position(1), game.position(2)), 25);
+}
+
+std::vector<Profile> deer_and_wolf() {
+  return {{.name = "deer", .perceptions = {std::make_shared<Perception>(Sight())}},
+          {.name = "wolf", .body = {.speed = 3.6F}}};
+}
+
+TEST(Escape, RemembersThePursuerAtItsBack) {
+  Game game(LevelBuilder().ground(500), deer_and_wolf());
+  game.spawn(1, "deer", 0, {0, 0, 0}, {-1, 0, 0});
+  game.spawn(2, "wolf", 1, {-12, 0, 0});
+  game.order(2, Chase{1});
+  game.run(0.5);
+  game.order(1, Flee{.known_enemies = true});
+  for (int tick = 0; tick < 35 * 90; ++tick) {
+    game.tick();
+    ASSERT_GT(glm::distance(game.position(1), game.position(2)), 3) << tick / 35;
+  }
+}
+
+TEST(Escape, StopsAndLooksBackWhenThePursuerHasGone) {
+  Game game(LevelBuilder().ground(500), deer_and_wolf());
+  game.spawn(1, "deer", 0, {0, 0, 0}, {-1, 0, 0});
+  game.spawn(2, "wolf", 1, {-12, 0, 0});
+  game.order(2, Chase{1});
+  game.run(0.5);
+  game.order(1, Flee{.known_enemies = true});
+  game.run(2);
+  game.order(2, Stop());
+  game.run(15);
+  EXPECT_EQ(game.move(1).state, kNoTarget);
+  EXPECT_LT(degrees_between(game.move(1).facing, game.position(2) - game.position(1)), 45);
+}
+
+constexpr EntityId kHerd = 12;
+
+Game herd_and_wolf(Vec3 wolf) {
+  Game game(LevelBuilder().ground(300), deer_and_wolf());
+  game.spawn(50, "", 0, {0, 0, 250});
+  game.spawn(100, "wolf", 1, wolf);
+  for (EntityId id = 0; id < kHerd; ++id) {
+    const EntityId row = id / 3;
+    game.spawn(id, "deer", 0, Vec3(id % 3 - 1.0F, 0, row - 1.5F) * 2.5F);
+    game.add(&TickInput::updates, {.id = id, .squad = 50});
+    game.order(id, Flee{{100}});
+  }
+  return game;
+}
+
+// The farthest that any is from their middle.
+float spread_of(const Game& game) {
+  Vec3 middle{0};
+  for (EntityId id = 0; id < kHerd; ++id) middle += game.position(id) / static_cast<float>(kHerd);
+  float most = 0;
+  for (EntityId id = 0; id < kHerd; ++id)
+    most = std::max(most, glm::distance(game.position(id), middle));
+  return most;
+}
+
+TEST(Herd, RunsTogether) {
+  Game game = herd_and_wolf({-10, 0, 0.5F});
+  game.order(100, Chase{3});
+  for (int second = 0; second < 20; ++second) {
+    game.run(1);
+    EXPECT_LT(spread_of(game), 10) << second;
+  }
+  EXPECT_GT(game.position(3).x, 50);
+}
+
+TEST(Herd, SplitsRoundAThreatInItsMidst) {
+  Game game = herd_and_wolf({1.2F, 0, 0});
+  game.run(4);
+  EXPECT_GT(spread_of(game), 10);
+  for (EntityId id = 0; id < kHerd; ++id)
+    EXPECT_GT(glm::distance(game.position(id), game.position(100)), 8);
+}
+
+}  // namespace
+}  // namespace wary::test

@@ -57,7 +57,7 @@ void print_json(const Options& options, const std::vector<Result>& results) {
             {"seed", options.arena.seed},
             {"flyers", options.arena.flyers},
             {"hunters", options.hunters},
-            {"hunter_pace", options.arena.pace}};
+            {"hunter_pace", std::round(1e6 * options.arena.pace) / 1e6}};
   for (const auto& [contender, score] : results) {
     json[contender.name] = {{"caught", score.caught},
                             {"exposed_seconds", score.exposed_seconds},

@@ -191,10 +191,11 @@ class FleeOrder final : public StandingOrder {
       }
       if (!minds_its_back || has_the_pursuer) continue;
       const bool is_the_pursuer = pursuer_ && entities.slot_of(pursuer_->entity()) == enemy.slot;
-      if (enemy.position == entities.position[enemy.slot] && is_after(npc, threat)) {
+      const bool is_where_sensed = enemy.position == entities.position[enemy.slot];
+      if (is_where_sensed && is_after(npc, threat)) {
         pursuer_ =
             std::make_unique<UnseenPursuer>(threat, entities.ref_to(enemy.slot), npc.feet, now);
-      } else if (is_the_pursuer && enemy.position == entities.position[enemy.slot]) {
+      } else if (is_the_pursuer && is_where_sensed) {
         pursuer_.reset();
       } else if (is_the_pursuer) {
         threat = pursuer_->threat();
@@ -245,8 +246,8 @@ class FleeOrder final : public StandingOrder {
 
   absl::InlinedVector<Threat, 1> threats_;  // This tick's.
   FleeState state_;
-  std::unique_ptr<UnseenPursuer>
-      pursuer_;                    // Of its known enemies, the nearest that it saw closing.
+  // Of its known enemies, the nearest that it saw closing.
+  std::unique_ptr<UnseenPursuer> pursuer_;
   std::optional<Vec3> look_back_;  // Its facing, while it stands.
   Blockers blockers_;              // What hides it, while it has cover. A shortcut.
 };

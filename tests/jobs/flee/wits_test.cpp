@@ -56,13 +56,18 @@ std::vector<Profile> deer_and_wolf() {
           {.name = "wolf", .body = {.speed = 3.6F}}};
 }
 
-TEST(Escape, RemembersThePursuerAtItsBack) {
+Game deer_that_has_seen_a_wolf() {
   Game game(LevelBuilder().ground(500), deer_and_wolf());
   game.spawn(1, "deer", 0, {0, 0, 0}, {-1, 0, 0});
   game.spawn(2, "wolf", 1, {-12, 0, 0});
   game.order(2, Chase{1});
   game.run(0.5);
   game.order(1, Flee{.known_enemies = true});
+  return game;
+}
+
+TEST(Escape, RemembersThePursuerAtItsBack) {
+  Game game = deer_that_has_seen_a_wolf();
   for (int tick = 0; tick < 35 * 90; ++tick) {
     game.tick();
     ASSERT_GT(glm::distance(game.position(1), game.position(2)), 3) << tick / 35;
@@ -70,12 +75,7 @@ TEST(Escape, RemembersThePursuerAtItsBack) {
 }
 
 TEST(Escape, StopsAndLooksBackWhenThePursuerHasGone) {
-  Game game(LevelBuilder().ground(500), deer_and_wolf());
-  game.spawn(1, "deer", 0, {0, 0, 0}, {-1, 0, 0});
-  game.spawn(2, "wolf", 1, {-12, 0, 0});
-  game.order(2, Chase{1});
-  game.run(0.5);
-  game.order(1, Flee{.known_enemies = true});
+  Game game = deer_that_has_seen_a_wolf();
   game.run(2);
   game.order(2, Stop());
   game.run(15);

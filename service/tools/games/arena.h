@@ -49,6 +49,7 @@ struct ArenaRun {
   std::size_t fallback_ticks = 0;  // On which the escape planner had handed over.
   std::vector<Vec3> npc_trail;
   std::vector<Vec3> threat_trail;
+  std::vector<Vec3> second_threat_trail;  // Of a pair.
 };
 
 // Shares are of starts, and a start counts if either of its runs does.

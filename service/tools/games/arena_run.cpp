@@ -90,6 +90,7 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
   for (int tick = 0; tick <= ticks && !run.caught; ++tick) {
     extend(run.npc_trail, feet);
     extend(run.threat_trail, hunters[0].feet());
+    if (hunters.size() > 1) extend(run.second_threat_trail, hunters[1].feet());
     const double now = run.survived_seconds = input.time = tick / kHz;
     const Move move = world.tick(input).moves[0];
     input = {};
@@ -113,6 +114,7 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
   }
   run.npc_trail.push_back(feet);
   run.threat_trail.push_back(hunters[0].feet());
+  if (hunters.size() > 1) run.second_threat_trail.push_back(hunters[1].feet());
   return run;
 }
 

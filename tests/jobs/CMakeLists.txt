@@ -13,7 +13,7 @@ wary_test(escape_test flee/escape_test.cpp flee/threat_test.cpp flee/wits_test.c
 wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/course.cpp
                       ground/houses_test.cpp
                       ground/navmesh_test.cpp ground/parts_test.cpp ground/path_test.cpp
-                      ground/scale_test.cpp ground/terrain_test.cpp
+                      ground/scale_test.cpp ground/terrain_test.cpp ground/windows_test.cpp
           LINKS wary_test_game wary_test_house wary_import wary_arena)
 wary_test(passages_test passages/doors_test.cpp passages/jumps_test.cpp passages/links_test.cpp
           passages/flyers_test.cpp passages/landings_test.cpp passages/mazes_test.cpp passages/doom_test.cpp

@@ -18,7 +18,7 @@
 namespace wary {
 
 // Goes up with any change to what a bake makes, so that stored tiles are baked again.
-inline constexpr std::uint32_t kBakeVersion = 2;
+inline constexpr std::uint32_t kBakeVersion = 3;
 
 // Fills in `tile`, which has its key, and seals it. Every face counts, whatever its winding. The
 // arguments outlive the chore.

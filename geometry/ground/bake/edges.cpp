@@ -17,9 +17,12 @@ constexpr int kHalvings = 5;
 // Whether there is ground all round points near one node.
 class Toeholds {
  public:
-  Toeholds(Site& site, const Lattice& lattice, const Node& node, Vec2 farthest)
+  // Ground that is `highest` metres up, or more, is none.
+  Toeholds(Site& site, const Lattice& lattice, const Node& node, Vec2 farthest,
+           float highest = kInfinity)
       : site_(site),
         node_(node),
+        highest_(highest),
         from_(lattice.position(node)),
         toe_(kToehold * site.walker.capsule.radius),
         tolerance_(std::max(site.climb, 2 * site.cell * std::min(site.gait.gradient(), 2.0F))),
@@ -33,7 +36,7 @@ class Toeholds {
         std::array{Vec2(1, 1), Vec2(-1, -1), Vec2(1, -1), Vec2(-1, 1)}, [&](Vec2 corner) {
           const Vec3 toe = on_plane(from_ + offset + corner * toe_);
           const auto footing = site_.gait.surface(faces_, toe, tolerance_, tolerance_);
-          return footing && !footing->too_steep;
+          return footing && !footing->too_steep && footing->height < highest_;
         });
   }
 
@@ -44,6 +47,7 @@ class Toeholds {
 
   Site& site_;
   const Node& node_;
+  const float highest_;
   const Vec2 from_;
   const float toe_;
   const float tolerance_;
@@ -56,6 +60,18 @@ glm::ivec2 column_beside(const Node& node, int way, int cells = 1) {
 
 bool lacks_a_link(const Node& node) {
   return std::min({node.links[0], node.links[1], node.links[2], node.links[3]}) == kNoNode;
+}
+
+// The height of a step up, a cell away, that has no node because there is no room to stand on it.
+std::optional<float> find_sill(Site& site, const Lattice& lattice, const Node& node, Vec2 step) {
+  const float level = node.y + std::max(0.0F, glm::dot(node.gradient, step));
+  const Vec2 point = lattice.position(node) + step;
+  const auto sill = site.probe(point, level + 2 * kSkin, level + site.climb);
+  if (!sill || sill->too_steep) return std::nullopt;
+  const bool is_low =
+      site.probe(point, sill->height + kSkin, sill->height + site.walker.capsule.height)
+          .has_value();
+  return is_low ? std::optional(sill->height) : std::nullopt;
 }
 
 // Where the walker's feet span a crack or a bevel, there is a node too.
@@ -180,7 +196,8 @@ Crossing find_crossing(Site& site, const Lattice& lattice, const Node& node, int
 
   if (missing || next.state == State::kOnTheEdge) {
     const Vec2 step = Vec2(kWays[way]) * site.cell;
-    const Toeholds toeholds(site, lattice, node, step);
+    const auto sill = missing ? find_sill(site, lattice, node, step) : std::nullopt;
+    const Toeholds toeholds(site, lattice, node, step, sill.value_or(kInfinity) - kSkin);
     crossing.at_ledge = crossing.share >= 1 || !toeholds.hold_at(step * crossing.share);
     float beyond = std::exchange(crossing.share, crossing.at_ledge ? 0 : crossing.share);
     for (int i = 0; crossing.at_ledge && i < kHalvings; ++i) {

@@ -1,166 +1,25 @@
-// Walls that meet form outlines: one round the outside, and one round each pillar or block of
-// rooms. Ground between two different outlines is on a loop. Each polygon's depth is its distance
+// Ground between two different outlines of wall is on a loop. Each polygon's depth is its distance
 // from such ground, or from ground wide enough to circle on. Each outline that goes all round an
 // obstacle also gets a circuit.
 #include "geometry/ground/dead_ends.h"
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <queue>
 
-#include "geometry/ground/circuit.h"
+#include "geometry/ground/wall_outlines.h"
 
 namespace wary {
 namespace {
 
-constexpr float kShortestLoop = 26;  // Radii round an obstacle. A chaser reaches across less.
-// Radii from any long wall. In less room than this, a chaser who cuts across catches one who
+using View = DistrictView;
+
+// Radii from any long wall. In less room than the first, a chaser who cuts across catches one who
 // circles.
-constexpr float kOpenGround = 12;
-constexpr std::uint32_t kNone = ~0U;
-
-// The polygons in view, numbered, and the ways between them.
-class View {
- public:
-  struct Link {
-    std::uint32_t from;
-    std::uint32_t to;
-    Vec3 right;
-    Vec3 left;
-    bool drop;
-  };
-
-  View(const Navmesh& navmesh, const TileRange& range) {
-    for (const TileKey key : navmesh.keys_in(range)) {
-      const Tile* tile = navmesh.tile(key);
-      starts_[tile] = polygons.size();
-      for (const Polygon& polygon : tile->polygons) {
-        polygons.push_back(&polygon);
-        first_corners.push_back(std::exchange(corner_count, corner_count + polygon.side_count));
-      }
-    }
-    leads_out.resize(polygons.size());
-    for (std::uint32_t id = 0; id < polygons.size(); ++id) {
-      const auto link = [&](const Exit& exit) {
-        const auto start = starts_.find(exit.to->tile);
-        if (start == starts_.end()) {
-          leads_out[id] = true;
-        } else {
-          links.push_back({id, start->second + exit.to->index(), exit.right, exit.left, exit.drop});
-        }
-      };
-      if (navmesh.for_each_exit<Navmesh::kThroughGates>(*polygons[id], link)) leads_out[id] = true;
-    }
-  }
-
-  std::uint32_t first_of(const Tile* tile) const { return starts_.at(tile); }
-
-  std::vector<const Polygon*> polygons;
-  std::vector<std::uint32_t> first_corners;
-  std::uint32_t corner_count = 0;
-  std::vector<bool> leads_out;
-  std::vector<Link> links;
-
- private:
-  absl::flat_hash_map<const Tile*, std::uint32_t> starts_;
-};
-
-// Polygons' corners, in sets that lie on one outline.
-class Outlines {
- public:
-  Outlines(const View& view, float radius)
-      : view_(view), radius_(radius), parents_(view.corner_count), lengths_(parents_.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-    for (const View::Link& link : view.links) {
-      if (link.drop || link.from > link.to) continue;
-      for (const Vec3 end : {link.right, link.left}) {
-        join(corner_at(link.from, end), corner_at(link.to, end));
-      }
-    }
-    for (std::uint32_t id = 0; id < view.polygons.size(); ++id) join_walls(id);
-  }
-
-  // Of those long enough to run round: one that the polygon touches, and whether it touches more.
-  std::pair<std::uint32_t, bool> touched_by(std::uint32_t id) {
-    std::uint32_t first = kNone;
-    for (std::uint32_t i = 0; i < view_.polygons[id]->side_count; ++i) {
-      const std::uint32_t outline = find(view_.first_corners[id] + i);
-      if (lengths_[outline] < kShortestLoop * radius_) continue;
-      if (first != kNone && outline != first) return {first, true};
-      first = outline;
-    }
-    return {first, false};
-  }
-
-  // The corners of each that goes all round an obstacle, within the view.
-  std::vector<std::vector<Place>> islands() {
-    struct Found {
-      std::vector<Place> corners;
-      float twice_area = 0;
-      bool is_whole = true;
-    };
-    std::map<std::uint32_t, Found> found;
-    for (std::uint32_t id = 0; id < view_.polygons.size(); ++id) {
-      const Polygon& polygon = *view_.polygons[id];
-      for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
-        const std::uint32_t root = find(view_.first_corners[id] + i);
-        if (polygon.sides()[i].is_open() || lengths_[root] < kShortestLoop * radius_) continue;
-        Found& outline = found[root];
-        outline.corners.push_back({&polygon, polygon.corner(i)});
-        const Vec3 first = outline.corners[0].point;
-        outline.twice_area +=
-            turn(flat(polygon.corner(i) - first), flat(polygon.corner(i + 1) - first));
-        outline.is_whole = outline.is_whole && !view_.leads_out[id];
-      }
-    }
-    std::vector<std::vector<Place>> islands;
-    for (auto& [root, outline] : found) {
-      if (outline.is_whole && outline.twice_area < 0) islands.push_back(std::move(outline.corners));
-    }
-    return islands;
-  }
-
- private:
-  std::uint32_t corner_at(std::uint32_t id, Vec3 point) const {
-    std::uint32_t nearest = kNone;
-    float least = square(radius_ / 2);
-    for (std::uint32_t corner = view_.first_corners[id];
-         const Side& side : view_.polygons[id]->sides()) {
-      const float distance = length_squared(horizontal(side.start - point));
-      if (distance < least) nearest = corner;
-      least = std::min(least, distance);
-      ++corner;
-    }
-    return nearest;
-  }
-
-  void join_walls(std::uint32_t id) {
-    const Polygon& polygon = *view_.polygons[id];
-    const std::uint32_t first = view_.first_corners[id];
-    for (std::uint32_t i = 0; i < polygon.side_count; ++i) {
-      if (polygon.sides()[i].is_open()) continue;
-      join(first + i, first + (i + 1) % polygon.side_count);
-      lengths_[find(first + i)] += glm::length(flat(polygon.corner(i + 1) - polygon.corner(i)));
-    }
-  }
-
-  std::uint32_t find(std::uint32_t corner) {
-    while (parents_[corner] != corner) corner = parents_[corner] = parents_[parents_[corner]];
-    return corner;
-  }
-
-  void join(std::uint32_t a, std::uint32_t b) {
-    if (a == kNone || b == kNone || find(a) == find(b)) return;
-    lengths_[find(b)] += lengths_[find(a)];
-    parents_[find(a)] = find(b);
-  }
-
-  const View& view_;
-  const float radius_;
-  std::vector<std::uint32_t> parents_;
-  std::vector<float> lengths_;  // Of each set's walls, kept at its root.
-};
+constexpr float kOpenGround = 14;
+constexpr float kAmpleGround = 24;
+constexpr float kAmpleLoop = 80;  // Radii round.
+constexpr std::uint32_t kNone = WallOutlines::kNone;
 
 // By polygon: about how far its middle is from the nearest long outline. Each takes the nearest
 // point of a wall that it or a neighbour knows of.
@@ -177,7 +36,7 @@ std::vector<float> room_round(const View& view, std::span<const std::uint32_t> t
   for (std::uint32_t id = 0; id < touched.size(); ++id) {
     const Polygon& polygon = *view.polygons[id];
     for (std::uint32_t i = 0; touched[id] != kNone && i < polygon.side_count; ++i) {
-      if (polygon.sides()[i].is_open()) continue;
+      if (!view.is_wall(id, i)) continue;
       const Vec2 a = flat(polygon.corner(i));
       const Vec2 b = flat(polygon.corner(i + 1));
       offer(id, a + (b - a) * nearest_along(a, b, flat(polygon.centre)));
@@ -193,27 +52,36 @@ std::vector<float> room_round(const View& view, std::span<const std::uint32_t> t
   return room;
 }
 
-std::vector<bool> find_loops(const View& view, Outlines& outlines, float radius) {
-  std::vector<bool> loops = view.leads_out;
+// By polygon: how tight a place it is to go round and round in. Infinite if it is none.
+std::vector<float> find_loops(const View& view, WallOutlines& outlines, float radius) {
+  std::vector<float> tightness(view.polygons.size(), kInfinity);
+  const auto offer = [&](std::uint32_t id, float share_of_ample) {
+    tightness[id] = std::min(tightness[id], std::max(0.0F, 1 - share_of_ample));
+  };
+  const auto offer_loop = [&](std::uint32_t id, float round) {
+    offer(id, round / (kAmpleLoop * radius));
+  };
   std::vector<std::uint32_t> touched;
   for (std::uint32_t id = 0; id < view.polygons.size(); ++id) {
-    const auto [outline, more] = outlines.touched_by(id);
+    const auto [outline, has_more] = outlines.touched_by(id);
     touched.push_back(outline);
-    if (more) loops[id] = true;
+    if (view.leads_out[id]) offer(id, 1);
+    if (has_more) offer_loop(id, outlines.way_round(outline));
   }
   const std::vector<float> room = room_round(view, touched);
   for (std::uint32_t id = 0; id < view.polygons.size(); ++id) {
-    if (room[id] >= kOpenGround * radius) loops[id] = true;
+    if (room[id] >= kOpenGround * radius) offer(id, room[id] / (kAmpleGround * radius));
   }
   for (const View::Link& link : view.links) {
     const std::uint32_t a = touched[link.from];
     const std::uint32_t b = touched[link.to];
-    if (!link.drop && a != b && a != kNone && b != kNone) loops[link.from] = true;
+    if (!link.drop && a != b && a != kNone && b != kNone)
+      offer_loop(link.from, std::min(outlines.way_round(a), outlines.way_round(b)));
   }
-  return loops;
+  return tightness;
 }
 
-std::vector<DeadEnd> measure(const View& view, const std::vector<bool>& loops) {
+std::vector<DeadEnd> measure(const View& view, const std::vector<float>& tightness) {
   struct Step {
     float depth;
     std::uint32_t polygon;
@@ -222,8 +90,10 @@ std::vector<DeadEnd> measure(const View& view, const std::vector<bool>& loops) {
 
     bool operator<(const Step& other) const { return depth > other.depth; }
   };
-  std::vector<DeadEnd> ends(view.polygons.size());
-  for (std::uint32_t id = 0; id < ends.size(); ++id) ends[id].depth = loops[id] ? 0 : kInfinity;
+  std::vector<DeadEnd> ends(view.polygons.size(), {.depth = kInfinity});
+  for (std::uint32_t id = 0; id < ends.size(); ++id) {
+    if (tightness[id] != kInfinity) ends[id] = {0, tightness[id]};
+  }
 
   // Lists of the links into each polygon.
   std::vector<std::uint32_t> first_into(ends.size(), kNone);
@@ -241,7 +111,7 @@ std::vector<DeadEnd> measure(const View& view, const std::vector<bool>& loops) {
     }
   };
   for (std::uint32_t id = 0; id < ends.size(); ++id) {
-    if (loops[id]) spread(id, view.polygons[id]->centre);
+    if (tightness[id] != kInfinity) spread(id, view.polygons[id]->centre);
   }
   std::vector<Step> taken;
   while (!open.empty()) {
@@ -249,6 +119,7 @@ std::vector<DeadEnd> measure(const View& view, const std::vector<bool>& loops) {
     open.pop();
     if (ends[step.polygon].depth != kInfinity) continue;
     ends[step.polygon].depth = step.depth;
+    ends[step.polygon].tightness = ends[step.shallower].tightness;
     taken.push_back(step);
     spread(step.polygon, step.point);
   }
@@ -272,16 +143,12 @@ Effort measure_dead_ends(Navmesh& navmesh, TileKey district) {
 
   const View view(navmesh, tiles_in_district(district, kDistrictView));
   const float radius = navmesh.walker().capsule.radius;
-  Outlines outlines(view, radius);
+  WallOutlines outlines(navmesh, view, navmesh.tiling().column(own));
   std::vector<DeadEnd> ends = measure(view, find_loops(view, outlines, radius));
 
   Effort effort = 50 + 2 * view.corner_count;
   std::map<std::uint32_t, std::vector<Station>> stations;  // By polygon.
-  for (std::vector<Place>& corners : outlines.islands()) {
-    Box bounds;
-    for (const Place& corner : corners) bounds.add(corner.point);
-    if (!bounds.grown(Vec3(radius)).overlaps(navmesh.tiling().column(own))) continue;
-    const Circuit circuit = circuit_round(navmesh, std::move(corners), kShortestLoop * radius);
+  for (const Circuit& circuit : outlines.circuits()) {
     effort += 15 * std::ssize(circuit.stations);
     for (const auto& [polygon, point] : circuit.stations) {
       if (!own.contains(polygon->tile->key)) continue;

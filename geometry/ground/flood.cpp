@@ -11,8 +11,8 @@ namespace {
 
 using Node = Flood::Node;
 
-constexpr float kWidePortal = 40;  // Berths. The ends of a narrower one are much like its middle.
-constexpr float kWorthALane = 0.92F;  // Of the known way's length.
+constexpr float kWidePortal = 40;    // Berths. The ends of a narrower one are much like its middle.
+constexpr float kWorthALane = 0.1F;  // Metres that another way to a portal must save.
 constexpr float kBother = 2;  // Metres that any passage costs, so that a walk round is preferred.
 constexpr float kShunned = 500;          // And that a shunned one does.
 constexpr std::size_t kUsualSize = 256;  // Nodes. A power of two.
@@ -266,19 +266,24 @@ std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const
   }
 }
 
-// The way that comes to a wide portal first may be a poor one to its far end.
-[[gnu::noinline]] void Flood::spread_to_far_end(Index parent, const Exit& exit, Index known) {
-  if (exit.drop || length_squared(exit.right - exit.left) < square(kWidePortal * berth())) return;
+// The way that comes to a portal first may be a poor one to other parts of it.
+[[gnu::noinline]] void Flood::spread_to_other_parts(Index parent, const Exit& exit) {
   const Node to = look_through(nodes_[parent], exit.right, exit.left);
-  const bool forward = std::pair(exit.right.x, exit.right.z) < std::pair(exit.left.x, exit.left.z);
-  if (!nodes_[known].settled && to.cost < nodes_[known].cost)
-    return;  // It takes the other's place.
-  for (const Lane lane : {Lane::kRight, Lane::kLeft}) {
-    const Vec2 end = flat((lane == Lane::kRight) == forward ? exit.right : exit.left);
-    if (to.cost_to(end) > kWorthALane * nodes_[known].cost_to(end)) continue;
-    const Index rival = find(exit.portal, lane);
-    if (rival == 0 || !nodes_[rival].settled) return cross(parent, exit, to, lane, rival);
+  const Vec2 right = flat(exit.right);
+  const Vec2 left = flat(exit.left);
+  const std::array parts{right, left, (right + left) / 2.0F, flat(to.point)};
+  unsigned to_beat = (1U << parts.size()) - 1;
+  for (Index node = buckets_[bucket_of(exit.portal)]; node != 0;
+       node = nodes_[node].next_in_bucket) {
+    if (nodes_[node].portal != exit.portal) continue;
+    for (unsigned rest = to_beat; rest != 0; rest &= rest - 1) {
+      const int part = std::countr_zero(rest);
+      if (nodes_[node].cost_to(parts[part]) < to.cost_to(parts[part]) + kWorthALane)
+        to_beat &= ~(1U << part);
+    }
+    if (to_beat == 0) return;
   }
+  cross(parent, exit, to, Lane::kOther, 0);
 }
 
 [[gnu::flatten]] std::optional<TileKey> Flood::spread(Index node) {
@@ -292,7 +297,8 @@ std::optional<float> Flood::toll_of(const Polygon& from, const Exit& exit) const
       return take_passage(node, exit);
     }
     const Index known = find(exit.portal, Lane::kShortest);
-    if (known != 0 && hazard_ == nullptr && !aim_) spread_to_far_end(node, exit, known);
+    if (known != 0 && hazard_ == nullptr && !aim_ && !exit.drop)
+      return spread_to_other_parts(node, exit);
     if (known == 0 || !nodes_[known].settled) {
       const Node to = exit.drop ? standing_at(exit.right, from.cost_to(flat(exit.right)))
                                 : look_through(from, exit.right, exit.left);

@@ -7,8 +7,9 @@
 //
 // A race is won by a metre or two, so distances from one portal's middle to the next will not do.
 // Each node keeps the last corner that its way bends at, and the two corners that it sees between
-// from there, which makes its cost that of a taut string to within a few percent. Among many posts
-// it may be more, since a portal keeps few of the ways past them.
+// from there, which makes its cost that of a taut string to within a few percent. Among many
+// posts, one with a hazard or an aim may be longer, since its portals keep few of the ways past
+// them.
 #pragma once
 
 #include "geometry/ground/navmesh.h"
@@ -42,8 +43,9 @@ class Flood {
   using Index = std::uint32_t;  // The start is 0.
 
   // A portal has one node, for the shortest way to it. Among obstacles that way may lead nowhere,
-  // or be a poor one to the far end, so it may have one for each end too.
-  enum class Lane : std::uint8_t { kShortest, kRight, kLeft };
+  // so it may have one for each end too. A search with no hazard and no aim keeps every other way
+  // that is the shortest to some part of the portal.
+  enum class Lane : std::uint8_t { kShortest, kRight, kLeft, kOther };
 
   struct Node : Window {
     Vec3 point;                // Where it enters its polygon, as early as it can.
@@ -116,7 +118,7 @@ class Flood {
   bool allows(const Node& from, const Node& to) const;
   std::optional<Node> go_round(const Node& from, Vec3 right, Vec3 left) const;
   void spread_to_ends(Index parent, const Exit& exit);
-  void spread_to_far_end(Index parent, const Exit& exit, Index known);
+  void spread_to_other_parts(Index parent, const Exit& exit);
   std::optional<float> toll_of(const Polygon& from, const Exit& exit) const;
   void take_passage(Index parent, const Exit& exit);
   void cross(Index parent, const Exit& exit, Node to, Lane lane, Index known);

@@ -69,7 +69,9 @@ struct Stroll {
 struct DeadEnd {
   // Metres to the nearest place where it can go round and round: a loop, or open ground.
   float depth = 0;
-  float onward = 0;                 // How much deeper than this its dead end goes.
+  float tightness =
+      0;             // Of that place: from 0 if there is ample room, toward 1 if there is little.
+  float onward = 0;  // How much deeper than this its dead end goes.
   std::uint16_t first_station = 0;  // Among its tile's.
   std::uint16_t station_count = 0;
 };

@@ -1,8 +1,10 @@
 // What a chased walker does when no route is safe against every move that its threats could make.
-// Real pursuers make for where their quarry is, so they can be led round a room and left behind.
-// This plays that out a stride at a time, keeping the few best runs after each: a beam search.
+// Real pursuers follow their quarry or head it off, so they can be led round a room and left
+// behind. This plays that out a stride at a time, keeping the few best runs after each: a beam
+// search.
 #include <algorithm>
 
+#include "jobs/flee/pursuer.h"
 #include "jobs/flee/race.h"
 
 namespace wary {
@@ -19,10 +21,10 @@ constexpr float kGlancing = 0.7F;  // The sine of the steepest angle at which it
 constexpr std::size_t kMostPursuers = 3;
 
 // A run is valued by its gap to the nearest pursuer, and by how deep in a dead end it is.
-constexpr float kEnoughGap = 4.5F;
+constexpr float kEnoughGap = 3.5F;
 constexpr float kGapMetre = 0.1F;
-constexpr float kCloseShave = 0.5F;  // Metres. Each by which its least gap is less costs one.
-constexpr float kDeadEndMetre = 0.75F;
+constexpr float kCloseShave = 1.5F;  // Metres. Each by which its least gap is less costs one.
+constexpr float kDeadEndMetre = 0.6F;
 
 struct Run {
   Place place;
@@ -133,7 +135,9 @@ class Dodge {
     float gap = kEnoughGap;
     for (std::size_t i = 0; i < rivals_.size(); ++i) {
       const Race::Rival& rival = rivals_[i];
-      const Vec2 toward = flat(from + place.point) / 2.0F - run.pursuers[i];
+      const Pursuer pursuer{run.pursuers[i], rival.pace, rival.reach, rival.cunning};
+      const Vec2 toward =
+          pursuer.aim(flat(from + place.point) / 2.0F, flat(heading)) - pursuer.feet;
       run.pursuers[i] +=
           toward * std::min(1.0F, rival.pace * length / std::max(glm::length(toward), 0.01F));
       // This pursuer goes through walls. The real one is no nearer than its map allows.

@@ -71,6 +71,7 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
   }
   if (!plan) plan = stay(MoveState::kCornered);
   plan->is_chased = race.is_chase();
+  plan->cunnings = race.cunnings();
   if (plan->goal == situation.feet) return plan;
   // From beside the navmesh, the first leg could catch on a corner.
   if (flat(start->point) != flat(situation.feet) &&

@@ -39,7 +39,9 @@ class CoverSearch : EscapeSearch {
       Trail& trail = trail_to(*node);
       const Trail& before = trails_[flood_[*node].parent];
       const float run = flood_[*node].cost - flood_[flood_[*node].parent].cost;
-      trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0));
+      trail.queue = std::max(before.queue, queue_at(*node));
+      trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0)) + trail.queue -
+                    before.queue;
       // Running out of a dead end costs more than it saves, so nothing from here on is cheaper.
       if (best && -(trail.price + dead_end_price(*node)) <= best->value) continue;
       trail.seen = *node == 0 || is_seen(on_the_ground(*node, flood_[*node].point));
@@ -63,6 +65,7 @@ class CoverSearch : EscapeSearch {
   // What is known of the way to a node.
   struct Trail {
     float price = 0;
+    float queue = 0;  // Metres, at its worst door.
     bool seen = true;
   };
 
@@ -109,7 +112,8 @@ class CoverSearch : EscapeSearch {
     const float room = situation_.settings.run_radius;
     const float run = glm::distance(flood_[node].point, spot);
     float price = trail.price + run * (kUnseenMetre + (trail.seen ? 1 : 0)) + dead_end_price(node);
-    if (situation_.herd) price += kHerdMetre * glm::distance(spot, *situation_.herd);
+    if (situation_.herd != nullptr)
+      price += kHerdMetre * glm::distance(spot, situation_.herd->middle());
     if ((best && -price <= best->value) || !can_look()) return false;
     const auto turn_down = [&](Verdict verdict) {
       note(spot, verdict);

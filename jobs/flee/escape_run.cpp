@@ -7,26 +7,31 @@ namespace {
 
 // A run is valued in metres from the nearest threat.
 constexpr float kWayOn = 25;        // For ending on a loop.
-constexpr float kKeepGoing = 1.5F;  // For setting out the way that it is already heading.
-constexpr float kComfortableLead = 3;
+constexpr float kTightLoop = 15;    // Taken from that, for the tightest.
+constexpr float kKeepGoing = 0.7F;  // For setting out the way that it is already heading.
+constexpr float kComfortableLead = 4;
 constexpr float kCloseShave = 5;      // For each metre by which its lead falls under that.
 constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, out of it or into it.
 constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
-constexpr float kFarEnough = 0.8F;      // Of the range, for a chased NPC to trust a route.
+constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
 constexpr float kShelter = 100;         // For ending where no threat may go.
 constexpr float kHerdMetre = 1;         // For each from its herd's line.
 // A station gains a metre for each by which its circuit is longer than the first, up to the second.
-constexpr float kFairCircuit = 20;
+constexpr float kFairCircuit = 10;
 constexpr float kAmpleCircuit = 30;
-constexpr float kStationLead = 1.5F;  // Metres. With less in hand it could not turn there.
+constexpr float kStationLead = 0.5F;  // Metres. With less in hand it could not turn there.
+// A pack comes round a small obstacle on both sides, and corners one who turns in a small room.
+constexpr float kPackCircuit = 30;
+constexpr float kPackTightness = 0.2F;
 constexpr float kRoomInset = 0.15F;
 constexpr std::size_t kFinalists = 6;
 
 // Every member works out much the same line: from the threat through the middle of the herd.
 Vec2 aim_of_herd(const Situation& situation, float range) {
-  if (!situation.herd) return Vec2(0);
-  const Vec3 away = *situation.herd - situation.nearest_threat(*situation.herd).feet;
-  return flat(*situation.herd) + flat(direction_or(horizontal(away), Vec3(0))) * (2 * range);
+  if (situation.herd == nullptr) return Vec2(0);
+  const Vec3 middle = situation.herd->middle();
+  const Vec3 away = middle - situation.nearest_threat(middle).feet;
+  return flat(middle) + flat(direction_or(horizontal(away), Vec3(0))) * (2 * range);
 }
 
 class RunSearch : EscapeSearch {
@@ -43,12 +48,15 @@ class RunSearch : EscapeSearch {
       const float distance = standing.distance;
       follow(*node, standing.lead);
       const bool is_far = !race_.is_chase() || distance >= kFarEnough * race_.range();
-      const bool is_sure =
-          (is_far && way_on(*node) >= kWayOn / 2) || race_.shelters({at.polygon, at.point});
+      const DeadEnd end = dead_end_of(*node);
+      const bool goes_on =
+          way_on(*node) >= kWayOn / 2 && (!race_.is_pack() || end.tightness <= kPackTightness);
+      const bool is_sure = (is_far && goes_on) || race_.shelters({at.polygon, at.point});
       if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
       if (race_.is_chase()) look_at_stations(*node, best);
-      // Nothing is better than a loop that is out of every threat's range.
-      if (distance < race_.range() || dead_end_of(*node).depth > 0 || is_in_shallow_shelter(*node))
+      // Nothing is better than a wide loop that is out of every threat's range.
+      if (distance < race_.range() || end.depth > 0 || end.tightness > 0 ||
+          is_in_shallow_shelter(*node))
         flood_.spread(*node);
     }
     const auto last = choices.begin() + std::min(kFinalists, choices.size());
@@ -65,6 +73,7 @@ class RunSearch : EscapeSearch {
   // What is known of the way to a node.
   struct Trail {
     float least_lead = kInfinity;
+    float queue = 0;  // Metres, at its worst door.
     Vec2 first_leg{0};
   };
 
@@ -75,6 +84,7 @@ class RunSearch : EscapeSearch {
     trail = trails_[at.parent];
     if (node == 0) return;
     trail.least_lead = std::min(trail.least_lead, lead);
+    trail.queue = std::max(trail.queue, queue_at(node));
     if (trail.first_leg == Vec2(0) && at.bend_cost > 2 * situation_.body().radius) {
       const auto via = flood_.via(at);
       trail.first_leg = (via ? flat(*via) : at.bend) - flat(flood_[0].point);
@@ -96,15 +106,18 @@ class RunSearch : EscapeSearch {
     const Vec2 first = trail.first_leg != Vec2(0) ? trail.first_leg : flat(spot - flood_[0].point);
     const float lead = std::min(trail.least_lead, standing.lead);
     return kShelter * shelter_at(node, spot) + standing.distance +
-           kStraightMetre * situation_.clearance(spot) + way_on(node) +
+           kStraightMetre * situation_.clearance(spot) + way_on(node) -
+           kTightLoop * dead_end_of(node).tightness +
            kKeepGoing * glm::dot(first, flat(situation_.heading)) /
                std::max(glm::length(first), 1.0F) -
            kCloseShave * std::max(0.0F, kComfortableLead - lead) -
-           kHerdMetre * from_the_herds_line(spot);
+           kHerdMetre * from_the_herds_line(spot) - trail.queue;
   }
 
   float from_the_herds_line(Vec3 spot) const {
-    return situation_.herd ? distance_to_line(flat(*situation_.herd), herds_aim_, flat(spot)) : 0;
+    return situation_.herd != nullptr
+               ? distance_to_line(flat(situation_.herd->middle()), herds_aim_, flat(spot))
+               : 0;
   }
 
   // From 0 outside to 1 where a threat at the edge is well out of reach, whichever edge that is.
@@ -128,7 +141,7 @@ class RunSearch : EscapeSearch {
     for (const auto& [spot, round] : navmesh_.stations_in(polygon_of(node))) {
       const float cost = flood_[node].cost_to(flat(spot));
       const Race::Standing standing = race_.standing_at({flood_[node].polygon, spot}, cost);
-      if (standing.lead < kStationLead) continue;
+      if (standing.lead < kStationLead || (race_.is_pack() && round < kPackCircuit)) continue;
       const float value =
           value_of(node, spot, standing) + std::min(round, kAmpleCircuit) - kFairCircuit;
       if ((best && value <= best->value) || situation_.is_claimed(spot)) continue;

@@ -5,6 +5,10 @@
 namespace wary {
 namespace {
 
+constexpr float kWidestDoor = 4;    // Radii of room to spare.
+constexpr float kQueueSpacing = 4;  // Radii from one in a queue to the next.
+constexpr float kLeastQueue = 3;
+
 Abilities in_haste(const Body& body, const Place& start, AreaMask shelter) {
   Abilities abilities = abilities_of(body);
   abilities.waits_at_links = false;
@@ -26,6 +30,27 @@ std::optional<Flood::Index> EscapeSearch::next() {
   if (!node || flood_[*node].cost > race_.range()) return std::nullopt;
   ++searched_;
   return node;
+}
+
+float EscapeSearch::queue_at(Index node) const {
+  const Flood::Node& at = flood_[node];
+  const float radius = situation_.body().radius;
+  const float widest = kWidestDoor * radius;
+  if (situation_.herd == nullptr || node == 0 || glm::distance(at.ends[0], at.ends[1]) > widest)
+    return 0;
+  const float queue = situation_.herd->queue_for(at.point, at.cost);
+  if (queue < kLeastQueue) return 0;
+  // A short portal may be only a sliver of open ground.
+  const Vec3 inward = direction_or(horizontal(at.polygon->centre - at.point), Vec3(0));
+  const Place door{at.polygon, at.point + inward * (radius / 16)};
+  const Vec3 across = direction_or(at_height(at.ends[1] - at.ends[0], 0), left_of(inward));
+  float width = 0;
+  for (const float side : {-widest, widest}) {
+    const Vec3 end = navmesh_.walk_roughly(door, across * side).place.point;
+    width += glm::distance(flat(door.point), flat(end));
+  }
+  const float abreast = 1 + width / (2 * radius);
+  return width < widest ? kQueueSpacing * radius * queue / abreast : 0;
 }
 
 void EscapeSearch::consider(Index node, Vec3 spot, float value, std::optional<Choice>& best) {

@@ -2,6 +2,7 @@
 // be first.
 #pragma once
 
+#include "jobs/flee/herd.h"
 #include "jobs/flee/plan.h"
 #include "jobs/flee/race.h"
 
@@ -71,6 +72,9 @@ class EscapeSearch {
   Vec3 on_the_ground(Index node, Vec3 spot) const {
     return navmesh_.on_ground(polygon_of(node), spot);
   }
+
+  // The metres that it could have run while waiting for its herd, if the node is in a doorway.
+  float queue_at(Index node) const;
 
   // Makes `spot` the best, unless it cannot be got to.
   void consider(Index node, Vec3 spot, float value, std::optional<Choice>& best);

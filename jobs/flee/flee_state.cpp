@@ -14,6 +14,7 @@ constexpr float kSomewhere = 1.25F;     // Metres. Any less is shuffling on the 
 constexpr int kMostSecondLooks = 2;     // While the threats stay where they are.
 constexpr float kLongestDetour = 32;    // Steps.
 constexpr float kLeastSteps = 4;        // Between plans for a route that something stops.
+constexpr float kLeastTurn = 0.5F;      // Seconds.
 constexpr float kHopelessRoute = 0.5F;  // Of dithering. Past it, the sample planner has a turn.
 
 std::optional<Leash> leash_of(const Situation& situation) {
@@ -28,8 +29,11 @@ float steps_to_turn_round(const Steering& steering) {
 
 // At 1, it has had time to turn round twice and get somewhere, and has not.
 float FleeState::dithering(const Body& body, const Steering& steering) const {
+  // A route may double back, so one who turns at once needs time for that all the same.
+  const float steps_to_turn = std::max(steps_to_turn_round(steering),
+                                       is_escaping() ? kLeastTurn / steering.step_seconds : 0);
   const float steps_to_go = kSomewhere / (body.speed * steering.step_seconds);
-  return shuffling_steps_ / (2 * steps_to_turn_round(steering) + 2 * steps_to_go);
+  return shuffling_steps_ / (2 * steps_to_turn + 2 * steps_to_go);
 }
 
 bool FleeState::run_is_over(const Situation& situation, const Steering& steering) {
@@ -186,12 +190,11 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
     situation.course = course;
   }
   situation.was_chased = plan_ && plan_->is_chased;
+  if (plan_) situation.cunnings = plan_->cunnings;
   plan_ = plan_flee(situation, decisions.next(), std::exchange(notes_, {}));
   settings_ = situation.settings;
   leash_ = leash_of(situation);
   route_ = {situation.feet, plan_->corners, std::exchange(plan_->passages, {})};
-  hovers_ = plan_->is_chased && plan_->corners.empty() &&
-            glm::distance(plan_->goal, situation.feet) < 2 * kSomewhere;
   threats_were_slow_ = !situation.may_be_chased();
   stale_ = false;
   last_outcome_ = Outcome::kMoving;
@@ -203,7 +206,11 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
 }
 
 Leg FleeState::leg(const Moment& moment, Vec3 feet) {
-  if (is_escaping()) return route_.leg(moment, feet, {plan_->goal, 0, Leg::GivesUp::kAtTheLevel});
+  if (is_escaping()) {
+    const Leg last{plan_->goal, 0, Leg::GivesUp::kAtTheLevel};
+    return plan_->is_chased ? route_.racing_leg(moment, feet, last)
+                            : route_.leg(moment, feet, last);
+  }
   return {plan_->goal, 0, has_cover() ? Leg::GivesUp::kAtTheLevel : Leg::GivesUp::kAtAnything};
 }
 
@@ -218,8 +225,10 @@ void FleeState::went(Outcome outcome, Vec3 moved, float steps) {
   shuffled_ += moved;
   shuffling_steps_ += steps;
   // Waiting for a plan is not its own indecision.
-  // Nor is hovering behind an obstacle, until a chaser picks a way round it.
-  if (is_resting() || stale_ || hovers_ || length_squared(shuffled_) > square(kSomewhere)) {
+  // Nor is doubling back whenever a chaser does.
+  const bool feints =
+      plan_ && plan_->is_chased && (outcome == Outcome::kMoving || outcome == Outcome::kArrived);
+  if (is_resting() || stale_ || feints || length_squared(shuffled_) > square(kSomewhere)) {
     shuffled_ = Vec3(0);
     shuffling_steps_ = 0;
   }

@@ -77,7 +77,6 @@ class FleeState {
   Vec3 shuffled_{0};
   float shuffling_steps_ = 0;
   bool gave_up_ = false;  // Its plan passed over cover, or over everything, for that reason.
-  bool hovers_ = false;
   int second_looks_ = 0;
 
   // How things stood when it made its plan.

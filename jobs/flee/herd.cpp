@@ -1,31 +1,45 @@
 #include "jobs/flee/herd.h"
 
+#include <algorithm>
+#include <ranges>
+
+#include "jobs/world/world.h"
+
 namespace wary {
-namespace {
 
-constexpr int kMostAsked = 64;  // Of a larger squad, the same few stand for all.
-
-}  // namespace
-
-std::optional<Vec3> middle_of_herd(const World& world, Slot npc, Vec3 threat, float range) {
+std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float range) {
   const Entities& entities = world.entities;
   const auto squad = world.squads.find(entities.squad[npc]);
   if (squad == world.squads.end()) return std::nullopt;
+  const auto& members = squad->second.members;
   const Vec3 own = entities.position[npc];
+  Herd herd;
   Vec3 sum{0};
-  int mates = 0;
-  int asked = 0;
-  for (const Slot member : squad->second.members) {
-    if (++asked > kMostAsked) break;
+  for (const Slot member : members | std::views::take(kMostAsked)) {
     const Vec3 feet = entities.position[member];
     if (member == npc || glm::distance(feet, own) > range ||
         glm::dot(flat(feet - threat), flat(own - threat)) <= 0) {
       continue;
     }
     sum += feet - own;
-    ++mates;
+    herd.mates_.push_back({feet, entities.velocity[member]});
   }
-  return mates > 0 ? std::optional(own + sum / static_cast<float>(mates + 1)) : std::nullopt;
+  if (herd.mates_.empty()) return std::nullopt;
+  herd.middle_ = own + sum / static_cast<float>(herd.size() + 1);
+  herd.each_stands_for_ = std::max(1.0F, static_cast<float>(members.size()) / kMostAsked);
+  return herd;
+}
+
+float Herd::queue_for(Vec3 door, float metres) const {
+  constexpr float kJostling = 1;  // Metres a second.
+  const auto is_ahead = [&](const Mate& mate) {
+    const Vec3 way = door - mate.feet;
+    const float distance = glm::length(way);
+    const float speed = glm::length(mate.velocity);
+    return distance < metres &&
+           (speed < kJostling || glm::dot(mate.velocity, way) > 0.7F * speed * distance);
+  };
+  return each_stands_for_ * static_cast<float>(std::ranges::count_if(mates_, is_ahead));
 }
 
 }  // namespace wary

@@ -14,6 +14,7 @@ struct FleePlan {
   RouteStatus route = RouteStatus::kNone;
   std::vector<Passage> passages;
   bool is_chased = false;
+  Cunnings cunnings{};  // If so.
 };
 
 // What an NPC's last plan leaves to its next.

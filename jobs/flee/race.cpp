@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "jobs/flee/pursuer.h"
+
 namespace wary {
 namespace {
 
@@ -9,6 +11,7 @@ namespace {
 constexpr float kMostPace = 0.95F;
 constexpr float kArmsLength = 0.2F;      // Metres.
 constexpr float kBreathingSpace = 0.2F;  // Metres.
+constexpr float kUsualCunning = 0.2F;    // Of a pursuer that it has yet to watch.
 constexpr float kStride = 2;  // Radii between the places at which a close race is judged.
 
 // The NPC's navmesh says nothing of a threat that can go where the NPC cannot.
@@ -33,6 +36,20 @@ Tolls havens_from(const Situation& situation, const Threat& threat, const Box& a
   return zones.find(threat.feet) == nullptr ? zones : Tolls();
 }
 
+// Only one that is near, with nothing in its way, shows how it steers.
+float judge_cunning(const Situation& situation, std::size_t threat, const Race::Rival& rival,
+                    const Place& start) {
+  Pursuer pursuer{flat(rival.feet), rival.pace, rival.reach,
+                  situation.was_chased ? situation.cunnings[threat] : kUsualCunning};
+  const float straight = glm::distance(pursuer.feet, flat(start.point)) + kBreathingSpace;
+  if (situation.was_chased && straight < situation.settings.escape_range / 2 &&
+      rival.distance_to(start, straight) < straight) {
+    pursuer.watch(flat(situation.threats[threat].velocity), flat(start.point),
+                  flat(situation.heading));
+  }
+  return pursuer.cunning;
+}
+
 }  // namespace
 
 Race::Race(const Situation& situation, const Place& start, float range)
@@ -51,7 +68,10 @@ Race::Race(const Situation& situation, const Place& start, float range)
     // One that is already within reach must at least get no nearer.
     const float reach = body.radius + threat.body.radius + kArmsLength;
     rival.reach = rival.distance_to(start, reach + kBreathingSpace) - kBreathingSpace;
+    if (const std::size_t i = rivals_.size(); i < cunnings_.size())
+      rival.cunning = cunnings_[i] = judge_cunning(situation, i, rival, start);
     rivals_.push_back(rival);
+    chasers_ += situation.is_closing(apart, speed) ? 1 : 0;
 
     if (chase_ || !situation.is_closing(0, speed)) continue;
     // On the far side of an obstacle, the threat's shortest way keeps changing sides.

@@ -11,9 +11,10 @@ class Race final : public Hazard {
   struct Rival {
     ThreatMap* map;  // Null: it goes as the crow flies.
     Vec3 feet;
-    float pace;   // Its speed over the NPC's.
-    float reach;  // Nearer than this is caught.
-    Tolls zones;  // In those that are forbidden to it, the NPC is out of its reach.
+    float pace;         // Its speed over the NPC's.
+    float reach;        // Nearer than this is caught.
+    float cunning = 0;  // As a Pursuer's.
+    Tolls zones;        // In those that are forbidden to it, the NPC is out of its reach.
 
     // No more than `most`. The less that is, the less is searched.
     float distance_to(const Place& place, float most) const {
@@ -33,8 +34,10 @@ class Race final : public Hazard {
 
   float range() const { return range_; }
   std::span<const Rival> rivals() const { return rivals_; }  // In a chase, nearest first.
+  const Cunnings& cunnings() const { return cunnings_; }     // For the next plan.
   // Whether any threat is coming for it.
   bool is_chase() const { return chase_; }
+  bool is_pack() const { return chase_ && chasers_ > 1; }
   // Threats that stand still are only bodies to keep off.
   void suppose_still(bool still) { stand_still_ = still; }
 
@@ -62,11 +65,13 @@ class Race final : public Hazard {
 
   const Situation& situation_;
   std::vector<Rival> rivals_;
+  Cunnings cunnings_{};
   float range_;
   AreaMask shelter_ = ~AreaMask{0};
   bool keeps_to_zones_ = false;  // It is sheltered by them already.
   bool stand_still_ = false;
   bool chase_ = false;
+  int chasers_ = 0;  // That are near enough, and fast enough.
 };
 
 // A run that keeps ahead of pursuers who make straight for the NPC, if there is one. (dodge.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@
 namespace wary {
 
 class Blockers;
+class Herd;
 class ThreatMaps;
 
 struct Threat {
@@ -21,6 +23,8 @@ struct Threat {
 
   Vec3 eyes() const { return feet + kUp * body.eye_height; }
 };
+
+using Cunnings = std::array<float, 3>;  // Of its first few threats. See pursuer.h.
 
 struct Situation {
   // Seconds. A threat that is longer in coming is hidden from.
@@ -47,10 +51,11 @@ struct Situation {
   Blockers* blockers = nullptr;  // What has been hiding it, if that is kept.
 
   // For the escape planner.
-  Vec3 heading{0};               // Zero at rest.
-  std::optional<Vec3> herd;      // The middle of its squad, on its own side of the nearest threat.
-  bool was_chased = false;       // When it last planned.
-  std::span<const Vec3> course;  // The rest of the route that it is on.
+  Vec3 heading{0};  // Zero at rest.
+  const Herd* herd = nullptr;
+  bool was_chased = false;                // When it last planned.
+  Cunnings cunnings{};                    // As it judged them then.
+  std::span<const Vec3> course;           // The rest of the route that it is on.
   RouteStatus mesh = RouteStatus::kNone;  // kWhole, or why a walker has no navmesh.
   ThreatMaps* maps = nullptr;             // Given for a plan, if it has one.
 

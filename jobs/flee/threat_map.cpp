@@ -25,7 +25,11 @@ void ThreatMap::search_past(float known) {
     bucket.store(++searched_, std::memory_order_release);
 
     flood_.spread(*next_);
-    next_ = searched_ < kMostEscapeSearch ? flood_.next() : std::nullopt;
+    next_ = flood_.next();
+    if (next_ && searched_ == kMostEscapeSearch) {
+      cut_off_ = std::max(cost, flood_[*next_].cost);
+      next_.reset();
+    }
     cost = next_ ? std::max(cost, flood_[*next_].cost) : kInfinity;
   }
   known_.store(cost, std::memory_order_release);
@@ -42,6 +46,10 @@ ThreatMap::Way ThreatMap::best_way_to(const Place& place, float most) {
       const float distance = std::max(entry.cost, entry.window.cost_to(flat(place.point)));
       if (distance <= best.distance) best = {distance, &entry};  // The earliest wins a tie.
     }
+    if (known == kInfinity && best.distance > cut_off_) {
+      best.distance =
+          std::min(best.distance, std::max(cut_off_, glm::distance(origin_, flat(place.point))));
+    }
     if (best.distance <= known) return best;
     search_past(known);
   }
@@ -50,6 +58,8 @@ ThreatMap::Way ThreatMap::best_way_to(const Place& place, float most) {
 Vec2 ThreatMap::heading_for(const Place& place, float most) {
   const Way way = best_way_to(place, most);
   if (way.distance >= most) return Vec2(0);
+  if (way.entry == nullptr)
+    return flat(direction_or(at_height(flat(place.point) - origin_, 0), Vec3(0)));
   const std::lock_guard guard(mutex_);
   Vec2 first = flat(place.point);
   for (Flood::Index node = way.entry->node; node != 0; node = flood_[node].parent) {

@@ -23,7 +23,8 @@ class ThreatMap {
   bool is_beyond(Vec3 point, float distance) const {
     return glm::dot(flat(point) - origin_, flat(point) - origin_) >= square(distance);
   }
-  // No more than `most`, which is also the answer for a place that it has no way to.
+  // No more than `most`, which is also the answer for a place that it has no way to. It may be too
+  // short, but is never too long by more than about 0.1 m.
   float distance_to(const Place& place, float most) {
     return is_beyond(place.point, most) ? most : best_way_to(place, most).distance;
   }
@@ -59,6 +60,7 @@ class ThreatMap {
 
   Vec2 origin_;
   std::atomic<float> known_ = 0;  // Every entry yet to come costs this much at least.
+  float cut_off_ = kInfinity;     // Where it ran out of portals. Read it once `known_` is infinite.
   std::array<std::atomic<Ticket>, kBuckets> buckets_{};  // By polygon.
   std::array<std::unique_ptr<std::array<Entry, kPage>>, kMostEscapeSearch / kPage> pages_;
 

@@ -79,10 +79,12 @@ class FleeOrder final : public StandingOrder {
     Situation situation =
         situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
+    std::optional<Herd> herd;
     if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
-      situation.herd = middle_of_herd(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
-                                      2 * situation.settings.escape_range);
+      herd = Herd::of(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
+                      2 * situation.settings.escape_range);
     }
+    situation.herd = herd ? &*herd : nullptr;
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
     if (state_.plan() && !state_.is_resting()) {
       situation.heading = planning.pilot.heading(npc.body.flies);

@@ -19,6 +19,9 @@ class Route {
   std::span<const Vec3> corners_left() const { return std::span(corners_).subspan(next_); }
   // The leg to take from `feet`: to the next corner that it has not passed, or else `last`.
   Leg leg(const Moment& moment, Vec3 feet, Leg last);
+  // The same for a walker in haste. Given room, it swings wide before a sharp corner, so that it
+  // need not slow there. (racing_line.cpp)
+  Leg racing_leg(const Moment& moment, Vec3 feet, const Leg& last);
 
   // The one that starts at the next corner, if any does. No leg leads on from there until pass().
   const Passage* passage() const {

@@ -82,9 +82,11 @@ Tally play(const Yard& yard, float pace) {
     if (!solved.has_room_at(prey) || !solved.has_room_at(hunter)) continue;
     const float best = solved.longest_survival(prey, hunter);
     const float survived = survival(level, solved, kPrey, pace, prey, hunter);
-    tally.survived_if_nimble += survival(level, solved, kNimblePrey, pace, prey, hunter);
+    // Between the grid's turns a hunter may be made to dither, which earns nothing.
+    tally.survived_if_nimble +=
+        std::min(best, survival(level, solved, kNimblePrey, pace, prey, hunter));
     tally.best += std::min(best, kSeconds);
-    tally.survived += survived;
+    tally.survived += std::min(best, survived);
     tally.hopeless += best < kSeconds ? 1 : 0;
     tally.caught_needlessly += best >= kSeconds && survived < kSeconds ? 1 : 0;
     ++start;

@@ -1,4 +1,6 @@
 // What the escape planner knows of a threat: how far it must walk, and what it sees.
+#include <set>
+
 #include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -15,7 +17,6 @@ TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
   const auto level = std::make_shared<const Level>(forest(12, 3).wall({3, -8}, {3, 8}));
   const auto ground = baked(level);
   const Navmesh& mesh = ground->navmesh();
-  const Game game(WorldSetup{level});
   const Reach near_by{1, 1, 1};
   const Place threat = mesh.locate(Vec3(0), near_by).value();
 
@@ -37,14 +38,96 @@ TEST(ThreatMap, SearchesOnlyAsFarAsItIsAskedAndAnswersAlikeInAnyOrder) {
   });
   for (std::size_t i = places.size(); i-- > 0;) {
     EXPECT_EQ(outward.distance_to(places[i], 40), answers[i]);
-    const float length =
-        length_of(threat.point, path_in(game, threat.point, places[i].point).points);
-    // Posts are its worst case: each portal keeps few of the ways past them.
-    EXPECT_NEAR(answers[i], length, 0.2F * length + 0.1F) << places[i].point;
   }
   const std::uint32_t all = shared.take_count();
   EXPECT_EQ(near + outward.take_count(), all);
   EXPECT_LT(4 * near, all);
+}
+
+// Dijkstra's search over the corners that see each other.
+class Corners {
+ public:
+  Corners(const Navmesh& mesh, const Place& start) : mesh_(mesh), places_{start} {
+    std::set<std::pair<float, float>> known;
+    for (const Polygon* polygon : polygons_of(mesh)) {
+      for (const Side& side : polygon->sides()) {
+        if (side.is_open() || side.start.y > 1 || !known.emplace(side.start.x, side.start.z).second)
+          continue;
+        const Vec3 along =
+            glm::normalize(polygon->corner(&side - polygon->first_side + 1) - side.start);
+        const auto place = mesh.locate(
+            side.start + Vec3(-along.z, 0, along.x) * 0.01F - along * 0.01F, {0.1F, 1, 1});
+        if (place) places_.push_back(*place);
+      }
+    }
+    metres_.assign(places_.size(), kInfinity);
+    metres_[0] = 0;
+    std::vector<bool> done(places_.size());
+    for (;;) {
+      std::size_t next = places_.size();
+      for (std::size_t i = 0; i < places_.size(); ++i)
+        if (!done[i] && (next == places_.size() || metres_[i] < metres_[next])) next = i;
+      if (next == places_.size()) break;
+      done[next] = true;
+      for (std::size_t i = 0; i < places_.size(); ++i) relax(next, places_[i].point, metres_[i]);
+    }
+  }
+  float metres_to(Vec3 point) const {
+    float least = kInfinity;
+    for (std::size_t i = 0; i < places_.size(); ++i) relax(i, point, least);
+    return least;
+  }
+
+ private:
+  void relax(std::size_t from, Vec3 to, float& least) const {
+    const Vec3 leg = to - places_[from].point;
+    const float metres = metres_[from] + glm::length(leg);
+    if (metres < least && mesh_.walk_roughly(places_[from], leg).end == Stroll::End::kComplete)
+      least = metres;
+  }
+  const Navmesh& mesh_;
+  std::vector<Place> places_;
+  std::vector<float> metres_;
+};
+
+LevelBuilder scattered(int count, float largest) {
+  Dice dice(count);
+  LevelBuilder level = LevelBuilder().ground(20);
+  for (int i = 0; i < count; ++i) {
+    const Vec3 middle = dice.in({{-19, 0, -19}, {19, 0, 19}});
+    const Vec3 half(dice.between(0.1F, largest), 0, dice.between(0.1F, largest));
+    if (glm::length(middle) > 4) level.box(middle - half, middle + half + kUp * 3.0F);
+  }
+  return level;
+}
+
+TEST(ThreatMap, NeverTakesAWayToBeLongerThanItIs) {
+  // The last has more ways than a map has room for.
+  for (const LevelData& data : std::vector<LevelData>{forest(15, 3).wall({3, -8}, {3, 8}),
+                                                      scattered(40, 2), scattered(200, 0.2F)}) {
+    const auto level = std::make_shared<const Level>(data);
+    const auto ground = baked(level);
+    const Navmesh& mesh = ground->navmesh();
+    const Place threat = mesh.locate({0.3F, 0, 0.2F}, {1, 1, 1}).value();
+    const Corners exact(mesh, threat);
+    ThreatMap map(mesh, threat);
+    Dice dice(1);
+    int asked = 0;
+    float metres = 0;
+    float shortfall = 0;
+    while (asked < 500) {
+      const Vec3 spot = dice.in({{-20, 0, -20}, {20, 0, 20}});
+      const auto place = mesh.locate(spot, {0.1F, 0.5F, 0.5F});
+      const float length = place && place->point == spot ? exact.metres_to(spot) : kInfinity;
+      if (length == kInfinity) continue;
+      const float distance = map.distance_to(*place, 60);
+      EXPECT_LT(distance, length + 0.2F) << spot;
+      metres += length;
+      shortfall += length - distance;
+      ++asked;
+    }
+    EXPECT_LT(shortfall, 0.05F * metres);
+  }
 }
 
 TEST(Sightlines, AgreeWithAWallsShadowForFewRays) {

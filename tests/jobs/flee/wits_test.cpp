@@ -126,5 +126,63 @@ TEST(Herd, SplitsRoundAThreatInItsMidst) {
     EXPECT_GT(glm::distance(game.position(id), game.position(100)), 8);
 }
 
+TEST(Herd, SharesTheAlarm) {
+  Game game(LevelBuilder().ground(100), deer_and_wolf());
+  game.spawn(50, "", 0, {0, 0, 90});
+  game.spawn(100, "wolf", 1, {-12, 0, 0});
+  for (EntityId id = 0; id < 3; ++id) {
+    // Only the first looks its way, and the last is not of the herd.
+    game.spawn(id, "deer", 0, Vec3(0, 0, 2 * id), {id == 0 ? -1 : 1, 0, 0});
+    if (id < 2) game.add(&TickInput::updates, {.id = id, .squad = 50});
+    game.order(id, Flee{.known_enemies = true});
+  }
+  game.run(2);
+  EXPECT_GT(game.position(1).x, 4);
+  EXPECT_EQ(game.move(2).state, kNoTarget);
+}
+
+// Thirty deer in a pen, with one door straight ahead and another `aside` metres from it. Returns
+// how many leave by each.
+std::array<int, 2> through_two_doors(float aside, bool is_chased) {
+  LevelBuilder level = LevelBuilder().ground(80);
+  level.wall({-40, -12}, {0, -12}).wall({-40, 12}, {0, 12}).wall({-40, -12}, {-40, 12});
+  level.wall({0, -12}, {0, -0.8F})
+      .wall({0, 0.8F}, {0, aside - 0.8F})
+      .wall({0, aside + 0.8F}, {0, 12});
+  Game game(level, deer_and_wolf());
+  game.spawn(50, "", 0, {70, 0, 70});
+  game.spawn(100, "wolf", 1, {-30, 0, 0});
+  if (is_chased) game.order(100, MoveTo{{-4, 0, 0}});
+  constexpr EntityId kDeer = 30;
+  for (EntityId id = 0; id < kDeer; ++id) {
+    const EntityId row = id / 5;
+    game.spawn(id, "deer", 0, Vec3(-4.0F - row, 0, id % 5 - 2.0F) * 1.3F);
+    game.add(&TickInput::updates, {.id = id, .squad = 50});
+    game.order(id, Flee{{100}});
+  }
+  game.run(12);
+  std::array<int, 2> counts{};
+  float last = 0;
+  for (EntityId id = 0; id < kDeer; ++id) {
+    const auto& trail = game.trail(id);
+    const auto out =
+        std::ranges::find_if(trail, [](const Move& move) { return move.position.x > 0; });
+    if (out != trail.end()) ++counts[out->position.z > aside / 2 ? 1 : 0];
+    last = std::max(last, (out - trail.begin()) / 35.f);
+  }
+  printf("%g %d: %d %d in %.1f\n", aside, is_chased, counts[0], counts[1], last);
+  return counts;
+}
+
+TEST(Herd, UsesBothDoors) {
+  for (const float aside : {5.0F, 8.0F, 10.0F}) {
+    for (const bool is_chased : {true, false}) {
+      const auto [ahead, other] = through_two_doors(aside, is_chased);
+      EXPECT_EQ(ahead + other, 30) << aside << " " << is_chased;
+      EXPECT_GE(std::min(ahead, other), 5) << aside << " " << is_chased;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace wary::test

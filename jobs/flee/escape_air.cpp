@@ -1,249 +1,95 @@
-// A flyer's escape: a tree of straight flights, grown best first. From each perch it takes
-// soundings with rays, which are cheap; the deep ones run out through doors and windows and up into
-// the sky. A flight is swept only when its turn comes, and one that clips a frame tries again a
-// little aside.
+// A flyer's escape, or a fish's. What it looks for depends on the threats:
+//
+//   one that can get at it is closing in   straight up, if that takes it out of reach in time;
+//                                          else a run that keeps ahead (dodge_air.cpp)
+//   none is                                cover, or else distance (cover_air.cpp)
+//
+// Both searches sweep the level itself. A tile of baked air costs as much as several plans, and a
+// fleer would need new ones all the time.
 #include <algorithm>
-#include <queue>
 
-#include <absl/container/flat_hash_set.h>
-
+#include "jobs/flee/airways.h"
 #include "jobs/flee/escape.h"
 #include "jobs/senses/eye.h"
 
 namespace wary {
 namespace {
 
-using Verdict = Candidate::Verdict;
+constexpr float kRoundabout = 0.7F;  // The share of its speed that a threat on a detour gains.
+constexpr float kTooNearToLand = 2;  // Run radii from a walker.
 
-constexpr int kLevelSoundings = 16;
-constexpr int kSoundings = kLevelSoundings + 8;
-constexpr std::uint32_t kMostPerches = 40;
-constexpr std::uint32_t kMostFlights = 120;
-constexpr float kLongestFlight = 14;  // Radii.
-constexpr float kCell = 3;            // Radii. One perch in each is enough.
-constexpr float kRoomWorth = 4;       // Metres from the threat, for each of mean sounding.
-constexpr float kKeepGoing = 1;       // For setting out the way that it is already heading.
-constexpr float kOpenAhead = 5;       // For a sounding that meets nothing.
-constexpr float kFlightMetre = 0.8F;  // Taken off for each flown, so that the tree grows wide.
-constexpr float kMostPace = 0.8F;     // Of its own speed: straight lines flatter a threat.
-constexpr float kTrailing = 0.8F;  // The share of a flight out of sight that a threat must follow.
+bool is_closing(const Situation& situation, const Threat& threat) {
+  const Vec3 apart = situation.feet - threat.feet;
+  const float distance = glm::length(apart);
+  const float direct = glm::dot(threat.velocity, direction_or(apart, Vec3(0)));
+  if (situation.is_closing(distance, direct)) return true;
+  if (!situation.is_closing(distance, kRoundabout * glm::length(threat.velocity))) return false;
+  // A pursuer may cut across to head it off, and may go any way at all to get round a wall.
+  const Vec3 centre = situation.feet + kUp * (situation.body().height / 2);
+  return (situation.was_chased && direct > 0) ||
+         situation.legs.tracer().blocked({threat.eyes(), centre}, Channel::kMovement);
+}
 
-struct Perch {
-  Vec3 feet;
-  std::uint32_t parent = 0;
-  float cost = 0;      // Metres flown.
-  float distance = 0;  // That the nearest threat would fly, as far as can be told.
-  float bonus = 0;     // For how it sets out.
-  float room = 0;      // Its mean sounding.
-  float rank = 0;
-
-  bool operator<(const Perch& other) const { return rank < other.rank; }
-};
-
-class AirSearch {
- public:
-  AirSearch(const Situation& situation, Random& random)
-      : situation_(situation),
-        tracer_(situation.legs.tracer()),
-        body_(situation.body()),
-        random_(random) {
-    for (const Threat& threat : situation.threats) {
-      // A threat may have to fly any way at all to get round a wall.
-      const Vec3 way = direction_or(situation.feet - threat.feet, Vec3(0));
-      const bool behind_wall =
-          tracer_.blocked({threat.eyes(), centre(situation.feet)}, Channel::kMovement);
-      const float speed =
-          behind_wall ? glm::length(threat.velocity) * 0.7F : glm::dot(threat.velocity, way);
-      chase_ = chase_ || situation.is_closing(glm::distance(situation.feet, threat.feet), speed);
-    }
+// Straight up, if it would be out of reach before any of the walkers got to it.
+std::optional<FleePlan> rise(const Situation& situation, const Airways& airways) {
+  const Body& body = situation.body();
+  // A run is over a little short of its goal.
+  const float climb = airways.walkers_reach() + situation.least_move();
+  const Airways::Flight flight = airways.fly(situation.feet, kUp * climb);
+  const Vec3 top = flight.feet;
+  if (flight.takes_a_door || !airways.is_aloft(top) || !situation.within_leash(top) ||
+      situation.is_claimed(top) || situation.passes_threat(top, 0)) {
+    return std::nullopt;
   }
-
-  std::optional<FleePlan> run() {
-    if (!chase_ && situation_.is_safe_at(situation_.feet)) {
-      return FleePlan{MoveState::kHidden, situation_.feet, {}, RouteStatus::kWhole};
-    }
-    perches_.push_back({situation_.feet, 0, 0, situation_.clearance(situation_.feet)});
-    sound(0);
-    while (!open_.empty() && perches_.size() < kMostPerches && flights_ + 3 <= kMostFlights) {
-      const Perch aim = open_.top();
-      open_.pop();
-      if (taken_.contains(cell_of(aim.feet)) || !fly_to(aim)) continue;
-      const std::uint32_t last = perches_.size() - 1;
-      if (!chase_ && is_cover(perches_[last].feet)) return plan(MoveState::kToCover, last);
-      sound(last);
-      const bool is_away = perches_[last].distance > situation_.settings.escape_range;
-      if (chase_ && is_away && perches_[last].room > perches_[0].room) break;
-    }
-    return run_farthest();
+  for (const Threat& threat : situation.threats) {
+    const float reach = threat.feet.y + threat.body.height + threat.body.jump_height;
+    const float left = std::min(reach, top.y) - situation.feet.y;
+    const float gap =
+        glm::distance(flat(threat.feet), flat(situation.feet)) - body.radius - threat.body.radius;
+    if (left > 0 && left * glm::length(threat.velocity) > gap * body.speed) return std::nullopt;
   }
-
- private:
-  Vec3 centre(Vec3 feet) const { return feet + kUp * (body_.height / 2); }
-
-  std::array<int, 3> cell_of(Vec3 feet) const {
-    const glm::ivec3 cell =
-        glm::floor(feet / (kCell * Vec3(body_.radius, body_.height / 2, body_.radius)));
-    return {cell.x, cell.y, cell.z};
-  }
-
-  // Whether it would get along that flight before a threat did. Those behind a wall are farther
-  // than they look, so they count only by the estimate that a perch carries.
-  bool wins_race(const Perch& from, Vec3 to) const {
-    const float hidden_way = from.distance - situation_.clearance(from.feet);
-    const float length = glm::distance(from.feet, to);
-    for (const Threat& threat : situation_.threats) {
-      const float pace =
-          chase_ ? std::min(threat.body.speed / std::max(body_.speed, 0.01F), kMostPace) : 0;
-      const float reach = std::min(2 * body_.radius + threat.body.radius,
-                                   glm::distance(threat.feet, situation_.feet) - 0.2F);
-      for (const float share : {0.15F, 0.4F, 0.7F, 1.0F}) {
-        const float distance = glm::distance(threat.feet, glm::mix(from.feet, to, share));
-        if (distance + hidden_way - reach < pace * (from.cost + share * length)) return false;
-      }
-    }
-    return true;
-  }
-
-  void sound(std::uint32_t index) {
-    const Vec3 feet = perches_[index].feet;
-    const float longest =
-        std::min(kLongestFlight * body_.radius, situation_.settings.escape_range / 2);
-    if (longest < 2 * body_.radius) return;
-    taken_.insert(cell_of(feet));
-    std::array<Segment, kSoundings> rays;
-    std::array<Hit, kSoundings> hits;
-    const Vec3 ahead =
-        index == 0 ? situation_.heading : feet - perches_[perches_[index].parent].feet;
-    const Vec3 first =
-        turned_left(direction_or(horizontal(ahead), {1, 0, 0}), random_.between(-0.15F, 0.15F));
-    for (int i = 0; i < kSoundings; ++i) {
-      const int tilted = i - kLevelSoundings;
-      Vec3 way = turned_left(first, tilted < 0 ? 2 * kPi * i / kLevelSoundings : kPi * tilted / 4);
-      if (tilted >= 0) way = glm::normalize(way + kUp * (tilted % 2 == 0 ? 0.6F : -0.4F));
-      rays[i] = {centre(feet), centre(feet) + way * longest};
-    }
-    tracer_.raycast(rays, Channel::kMovement, hits);
-    for (const Hit& hit : hits) perches_[index].room += hit.distance / kSoundings;
-
-    const Perch from = perches_[index];
-    for (int i = 0; i < kSoundings; ++i) {
-      const float length = hits[i].distance - (hits[i] ? 2.5F * body_.radius : 0);
-      const Vec3 way = (rays[i].end - rays[i].start) / longest;
-      const Vec3 to = feet + way * length;
-      if (length < 2 * body_.radius || from.cost + length > situation_.settings.escape_range ||
-          !situation_.within_leash(to) || !wins_race(from, to)) {
-        continue;
-      }
-      Perch aim{to, index, from.cost + length,
-                from.distance + situation_.clearance(to) - situation_.clearance(feet),
-                index == 0 ? kKeepGoing * glm::dot(way, situation_.heading) : from.bonus};
-      aim.rank =
-          chase_
-              ? aim.distance + aim.bonus + (hits[i] ? 0 : kOpenAhead) - kFlightMetre * aim.cost
-              : (is_in_shadow(to) ? situation_.settings.escape_range : 0) - from.cost - length / 4;
-      open_.push(aim);
-    }
-  }
-
-  bool is_in_shadow(Vec3 feet) const {
-    return tracer_.blocked({situation_.nearest_threat(feet).eyes(), centre(feet)}, Channel::kSight);
-  }
-
-  bool fly_to(Perch aim) {
-    const auto fly_from = [&](Vec3 feet) {
-      ++flights_;
-      return situation_.legs.alone().foresee(feet, aim.feet - feet);
-    };
-    const Perch from = perches_[aim.parent];
-    Progress progress = fly_from(from.feet);
-    for (int tries = 0; !progress.complete && tries < 2; ++tries) {
-      const Vec3 along = direction_or(aim.feet - from.feet, kUp);
-      const Vec3 aside =
-          direction_or(progress.normal - along * glm::dot(progress.normal, along), Vec3(0));
-      const float lever = glm::distance(from.feet, aim.feet) /
-                          std::max(glm::distance(from.feet, progress.feet), 2 * body_.radius);
-      aim.feet += aside * (0.7F * body_.radius * lever);
-      progress = fly_from(from.feet);
-    }
-    if (!progress.complete) {
-      situation_.note(aim.feet, Candidate::Source::kEscape, Verdict::kUnreachable);
-      aim.feet = progress.feet + progress.normal * 0.005F;
-    }
-    if (taken_.contains(cell_of(aim.feet)) || !situation_.within_leash(aim.feet) ||
-        !wins_race(from, aim.feet)) {
-      return false;
-    }
-    const float length = glm::distance(from.feet, aim.feet);
-    const Vec3 threat = situation_.nearest_threat(aim.feet).eyes();
-    aim.cost = from.cost + length;
-    aim.distance = situation_.clearance(aim.feet);
-    if (tracer_.blocked({threat, centre(aim.feet)}, Channel::kMovement)) {
-      aim.distance =
-          std::max(aim.distance, std::min(from.distance + kTrailing * length, 2 * aim.distance));
-    }
-    perches_.push_back(aim);
-    return true;
-  }
-
-  bool is_cover(Vec3 feet) const {
-    const bool claimed = situation_.is_claimed(feet);
-    if (!claimed && situation_.is_safe_at(feet)) return true;
-    situation_.note(feet, Candidate::Source::kEscape,
-                    claimed ? Verdict::kClaimed : Verdict::kExposed);
-    return false;
-  }
-
-  std::optional<FleePlan> run_farthest() const {
-    const auto value = [&](std::uint32_t i) {
-      return perches_[i].distance + perches_[i].bonus + kRoomWorth * perches_[i].room;
-    };
-    std::uint32_t best = 0;
-    for (std::uint32_t i = 1; i < perches_.size(); ++i) {
-      if (perches_[i].distance > perches_[0].distance + situation_.least_move() &&
-          (best == 0 || value(i) > value(best)) && !situation_.is_claimed(perches_[i].feet)) {
-        best = i;
-      }
-    }
-    if (best == 0) return std::nullopt;
-    return plan(MoveState::kMoving, best);
-  }
-
-  // Leaves out each perch that it can fly straight past.
-  FleePlan plan(MoveState state, std::uint32_t end) const {
-    FleePlan plan{state, perches_[end].feet, {}, RouteStatus::kWhole};
-    Vec3 next = plan.goal;
-    for (std::uint32_t i = perches_[end].parent; i != 0; i = perches_[i].parent) {
-      const Perch& before = perches_[perches_[i].parent];
-      if (wins_race(before, next) && situation_.legs.reaches(before.feet, next)) continue;
-      plan.corners.push_back(next = perches_[i].feet);
-    }
-    std::reverse(plan.corners.begin(), plan.corners.end());
-    for (const Vec3 corner : plan.corners) {
-      situation_.note(corner, Candidate::Source::kEscape, Verdict::kOnRoute);
-    }
-    situation_.note(plan.goal, Candidate::Source::kEscape, Verdict::kChosen);
-    return plan;
-  }
-
-  const Situation& situation_;
-  Tracer& tracer_;
-  const Body& body_;
-  Random& random_;
-  bool chase_ = false;
-  std::uint32_t flights_ = 0;
-  std::vector<Perch> perches_;       // That it can get to. The first is where it is.
-  std::priority_queue<Perch> open_;  // That a ray has got to.
-  absl::flat_hash_set<std::array<int, 3>> taken_;
-};
+  return airways.plan(MoveState::kMoving, {top});
+}
 
 }  // namespace
 
 std::optional<FleePlan> escape_by_air(const Situation& situation, Random& random) {
-  return AirSearch(situation, random).run();
+  const Airways airways(situation);
+  const bool is_aloft = airways.is_aloft(situation.feet);
+  bool keeps_aloft = false;
+  bool is_chased = false;
+  bool height_is_enough = true;
+  for (const Threat& threat : situation.threats) {
+    const bool closing = is_closing(situation, threat);
+    const bool walks = airways.can_rise_above(threat);
+    if (is_aloft && walks) {
+      const float aside = glm::distance(flat(threat.feet), flat(situation.feet));
+      keeps_aloft =
+          keeps_aloft || closing || aside < kTooNearToLand * situation.settings.run_radius;
+    } else if (closing) {
+      is_chased = true;
+      height_is_enough = height_is_enough && walks;
+    }
+  }
+  if (is_chased) {
+    auto plan = height_is_enough ? rise(situation, airways) : std::nullopt;
+    if (!plan) plan = dodge_by_air(situation, airways, random);
+    if (plan) plan->is_chased = true;
+    return plan;
+  }
+  const auto stay = [&](MoveState state) {
+    return FleePlan{state, situation.feet, {}, RouteStatus::kWhole};
+  };
+  if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
+  auto plan = hide_by_air(situation, airways, keeps_aloft, random);
+  // The sample planner knows nothing of reach, and might bring it down.
+  if (!plan && keeps_aloft) return stay(MoveState::kCornered);
+  return plan;
 }
 
 std::uint32_t most_traces_by_air(std::size_t threats) {
-  return kMostFlights + kMostPerches * (2 * kSoundings + 2 + (1 + kAllBodyPoints) * threats);
+  return Airways::kMostTracesAFlight + 2 + (1 + kAllBodyPoints) * threats +
+         std::max(most_traces_to_dodge_by_air(), most_traces_to_hide_by_air(threats));
 }
 
 }  // namespace wary

@@ -12,6 +12,7 @@
 namespace wary {
 
 class Blockers;
+class Furniture;
 class ThreatMaps;
 
 struct Threat {
@@ -53,6 +54,7 @@ struct Situation {
   std::span<const Vec3> course;  // The rest of the route that it is on.
   RouteStatus mesh = RouteStatus::kNone;  // kWhole, or why a walker has no navmesh.
   ThreatMaps* maps = nullptr;             // Given for a plan, if it has one.
+  const Furniture* furniture = nullptr;   // Given for a plan: the doors that a flyer may take.
 
   const Body& body() const { return legs.body(); }
 

@@ -79,6 +79,7 @@ class FleeOrder final : public StandingOrder {
     Situation situation =
         situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
+    situation.furniture = &planning.navigation.furniture();
     if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
       situation.herd = middle_of_herd(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
                                       2 * situation.settings.escape_range);

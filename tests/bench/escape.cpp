@@ -14,8 +14,8 @@ namespace wary::bench {
 namespace {
 
 // The threat's search is made anew, and shared with nobody.
-double time_plan(const Navmesh& navmesh, const Start& start, float threat_speed) {
-  const Body body;
+double time_plan(const Navmesh& navmesh, const Start& start, float threat_speed,
+                 const Body& body = {}) {
   const FleeSettings settings{.planner = Planner::kEscape};
   const Threat threat{start.threat, body, glm::normalize(start.npc - start.threat) * threat_speed};
   return seconds_for([&] {
@@ -107,6 +107,16 @@ void escape_plans() {
   note("Detour, a path of 27 to 33 m", micros(paths));
   note("A plan, from a threat that stands", micros(hiding));
   note("A plan, from one that charges", micros(running));
+  const Arena aloft(level, map12().floor, {.starts = 500, .flyers = true});
+  for (const float speed : {0.0F, 3.6F}) {
+    std::vector<double> flying;
+    for (const Start& start : aloft.starts()) {
+      time_plan(ground->navmesh(), start, speed, {.flies = true});
+      flying.push_back(time_plan(ground->navmesh(), start, speed, {.flies = true}));
+    }
+    note(speed > 0 ? "A flyer's first, from one that charges" : "A flyer's, from one that stands",
+         micros(flying));
+  }
   hiding.insert(hiding.end(), running.begin(), running.end());
   report("Median plan of both kinds", median(hiding) / median(paths), Aim::kAtMost, 10);
 }

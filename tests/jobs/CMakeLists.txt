@@ -10,6 +10,7 @@ add_executable(draw_doc_pictures draw_doc_pictures.cpp)
 target_link_libraries(draw_doc_pictures PRIVATE wary_test_game wary_picture)
 wary_test(escape_test flee/escape_test.cpp flee/threat_test.cpp flee/wits_test.cpp
           LINKS wary_test_game wary_import wary_arena)
+wary_test(air_escape_test flee/flyers_test.cpp LINKS wary_test_game wary_arena)
 wary_test(ground_test ground/agreement_test.cpp ground/arrival_test.cpp ground/course.cpp
                       ground/houses_test.cpp
                       ground/navmesh_test.cpp ground/parts_test.cpp ground/path_test.cpp

@@ -79,6 +79,7 @@ class FleeOrder final : public StandingOrder {
     Situation situation =
         situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
+    situation.furniture = &planning.navigation.furniture();
     std::optional<Herd> herd;
     if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
       herd = Herd::of(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,

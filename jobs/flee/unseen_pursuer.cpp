@@ -9,6 +9,20 @@ constexpr float kCrumb = 1.5F;  // Metres.
 
 }  // namespace
 
+bool UnseenPursuer::is_after(const Threat& threat, const Body& prey, Vec3 feet) {
+  const Vec3 way = direction_or(feet - threat.feet, Vec3(0));
+  return Situation::is_closing(prey, glm::distance(feet, threat.feet),
+                               glm::dot(threat.velocity, way));
+}
+
+void UnseenPursuer::sense(const Threat& sensed, EntityRef entity, Vec3 feet, double now) {
+  threat_ = sensed;
+  entity_ = entity;
+  trail_.assign(1, feet);
+  sensed_at_ = time_ = now;
+  least_gap_ = glm::distance(sensed.feet, feet) / 2;
+}
+
 void UnseenPursuer::follow(Vec3 feet, double now) {
   const auto seconds = static_cast<float>(now - std::exchange(time_, now));
   if (is_given_up(now)) {

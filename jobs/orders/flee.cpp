@@ -195,9 +195,9 @@ class FleeOrder final : public StandingOrder {
       if (!minds_its_back || has_the_pursuer) continue;
       const bool is_the_pursuer = pursuer_ && entities.slot_of(pursuer_->entity()) == enemy.slot;
       const bool is_where_sensed = enemy.position == entities.position[enemy.slot];
-      if (is_where_sensed && is_after(npc, threat)) {
-        pursuer_ =
-            std::make_unique<UnseenPursuer>(threat, entities.ref_to(enemy.slot), npc.feet, now);
+      if (is_where_sensed && UnseenPursuer::is_after(threat, npc.body, npc.feet)) {
+        if (!pursuer_) pursuer_ = std::make_unique<UnseenPursuer>();
+        pursuer_->sense(threat, entities.ref_to(enemy.slot), npc.feet, now);
       } else if (is_the_pursuer && is_where_sensed) {
         pursuer_.reset();
       } else if (is_the_pursuer) {
@@ -208,12 +208,6 @@ class FleeOrder final : public StandingOrder {
       has_the_pursuer = true;
     }
     mind_its_back(npc, has_the_pursuer);
-  }
-
-  static bool is_after(const Npc& npc, const Threat& threat) {
-    const Vec3 way = direction_or(npc.feet - threat.feet, Vec3(0));
-    return Situation::is_closing(npc.body, glm::distance(npc.feet, threat.feet),
-                                 glm::dot(threat.velocity, way));
   }
 
   void mind_its_back(const Npc& npc, bool is_remembered) {

@@ -14,11 +14,13 @@ constexpr float kDeadEndMetre = 0.1F;
 constexpr float kNearThreatMetre = 0.3F;  // For each that it lacks of twice the run radius.
 constexpr float kShallowCover = 3;        // If a step to one side would show it to the threat.
 constexpr float kHerdMetre = 1;           // For each from its herd.
-constexpr float kLongExposure = 18;       // Dearer cover than this is worth a closer search.
-constexpr float kCoverInset = 0.02F;      // Shadows are deepest against a wall.
-constexpr float kEdgeGap = 3;             // Radii between spots along an edge.
-constexpr float kShadowStride = 4;        // Radii between spots on the way out of a shadow.
-constexpr float kLeastStep = 0.25F;       // Metres to cover.
+constexpr float kDoorwayMetre =
+    4;  // For each that it lacks of the run radius from its herd's door.
+constexpr float kLongExposure = 18;   // Dearer cover than this is worth a closer search.
+constexpr float kCoverInset = 0.02F;  // Shadows are deepest against a wall.
+constexpr float kEdgeGap = 3;         // Radii between spots along an edge.
+constexpr float kShadowStride = 4;    // Radii between spots on the way out of a shadow.
+constexpr float kLeastStep = 0.25F;   // Metres to cover.
 
 class CoverSearch : EscapeSearch {
  public:
@@ -39,7 +41,9 @@ class CoverSearch : EscapeSearch {
       Trail& trail = trail_to(*node);
       const Trail& before = trails_[flood_[*node].parent];
       const float run = flood_[*node].cost - flood_[flood_[*node].parent].cost;
-      trail.queue = std::max(before.queue, queue_at(*node));
+      const auto queue = queue_at(*node);
+      trail.queue = std::max(before.queue, queue.value_or(0));
+      trail.door = queue ? flood_[*node].point : before.door;
       trail.price = before.price + run * (kUnseenMetre + (before.seen ? 0.5F : 0)) + trail.queue -
                     before.queue;
       // Running out of a dead end costs more than it saves, so nothing from here on is cheaper.
@@ -65,7 +69,8 @@ class CoverSearch : EscapeSearch {
   // What is known of the way to a node.
   struct Trail {
     float price = 0;
-    float queue = 0;  // Metres, at its worst door.
+    float queue = 0;       // Metres, at its worst door.
+    Vec3 door{kInfinity};  // The last that its herd must come through.
     bool seen = true;
   };
 
@@ -114,6 +119,7 @@ class CoverSearch : EscapeSearch {
     float price = trail.price + run * (kUnseenMetre + (trail.seen ? 1 : 0)) + dead_end_price(node);
     if (situation_.herd != nullptr)
       price += kHerdMetre * glm::distance(spot, situation_.herd->middle());
+    price += kDoorwayMetre * std::max(0.0F, room - glm::distance(spot, trail.door));
     if ((best && -price <= best->value) || !can_look()) return false;
     const auto turn_down = [&](Verdict verdict) {
       note(spot, verdict);

@@ -84,7 +84,7 @@ class RunSearch : EscapeSearch {
     trail = trails_[at.parent];
     if (node == 0) return;
     trail.least_lead = std::min(trail.least_lead, lead);
-    trail.queue = std::max(trail.queue, queue_at(node));
+    trail.queue = std::max(trail.queue, queue_at(node).value_or(0));
     if (trail.first_leg == Vec2(0) && at.bend_cost > 2 * situation_.body().radius) {
       const auto via = flood_.via(at);
       trail.first_leg = (via ? flat(*via) : at.bend) - flat(flood_[0].point);

@@ -5,9 +5,9 @@
 namespace wary {
 namespace {
 
-constexpr float kWidestDoor = 4;    // Radii of room to spare.
-constexpr float kQueueSpacing = 4;  // Radii from one in a queue to the next.
-constexpr float kLeastQueue = 3;
+constexpr float kWidestDoor = 4;       // Radii of room to spare.
+constexpr float kQueueSpacing = 4;     // Radii from one in a queue to the next.
+constexpr std::size_t kLeastHerd = 4;  // Mates. Fewer make no queue.
 
 Abilities in_haste(const Body& body, const Place& start, AreaMask shelter) {
   Abilities abilities = abilities_of(body);
@@ -32,14 +32,13 @@ std::optional<Flood::Index> EscapeSearch::next() {
   return node;
 }
 
-float EscapeSearch::queue_at(Index node) const {
+std::optional<float> EscapeSearch::queue_at(Index node) const {
+  const Herd* herd = situation_.herd;
+  if (herd == nullptr || herd->size() < kLeastHerd || node == 0) return std::nullopt;
   const Flood::Node& at = flood_[node];
   const float radius = situation_.body().radius;
   const float widest = kWidestDoor * radius;
-  if (situation_.herd == nullptr || node == 0 || glm::distance(at.ends[0], at.ends[1]) > widest)
-    return 0;
-  const float queue = situation_.herd->queue_for(at.point, at.cost);
-  if (queue < kLeastQueue) return 0;
+  if (glm::distance(at.ends[0], at.ends[1]) > widest) return std::nullopt;
   // A short portal may be only a sliver of open ground.
   const Vec3 inward = direction_or(horizontal(at.polygon->centre - at.point), Vec3(0));
   const Place door{at.polygon, at.point + inward * (radius / 16)};
@@ -49,8 +48,9 @@ float EscapeSearch::queue_at(Index node) const {
     const Vec3 end = navmesh_.walk_roughly(door, across * side).place.point;
     width += glm::distance(flat(door.point), flat(end));
   }
+  if (width >= widest) return std::nullopt;
   const float abreast = 1 + width / (2 * radius);
-  return width < widest ? kQueueSpacing * radius * queue / abreast : 0;
+  return kQueueSpacing * radius * herd->queue_for(at.point, at.cost) / abreast;
 }
 
 void EscapeSearch::consider(Index node, Vec3 spot, float value, std::optional<Choice>& best) {

@@ -73,8 +73,9 @@ class EscapeSearch {
     return navmesh_.on_ground(polygon_of(node), spot);
   }
 
-  // The metres that it could have run while waiting for its herd, if the node is in a doorway.
-  float queue_at(Index node) const;
+  // For one of a herd, if the node is in a doorway: the metres that it could have run while it
+  // waits for those ahead.
+  std::optional<float> queue_at(Index node) const;
 
   // Makes `spot` the best, unless it cannot be got to.
   void consider(Index node, Vec3 spot, float value, std::optional<Choice>& best);

@@ -4,17 +4,19 @@
 
 #include "geometry/ground/footwork.h"
 #include "geometry/trace/sweep.h"
+#include "jobs/steering/company.h"
 
 namespace wary {
 namespace {
 
-constexpr float kNotableMove = 0.5F;    // Metres that a threat must go to give a cornered NPC hope.
-constexpr float kNotableShare = 0.2F;   // Or this share of its distance, when that is more.
-constexpr float kSomewhere = 1.25F;     // Metres. Any less is shuffling on the spot.
-constexpr int kMostSecondLooks = 2;     // While the threats stay where they are.
-constexpr float kLongestDetour = 32;    // Steps.
-constexpr float kLeastSteps = 4;        // Between plans for a route that something stops.
-constexpr float kLeastTurn = 0.5F;      // Seconds.
+constexpr float kNotableMove = 0.5F;   // Metres that a threat must go to give a cornered NPC hope.
+constexpr float kNotableShare = 0.2F;  // Or this share of its distance, when that is more.
+constexpr float kSomewhere = 1.25F;    // Metres. Any less is shuffling on the spot.
+constexpr int kMostSecondLooks = 2;    // While the threats stay where they are.
+constexpr float kLongestDetour = 32;   // Steps.
+constexpr float kLeastSteps = 4;       // Between plans for a route that something stops.
+constexpr float kQueueing = 6;      // Times as patient, while it may be waiting its turn at a door.
+constexpr float kLeastTurn = 0.5F;  // Seconds.
 constexpr float kHopelessRoute = 0.5F;  // Of dithering. Past it, the sample planner has a turn.
 
 std::optional<Leash> leash_of(const Situation& situation) {
@@ -206,6 +208,7 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
 }
 
 Leg FleeState::leg(const Moment& moment, Vec3 feet) {
+  is_in_a_crowd_ = is_escaping() && moment.company != nullptr && moment.company->is_crowded();
   if (is_escaping()) {
     const Leg last{plan_->goal, 0, Leg::GivesUp::kAtTheLevel};
     return plan_->is_chased ? route_.racing_leg(moment, feet, last)
@@ -223,7 +226,7 @@ void FleeState::went(Outcome outcome, Vec3 moved, float steps) {
   if (last_outcome_ != Outcome::kNeedsNewGoal) last_outcome_ = outcome;
   steps_ += steps;
   shuffled_ += moved;
-  shuffling_steps_ += steps;
+  shuffling_steps_ += is_in_a_crowd_ ? steps / kQueueing : steps;
   // Waiting for a plan is not its own indecision.
   // Nor is doubling back whenever a chaser does.
   const bool feints =

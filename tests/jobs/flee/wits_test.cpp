@@ -1,6 +1,7 @@
 // An escape among circuits, posts and its own herd, and with a pursuer that it cannot see.
 #include <gtest/gtest.h>
 
+#include "jobs/flee/pursuer.h"
 #include "service/tools/games/arena.h"
 #include "tests/jobs/scenes.h"
 #include "tests/jobs/trails.h"
@@ -31,6 +32,85 @@ TEST(Circuits, StationsLieRoundABlockAndNotRoundAPostOrTheWalls) {
     }
   }
   EXPECT_NEAR(count, 24, 1);
+}
+
+float depth_at(const LevelData& level, Vec3 spot) {
+  const Game game(level);
+  const auto ground = query::chart_escapes({game.simulation, Body()}, {}, {&spot, 1});
+  return ground->navmesh().dead_end(*ground->navmesh().locate(spot, {1, 1, 1})->polygon).depth;
+}
+
+// Some of these walls lie along the border of a tile.
+TEST(DeadEnds, AClosedCorridorHasNoLoopWhereverItsWallsAre) {
+  for (int shift = 0; shift < 128; ++shift) {
+    const float end = 7 + static_cast<float>(shift) / 64;
+    LevelBuilder level = LevelBuilder().floor({-end - 0.6F, -2}, {end, 2});
+    for (const float x : {-end - 0.6F, end}) level.wall({x, -2}, {x, 2});
+    for (const float z : {-2.0F, 2.0F}) level.wall({-end - 0.6F, z}, {end, z});
+    EXPECT_EQ(depth_at(level, {2, 0, 1}), kInfinity) << end;
+  }
+}
+
+TEST(DeadEnds, ASmallPitIsNoOpenGround) { EXPECT_EQ(depth_at(yard(1.2F), Vec3(0)), kInfinity); }
+
+TEST(DeadEnds, ALoopIsAsLongAsItsWayRoundAndNotAsItsWalls) {
+  // The small one has 8 m of navmesh edge, and a way round of less than 7.5.
+  const auto with_a_cross = [](float arm) {
+    return yard(5).wall({-arm, 0}, {arm, 0}).wall({0, -arm}, {0, arm});
+  };
+  EXPECT_EQ(depth_at(with_a_cross(0.5F), {3, 0, 0}), kInfinity);
+  EXPECT_LT(depth_at(with_a_cross(2), {3, 0, 0}), 3);
+}
+
+TEST(Pursuer, OneWhoHeadsItOffAimsWhereTheyWouldMeet) {
+  Dice dice(1);
+  int meetings = 0;
+  for (int i = 0; i < 500; ++i) {
+    const Pursuer pursuer{flat(dice.heading()) * dice.between(2, 8), dice.between(0.5F, 0.95F), 1,
+                          1};
+    const Vec2 heading = flat(dice.heading());
+    for (int step = 0; step < 790; ++step) {
+      const float metres = static_cast<float>(step) / 100;
+      if (glm::distance(heading * metres, pursuer.feet) > 1 + pursuer.pace * metres) continue;
+      EXPECT_LT(glm::distance(pursuer.aim(Vec2(0), heading), heading * metres), 0.02F);
+      ++meetings;
+      break;
+    }
+  }
+  EXPECT_GT(meetings, 100);
+}
+
+TEST(Pursuer, ShowsItsCunningByTheWayThatItRuns) {
+  for (const float cunning : {0.0F, 1.0F}) {
+    const Pursuer real{{3, -4}, 0.9F, 1, cunning};
+    Pursuer judged{real.feet, real.pace, real.reach, 1 - cunning};
+    for (int look = 0; look < 5; ++look)
+      judged.watch(real.aim(Vec2(0), {1, 0}) - real.feet, Vec2(0), {1, 0});
+    EXPECT_NEAR(judged.cunning, cunning, 0.1F);
+  }
+}
+
+// Round and round a hut, from one at its heels. Returns its moves once it is under way.
+std::vector<Move> laps_of_a_hut(const Profile& deer) {
+  Game game(yard(7).box({-3, 0, -3}, {3, 3, 3}), {deer, {.name = "wolf", .body = {.speed = 3.8F}}});
+  game.spawn(1, "deer", 0, {2, 0, 3.7F}, {1, 0, 0});
+  game.spawn(2, "wolf", 1, {-3, 0, 3.7F});
+  game.order(1, Flee{{2}});
+  game.order(2, Chase{.entity = 1, .find_path = true});
+  game.run(7);
+  return {game.trail(1).begin() + 35, game.trail(1).end()};
+}
+
+TEST(Escape, HardlySlowsAtASquareCorner) {
+  const std::vector<Move> laps = laps_of_a_hut({.name = "deer", .navmesh = true});
+  EXPECT_LT(bounds_of(laps).min.x, -3);
+  for (const Move& move : laps) EXPECT_GT(glm::length(move.velocity), 0.8F * Body().speed) << move.position;
+}
+
+TEST(Escape, OneWhoTurnsAtOnceKeepsToItsRoute) {
+  for (const Move& move :
+       laps_of_a_hut({.name = "deer", .steering = {.angle_limit = 0}, .navmesh = true}))
+    EXPECT_EQ(move.route, RouteStatus::kWhole) << move.position;
 }
 
 TEST(Escape, KeepsAHutBetweenItselfAndOneWhoHeadsItOff) {
@@ -160,17 +240,14 @@ std::array<int, 2> through_two_doors(float aside, bool is_chased) {
     game.add(&TickInput::updates, {.id = id, .squad = 50});
     game.order(id, Flee{{100}});
   }
-  game.run(12);
+  game.run(13);
   std::array<int, 2> counts{};
-  float last = 0;
   for (EntityId id = 0; id < kDeer; ++id) {
     const auto& trail = game.trail(id);
     const auto out =
         std::ranges::find_if(trail, [](const Move& move) { return move.position.x > 0; });
     if (out != trail.end()) ++counts[out->position.z > aside / 2 ? 1 : 0];
-    last = std::max(last, (out - trail.begin()) / 35.f);
   }
-  printf("%g %d: %d %d in %.1f\n", aside, is_chased, counts[0], counts[1], last);
   return counts;
 }
 

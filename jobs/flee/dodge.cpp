@@ -18,13 +18,16 @@ constexpr float kAlike = 1.2F;    // Strides between where two runs are about to
 constexpr int kFirstHeadings = 16;
 constexpr std::array kTurns{0.0F, 0.45F, -0.45F, 1.0F, -1.0F};  // Radians in a stride.
 constexpr float kGlancing = 0.7F;  // The sine of the steepest angle at which it turns along a wall.
-constexpr std::size_t kMostPursuers = 3;
+constexpr std::size_t kMostPursuers = 6;
 
 // A run is valued by its gap to the nearest pursuer, and by how deep in a dead end it is.
 constexpr float kEnoughGap = 3.5F;
 constexpr float kGapMetre = 0.1F;
 constexpr float kCloseShave = 1.5F;  // Metres. Each by which its least gap is less costs one.
 constexpr float kDeadEndMetre = 0.6F;
+// While they are all far off, gaps tell nothing, and it would loiter until they had closed round
+// it.
+constexpr float kBreakOutMetre = 0.1F;  // For each from where it starts, against three or more.
 
 struct Run {
   Place place;
@@ -157,6 +160,8 @@ class Dodge {
     run.least_gap = std::min(run.least_gap, gap);
     run.value = kGapMetre * gap + std::min(run.least_gap, kCloseShave) -
                 kDeadEndMetre * std::min(navmesh_.dead_end(*place.polygon).depth, 100.0F);
+    if (rivals_.size() > 2)
+      run.value += kBreakOutMetre * glm::distance(place.point, situation_.feet);
     tried_.push_back(run);
     return true;
   }

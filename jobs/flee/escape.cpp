@@ -51,17 +51,26 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
     race.suppose_still(as_if_still);
     return escape_to_distance(situation, *start, race, way_on_only);
   };
+  const auto rest_or_gather = [&] {
+    race.suppose_still(true);
+    FleePlan rest = stay(MoveState::kArrived);
+    rest.awaits_its_herd = situation.herd != nullptr && situation.herd->rally().has_value();
+    return escape_to_herd(situation, *start, race).value_or(rest);
+  };
   std::optional<FleePlan> plan;
-  if (race.is_chase()) {
+  if (race.is_chase() && race.is_cut_off()) {
+    plan = to_distance(false, false);
+  } else if (race.is_chase()) {
     plan = to_distance(false, true);
     if (!plan) plan = dodge(situation, race, *start);
     if (!plan) plan = to_distance(false, false);
   } else {
     if (!calm && is_well_hidden()) return stay(MoveState::kHidden);
     plan = to_cover(false);
-    if (!plan) plan = to_cover(true);
+    if (!plan && !race.is_cut_off()) plan = to_cover(true);
+    if (!plan && situation.is_far_enough(situation.feet)) plan = rest_or_gather();
     if (!plan) plan = to_distance(false, false);
-    if (!plan) plan = to_distance(true, true);
+    if (!plan && !race.is_cut_off()) plan = to_distance(true, true);
   }
   // On the far side of an obstacle it waits, to see which way the threat comes round.
   if (race.is_chase() && plan && plan->corners.empty() &&
@@ -69,6 +78,8 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
       situation.hidden_at(situation.feet)) {
     plan = stay(MoveState::kHidden);
   }
+  if (!plan && race.is_cut_off() && situation.hidden_at(situation.feet))
+    plan = stay(MoveState::kHidden);
   if (!plan) plan = stay(MoveState::kCornered);
   plan->is_chased = race.is_chase();
   plan->cunnings = race.cunnings();
@@ -83,7 +94,7 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
 }
 
 std::uint32_t most_traces_on_foot(std::size_t threats) {
-  // A map for each threat, two searches for cover and two for distance.
+  // A map for each threat, two searches for cover, and two for distance or one for its herd.
   const std::uint32_t looks = 2 * (most_looks(threats) + 4 * kAllBodyPoints * threats + 8);
   return (4 + threats) * kMostEscapeSearch + looks + kMostDodgeSearch;
 }

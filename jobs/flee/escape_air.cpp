@@ -82,6 +82,8 @@ std::optional<FleePlan> escape_by_air(const Situation& situation, Random& random
   };
   if (situation.is_safe_at(situation.feet)) return stay(MoveState::kHidden);
   auto plan = hide_by_air(situation, airways, keeps_aloft, random);
+  if ((!plan || plan->state != MoveState::kToCover) && situation.is_far_enough(situation.feet))
+    return stay(MoveState::kArrived);
   // The sample planner knows nothing of reach, and might bring it down.
   if (!plan && keeps_aloft) return stay(MoveState::kCornered);
   return plan;

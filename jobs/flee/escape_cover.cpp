@@ -117,7 +117,7 @@ class CoverSearch : EscapeSearch {
     const float room = situation_.settings.run_radius;
     const float run = glm::distance(flood_[node].point, spot);
     float price = trail.price + run * (kUnseenMetre + (trail.seen ? 1 : 0)) + dead_end_price(node);
-    if (situation_.herd != nullptr)
+    if (situation_.has_company())
       price += kHerdMetre * glm::distance(spot, situation_.herd->middle());
     price += kDoorwayMetre * std::max(0.0F, room - glm::distance(spot, trail.door));
     if ((best && -price <= best->value) || !can_look()) return false;

@@ -15,7 +15,10 @@ constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, ou
 constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
 constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
 constexpr float kShelter = 100;         // For ending where no threat may go.
-constexpr float kHerdMetre = 1;         // For each from its herd's line.
+constexpr float kRefuge =
+    50;  // For ending past a door or a jump that none can take, with a metre for each from them.
+constexpr float kBarrier = 3;    // Metres that such a thing adds to a threat's way, at least.
+constexpr float kHerdMetre = 1;  // For each from its herd's line.
 // A station gains a metre for each by which its circuit is longer than the first, up to the second.
 constexpr float kFairCircuit = 10;
 constexpr float kAmpleCircuit = 30;
@@ -28,7 +31,7 @@ constexpr std::size_t kFinalists = 6;
 
 // Every member works out much the same line: from the threat through the middle of the herd.
 Vec2 aim_of_herd(const Situation& situation, float range) {
-  if (situation.herd == nullptr) return Vec2(0);
+  if (!situation.has_company()) return Vec2(0);
   const Vec3 middle = situation.herd->middle();
   const Vec3 away = middle - situation.nearest_threat(middle).feet;
   return flat(middle) + flat(direction_or(horizontal(away), Vec3(0))) * (2 * range);
@@ -46,16 +49,19 @@ class RunSearch : EscapeSearch {
       const Flood::Node& at = flood_[*node];
       const Race::Standing standing = race_.standing_at({at.polygon, at.point}, at.cost);
       const float distance = standing.distance;
-      follow(*node, standing.lead);
+      follow(*node, standing);
+      if (race_.is_cut_off() && distance < race_.range()) continue;
+      const bool is_a_refuge = trails_[*node].is_a_refuge;
       const bool is_far = !race_.is_chase() || distance >= kFarEnough * race_.range();
       const DeadEnd end = dead_end_of(*node);
       const bool goes_on =
           way_on(*node) >= kWayOn / 2 && (!race_.is_pack() || end.tightness <= kPackTightness);
-      const bool is_sure = (is_far && goes_on) || race_.shelters({at.polygon, at.point});
+      const bool is_sure =
+          (is_far && goes_on) || is_a_refuge || race_.shelters({at.polygon, at.point});
       if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
       if (race_.is_chase()) look_at_stations(*node, best);
       // Nothing is better than a wide loop that is out of every threat's range.
-      if (distance < race_.range() || end.depth > 0 || end.tightness > 0 ||
+      if (distance < race_.range() || end.depth > 0 || end.tightness > 0 || is_a_refuge ||
           is_in_shallow_shelter(*node))
         flood_.spread(*node);
     }
@@ -75,15 +81,24 @@ class RunSearch : EscapeSearch {
     float least_lead = kInfinity;
     float queue = 0;  // Metres, at its worst door.
     Vec2 first_leg{0};
+    float distance = 0;        // That the nearest threat has to go.
+    bool is_a_refuge = false;  // It has got there by a way that no threat can follow.
   };
 
-  void follow(Index node, float lead) {
+  void follow(Index node, Race::Standing standing) {
     if (node >= trails_.size()) trails_.resize(2 * node + 128);
     Trail& trail = trails_[node];
     const Flood::Node& at = flood_[node];
     trail = trails_[at.parent];
+    // One that could take the same step would have no more than that to add to its way.
+    const float by_following =
+        std::exchange(trail.distance, standing.distance) + at.cost - flood_[at.parent].cost;
+    const bool is_shut_out =
+        node == 0 ? race_.is_cut_off() : by_following + kBarrier < standing.distance;
+    trail.is_a_refuge = standing.distance == race_.range() && (trail.is_a_refuge || is_shut_out) &&
+                        !race_.shelters({at.polygon, at.point});
     if (node == 0) return;
-    trail.least_lead = std::min(trail.least_lead, lead);
+    trail.least_lead = std::min(trail.least_lead, standing.lead);
     trail.queue = std::max(trail.queue, queue_at(node).value_or(0));
     if (trail.first_leg == Vec2(0) && at.bend_cost > 2 * situation_.body().radius) {
       const auto via = flood_.via(at);
@@ -105,7 +120,8 @@ class RunSearch : EscapeSearch {
     const Trail& trail = trails_[node];
     const Vec2 first = trail.first_leg != Vec2(0) ? trail.first_leg : flat(spot - flood_[0].point);
     const float lead = std::min(trail.least_lead, standing.lead);
-    return kShelter * shelter_at(node, spot) + standing.distance +
+    const float refuge = trail.is_a_refuge ? kRefuge + situation_.clearance(spot) : 0;
+    return kShelter * shelter_at(node, spot) + refuge + standing.distance +
            kStraightMetre * situation_.clearance(spot) + way_on(node) -
            kTightLoop * dead_end_of(node).tightness +
            kKeepGoing * glm::dot(first, flat(situation_.heading)) /
@@ -115,7 +131,7 @@ class RunSearch : EscapeSearch {
   }
 
   float from_the_herds_line(Vec3 spot) const {
-    return situation_.herd != nullptr
+    return situation_.has_company()
                ? distance_to_line(flat(situation_.herd->middle()), herds_aim_, flat(spot))
                : 0;
   }
@@ -158,6 +174,7 @@ class RunSearch : EscapeSearch {
       const float value = value_of(node, spot, standing);
       if (best && value <= best->value) return;
       const float gain = standing.distance - distance;
+      if (race_.is_cut_off() && standing.distance < race_.range()) return;
       const bool no_gain =
           gain < situation_.least_move() && shelter_at(node, spot) <= shelter_at(0, start.point) &&
           situation_.clearance(spot) < situation_.clearance(start.point) + situation_.least_move();

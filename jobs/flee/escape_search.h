@@ -15,6 +15,10 @@ std::optional<FleePlan> escape_to_cover(const Situation& situation, const Place&
 std::optional<FleePlan> escape_to_distance(const Situation& situation, const Place& start,
                                            const Race& race, bool way_on_only);
 
+// A spot nearer to where its herd gathers, by a way that keeps far from the threats.
+std::optional<FleePlan> escape_to_herd(const Situation& situation, const Place& start,
+                                       const Race& race);
+
 // Rays in one search for cover.
 inline std::uint32_t most_looks(std::size_t threats) {
   return 1000 * std::min<std::size_t>(threats, 4);

@@ -9,14 +9,15 @@
 namespace wary {
 namespace {
 
-constexpr float kNotableMove = 0.5F;   // Metres that a threat must go to give a cornered NPC hope.
-constexpr float kNotableShare = 0.2F;  // Or this share of its distance, when that is more.
-constexpr float kSomewhere = 1.25F;    // Metres. Any less is shuffling on the spot.
-constexpr int kMostSecondLooks = 2;    // While the threats stay where they are.
-constexpr float kLongestDetour = 32;   // Steps.
-constexpr float kLeastSteps = 4;       // Between plans for a route that something stops.
-constexpr float kQueueing = 6;      // Times as patient, while it may be waiting its turn at a door.
-constexpr float kLeastTurn = 0.5F;  // Seconds.
+constexpr float kNotableMove = 0.5F;    // Metres that a threat must go to give a cornered NPC hope.
+constexpr float kNotableShare = 0.2F;   // Or this share of its distance, when that is more.
+constexpr float kSomewhere = 1.25F;     // Metres. Any less is shuffling on the spot.
+constexpr int kMostSecondLooks = 2;     // While the threats stay where they are.
+constexpr float kLongestDetour = 32;    // Steps.
+constexpr float kLeastSteps = 4;        // Between plans for a route that something stops.
+constexpr float kQueueing = 6;          // Times as patient, while it may be queueing with its herd.
+constexpr float kBetweenRollCalls = 2;  // Seconds.
+constexpr float kLeastTurn = 0.5F;      // Seconds.
 constexpr float kHopelessRoute = 0.5F;  // Of dithering. Past it, the sample planner has a turn.
 
 std::optional<Leash> leash_of(const Situation& situation) {
@@ -116,7 +117,8 @@ bool FleeState::escape_is_over(const Situation& situation, const Steering& steer
   const bool news = (alarmed && threats_were_slow_) ||
                     ((alarmed || !has_cover()) && threats_have_moved(situation));
   if (news) return true;
-  if (is(MoveState::kCornered)) return corner_has_changed(situation);
+  if (plan_->awaits_its_herd && steps_ * steering.step_seconds > kBetweenRollCalls) return true;
+  if (is(MoveState::kCornered) || is(MoveState::kArrived)) return corner_has_changed(situation);
   if (is(MoveState::kHidden)) return cover_is_lost(situation, steering);
 
   const float left = route_.on_last_leg()
@@ -197,6 +199,7 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
   settings_ = situation.settings;
   leash_ = leash_of(situation);
   route_ = {situation.feet, plan_->corners, std::exchange(plan_->passages, {})};
+  has_a_herd_ = situation.herd != nullptr;
   threats_were_slow_ = !situation.may_be_chased();
   stale_ = false;
   last_outcome_ = Outcome::kMoving;
@@ -208,7 +211,8 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
 }
 
 Leg FleeState::leg(const Moment& moment, Vec3 feet) {
-  is_in_a_crowd_ = is_escaping() && moment.company != nullptr && moment.company->is_crowded();
+  is_in_a_crowd_ =
+      moment.company != nullptr && (moment.company->is_crowded() || moment.company->is_jostled());
   if (is_escaping()) {
     const Leg last{plan_->goal, 0, Leg::GivesUp::kAtTheLevel};
     return plan_->is_chased ? route_.racing_leg(moment, feet, last)
@@ -226,11 +230,11 @@ void FleeState::went(Outcome outcome, Vec3 moved, float steps) {
   if (last_outcome_ != Outcome::kNeedsNewGoal) last_outcome_ = outcome;
   steps_ += steps;
   shuffled_ += moved;
-  shuffling_steps_ += is_in_a_crowd_ ? steps / kQueueing : steps;
+  shuffling_steps_ += is_in_a_crowd_ && has_a_herd_ && is_escaping() ? steps / kQueueing : steps;
   // Waiting for a plan is not its own indecision.
   // Nor is doubling back whenever a chaser does.
-  const bool feints =
-      plan_ && plan_->is_chased && (outcome == Outcome::kMoving || outcome == Outcome::kArrived);
+  const bool feints = plan_ && plan_->is_chased && !is_in_a_crowd_ &&
+                      (outcome == Outcome::kMoving || outcome == Outcome::kArrived);
   if (is_resting() || stale_ || feints || length_squared(shuffled_) > square(kSomewhere)) {
     shuffled_ = Vec3(0);
     shuffling_steps_ = 0;

@@ -6,6 +6,11 @@
 #include "jobs/world/world.h"
 
 namespace wary {
+namespace {
+
+constexpr float kFarthestRally = 3;  // Times the range.
+
+}  // namespace
 
 std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float range) {
   const Entities& entities = world.entities;
@@ -15,8 +20,14 @@ std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float ra
   const Vec3 own = entities.position[npc];
   Herd herd;
   Vec3 sum{0};
+  bool is_led = false;
   for (const Slot member : members | std::views::take(kMostAsked)) {
     const Vec3 feet = entities.position[member];
+    is_led = is_led || member == npc;
+    if (!is_led && glm::distance(feet, own) < kFarthestRally * range) {
+      herd.rally_ = {feet, static_cast<float>(members.size())};
+      is_led = true;
+    }
     if (member == npc || glm::distance(feet, own) > range ||
         glm::dot(flat(feet - threat), flat(own - threat)) <= 0) {
       continue;
@@ -24,7 +35,7 @@ std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float ra
     sum += feet - own;
     herd.mates_.push_back({feet, entities.velocity[member]});
   }
-  if (herd.mates_.empty()) return std::nullopt;
+  if (herd.mates_.empty() && !herd.rally_) return std::nullopt;
   herd.middle_ = own + sum / static_cast<float>(herd.size() + 1);
   herd.each_stands_for_ = std::max(1.0F, static_cast<float>(members.size()) / kMostAsked);
   return herd;

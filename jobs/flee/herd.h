@@ -14,10 +14,19 @@ struct World;
 
 class Herd {
  public:
-  // The NPC's mates within `range`, on its own side of the threat. Nothing if there are none.
+  // The NPC's mates within `range`, on its own side of the threat. Nothing if it has none there,
+  // and nobody to gather round.
   static std::optional<Herd> of(const World& world, Slot npc, Vec3 threat, float range);
 
+  struct Rally {
+    Vec3 feet;
+
+    float mates;  // That may come there.
+  };
+
   Vec3 middle() const { return middle_; }
+  // Where its squad's first member is, on whichever side, unless that is itself or is lost.
+  const std::optional<Rally>& rally() const { return rally_; }
   // How many are nearer to a door than `metres`, and are not running from it.
   float queue_for(Vec3 door, float metres) const;
   std::size_t size() const { return mates_.size(); }
@@ -31,6 +40,7 @@ class Herd {
   };
 
   Vec3 middle_{0};
+  std::optional<Rally> rally_;
   float each_stands_for_ = 1;
   absl::InlinedVector<Mate, kMostAsked> mates_;
 };

@@ -8,13 +8,14 @@
 namespace wary {
 
 struct FleePlan {
-  MoveState state = MoveState::kCornered;  // Or kMoving, kToCover, kHidden.
+  MoveState state = MoveState::kCornered;  // Or kMoving, kToCover, kHidden, kArrived.
   Vec3 goal{0};                            // Where it stands, when hidden or cornered.
   std::vector<Vec3> corners;               // Between the straight legs to the goal.
   RouteStatus route = RouteStatus::kNone;
   std::vector<Passage> passages;
   bool is_chased = false;
-  Cunnings cunnings{};  // If so.
+  Cunnings cunnings{};           // If so.
+  bool awaits_its_herd = false;  // It rests, but the one whom they gather round may move.
 };
 
 // What an NPC's last plan leaves to its next.

@@ -68,6 +68,7 @@ Race::Race(const Situation& situation, const Place& start, float range)
     // One that is already within reach must at least get no nearer.
     const float reach = body.radius + threat.body.radius + kArmsLength;
     rival.reach = rival.distance_to(start, reach + kBreathingSpace) - kBreathingSpace;
+    rival.cunning = kUsualCunning;
     if (const std::size_t i = rivals_.size(); i < cunnings_.size())
       rival.cunning = cunnings_[i] = judge_cunning(situation, i, rival, start);
     rivals_.push_back(rival);
@@ -88,6 +89,8 @@ Race::Race(const Situation& situation, const Place& start, float range)
     }
   }
   keeps_to_zones_ = !has_area(shelter_, start.polygon->area_id) && shelters(start);
+  is_cut_off_ = situation.clearance(start.point) < range / 2 && !shelters(start) &&
+                distance_at(start, range) == range;
   if (!chase_ || rivals_.size() == 1) return;
   std::stable_sort(rivals_.begin(), rivals_.end(), [&](const Rival& a, const Rival& b) {
     return a.distance_to(start, range) < b.distance_to(start, range);

@@ -38,6 +38,8 @@ class Race final : public Hazard {
   // Whether any threat is coming for it.
   bool is_chase() const { return chase_; }
   bool is_pack() const { return chase_ && chasers_ > 1; }
+  // Whether a threat is near, but none has a way to it within the range.
+  bool is_cut_off() const { return is_cut_off_; }
   // Threats that stand still are only bodies to keep off.
   void suppose_still(bool still) { stand_still_ = still; }
 
@@ -71,6 +73,7 @@ class Race final : public Hazard {
   bool keeps_to_zones_ = false;  // It is sheltered by them already.
   bool stand_still_ = false;
   bool chase_ = false;
+  bool is_cut_off_ = false;
   int chasers_ = 0;  // That are near enough, and fast enough.
 };
 

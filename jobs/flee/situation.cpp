@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/flee/herd.h"
 #include "jobs/senses/eye.h"
 
 namespace wary {
@@ -15,6 +16,8 @@ constexpr std::size_t kThreatsInATurn = 2;
 constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
 
 }  // namespace
+
+bool Situation::has_company() const { return herd != nullptr && herd->size() > 0; }
 
 const Threat& Situation::nearest_threat(Vec3 spot) const {
   return *std::min_element(threats.begin(), threats.end(), [&](const Threat& a, const Threat& b) {

@@ -62,6 +62,9 @@ struct Situation {
   const Furniture* furniture = nullptr;   // Given for a plan: the doors that a flyer may take.
 
   const Body& body() const { return legs.body(); }
+  bool has_company() const;  // Some of its herd are running with it.
+  // No threat is within its escape range.
+  bool is_far_enough(Vec3 spot) const { return clearance(spot) >= settings.escape_range; }
 
   // A goal nearer than this is no move at all.
   float least_move() const { return std::min(arrive_distance, settings.run_radius / 2); }

@@ -1,5 +1,6 @@
 #include "jobs/flee/unseen_pursuer.h"
 
+#include <ranges>
 #include <utility>
 
 namespace wary {
@@ -23,6 +24,13 @@ void UnseenPursuer::sense(const Threat& sensed, EntityRef entity, Vec3 feet, dou
   least_gap_ = glm::distance(sensed.feet, feet) / 2;
 }
 
+Vec3 UnseenPursuer::comes_from(Vec3 feet) const {
+  for (const Vec3 crumb : trail_ | std::views::reverse) {
+    if (glm::distance(crumb, feet) > 2 * kCrumb) return crumb;
+  }
+  return threat_.feet;
+}
+
 void UnseenPursuer::follow(Vec3 feet, double now) {
   const auto seconds = static_cast<float>(now - std::exchange(time_, now));
   if (is_given_up(now)) {
@@ -37,7 +45,8 @@ void UnseenPursuer::follow(Vec3 feet, double now) {
   const float speed = glm::length(threat_.velocity);
   const Vec3 way = trail_.front() - threat_.feet;
   if (way != Vec3(0)) threat_.velocity = glm::normalize(way) * speed;
-  if (glm::distance(threat_.feet, feet) < least_gap_) return;
+  const bool runs = std::exchange(feet_then_, feet) != feet;
+  if (runs && glm::distance(threat_.feet, feet) < least_gap_) return;
   if (glm::length(way) > speed * seconds) {
     threat_.feet += threat_.velocity * seconds;
     return;

@@ -23,17 +23,23 @@ class UnseenPursuer {
   EntityRef entity() const { return entity_; }
   const Threat& threat() const { return threat_; }
   bool is_given_up(double now) const { return now - sensed_at_ > kLongestDoubt; }
+  // Whether there has been time since that to turn round and see it.
+  bool is_looked_for(double now) const { return is_given_up(now - kLook); }
+  // Where one at `feet` would first see it: back along its own trail.
+  Vec3 comes_from(Vec3 feet) const;
   std::size_t bytes() const { return sizeof(*this) + trail_.capacity() * sizeof(Vec3); }
 
  private:
   static constexpr std::size_t kMostCrumbs = 64;
+  static constexpr double kLook = 1;  // Seconds.
 
   Threat threat_{};
   EntityRef entity_{};
   std::vector<Vec3> trail_;  // That it has yet to follow.
   double sensed_at_ = 0;
   double time_ = 0;
-  float least_gap_ = 0;  // Metres. One that was any nearer would have been noticed.
+  Vec3 feet_then_{0};
+  float least_gap_ = 0;  // Metres. While it runs, one that was any nearer would have been noticed.
 };
 
 }  // namespace wary

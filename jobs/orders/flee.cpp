@@ -106,7 +106,10 @@ class FleeOrder final : public StandingOrder {
   }
 
   Intent set_out(const Npc& npc) const override {
-    if (threats_.empty()) return {MoveState::kNoTarget};
+    if (threats_.empty()) {
+      const bool is_looking = pursuer_ && !pursuer_->is_looked_for(npc.world.time);
+      return {is_looking ? MoveState::kMoving : MoveState::kNoTarget};
+    }
     const auto& plan = state_.plan();
     if (!plan) return {MoveState::kMoving};
     if (!state_.is_resting()) return {plan->state, Leg{plan->goal, 0, Leg::GivesUp::kAtTheLevel}};
@@ -178,6 +181,7 @@ class FleeOrder final : public StandingOrder {
     if (!known_enemies_) return;
     const bool minds_its_back = settings_for(npc).planner == Planner::kEscape;
     const double now = npc.world.time;
+    look_back_.reset();
     if (!minds_its_back) pursuer_.reset();
     if (pursuer_) pursuer_->follow(npc.feet, now);
     bool has_the_pursuer = false;
@@ -195,7 +199,7 @@ class FleeOrder final : public StandingOrder {
       if (!minds_its_back || has_the_pursuer) continue;
       const bool is_the_pursuer = pursuer_ && entities.slot_of(pursuer_->entity()) == enemy.slot;
       const bool is_where_sensed = enemy.position == entities.position[enemy.slot];
-      if (is_where_sensed && UnseenPursuer::is_after(threat, npc.body, npc.feet)) {
+      if ((is_where_sensed || !pursuer_) && UnseenPursuer::is_after(threat, npc.body, npc.feet)) {
         if (!pursuer_) pursuer_ = std::make_unique<UnseenPursuer>();
         pursuer_->sense(threat, entities.ref_to(enemy.slot), npc.feet, now);
       } else if (is_the_pursuer && is_where_sensed) {
@@ -207,17 +211,21 @@ class FleeOrder final : public StandingOrder {
       }
       has_the_pursuer = true;
     }
-    mind_its_back(npc, has_the_pursuer);
+    if (minds_its_back) mind_its_back(npc, has_the_pursuer);
   }
 
   void mind_its_back(const Npc& npc, bool is_remembered) {
-    look_back_.reset();
+    const bool rests = state_.plan() && state_.is_resting();
+    const Vec3 velocity = horizontal(npc.world.entities.velocity[npc.slot]);
+    if (!rests && velocity != Vec3(0)) way_back_ = -glm::normalize(velocity);
+    if (rests) look_back_ = way_back_;
     if (!pursuer_) return;
     if (npc.world.entities.slot_of(pursuer_->entity()) == kNoSlot) return pursuer_.reset();
     const bool is_feared = !is_remembered && !pursuer_->is_given_up(npc.world.time);
     if (is_feared && threats_.size() < kMaxThreats) threats_.push_back(pursuer_->threat());
-    if (threats_.empty() || (state_.plan() && state_.is_resting())) {
-      look_back_ = direction_or(horizontal(pursuer_->threat().feet - npc.feet), {1, 0, 0});
+    if (threats_.empty() || rests) {
+      const Vec3 way = pursuer_->comes_from(npc.feet) - npc.feet;
+      look_back_ = direction_or(npc.body.flies ? way : horizontal(way), {1, 0, 0});
     }
   }
 
@@ -245,6 +253,7 @@ class FleeOrder final : public StandingOrder {
   FleeState state_;
   // Of its known enemies, the nearest that it saw closing.
   std::unique_ptr<UnseenPursuer> pursuer_;
+  std::optional<Vec3> way_back_;   // As it last ran.
   std::optional<Vec3> look_back_;  // Its facing, while it stands.
   Blockers blockers_;              // What hides it, while it has cover. A shortcut.
 };

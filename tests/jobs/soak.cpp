@@ -101,7 +101,8 @@ void Soak::watch_progress(const Move& move) {
   const double now = *game.simulation.time();
   Anchor& anchor = anchors_.try_emplace(move.id, Anchor{move.position, now}).first->second;
   if (move.state == MoveState::kHidden || move.state == MoveState::kCornered ||
-      move.state == MoveState::kDrifting || glm::distance(anchor.spot, move.position) > 1) {
+      move.state == MoveState::kArrived || move.state == MoveState::kDrifting ||
+      glm::distance(anchor.spot, move.position) > 1) {
     anchor = {move.position, now};
   }
   if (now - anchor.since >= 2) stuck.try_emplace(move.id, ticks_);

@@ -94,7 +94,8 @@ ArenaRun Arena::play_run(Planner planner, std::size_t start, Foe foe) const {
     const double now = run.survived_seconds = input.time = tick / kHz;
     const Move move = world.tick(input).moves[0];
     input = {};
-    const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered;
+    const bool resting = move.state == MoveState::kHidden || move.state == MoveState::kCornered ||
+                         move.state == MoveState::kArrived;
     run.stuck |= loitering[kNpc].at(move.position, now, resting);
     judge(oracle_, npc.body, feet, move, run);
     feet = move.position;

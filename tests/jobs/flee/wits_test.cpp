@@ -104,7 +104,8 @@ std::vector<Move> laps_of_a_hut(const Profile& deer) {
 TEST(Escape, HardlySlowsAtASquareCorner) {
   const std::vector<Move> laps = laps_of_a_hut({.name = "deer", .navmesh = true});
   EXPECT_LT(bounds_of(laps).min.x, -3);
-  for (const Move& move : laps) EXPECT_GT(glm::length(move.velocity), 0.8F * Body().speed) << move.position;
+  for (const Move& move : laps)
+    EXPECT_GT(glm::length(move.velocity), 0.8F * Body().speed) << move.position;
 }
 
 TEST(Escape, OneWhoTurnsAtOnceKeepsToItsRoute) {
@@ -163,6 +164,78 @@ TEST(Escape, StopsAndLooksBackWhenThePursuerHasGone) {
   EXPECT_LT(degrees_between(game.move(1).facing, game.position(2) - game.position(1)), 45);
 }
 
+// Returns the nearest that any of them came to entity 1.
+float closest_shave(Game& game, std::span<const EntityId> hunters, int seconds) {
+  float least = kInfinity;
+  for (int tick = 0; tick < 35 * seconds; ++tick) {
+    game.tick();
+    for (const EntityId id : hunters)
+      least = std::min(least, glm::distance(game.position(1), game.position(id)));
+  }
+  return least;
+}
+
+TEST(Escape, NeverSaysThatItHasNoThreatInMidChase) {
+  Game game = deer_that_has_seen_a_wolf();
+  game.run(40);
+  EXPECT_EQ(count_state(game.trail(1), kNoTarget), 0);
+}
+
+TEST(Escape, WatchesItsBackWhileItWaitsBehindAPillar) {
+  for (const float angle : {0.3F, 1.0F, 2.2F, 4.0F}) {
+    std::vector<Profile> profiles = deer_and_wolf();
+    profiles[1].body.speed = 2;
+    Game game(yard(10).box({-2, 0, -2}, {2, 3, 2}), profiles);
+    const Vec3 deer = turned_left({7, 0, 0}, angle);
+    const Vec3 wolf = turned_left({8.4F, 0, 0}, angle + 1);
+    game.spawn(1, "deer", 0, deer, wolf - deer);
+    game.spawn(2, "wolf", 1, wolf);
+    game.order(1, Flee{.known_enemies = true});
+    game.order(2, Chase{.entity = 1, .find_path = true});
+    EXPECT_GT(closest_shave(game, std::array<EntityId, 1>{2}, 20), 1.5F) << angle;
+  }
+}
+
+TEST(Escape, BreaksOutOfAClosingRing) {
+  for (const auto& [count, radius, speed] : {std::tuple(4, 20.0F, 3.6F), {5, 14.0F, 2.0F}}) {
+    Game game(LevelBuilder().ground(150),
+              {{.name = "deer", .navmesh = true}, {.name = "wolf", .body = {.speed = speed}}});
+    game.spawn(1, "deer", 0, Vec3(0));
+    Flee flee;
+    for (int i = 0; i < count; ++i) {
+      const EntityId id = flee.entities.emplace_back(10 + i);
+      game.spawn(id, "wolf", 1, turned_left({radius, 0, 0}, 2 * kPi * i / count));
+      game.order(id, Chase{1});
+    }
+    game.order(1, flee);
+    EXPECT_GT(closest_shave(game, flee.entities, 12), 1.2F) << count;
+  }
+}
+
+TEST(Escape, JumpsOnToARockThatAFasterHunterCannotClimbAndStaysThere) {
+  Game game(LevelBuilder().ground(100).box({3, 0, -2}, {7, 1.2F, 2}),
+            {{.name = "goat", .body = {.jump_height = 1.3F}, .navmesh = true},
+             {.name = "wolf", .body = {.speed = 5}}});
+  game.spawn(1, "goat", 0, Vec3(0));
+  game.spawn(2, "wolf", 1, {-12, 0, 0});
+  game.order(1, Flee{{2}});
+  game.order(2, Chase{.entity = 1, .find_path = true});
+  EXPECT_GT(closest_shave(game, std::array<EntityId, 1>{2}, 20), 1.5F);
+  EXPECT_NEAR(game.position(1).y, 1.2F, 0.01F);
+}
+
+TEST(Escape, HasArrivedWhenItIsOutOfRangeInTheOpen) {
+  for (const bool flies : {false, true}) {
+    Game game(LevelBuilder().ground(200), {{.name = "prey", .body = {.flies = flies}}});
+    game.spawn(1, "prey", 0, {0, flies ? 0.5F : 0, 0});
+    game.spawn(2, "", 1, {-8, 0, 0});
+    game.order(1, Flee{{2}});
+    game.run(25);
+    EXPECT_EQ(game.move(1).state, kArrived) << flies;
+    EXPECT_NEAR(glm::distance(game.position(1), game.position(2)), 45, 15) << flies;
+  }
+}
+
 constexpr EntityId kHerd = 12;
 
 Game herd_and_wolf(Vec3 wolf) {
@@ -204,6 +277,16 @@ TEST(Herd, SplitsRoundAThreatInItsMidst) {
   EXPECT_GT(spread_of(game), 10);
   for (EntityId id = 0; id < kHerd; ++id)
     EXPECT_GT(glm::distance(game.position(id), game.position(100)), 8);
+}
+
+TEST(Herd, GathersAgainWhenItIsFarEnough) {
+  Game game = herd_and_wolf({1.2F, 0, 0});
+  game.run(45);
+  EXPECT_LT(spread_of(game), 10);
+  for (EntityId id = 0; id < kHerd; ++id) {
+    EXPECT_EQ(game.move(id).state, kArrived);
+    EXPECT_GT(glm::distance(game.position(id), game.position(100)), 29);
+  }
 }
 
 TEST(Herd, SharesTheAlarm) {

@@ -47,7 +47,7 @@ function(in_order top)
   endif()
 endfunction()
 
-in_order(jobs world senses steering flee orders tick queries)
+in_order(jobs world senses steering flee tactics orders tick queries)
 in_order(service base net wire host http grpc
          observe/floor observe/metrics observe/recording observe/inspector server
          tools/client tools/games tools/picture tools/cli)

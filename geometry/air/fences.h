@@ -6,12 +6,15 @@
 
 namespace wary {
 
+class Exposure;
+
 // What a route is for.
 struct Flyer {
   Capsule capsule;
   float speed = 0;                         // Metres a second. A fast one takes its corners wider.
   std::shared_ptr<const AreaRules> areas;  // Null if it has none.
   std::shared_ptr<const Zones> zones;      // With `areas`.
+  std::shared_ptr<Exposure> exposure;      // Null unless it keeps out of sight.
 
   Tolls tolls_in(const Box& box) const { return {*areas, *zones, capsule, box}; }
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/air/sneak.h"
+#include "geometry/ground/exposure.h"
 #include "geometry/walk/swim.h"
 
 namespace wary {
@@ -25,7 +27,8 @@ AirSearch::AirSearch(Surfaces surfaces, const Flyer& flyer, const Segment& trip,
 
 std::size_t AirSearch::bytes() const {
   return sizeof(*this) + (graph_ ? graph_->bytes() : 0) + (outward_ ? outward_->bytes() : 0) +
-         (homeward_ ? homeward_->bytes() : 0) + path_.points.capacity() * sizeof(Vec3);
+         (homeward_ ? homeward_->bytes() : 0) + path_.points.capacity() * sizeof(Vec3) +
+         (flyer_.exposure ? flyer_.exposure->bytes() : 0);
 }
 
 Effort AirSearch::run(Effort most) {
@@ -33,6 +36,7 @@ Effort AirSearch::run(Effort most) {
   for (awaits_tile_ = false; spent < most && !done_ && !awaits_tile_;) {
     done_ = !chore_.resume();
     spent += (done_ ? 0 : chore_.spent()) + surfaces_.take_effort();
+    if (flyer_.exposure) spent += flyer_.exposure->take_effort();
   }
   return spent;
 }
@@ -116,7 +120,15 @@ void AirSearch::thread_to(const AirApproach& end, AirCellId meeting) {
   path_.points = thread_boxes(air_->lattice(), boxes, start_->point, end.point);
 }
 
-Chore AirSearch::search() { return flyer_.areas ? find_cheapest() : find_way(); }
+Chore AirSearch::search() {
+  for (Chore part = flyer_.areas ? find_cheapest() : find_way(); part.resume();)
+    co_yield part.spent();
+  if (!flyer_.exposure || path_.kind == Path::Kind::kNone) co_return;
+  surfaces_.put_up({});  // It prices zones by itself.
+  path_.points.insert(path_.points.begin(), path_.start);
+  for (Chore part = sneak(surfaces_, flyer_, path_.points); part.resume();) co_yield part.spent();
+  path_.points.erase(path_.points.begin());
+}
 
 Chore AirSearch::find_way() {
   path_ = {};

@@ -6,7 +6,8 @@
 // is no way. The start's front then looks a while longer for the nearest place to the goal.
 //
 // For a flyer with areas, forbidden zones are solid. If its way then leads through dear ones, it
-// searches again with those solid too, and keeps the cheapest.
+// searches again with those solid too, and keeps the cheapest. One with a watcher goes on to
+// sneak.h.
 #pragma once
 
 #include <functional>

@@ -12,6 +12,7 @@
 namespace wary {
 
 class AreaRules;
+class Exposure;
 class Zones;
 
 struct Passage {
@@ -40,7 +41,8 @@ struct Abilities {
 
   std::shared_ptr<const AreaRules> areas;  // Null if it has none.
   std::shared_ptr<const Zones> zones;      // With `areas`, for a route. Other floods need none.
-  AreaMask barred = 0;  // Of the ground that the navmesh has. It may leave these.
+  AreaMask barred = 0;                 // Of the ground that the navmesh has. It may leave these.
+  std::shared_ptr<Exposure> exposure;  // Null, but for one search for a route out of sight.
 
   auto operator<=>(const Abilities&) const = default;
 };

@@ -7,7 +7,7 @@ namespace wary {
 // A straight line between two points of uneven ground may pass over it or under it.
 PolygonPrices::PolygonPrices(const Navmesh& navmesh, const Abilities& abilities,
                              const Polygon& polygon)
-    : ground_cost_(abilities.areas->cost_of(polygon.area_id)) {
+    : ground_cost_(abilities.areas->cost_of(polygon.area_id)), exposure_(abilities.exposure.get()) {
   const Capsule& capsule = navmesh.walker().capsule;
   const Vec2 margin(kMargin * capsule.radius,
                     std::min(polygon.bounds.size().y, capsule.height) / 2);

@@ -1,6 +1,7 @@
-// What walking costs a walker that has areas.
+// What walking costs a walker that has areas, or that keeps out of sight.
 #pragma once
 
+#include "geometry/ground/exposure.h"
 #include "geometry/ground/navmesh.h"
 #include "geometry/walk/tolls.h"
 
@@ -18,13 +19,15 @@ class PolygonPrices {
   const Tolls& tolls() const { return tolls_; }
   // Infinite if it is barred.
   float of(Vec3 from, Vec3 to) const {
-    return from == to ? 0
-                      : tolls_.rate({from, to}, ground_cost_) * glm::distance(flat(from), flat(to));
+    if (from == to) return 0;
+    const float price = tolls_.rate({from, to}, ground_cost_) * glm::distance(flat(from), flat(to));
+    return exposure_ != nullptr ? price + exposure_->surcharge(from, to) : price;
   }
 
  private:
   Tolls tolls_;
   float ground_cost_;
+  Exposure* exposure_;
 };
 
 // Of a straight walk. Nothing if that does not end at `to`.

@@ -1,4 +1,4 @@
-// From the shortest route to the cheapest, for a walker with areas.
+// From the shortest route to the cheapest, for a walker with areas or a watcher.
 #include <algorithm>
 
 #include "geometry/ground/prices.h"
@@ -9,6 +9,8 @@ namespace {
 
 constexpr float kNearEnough = 1.02F;  // Of the least that any route could cost.
 constexpr float kLeastRoom = 200;     // Radii from the shortest route that it looks.
+// The same if it keeps out of sight. Where all is in sight, it searches the whole of this.
+constexpr float kLeastRoomToSneak = 50;
 constexpr Effort kNodeEffort = 6;
 constexpr std::size_t kMostSkipped = 32;
 
@@ -162,7 +164,8 @@ Chore RouteSearch::find_cheapest() {
   co_yield 10 + 6 * std::ssize(path_.points) +
       static_cast<Effort>(glm::distance(start_->point, path_.points.back()) / (4 * radius));
   const float length = glm::distance(start_->point, path_.points.back());
-  path_.weighed = path_.weighed.grown(Vec3(std::max(kLeastRoom * radius, length / 2)));
+  const float room = (abilities_.exposure ? kLeastRoomToSneak : kLeastRoom) * radius;
+  path_.weighed = path_.weighed.grown(Vec3(std::max(room, length / 2)));
 
   float least_cost = abilities_.areas->least_ground_cost();
   abilities_.zones->for_each_in(path_.weighed, [&](const Zone& zone) {
@@ -204,6 +207,9 @@ Chore RouteSearch::find_cheapest() {
          part.resume();) {
       co_yield part.spent();
     }
+  }
+  if (!flood_->is_at_target(*end) && abilities_.exposure && price < kInfinity && !is_forbidden) {
+    co_return;  // It gets there, if it must in plain sight.
   }
   if (!flood_->is_at_target(*end)) path_.kind = Path::Kind::kPartial;
   for (Chore part = straighten_by_price(flood_->route_to(*end)); part.resume();) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "geometry/ground/exposure.h"
 #include "geometry/trace/sweep.h"
+#include "geometry/walk/area_rules.h"
 
 namespace wary {
 namespace {
@@ -17,12 +19,21 @@ constexpr std::size_t kMostPortalsRoundObstacles = 16'384;
 constexpr int kTilesAhead = 4;
 constexpr int kMostRings = 64;  // A goal farther than this from all ground is only made for.
 
+// A search by price needs areas and zones, even if only sight has a price.
+Abilities ready_for_prices(Abilities abilities, const Level& level) {
+  if (abilities.exposure && !abilities.areas) {
+    abilities.areas = std::make_shared<AreaRules>(AreaRules::Costs(), level);
+    abilities.zones = std::make_shared<Zones>();
+  }
+  return abilities;
+}
+
 }  // namespace
 
 RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, Abilities abilities,
                          std::vector<Obstacles::Column> obstacles)
     : navmesh_(navmesh),
-      abilities_(std::move(abilities)),
+      abilities_(ready_for_prices(std::move(abilities), navmesh.level())),
       obstacles_(std::move(obstacles), navmesh.walker().capsule.height),
       most_portals_(obstacles_.empty() ? kMostPortals : kMostPortalsRoundObstacles),
       feet_(feet),
@@ -32,7 +43,8 @@ RouteSearch::RouteSearch(const Navmesh& navmesh, Vec3 feet, Vec3 goal, Abilities
 
 std::size_t RouteSearch::bytes() const {
   return sizeof(*this) + (flood_ ? flood_->bytes() : 0) + (backtrack_ ? backtrack_->bytes() : 0) +
-         candidates_.size() * sizeof(Candidate);
+         candidates_.size() * sizeof(Candidate) +
+         (abilities_.exposure ? abilities_.exposure->bytes() : 0);
 }
 
 Effort RouteSearch::run(Effort most) {
@@ -46,6 +58,7 @@ Effort RouteSearch::run(Effort most) {
   while (spent < most && missing_.empty() && !done_) {
     done_ = !chore_.resume();
     if (!done_) spent += chore_.spent();
+    if (abilities_.exposure) spent += abilities_.exposure->take_effort();
   }
   return spent;
 }

@@ -1,8 +1,9 @@
 // A search for a route that can pause: when its share of a tick is spent, and when it comes to a
 // tile that is not baked. What is baked when it begins changes nothing but how long it takes.
 //
-// If the goal is out of reach, it aims at the nearest place that is not. For a walker with areas it
-// then prices that shortest route, and searches again by price unless nothing could be cheaper.
+// If the goal is out of reach, it aims at the nearest place that is not. For a walker with areas or
+// a watcher it then prices that shortest route, and searches again by price unless nothing could be
+// cheaper.
 #pragma once
 
 #include "geometry/ground/backtrack.h"

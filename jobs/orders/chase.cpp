@@ -8,6 +8,8 @@
 namespace wary {
 namespace {
 
+constexpr float kMostBlocked = 2;  // Seconds, on the way to a place that it has forgotten.
+
 class ChaseOrder final : public TravelOrder {
  public:
   ChaseOrder(const Chase& order, Targets& targets)
@@ -20,12 +22,28 @@ class ChaseOrder final : public TravelOrder {
     if (quarry_ != same.quarry_ || order_.eight_way != same.order_.eight_way) return false;
     take_over_route(same);
     eight_way_ = same.eight_way_;
+    if (order_.last_known) last_known_ = same.last_known_;
     return true;
   }
 
   void restart(Vec3 facing) override {
     TravelOrder::restart(facing);
     eight_way_.face(facing);
+  }
+
+  // It finishes its walk to where it last knew of the quarry, even if the memory runs out.
+  bool review(const Planning& planning) override {
+    if (!order_.last_known) return TravelOrder::review(planning);
+    const Npc& npc = planning.npc;
+    const Slot quarry = npc.world.entities.slot_of(quarry_);
+    const bool has_ended = is_over(planning, kMostBlocked);
+    if (const auto contact =
+            quarry != kNoSlot ? recall(npc.world, npc.slot, quarry) : std::nullopt) {
+      last_known_ = contact->position;
+    } else if (has_ended) {
+      last_known_.reset();
+    }
+    return TravelOrder::review(planning);
   }
 
   Outcome steer(const Moment& moment, const Leg& leg, Pilot& pilot, Vec3& feet) override {
@@ -50,7 +68,8 @@ class ChaseOrder final : public TravelOrder {
   }
 
   std::string in_words() const override {
-    return "chase " + std::to_string(order_.entity) + (order_.last_known ? ", as last known" : "");
+    return "chase " + std::to_string(order_.entity) + (order_.last_known ? ", as last known" : "") +
+           (order_.sneak ? "; out of sight" : "");
   }
   std::size_t bytes() const override { return sizeof(*this) + route_bytes(); }
 
@@ -65,9 +84,14 @@ class ChaseOrder final : public TravelOrder {
     const Slot quarry = entities.slot_of(quarry_);
     if (quarry == kNoSlot) return std::nullopt;
     if (!order_.last_known) return Whereabouts{entities.position[quarry], entities.body[quarry]};
-    const auto contact = recall(npc.world, npc.slot, quarry);
-    if (!contact) return std::nullopt;
-    return Whereabouts{contact->position, entities.body[quarry]};
+    if (!last_known_) return std::nullopt;
+    return Whereabouts{*last_known_, entities.body[quarry]};
+  }
+
+  std::optional<Vec3> eye_to_avoid(const Npc& npc) const override {
+    if (!order_.sneak) return std::nullopt;
+    const auto [feet, body] = *find_quarry(npc);
+    return feet + kUp * body->eye_height;
   }
 
   // Within the quarry's own height, where there is sure to be no floor or ceiling.
@@ -93,6 +117,7 @@ class ChaseOrder final : public TravelOrder {
 
   const Chase order_;
   const EntityRef quarry_;
+  std::optional<Vec3> last_known_;
   EightWay eight_way_;
 };
 

@@ -11,5 +11,10 @@ std::unique_ptr<StandingOrder> make_order(const Flee& flee, Targets& targets);
 std::unique_ptr<StandingOrder> make_order(const MoveTo& move_to, Targets& targets);
 std::unique_ptr<StandingOrder> make_order(const Chase& chase, Targets& targets);
 std::unique_ptr<StandingOrder> make_order(const Stop& stop, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Wander& wander, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Patrol& patrol, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Follow& follow, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const Search& search, Targets& targets);
+std::unique_ptr<StandingOrder> make_order(const TakePosition& take_position, Targets& targets);
 
 }  // namespace wary

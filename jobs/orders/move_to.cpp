@@ -1,22 +1,17 @@
 // Goes to a spot.
-#include "geometry/trace/sweep.h"
-#include "geometry/walk/fly.h"
 #include "jobs/orders/kinds.h"
 #include "jobs/orders/travel.h"
 
 namespace wary {
 namespace {
 
-// Beside the wall or on the ledge that the body would be sunk into at `spot`, if it fits there.
-Vec3 room_at(Tracer& tracer, const Capsule& capsule, Vec3 spot) {
-  const Vec3 feet = ease_out(tracer, capsule, spot);
-  return way_out(tracer.faces_near(bounds_of(capsule, {feet, feet})), capsule, feet) ? spot : feet;
-}
-
 class MoveToOrder final : public TravelOrder {
  public:
-  explicit MoveToOrder(const MoveTo& order)
-      : TravelOrder(order.find_path), ordered_(order.position) {}
+  MoveToOrder(const MoveTo& order, Targets& targets)
+      : TravelOrder(order.find_path),
+        ordered_(order.position),
+        watcher_(order.hide_from ? targets.bind(*order.hide_from, "move_to.hide_from")
+                                 : EntityRef()) {}
 
   bool carry_on(StandingOrder& last) override {
     auto& same = static_cast<MoveToOrder&>(last);
@@ -29,20 +24,17 @@ class MoveToOrder final : public TravelOrder {
     return true;
   }
 
-  // A game may know only roughly how high the ground is.
   bool review(const Planning& planning) override {
     const Body& body = planning.npc.body;
     if (std::exchange(flies_, body.flies) != body.flies) goal_.reset();
-    if (!goal_ && body.flies) {
-      goal_ = finds_path() ? room_at(planning.tracer, capsule_of(body), ordered_) : ordered_;
-    } else if (!goal_) {
-      goal_ = nearest_ground(planning.tracer, walker_of(body), ordered_).value_or(ordered_);
-    }
+    if (!goal_) goal_ = body.flies && !finds_path() ? ordered_ : settle_goal(planning, ordered_);
     return TravelOrder::review(planning);
   }
 
   OrderStatus status() const override { return status_toward(OrderStatus::Aim::kPlace); }
-  std::string in_words() const override { return "move to a position"; }
+  std::string in_words() const override {
+    return watcher_ == EntityRef() ? "move to a position" : "move to a position; out of sight";
+  }
   std::size_t bytes() const override { return sizeof(*this) + route_bytes(); }
 
  private:
@@ -50,16 +42,21 @@ class MoveToOrder final : public TravelOrder {
     return Leg{goal_.value_or(ordered_), npc.steering.arrive_distance};
   }
   Vec3 end_of_flight(const Npc& /*npc*/) const override { return goal_.value_or(ordered_); }
+  std::optional<Vec3> eye_to_avoid(const Npc& npc) const override {
+    const Slot watcher = npc.world.entities.slot_of(watcher_);
+    return watcher != kNoSlot ? std::optional(npc.world.entities.eyes(watcher)) : std::nullopt;
+  }
 
   const Vec3 ordered_;
-  std::optional<Vec3> goal_;  // That, on the ground, or for a flyer clear of it.
+  const EntityRef watcher_;
+  std::optional<Vec3> goal_;  // Where it was ordered, on the ground, or for a flyer clear of it.
   bool flies_ = false;        // When that was found.
 };
 
 }  // namespace
 
-std::unique_ptr<StandingOrder> make_order(const MoveTo& move_to, Targets& /*targets*/) {
-  return std::make_unique<MoveToOrder>(move_to);
+std::unique_ptr<StandingOrder> make_order(const MoveTo& move_to, Targets& targets) {
+  return std::make_unique<MoveToOrder>(move_to, targets);
 }
 
 }  // namespace wary

@@ -16,12 +16,20 @@
 
 namespace wary {
 
+class Parties;
+
 // Turns the ids in an order into entities, so that whoever reuses an id is a stranger to it.
 class Targets {
  public:
   // `field` is the order's, such as "chase.entity". An unknown id, or the NPC's own, rejects the
   // row.
   virtual EntityRef bind(EntityId id, const char* field) = 0;
+
+  // For an order that NPCs carry out together. It joins its party in restart(), as the row may yet
+  // be rejected.
+  virtual Parties& parties() = 0;
+  virtual Slot npc() const = 0;
+  virtual EntityRef band() const = 0;  // The NPC's squad, or if it has none, itself.
 
  protected:
   ~Targets() = default;
@@ -53,6 +61,7 @@ struct Planning {
   Pilot& pilot;
   Decisions& decisions;
   std::vector<Candidate>* log;  // Null unless someone is watching.
+  MoveState last_state;         // How its last step under this order ended, before `on_arrival`.
   PlanTerms terms;
 
   Locomotion legs(std::span<const Bystander> bystanders = {}) const {
@@ -85,6 +94,7 @@ struct Intent {
   std::optional<Leg> leg;       // Absent: it stays where it is.
   bool lies_still = false;      // Unless it is pushed.
   bool keeps_its_line = false;  // It neither gives way nor is pushed: bodies simply block it.
+  MoveState on_arrival = MoveState::kArrived;  // What the game is told at the end of the leg.
 };
 
 struct OrderStatus {

@@ -1,5 +1,8 @@
 #include "jobs/orders/travel.h"
 
+#include "geometry/trace/sweep.h"
+#include "geometry/walk/fly.h"
+
 namespace wary {
 
 TravelOrder::TravelOrder(bool find_path) {
@@ -8,6 +11,36 @@ TravelOrder::TravelOrder(bool find_path) {
 
 void TravelOrder::restart(Vec3 /*facing*/) {
   if (path_) path_.emplace();
+  last_unblocked_ = kNever;
+}
+
+// A flyer goes beside the wall or on the ledge that it would be sunk into, if it fits there.
+Vec3 TravelOrder::settle_goal(const Planning& planning, Vec3 spot) {
+  Tracer& tracer = planning.tracer;
+  const Body& body = planning.npc.body;
+  if (!body.flies) return nearest_ground(tracer, walker_of(body), spot).value_or(spot);
+  const Capsule capsule = capsule_of(body);
+  const Vec3 feet = ease_out(tracer, capsule, spot);
+  return way_out(tracer.faces_near(bounds_of(capsule, {feet, feet})), capsule, feet) ? spot : feet;
+}
+
+void TravelOrder::change_destination(const Planning& planning) {
+  path_.emplace();
+  last_unblocked_ = kNever;
+  planning.pilot.change_goal();
+}
+
+bool TravelOrder::is_over(const Planning& planning, float most_blocked) {
+  const double now = planning.npc.world.time;
+  if (planning.last_state != MoveState::kBlocked || last_unblocked_ == kNever)
+    last_unblocked_ = now;
+  return planning.last_state == MoveState::kArrived || now - last_unblocked_ >= most_blocked;
+}
+
+std::optional<Watcher> TravelOrder::watcher_of(const Npc& npc) const {
+  const std::optional<Vec3> eye = eye_to_avoid(npc);
+  if (!eye) return std::nullopt;
+  return Watcher{*eye, npc.steering.exposed_range, npc.steering.exposed_cost};
 }
 
 bool TravelOrder::review(const Planning& planning) {
@@ -17,11 +50,13 @@ bool TravelOrder::review(const Planning& planning) {
   const bool flew = std::holds_alternative<AirFollower>(*path_);
   if (!leg || (flew && !npc.body.flies)) path_.emplace();
   if (!leg) return false;
+  const std::optional<Watcher> watcher = watcher_of(npc);
+  const Watcher* watched_by = watcher ? &*watcher : nullptr;
   if (!npc.body.flies)
-    return std::get<PathFollower>(*path_).review(planning.legs(), npc.feet, leg->goal);
+    return std::get<PathFollower>(*path_).review(planning.legs(), npc.feet, leg->goal, watched_by);
   AirFollower& follower = flew ? std::get<AirFollower>(*path_) : path_->emplace<AirFollower>();
   return follower.review(planning.legs(), planning.navigation.furniture(), npc.feet,
-                         end_of_flight(npc));
+                         end_of_flight(npc), watched_by);
 }
 
 PlanNeeds TravelOrder::needs(const Npc& /*npc*/) const {
@@ -38,13 +73,15 @@ Planned TravelOrder::plan(const Planning& planning) {
   const Npc& npc = planning.npc;
   const Navigation& navigation = planning.navigation;
   const bool may_pause = planning.terms.may_pause;
+  const std::optional<Watcher> watcher = watcher_of(npc);
+  const Watcher* watched_by = watcher ? &*watcher : nullptr;
   auto* flyer = std::get_if<AirFollower>(&*path_);
   const auto [effort, done, awaits_tiles] =
       flyer != nullptr
           ? flyer->search(planning.legs(), navigation.furniture(), navigation.airspace(),
-                          {npc.feet, end_of_flight(npc)}, may_pause)
+                          {npc.feet, end_of_flight(npc)}, watched_by, may_pause)
           : std::get<PathFollower>(*path_).search(planning.legs(), npc.feet + planning.ride,
-                                                  destination(npc)->goal, may_pause);
+                                                  destination(npc)->goal, watched_by, may_pause);
   const auto has_route = [](const auto& follower) { return follower.has_route(); };
   if (done && std::visit(has_route, *path_)) planning.pilot.change_route();
   return {done ? kDone : awaits_tiles ? kAwaitsGround : kPaused, effort};
@@ -67,6 +104,7 @@ Outcome TravelOrder::steer(const Moment& moment, const Leg& leg, Pilot& pilot, V
 
 void TravelOrder::take_over_route(TravelOrder& last) {
   if (path_ && last.path_) path_ = std::move(last.path_);
+  last_unblocked_ = last.last_unblocked_;
 }
 
 OrderStatus TravelOrder::status_toward(OrderStatus::Aim aim) const {

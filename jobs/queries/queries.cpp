@@ -1,10 +1,7 @@
 #include "jobs/queries/queries.h"
 
-#include "geometry/air/doors.h"
-#include "geometry/air/search.h"
-#include "geometry/ground/route_search.h"
+#include "geometry/air/store.h"
 #include "geometry/trace/wall_map.h"
-#include "geometry/walk/swim.h"
 #include "jobs/flee/cover.h"
 #include "jobs/flee/escape.h"
 #include "jobs/flee/threat_map.h"
@@ -70,59 +67,6 @@ void block_sight(const Scene& scene, std::span<const Segment> rays, std::span<bo
   for (bool& answer : answers) answer = answer || blocked[next++];
 }
 
-constexpr Effort kBetweenChecks = 20'000;
-
-FoundPath search_through(const Snapshot& snapshot, Ground& ground, Vec3 start, Vec3 goal,
-                         const Checkpoint& check, const Checkpoint& check_bake) {
-  Abilities abilities = abilities_of(snapshot.body);
-  abilities.zones = snapshot.zones;
-  RouteSearch search(ground.navmesh(), start, goal, std::move(abilities));
-  while (!search.is_done()) {
-    if (check) check();
-    ground.bake_now(snapshot.parts, search.missing(), check_bake);
-    if (ground.is_starved()) return {RouteStatus::kNoNavmesh};
-    search.run(kBetweenChecks);
-  }
-  Path& path = search.path();
-  if (path.kind == Path::Kind::kNone) return {RouteStatus::kOffNavmesh};
-  const bool gets_on =
-      glm::distance(flat(start), flat(path.start)) > ground.navmesh().tiling().cell();
-  if (gets_on && path.points[0] != path.start) path.points.insert(path.points.begin(), path.start);
-  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
-          std::move(path.points), std::move(path.passages)};
-}
-
-FoundPath search_through(const Snapshot& snapshot, const std::shared_ptr<Air>& air,
-                         const Segment& trip, const Checkpoint& check,
-                         const Checkpoint& check_bake) {
-  const Body& body = snapshot.body;
-  const bool is_wet = is_under_water(snapshot.parts.waters(), capsule_of(body), trip.start);
-  if (is_wet != is_a_fish(body)) return {RouteStatus::kOffNavmesh};
-  const Arrangement parts = DoorKeys{body.opens_doors}.applied_to(snapshot.parts);
-  AirSearch search({air->level(), parts},
-                   {capsule_of(body), body.speed, body.areas, snapshot.zones}, trip,
-                   [&] { return air; });
-  for (; !search.is_done(); search.run(kBetweenChecks)) {
-    if (check) check();
-    for (; air->has_work(); air->bake(parts, kBetweenChecks)) {
-      if (check_bake) check_bake();
-    }
-    if (search.is_starved()) return {RouteStatus::kNoNavmesh};
-  }
-  Path& path = search.path();
-  if (path.kind == Path::Kind::kNone ||
-      is_under_water(parts.waters(), capsule_of(body), path.start) != is_wet) {
-    return {RouteStatus::kOffNavmesh};
-  }
-  path.points.insert(path.points.begin(), path.start);
-  if (snapshot.body.opens_doors)
-    path.passages =
-        doors_along(air->level(), snapshot.parts, capsule_of(snapshot.body), path.points);
-  if (path.start == trip.start) path.points.erase(path.points.begin());
-  return {path.kind == Path::Kind::kWhole ? RouteStatus::kWhole : RouteStatus::kPartial,
-          std::move(path.points), std::move(path.passages)};
-}
-
 }  // namespace
 
 void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
@@ -150,6 +94,25 @@ std::vector<Hit> sweep(const Simulation& world, std::span<const Segment> paths, 
   return answer_rows(world, paths.size(), check, [&](std::size_t row, Tracer& tracer) {
     return tracer.sweep(capsule, {paths[row].start + to_feet, paths[row].end + to_feet});
   });
+}
+
+std::vector<std::optional<BodyHit>> trace_bodies(const Simulation& world,
+                                                 std::span<const Segment> paths, float radius,
+                                                 std::optional<float> height,
+                                                 std::span<const Hit> level_hits,
+                                                 std::span<const EntityId> ignored,
+                                                 const Checkpoint& check) {
+  const Capsule capsule{radius, height.value_or(2 * radius)};
+  const Vec3 to_feet = height ? Vec3(0) : -kUp * radius;
+  std::vector<std::optional<BodyHit>> hits(paths.size());
+  for_each_batch(paths.size(), check, [&](std::size_t first, std::size_t count) {
+    for (std::size_t row = first; row < first + count; ++row) {
+      hits[row] = wary::trace_bodies(
+          world.world().index, capsule, {paths[row].start + to_feet, paths[row].end + to_feet},
+          level_hits[row].distance, ignored.empty() ? std::nullopt : std::optional(ignored[row]));
+    }
+  });
+  return hits;
 }
 
 std::vector<Hit> find_ground(const Simulation& world, std::span<const Vec3> points,
@@ -248,25 +211,6 @@ std::vector<FleePlan> plan_flee(const Simulation& world, const Profile& profile,
     }
     return wary::plan_flee(situation, Random(seed, row, 0));
   });
-}
-
-std::vector<FoundPath> find_path(const Snapshot& snapshot, std::span<const Vec3> starts,
-                                 std::span<const Vec3> goals, const Checkpoint& check,
-                                 const Checkpoint& check_bake) {
-  std::vector<FoundPath> paths(starts.size());
-  for_each_run(paths.size(), 8, [&](std::size_t row, std::size_t end) {
-    if (snapshot.air) {
-      const auto air = std::make_shared<Air>(snapshot.air, stock_size(capsule_of(snapshot.body)));
-      for (; row < end; ++row)
-        paths[row] = search_through(snapshot, air, {starts[row], goals[row]}, check, check_bake);
-      return;
-    }
-    Ground ground(snapshot.tiles);
-    ground.set_links(snapshot.links);
-    for (; row < end; ++row)
-      paths[row] = search_through(snapshot, ground, starts[row], goals[row], check, check_bake);
-  });
-  return paths;
 }
 
 }  // namespace wary::query

@@ -14,8 +14,11 @@
 #include "jobs/flee/plan.h"
 #include "jobs/steering/sphere_average.h"
 #include "jobs/tick/simulation.h"
+#include "jobs/world/body_traces.h"
 
 namespace wary::query {
+
+inline constexpr Effort kBetweenChecks = 20'000;  // Of a search.
 
 // `answers` and `hits` have a place for each ray.
 void any_hit(const Simulation& world, std::span<const Segment> rays, Channel channel,
@@ -26,6 +29,15 @@ void raycast(const Simulation& world, std::span<const Segment> rays, Channel cha
 // A capsule's feet follow each path; with no height, a sphere's centre does.
 std::vector<Hit> sweep(const Simulation& world, std::span<const Segment> paths, float radius,
                        std::optional<float> height, const Checkpoint& check = {});
+
+// The body that each of those sweeps meets short of its hit on the level; with no radius, each ray.
+// `ignored` is empty, or has an id for each row.
+std::vector<std::optional<BodyHit>> trace_bodies(const Simulation& world,
+                                                 std::span<const Segment> paths, float radius,
+                                                 std::optional<float> height,
+                                                 std::span<const Hit> level_hits,
+                                                 std::span<const EntityId> ignored,
+                                                 const Checkpoint& check = {});
 
 // The first solid surface under each point, within `max_distance`. A point up to 5 cm under a
 // floor finds that floor, at a negative distance.
@@ -84,6 +96,7 @@ struct FoundPath {
   RouteStatus status = RouteStatus::kNone;  // kWhole, kPartial, kNoNavmesh or kOffNavmesh.
   std::vector<Vec3> points;                 // The ends of straight legs, without the start.
   std::vector<Passage> passages;
+  float exposure = 0;  // Metres in sight, of one that was to keep out of it.
 };
 
 // A body's way from each start to its goal. It bakes the tiles that it comes to, with

@@ -28,6 +28,17 @@ std::optional<TimedContact> recall(const World& world, Slot owner, Slot subject)
   return freshest;
 }
 
+bool senses_now(const World& world, Slot owner, Slot subject) {
+  bool senses = false;
+  for (const EntryRef ref : world.blackboards.of(owner)) {
+    if (ref.table >= Blackboards::kReports) continue;
+    world.blackboards.table(ref).for_each_contact(ref.row, [&](const Contact& contact) {
+      senses = senses || (contact.slot == subject && contact.current && contact.in_view);
+    });
+  }
+  return senses;
+}
+
 std::vector<TimedContact> recall_enemies(const World& world, Slot owner, std::size_t most) {
   std::vector<TimedContact> known;
   for_each_known(world, owner, [&](const TimedContact& contact) {

@@ -11,6 +11,9 @@ namespace wary {
 // Its freshest contact with `subject`.
 std::optional<TimedContact> recall(const World& world, Slot owner, Slot subject);
 
+// Whether one of its own senses has `subject` now. A noise, a hit or a report is only news of it.
+bool senses_now(const World& world, Slot owner, Slot subject);
+
 // Its freshest contact with each enemy, nearest first, up to `most`.
 std::vector<TimedContact> recall_enemies(const World& world, Slot owner, std::size_t most);
 

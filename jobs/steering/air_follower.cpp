@@ -36,7 +36,7 @@ bool AirFollower::has_left(const Body& body, Vec3 feet, Vec3 goal) const {
 
 // A whole route still serves while its last leg can swing after the goal.
 void AirFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
-  if (status_ != RouteStatus::kWhole || watch_ || door() != nullptr ||
+  if (status_ != RouteStatus::kWhole || watch_ || sneaks_ || door() != nullptr ||
       !has_left(legs.body(), feet, goal))
     return;
   const bool is_last = route_.on_last_leg();
@@ -99,8 +99,10 @@ void AirFollower::fly_on(const Locomotion& legs, const Furniture& furniture, Vec
   wanted_ = wanted_ || route_.is_shut(legs, {&all, 1}, feet);
 }
 
-bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal) {
+bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal,
+                         const Watcher* watcher) {
   const Body& body = legs.body();
+  sneaks_ = watcher != nullptr;
   const bool shoved =
       upkeep::was_shoved(body, glm::distance(std::exchange(feet_then_, feet), feet));
   const bool has_other_keys = std::exchange(opens_doors_, body.opens_doors) != body.opens_doors;
@@ -111,19 +113,24 @@ bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec
     for (const Box& box : furniture.changes()) changed_.add(box);
   }
   if (!wanted_) follow_goal(legs, feet, goal);
-  return wanted_ = wanted_ || is_due(legs, furniture.changes(), feet, goal);
+  return wanted_ = wanted_ || is_due(legs, furniture.changes(), feet, goal) ||
+                   (upkeep::has_another_view(eye_then_, watcher, feet) &&
+                    steps_ >= upkeep::patience_after(searched_));
 }
 
 Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,
-                             const Airspace& airspace, const Segment& trip, bool may_pause) {
+                             const Airspace& airspace, const Segment& trip, const Watcher* watcher,
+                             bool may_pause) {
   if (!search_) {
     const DoorKeys keys = opens_doors_ ? doors_.keys() : DoorKeys();
     search_ = std::make_unique<AirSearch>(
         Surfaces(legs.tracer().scene().level(), keys.applied_to(furniture.at_rest())),
         Flyer{capsule_, legs.body().speed, legs.body().areas,
-              legs.body().areas ? legs.tracer().scene().volumes().zones() : nullptr},
+              legs.body().areas ? legs.tracer().scene().volumes().zones() : nullptr,
+              upkeep::exposure_to(watcher, legs.tracer().scene(), legs.body())},
         trip, [&airspace, capsule = capsule_, keys] { return airspace.air_for(capsule, keys); });
     goal_searched_ = trip.end;
+    eye_then_ = watcher != nullptr ? std::optional(watcher->eye) : std::nullopt;
     changed_ = {};
     searched_ = 0;
   }
@@ -239,6 +246,10 @@ Outcome AirFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot, 
   if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
     least_left_ = kInfinity;
     return pilot.step(moment, last, feet);
+  }
+  if (pending && sneaks_) {
+    pilot.stand();
+    return Outcome::kMoving;
   }
   if (pending) return set_off(moment, last, pilot, feet);
 

@@ -1,5 +1,4 @@
-// A flyer's MoveTo or Chase with find_path: its route, the search for one, and when to find
-// another.
+// A flyer that goes by routes: its route, the search for one, and when to find another.
 #pragma once
 
 #include <memory>
@@ -14,13 +13,17 @@
 
 namespace wary {
 
+struct Watcher;
+
 class AirFollower {
  public:
-  // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one.
-  bool review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal);
+  // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one. The
+  // route keeps out of the watcher's sight, unless that is null.
+  bool review(const Locomotion& legs, const Furniture& furniture, Vec3 feet, Vec3 goal,
+              const Watcher* watcher);
   // Starts a search, or goes on with the last. One that may not pause is dropped if it is not done.
   Searched search(const Locomotion& legs, const Furniture& furniture, const Airspace& airspace,
-                  const Segment& trip, bool may_pause);
+                  const Segment& trip, const Watcher* watcher, bool may_pause);
   bool is_searching() const { return search_ != nullptr; }
   bool needs_a_long_search() const { return is_long_; }
 
@@ -58,13 +61,14 @@ class AirFollower {
   RouteStatus status_ = RouteStatus::kNone;
   AirRoute route_;
   AirDoors doors_;
-  Capsule capsule_;        // That it was found for.
-  Vec3 goal_searched_{0};  // When the last search began.
-  Vec3 goal_then_{0};      // That the route is known to lead to.
-  Vec3 feet_then_{0};      // At the last review.
-  Vec3 wedged_at_{0};      // Where a search last found no room to start.
-  Box enclosure_;          // Of a partial route.
-  Box changed_;            // Where parts have, since the search in hand began.
+  Capsule capsule_;               // That it was found for.
+  Vec3 goal_searched_{0};         // When the last search began.
+  Vec3 goal_then_{0};             // That the route is known to lead to.
+  Vec3 feet_then_{0};             // At the last review.
+  Vec3 wedged_at_{0};             // Where a search last found no room to start.
+  std::optional<Vec3> eye_then_;  // The watcher's, when the last search began.
+  Box enclosure_;                 // Of a partial route.
+  Box changed_;                   // Where parts have, since the search in hand began.
   std::unique_ptr<AirSearch> search_;
   std::unique_ptr<ZoneWatch> watch_;  // With a route, for a body with areas.
   Effort searched_ = 0;
@@ -81,6 +85,7 @@ class AirFollower {
   bool cut_short_ = false;
   bool wanted_ = false;
   bool is_long_ = false;
+  bool sneaks_ = false;
 };
 
 }  // namespace wary

@@ -29,11 +29,11 @@ void PathFollower::go_without(RouteStatus why) {
   is_long_ = false;
 }
 
-// A whole route still serves while its last leg can swing after the goal. With areas, the new leg
-// could be dear.
+// A whole route still serves while its last leg can swing after the goal. With areas or a
+// watcher, the new leg could be dear.
 void PathFollower::follow_goal(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   const float left = route_.length_left(feet, end_);
-  if (status_ != RouteStatus::kWhole || search_ || at_its_end_ || watch_ ||
+  if (status_ != RouteStatus::kWhole || search_ || at_its_end_ || watch_ || sneaks_ ||
       !upkeep::has_drifted(legs.body(), glm::distance(goal, goal_then_), left) ||
       glm::distance(goal, goal_searched_) > upkeep::kMostSwing * left) {
     return;
@@ -65,17 +65,21 @@ bool PathFollower::is_due(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   return steps_ >= patience && (has_left || hindered_ || (cut_short_ && at_its_end_));
 }
 
-bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal) {
+bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal, const Watcher* watcher) {
   const Body& body = legs.body();
+  sneaks_ = watcher != nullptr;
   const bool shoved =
       upkeep::was_shoved(body, glm::distance(std::exchange(feet_then_, feet), feet));
   const Ground* ground = legs.footwork() != nullptr ? &legs.footwork()->ground() : nullptr;
   if (ground == nullptr || ground != ground_ || shoved) go_without(RouteStatus::kNavmeshPending);
   if (!wanted_) follow_goal(legs, feet, goal);
-  return wanted_ = wanted_ || is_due(legs, feet, goal);
+  return wanted_ = wanted_ || is_due(legs, feet, goal) ||
+                   (upkeep::has_another_view(eye_then_, watcher, feet) &&
+                    steps_ >= upkeep::patience_after(searched_));
 }
 
-Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool may_pause) {
+Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, const Watcher* watcher,
+                              bool may_pause) {
   const Ground& ground = legs.footwork()->ground();
   if (!search_) {
     if (obstacles_age_ > kObstaclesLast || status_ != RouteStatus::kWhole) obstacles_.clear();
@@ -83,6 +87,8 @@ Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool
     Abilities abilities = abilities_of(legs.body());
     abilities.shunned = shunned_;
     if (abilities.areas) abilities.zones = legs.tracer().scene().volumes().zones();
+    abilities.exposure = upkeep::exposure_to(watcher, legs.tracer().scene(), legs.body());
+    eye_then_ = watcher != nullptr ? std::optional(watcher->eye) : std::nullopt;
     search_ = std::make_unique<RouteSearch>(ground.navmesh(), feet, goal, std::move(abilities),
                                             obstacles_);
     goes_round_ = !obstacles_.empty() && status_ == RouteStatus::kWhole;
@@ -126,7 +132,7 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) 
   std::vector<Vec3>& points = path.points;
   if (flat(feet) != flat(path.start)) {
     std::size_t joins = std::min(points.size(), kCornersToJoinAt);
-    if (legs.body().areas) {
+    if (legs.body().areas || sneaks_) {
       const bool is_by_the_first = glm::distance(feet, points[0]) < glm::distance(feet, path.start);
       joins = std::min<std::size_t>(joins, is_by_the_first && points.size() > 1 ? 2 : 1);
     }
@@ -150,9 +156,10 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) 
   // A goal that is beside the navmesh is gone to from the nearest place on it.
   if (status_ == RouteStatus::kPartial || flat(end_) == flat(goal_then_)) points.pop_back();
   route_ = {feet, std::move(points), path.passages};
+  if (sneaks_) route_.keep_to_its_corners();
   enclosure_ = path.enclosure;
   const Abilities& abilities = search.abilities();
-  watch_ = abilities.areas
+  watch_ = abilities.areas && legs.body().areas
                ? std::make_unique<ZoneWatch>(abilities.areas, *abilities.zones, path.weighed)
                : nullptr;
   cut_short_ = path.cut_short;
@@ -267,6 +274,10 @@ Outcome PathFollower::steer(const Moment& moment, const Leg& last, Pilot& pilot,
   const bool pending = status_ == RouteStatus::kNavmeshPending;
   if ((!has_route() && !pending) || has_arrived(moment.legs, feet, last)) {
     return pilot.step(moment, last, feet);
+  }
+  if (pending && sneaks_) {
+    pilot.stand();
+    return Outcome::kMoving;
   }
   if (pending) return set_off(moment, last, pilot, feet);
   if (has_settled_) {

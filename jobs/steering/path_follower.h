@@ -1,5 +1,4 @@
-// A walker's MoveTo or Chase with find_path: its route, the search for one, and when to find
-// another.
+// A walker that goes by routes: its route, the search for one, and when to find another.
 #pragma once
 
 #include <memory>
@@ -13,13 +12,16 @@
 namespace wary {
 
 class Ground;
+struct Watcher;
 
 class PathFollower {
  public:
-  // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one.
-  bool review(const Locomotion& legs, Vec3 feet, Vec3 goal);
+  // Once a tick. Returns whether it needs a new route. It keeps to the old until it has one. The
+  // route keeps out of the watcher's sight, unless that is null.
+  bool review(const Locomotion& legs, Vec3 feet, Vec3 goal, const Watcher* watcher);
   // Starts a search, or goes on with the last. One that may not pause is dropped if it is not done.
-  Searched search(const Locomotion& legs, Vec3 feet, Vec3 goal, bool may_pause);
+  Searched search(const Locomotion& legs, Vec3 feet, Vec3 goal, const Watcher* watcher,
+                  bool may_pause);
   bool is_searching() const { return search_ != nullptr; }
   bool needs_a_long_search() const { return is_long_; }
 
@@ -55,6 +57,7 @@ class PathFollower {
   Vec3 goal_searched_{0};           // When the last search began.
   Vec3 goal_then_{0};               // That the route is known to lead to.
   Vec3 feet_then_{0};               // At the last review.
+  std::optional<Vec3> eye_then_;    // The watcher's, when the last search began.
   Box enclosure_;                   // Of a partial route.
   const Ground* ground_ = nullptr;  // That it was found on. It may have gone.
   std::unique_ptr<RouteSearch> search_;
@@ -69,6 +72,7 @@ class PathFollower {
   bool cut_short_ = false;
   bool wanted_ = false;
   bool is_long_ = false;
+  bool sneaks_ = false;
 
   // What has kept it from getting along its route, and so is to be gone round.
   std::vector<Obstacles::Column> obstacles_;

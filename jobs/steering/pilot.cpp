@@ -275,6 +275,7 @@ float Pilot::pace(const Moment& moment, const Leg& leg, float left, float alignm
     length = std::min(length,
                       turn * (left + leg.arrive_distance) / (2 * std::sqrt(1 - square(alignment))));
   }
+  length = std::min(length, leg.most_speed * seconds);
   length = std::min(std::max(length, (speed_ - kBraking * gain) * seconds), moment.stride());
   if (detouring) return length;
   return std::min({length, left, std::sqrt(2 * kBraking * gain * seconds * (left + leg.beyond))});

@@ -28,6 +28,7 @@ struct Leg {
   bool drops = false;  // Off a ledge, so it keeps to its line.
   Vec3 onward{0};      // Of one to a corner: there, or if that is near, a little way round it.
   float beyond = 0;    // Metres that are left after it.
+  float most_speed = kInfinity;  // Metres a second, if that is less than its body's.
 };
 
 enum class Outcome : std::uint8_t {

@@ -55,7 +55,7 @@ void Route::find_its_line(const Locomotion& legs, Vec3 feet, Vec3 goal) {
   is_lost_ = false;
   bool may_pass = !on_last_leg() && passage() == nullptr;
   // With areas, a corner may be there for a reason that no walk shows.
-  if (may_pass && legs.body().areas) {
+  if (may_pass && (legs.body().areas || keeps_corners_)) {
     may_pass = distance_to_line(flat(corners_[next_]), flat(corner(next_ + 1, goal)), flat(feet)) <
                kOnward * legs.body().radius;
   }

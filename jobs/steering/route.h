@@ -15,6 +15,9 @@ class Route {
   // `corners` lie between `start` and the goal.
   Route(Vec3 start, std::vector<Vec3> corners, std::span<const Passage> passages = {});
 
+  // Its corners are there for a reason that no walk shows, so it skips none that it can see past.
+  void keep_to_its_corners() { keeps_corners_ = true; }
+
   bool on_last_leg() const { return next_ == corners_.size(); }
   std::span<const Vec3> corners_left() const { return std::span(corners_).subspan(next_); }
   // The leg to take from `feet`: to the next corner that it has not passed, or else `last`.
@@ -57,6 +60,7 @@ class Route {
   std::uint32_t next_ = 0;
   float beyond_ = 0;  // Metres from the next corner to the last.
   bool is_lost_ = false;
+  bool keeps_corners_ = false;
 };
 
 }  // namespace wary

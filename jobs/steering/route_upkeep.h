@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "geometry/effort.h"
+#include "geometry/ground/exposure.h"
 #include "jobs/steering/locomotion.h"
 
 namespace wary::upkeep {
@@ -28,6 +29,20 @@ inline bool was_shoved(const Body& body, float moved) {
 inline float patience_after(Effort searched) {
   constexpr Effort kDearSearch = 30'000;
   return kPatience * std::max(1.0F, static_cast<float>(searched) / kDearSearch);
+}
+
+// Whether a route that was found for a watcher with its eye at `then`, or for none, is stale.
+inline bool has_another_view(const std::optional<Vec3>& then, const Watcher* now, Vec3 feet) {
+  constexpr float kUnheeded = 1.5F;  // Metres, and a twentieth of its distance.
+  if (now == nullptr || !then) return now != nullptr || then;
+  return glm::distance(*then, now->eye) > kUnheeded + glm::distance(feet, now->eye) / 20;
+}
+
+// For one search. Null without a watcher.
+inline std::shared_ptr<Exposure> exposure_to(const Watcher* watcher, const Scene& scene,
+                                             const Body& body) {
+  if (watcher == nullptr) return nullptr;
+  return std::make_shared<Exposure>(scene, *watcher, capsule_of(body), body.eye_height);
 }
 
 }  // namespace wary::upkeep

@@ -31,6 +31,7 @@ void start_afresh(Mover& mover, Vec3 facing, float speed) {
   mover.pilot.face(facing, speed);
   mover.order->restart(facing);
   mover.waiting_since = 0;
+  mover.state = MoveState::kMoving;
 }
 
 Applied teleport(TickState& state, EntityId id) {
@@ -52,7 +53,8 @@ Applied teleport(TickState& state, EntityId id) {
 // Keeps the first thing that is wrong with an order's ids.
 class CheckedTargets final : public Targets {
  public:
-  CheckedTargets(const Entities& entities, Slot npc) : entities_(entities), npc_(npc) {}
+  CheckedTargets(TickState& state, Slot npc)
+      : entities_(state.world.entities), parties_(state.parties), npc_(npc) {}
 
   EntityRef bind(EntityId id, const char* field) override {
     const Slot slot = entities_.slot_of(id);
@@ -64,10 +66,17 @@ class CheckedTargets final : public Targets {
     return {};
   }
 
+  Parties& parties() override { return parties_; }
+  Slot npc() const override { return npc_; }
+  EntityRef band() const override {
+    return entities_.ref_to(entities_.squad[npc_] != kNoSlot ? entities_.squad[npc_] : npc_);
+  }
+
   Applied fault;
 
  private:
   const Entities& entities_;
+  Parties& parties_;
   const Slot npc_;
 };
 
@@ -78,7 +87,7 @@ Applied make_mover(TickState& state, Slot slot) {
     return over_limit(world.limits.max_movers,
                       "moving NPCs, whose moves fill one reply (--max-reply-bytes)");
   }
-  CheckedTargets none(world.entities, slot);
+  CheckedTargets none(state, slot);
   state.movers[slot] = std::make_unique<Mover>(world.seed, world.entities.id[slot]);
   state.movers[slot]->order = make_order(Stop(), none);
   ++state.mover_count;
@@ -148,7 +157,7 @@ Applied order(TickState& state, const Order& row) {
   const Entities& entities = state.world.entities;
   const Slot slot = entities.slot_of(row.npc);
   if (slot == kNoSlot) return unknown_entity(row.npc, "npc");
-  CheckedTargets targets(entities, slot);
+  CheckedTargets targets(state, slot);
   auto made = std::visit([&](const auto& kind) { return make_order(kind, targets); }, row.kind);
   if (targets.fault) return targets.fault;
   if (Applied refusal = make_mover(state, slot)) return refusal;

@@ -41,6 +41,7 @@ std::size_t cost_of(const Blackboard& blackboard, const ReplyRoom& costs) {
 
 std::size_t cost_of(const DebugLog& log, const Scene& scene, const ReplyRoom& costs) {
   std::size_t bytes = costs.heading + log.candidates.size() * costs.candidate;
+  for (const Candidate& each : log.candidates) bytes += each.readings.size() * costs.reading;
   for (const DebugLog::Traces& group : log.groups) {
     for (const TraceRecord& trace : group.traces) {
       bytes += costs.trace + group.purpose.size();

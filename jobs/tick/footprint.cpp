@@ -84,10 +84,12 @@ class Prices {
     return {row.remove || state_.world.scene.find_part(row.name) ? 0 : kPartBytes};
   }
 
-  std::size_t of_mover(EntityId id) const {
+  // `more` is what its order holds beyond the usual.
+  std::size_t of_mover(EntityId id, std::size_t more = 0) const {
     const Slot slot = entities_.slot_of(id);
     const Mover* mover = slot == kNoSlot ? nullptr : state_.movers[slot].get();
-    return kMoverBytes - (mover == nullptr ? 0 : std::min(kMoverBytes, 2 * mover->bytes()));
+    const std::size_t most = kMoverBytes + more;
+    return most - (mover == nullptr ? 0 : std::min(most, 2 * mover->bytes()));
   }
 
  private:
@@ -182,8 +184,10 @@ void admit_events(const Simulation& simulation, TickInput& input, const AdmitRow
   });
   admit_rows("reports", input.reports, admit,
              [&](const Report& row) { return Footprint{key_bytes + row.key.size()}; });
-  admit_rows("orders", input.orders, admit,
-             [&](const Order& row) { return Footprint{prices.of_mover(row.npc)}; });
+  admit_rows("orders", input.orders, admit, [&](const Order& row) {
+    const auto* patrol = std::get_if<Patrol>(&row.kind);
+    return Footprint{prices.of_mover(row.npc, patrol != nullptr ? bytes_of(patrol->points) : 0)};
+  });
 }
 
 }  // namespace wary

@@ -90,6 +90,7 @@ struct ReplyRoom {
   std::size_t contact = 0;
   std::size_t trace = 0;
   std::size_t candidate = 0;
+  std::size_t reading = 0;
   ChangeCosts changes;
 };
 

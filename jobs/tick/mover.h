@@ -65,9 +65,10 @@ struct Mover {
   Ride ride;
   bool ever_ordered = false;  // Otherwise it is only drifting, and may well be a player.
   bool falling = false;
-  bool gives_way = false;            // On the last tick.
-  bool just_placed = true;           // By a spawn or a teleport, and so perhaps only roughly.
-  std::uint32_t move_row = kNoMove;  // Of its last move, in the tick's output.
+  MoveState state = MoveState::kMoving;  // How its last step ended.
+  bool gives_way = false;                // On the last tick.
+  bool just_placed = true;               // By a spawn or a teleport, and so perhaps only roughly.
+  std::uint32_t move_row = kNoMove;      // Of its last move, in the tick's output.
   Vec3 advised{0};
   Vec3 velocity{0};
   Foothold foothold;  // At `advised`.

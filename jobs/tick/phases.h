@@ -4,9 +4,9 @@
 //   index     serial     velocities are inferred and entities filed by place
 //   perceive  parallel   each sense refreshes its due entries, in batches
 //   merge     parallel   squads take in what their members know
-//   propose   parallel   NPCs review their orders' plans and make new ones, and ground is baked
-//   claim     serial     a spot goes to the lowest id that wants it, and a link to the next in line
-//   step      parallel   each mover advances, and then those who overlap are pushed apart
+//   propose   parallel   parties meet, NPCs review their plans and make new ones, and ground is
+//   baked claim     serial     a spot goes to the lowest id that wants it, and a link to the next
+//   in line step      parallel   each mover advances, and then those who overlap are pushed apart
 //   collect   serial     blackboards, debug logs and changes fill the reply
 //
 // A job writes only its own entity's state, and reads others as earlier phases left them. So the
@@ -19,6 +19,7 @@
 #include "jobs/senses/reports.h"
 #include "jobs/senses/sense.h"
 #include "jobs/senses/squads.h"
+#include "jobs/tactics/parties.h"
 #include "jobs/tick/budget.h"
 #include "jobs/tick/input.h"
 #include "jobs/tick/mover.h"
@@ -51,6 +52,7 @@ struct TickState {
   std::vector<std::unique_ptr<Mover>> movers;  // By slot; null for most.
   std::size_t mover_count = 0;
   Claims claims;
+  Parties parties;
   Navigation navigation;
   std::vector<Slot> posed_slots;  // By row of the last tick's poses: only a guess at this one's.
 

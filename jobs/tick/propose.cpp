@@ -21,10 +21,10 @@ auto with_planning(TickState& state, Slot slot, Tracer& tracer, const Call& call
   std::optional<Footwork> footwork =
       has_aim ? state.navigation.footwork(npc.body, mover.foothold) : std::nullopt;
   tracer.record_to(state.watchlist.traces(slot, Watchlist::kFlee));
-  return call(
-      *mover.order,
-      Planning{npc, mover.ride.offset, tracer, footwork ? &*footwork : nullptr, state.navigation,
-               state.claims, mover.pilot, mover.decisions, state.watchlist.candidates(slot)});
+  return call(*mover.order,
+              Planning{npc, mover.ride.offset, tracer, footwork ? &*footwork : nullptr,
+                       state.navigation, state.claims, mover.pilot, mover.decisions,
+                       state.watchlist.candidates(slot), mover.state});
 }
 
 std::optional<Claim> wanted_claim(const Mover& mover, const Npc& npc) {
@@ -124,6 +124,7 @@ void propose_goals(TickState& state) {
   state.effort = effort_for_a_tick(state);
   state.effort -= state.navigation.bake(Ground::kUrgent, state.effort / 2);
   state.navigation.begin_review(state.world.time);
+  state.parties.meet(state.world);
   list_movers(state);
   review_all(state);
   state.navigation.add_wanted_sizes();

@@ -233,7 +233,7 @@ class MoverStep {
     // One that is feeling its way along a wall, or has come to rest, is as near as it means to be.
     const bool means_to_be_near = state_ == MoveState::kDetouring ||
                                   state_ == MoveState::kBlocked || state_ == MoveState::kWaiting ||
-                                  (state_ == MoveState::kArrived && !leg->to_a_body);
+                                  (state_ == MoveState::kArrived && !(leg && leg->to_a_body));
     if (npc_.body.flies && npc_.steering.avoidance && !lying_low && !means_to_be_near) {
       keep_clear(moment, moved_since(before));
     }
@@ -369,6 +369,8 @@ void advance(TickState& state, std::uint32_t place, Tracer& tracer) {
   mover.move_row = move ? row : Mover::kNoMove;
   mover.velocity = move ? move->velocity : Vec3(0);
   if (!move) return;
+  mover.state = move->state;
+  if (intent.leg && move->state == MoveState::kArrived) move->state = intent.on_arrival;
   stance.feet = mover.advised = move->position;
   state.output.moves.set(row, *move);
   if (company && !mover.falling) {

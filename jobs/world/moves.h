@@ -88,9 +88,25 @@ struct Moves {
   }
 };
 
-// A spot that a flee plan considered.
+// What one test of a position query made of a spot.
+struct Reading {
+  Measure measure;
+  float value;
+  float score;  // What it adds to the spot's.
+  bool passed;
+};
+
+// A spot that a plan considered.
 struct Candidate {
-  enum class Source : std::uint8_t { kHidePlane, kCorner, kSample, kStraight, kEscape };
+  enum class Source : std::uint8_t {
+    kHidePlane,
+    kCorner,
+    kSample,
+    kStraight,
+    kEscape,
+    kQuery,
+    kSearch
+  };
   enum class Verdict : std::uint8_t {
     kChosen,
     kOutranked,      // A better spot passed first, so this one was not tested.
@@ -103,11 +119,16 @@ struct Candidate {
     kPastThreat,     // The way there leads by a threat.
     kBeyondLeash,
     kOnRoute,  // A corner on the way to the goal.
+    kFailedTest,
+    kOutscored,  // It passes every test.
+    kUnseen,     // The quarry of a search could still be there.
   };
 
   Vec3 position{0};
   Source source = Source::kSample;
   Verdict verdict = Verdict::kOutranked;
+  float score = 0;
+  std::vector<Reading> readings;  // One for each test, from a position query.
 };
 
 }  // namespace wary

@@ -67,6 +67,8 @@ class PointTree {
   // A search for `most` points takes up to this many as they come. Past that, it takes the nearest.
   static std::size_t few_leaves(std::size_t most) { return 32 + most / 2; }
   std::span<const PointLanes> leaves() const { return leaves_; }
+  // As BoxTree's, whose items are the leaves.
+  std::span<const std::vector<BoxLanes>> levels() const { return tree_.levels(); }
 
   // Calls `visit(place, distance_squared)` for the leaf's points that are in `sieve`, were its
   // radius this.

@@ -27,6 +27,16 @@ inline Walker walker_of(const Body& body) {
 // Its `flies` is set too.
 inline bool is_a_fish(const Body& body) { return body.swims == Swimming::kOnly; }
 
+inline bool is_a_length(Measure measure) {
+  using enum Measure;
+  return measure == kDistanceToTarget || measure == kRouteLength || measure == kRouteExposure ||
+         measure == kHeight;
+}
+inline bool needs_a_target(Measure measure) {
+  using enum Measure;
+  return measure != kRouteLength && measure != kHeight && measure != kRandom;
+}
+
 // A profile and its entities share these, so two Profiles are equal only if they share theirs.
 struct Perception : PerceptionOptions {
   // With the sense's own `notices`, under the key "<kind>_<identifier>" or "<kind>".

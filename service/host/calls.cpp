@@ -84,6 +84,7 @@ constexpr std::array kCalls{
     query<v1::FindCoverRequest>("/wary.v1.Queries/FindCover"),
     query<v1::PlanFleeRequest>("/wary.v1.Queries/PlanFlee"),
     query<v1::FindPathRequest>("/wary.v1.Queries/FindPath"),
+    query<v1::FindPositionsRequest>("/wary.v1.Queries/FindPositions"),
 };
 
 // Of the exception in hand.

@@ -8,6 +8,7 @@
 #include "jobs/orders/navigation.h"
 #include "service/host/admission.h"
 #include "service/host/ticker.h"
+#include "service/wire/position_queries.h"
 #include "service/wire/tick_request.h"
 
 namespace wary {
@@ -187,6 +188,18 @@ void HostedWorld::QueryCall::aside(
   world_.workers_.run([&] { work([&] { guard_.check_time(); }, [&] { guard_.check_bake(); }); });
 }
 
+void HostedWorld::QueryCall::go_through(query::Rounds& rounds) {
+  for (bool is_over = false;;) {
+    answer([&](const Simulation& world, const Checkpoint& check) {
+      is_over = rounds.work(world, check);
+    });
+    if (is_over) return;
+    aside([&](const Checkpoint& /*check*/, const Checkpoint& check_bake) {
+      rounds.bake(check_bake);
+    });
+  }
+}
+
 v1::PlanFleeResponse HostedWorld::query(const v1::PlanFleeRequest& request,
                                         const CallerGone& gone) {
   QueryCall call(*this, gone);
@@ -206,11 +219,21 @@ v1::FindPathResponse HostedWorld::query(const v1::FindPathRequest& request,
   QueryCall call(*this, gone);
   std::optional<wire::PathQuery> paths;
   read([&](const Simulation& world) { paths.emplace(reader_, world, request); });
+  if (query::Rounds* rounds = paths->rounds()) call.go_through(*rounds);
   v1::FindPathResponse reply;
   call.aside([&](const Checkpoint& check, const Checkpoint& check_bake) {
     reply = paths->answer(check, check_bake);
   });
   return reply;
+}
+
+v1::FindPositionsResponse HostedWorld::query(const v1::FindPositionsRequest& request,
+                                             const CallerGone& gone) {
+  QueryCall call(*this, gone);
+  std::optional<wire::PositionsQuery> positions;
+  read([&](const Simulation& world) { positions.emplace(reader_, world, request); });
+  call.go_through(positions->rounds());
+  return positions->answer();
 }
 
 void HostedWorld::read(const std::function<void(const Simulation&)>& read) {

@@ -82,6 +82,7 @@ class HostedWorld {
   }
   v1::PlanFleeResponse query(const v1::PlanFleeRequest& request, const CallerGone& gone);
   v1::FindPathResponse query(const v1::FindPathRequest& request, const CallerGone& gone);
+  v1::FindPositionsResponse query(const v1::FindPositionsRequest& request, const CallerGone& gone);
 
   void read(const std::function<void(const Simulation&)>& read);
 
@@ -97,6 +98,8 @@ class HostedWorld {
     // While ticks go on.
     void aside(
         const std::function<void(const Checkpoint& check, const Checkpoint& check_bake)>& work);
+    // Each of those in turn, until they are over.
+    void go_through(query::Rounds& rounds);
 
    private:
     HostedWorld& world_;

@@ -17,6 +17,20 @@ void write_trace(const TraceRecord& trace, const Scene& scene, v1::Trace& out) {
   if (trace.hit.part != kNoPart) out.set_part(scene.part(trace.hit.part).name);
 }
 
+void write_candidate(const Candidate& candidate, const Frame& frame, v1::Candidate& out) {
+  write_vec(frame.point_out(candidate.position), *out.mutable_position());
+  out.set_source(to_wire(candidate.source));
+  out.set_verdict(to_wire(candidate.verdict));
+  out.set_score(candidate.score);
+  for (const auto& [measure, value, score, passed] : candidate.readings) {
+    v1::Reading& reading = *out.add_readings();
+    reading.set_measure(to_wire(measure));
+    reading.set_value(is_a_length(measure) ? frame.length_out(value) : value);
+    reading.set_score(score);
+    reading.set_passed(passed);
+  }
+}
+
 }  // namespace
 
 void write_debug_log(const DebugLog& log, const Scene& scene, v1::DebugLog& out) {
@@ -29,11 +43,7 @@ void write_debug_log(const DebugLog& log, const Scene& scene, v1::DebugLog& out)
     }
   }
   for (const Candidate& candidate : log.candidates) {
-    v1::Candidate& written = *out.add_candidates();
-    write_vec(scene.level().game_frame().point_out(candidate.position),
-              *written.mutable_position());
-    written.set_source(to_wire(candidate.source));
-    written.set_verdict(to_wire(candidate.verdict));
+    write_candidate(candidate, scene.level().game_frame(), *out.add_candidates());
   }
 }
 

@@ -1,5 +1,5 @@
 // AvoidObstacles, FindClearHeading, FindCover, PlanFlee and FindPath.
-#include "jobs/queries/queries.h"
+#include "jobs/queries/rounds.h"
 #include "service/wire/enums.h"
 #include "service/wire/level_chunks.h"
 #include "service/wire/packed.h"
@@ -17,17 +17,10 @@ constexpr std::size_t kTracesASample = 2;
 // What a search of the navmesh or the air is charged.
 constexpr std::size_t kTracesAnEscape = 2048;
 constexpr std::size_t kTracesAPath = 4096;
+constexpr std::size_t kTracesAHiddenPath = 16'384;
 
 std::size_t corner_traces(const Body& body, const CornerSearch& corners) {
   return kTracesACorner * corners.divisions * (body.flies ? corners.slices : 2);
-}
-
-const Profile& find_profile(const Simulation& world, const std::string& name) {
-  const Profile* profile = world.find_profile(name);
-  if (profile == nullptr) {
-    Path("profile").refuse("no profile is named " + quote(name), StatusCode::kNotFound);
-  }
-  return *profile;
 }
 
 std::vector<Vec3> read_threats(const Reader& reader, const Floats& xyz, std::size_t rows) {
@@ -198,16 +191,27 @@ PathQuery::PathQuery(const Reader& reader, const Simulation& world,
       starts_(read_points(reader, request.starts(), "starts")) {
   expect_xyz(request.goals(), starts_.size(), "goals", "starts");
   goals_ = read_points(reader, request.goals(), "goals");
-  expect_traces(reader, starts_.size(), kTracesAPath, "starts");
+  const bool hides = !request.hide_from().empty();
+  expect_traces(reader, starts_.size(), hides ? kTracesAHiddenPath : kTracesAPath, "starts");
+  if (!hides) return;
+  expect_xyz(request.hide_from(), starts_.size(), "hide_from", "starts");
+  hidden_ = std::make_unique<query::FindHiddenPaths>(
+      world, find_profile(world, request.profile()), starts_, goals_,
+      read_points(reader, request.hide_from(), "hide_from"));
 }
+
+PathQuery::~PathQuery() = default;
+
+query::Rounds* PathQuery::rounds() { return hidden_.get(); }
 
 v1::FindPathResponse PathQuery::answer(const Checkpoint& check,
                                        const Checkpoint& check_bake) const {
-  const auto paths = query::find_path(snapshot_, starts_, goals_, check, check_bake);
+  const auto paths =
+      hidden_ ? hidden_->paths() : query::find_path(snapshot_, starts_, goals_, check, check_bake);
   v1::FindPathResponse out;
   RouteWriter routes(reader_);
   for (std::size_t row = 0; row < paths.size(); ++row) {
-    const auto& [status, points, passages] = paths[row];
+    const auto& [status, points, passages, exposure] = paths[row];
     v1::FoundPath& found = *out.add_paths();
     found.set_status(to_wire(status));
     if (status != RouteStatus::kWhole && status != RouteStatus::kPartial) continue;
@@ -216,6 +220,7 @@ v1::FindPathResponse PathQuery::answer(const Checkpoint& check,
     for (std::size_t i = 0; i < points.size(); ++i)
       length += glm::distance(i > 0 ? points[i - 1] : starts_[row], points[i]);
     found.set_length(reader_.frame().length_out(length));
+    found.set_exposure(reader_.frame().length_out(exposure));
   }
   return out;
 }

@@ -8,6 +8,11 @@
 #include "wary/v1/blackboard.pb.h"
 #include "wary/v1/queries.pb.h"
 
+namespace wary::query {
+class FindHiddenPaths;
+class Rounds;
+}  // namespace wary::query
+
 namespace wary::wire {
 
 // About the level and its parts.
@@ -59,7 +64,10 @@ class PathQuery {
  public:
   // The reader and the request outlive it.
   PathQuery(const Reader& reader, const Simulation& world, const v1::FindPathRequest& request);
+  ~PathQuery();
 
+  // Null, unless its routes keep out of sight. Then these come before its answer.
+  query::Rounds* rounds();
   v1::FindPathResponse answer(const Checkpoint& check, const Checkpoint& check_bake) const;
 
  private:
@@ -68,6 +76,7 @@ class PathQuery {
   const query::Snapshot snapshot_;
   const std::vector<Vec3> starts_;
   std::vector<Vec3> goals_;
+  std::unique_ptr<query::FindHiddenPaths> hidden_;
 };
 
 }  // namespace wary::wire

@@ -1,5 +1,7 @@
 #include "service/wire/query_rows.h"
 
+#include "jobs/tick/simulation.h"
+
 namespace wary::wire {
 namespace {
 
@@ -21,6 +23,14 @@ inline Vec3 point_at(const Reader& reader, const float* xyz, int row, const Path
 }
 
 }  // namespace
+
+const Profile& find_profile(const Simulation& world, const std::string& name) {
+  const Profile* profile = world.find_profile(name);
+  if (profile == nullptr) {
+    Path("profile").refuse("no profile is named " + quote(name), StatusCode::kNotFound);
+  }
+  return *profile;
+}
 
 void expect_rows(const Reader& reader, std::size_t rows, const Path& path) {
   const std::uint32_t most = reader.limits().max_query_rows;

@@ -138,4 +138,12 @@ void finish(const Reader& /*reader*/, const v1::Flee& /*in*/, const Path& path, 
   }
 }
 
+void finish(const Reader& /*reader*/, const v1::MoveTo& /*in*/, const Path& path, MoveTo& out) {
+  if (out.hide_from && !out.find_path) (path / "hide_from").refuse("needs find_path");
+}
+
+void finish(const Reader& /*reader*/, const v1::Chase& /*in*/, const Path& path, Chase& out) {
+  if (out.sneak && out.find_path == false) (path / "sneak").refuse("needs find_path");
+}
+
 }  // namespace wary::wire

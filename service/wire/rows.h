@@ -24,5 +24,12 @@ void finish(const Reader&, const auto& /*in*/, const Path&, auto& /*out*/) {}
 void finish(const Reader& reader, const v1::Profile& in, const Path& path, Profile& out);
 void finish(const Reader& reader, const v1::Spawn& in, const Path& path, Spawn& out);
 void finish(const Reader& reader, const v1::Flee& in, const Path& path, Flee& out);
+void finish(const Reader& reader, const v1::MoveTo& in, const Path& path, MoveTo& out);
+void finish(const Reader& reader, const v1::Chase& in, const Path& path, Chase& out);
+// These are in position_queries.cpp.
+void finish(const Reader& reader, const v1::PositionTest& in, const Path& path, PositionTest& out);
+void finish(const Reader& reader, const v1::PositionQuery& in, const Path& path,
+            PositionQuery& out);
+void finish(const Reader& reader, const v1::TakePosition& in, const Path& path, TakePosition& out);
 
 }  // namespace wary::wire

@@ -108,7 +108,8 @@ ReplyRoom reply_room(std::size_t max_reply_bytes) {
           .heading = 24,
           .contact = 3 + 2 * kId + 2 * kVec + 2 + 2 * 5 + 9 + 3,
           .trace = 3 + 3 * 3 + 2 * kVec + 2 * 2 + 5,
-          .candidate = 2 + kVec + 2 * 2,
+          .candidate = 3 + kVec + 2 * 2 + 5,
+          .reading = 2 + 2 + 2 * 5 + 2,
           .changes = {.change = 8 + 8 + 1 + 1 + 12 + 4, .key = 60, .cause = 3 + 8 + 1}};
 }
 

@@ -51,6 +51,56 @@ v1::Hits write_hits(std::span<const Hit> hits, const Scene& scene) {
   return out;
 }
 
+// A body takes the place of what is behind it.
+void write_body_hits(std::span<const std::optional<BodyHit>> hits, const Frame& frame,
+                     v1::Hits& out) {
+  std::uint64_t* entities = extend(out.mutable_entities(), hits.size());
+  bool* is_a_body = extend(out.mutable_hit_entity(), hits.size());
+  for (int row = 0; row < std::ssize(hits); ++row) {
+    const std::optional<BodyHit>& hit = hits[row];
+    *entities++ = hit ? hit->entity : 0;
+    *is_a_body++ = hit.has_value();
+    if (!hit) continue;
+    out.set_hit(row, true);
+    out.set_distances(row, frame.length_out(hit->distance));
+    float* normal = out.mutable_normals()->Mutable(3 * row);
+    put(frame.direction_out(hit->normal) + 0.0F, normal);
+  }
+}
+
+template <class Request>
+std::span<const EntityId> read_ignored(const Request& request, std::size_t rows) {
+  const std::span<const EntityId> ids(request.ignore().data(), request.ignore_size());
+  if (!ids.empty() && !request.entities()) Path("ignore").refuse("needs entities");
+  if (!ids.empty() && ids.size() != rows) {
+    Path("ignore").refuse("must be empty, or have an id for each of the " + std::to_string(rows) +
+                          " rows of starts, not " + std::to_string(ids.size()));
+  }
+  return ids;
+}
+
+// The level's hits, and those of the bodies in front of them.
+v1::Hits write_hits(std::vector<Hit> hits, std::span<const std::optional<BodyHit>> bodies,
+                    const Scene& scene) {
+  for (std::size_t row = 0; row < hits.size(); ++row) {
+    if (bodies[row]) hits[row] = {};
+  }
+  v1::Hits out = write_hits(hits, scene);
+  write_body_hits(bodies, scene.level().game_frame(), out);
+  return out;
+}
+
+// Only the rays that the level lets through need go on to the bodies.
+void add_any_body(const Simulation& world, std::span<const Segment> rays,
+                  std::span<const EntityId> ignored, std::span<bool> answers,
+                  const Checkpoint& check) {
+  std::vector<Hit> reaches(rays.size());
+  for (std::size_t row = 0; row < rays.size(); ++row)
+    reaches[row].distance = answers[row] ? 0 : glm::distance(rays[row].start, rays[row].end);
+  const auto bodies = query::trace_bodies(world, rays, 0, std::nullopt, reaches, ignored, check);
+  for (std::size_t row = 0; row < rays.size(); ++row) answers[row] = answers[row] || bodies[row];
+}
+
 void expect_length(const Reader& reader, std::span<const Segment> paths) {
   double meters = 0;
   for (const Segment& path : paths) meters += glm::distance(path.start, path.end);
@@ -68,15 +118,19 @@ v1::Hits answer(const Reader& reader, const Simulation& world, const v1::Raycast
                 const Checkpoint& check) {
   const Channel channel = read_channel(request.channel());
   const std::vector<Segment> rays = read_segments(reader, request.starts(), request.ends());
+  const std::span<const EntityId> ignored = read_ignored(request, rays.size());
   if (request.any_hit()) {
     v1::Hits out;
-    query::any_hit(world, rays, channel, {extend(out.mutable_hit(), rays.size()), rays.size()},
-                   check);
+    const std::span answers(extend(out.mutable_hit(), rays.size()), rays.size());
+    query::any_hit(world, rays, channel, answers, check);
+    if (request.entities()) add_any_body(world, rays, ignored, answers, check);
     return out;
   }
   std::vector<Hit> hits(rays.size());
   query::raycast(world, rays, channel, hits, check);
-  return write_hits(hits, world.scene());
+  if (!request.entities()) return write_hits(hits, world.scene());
+  const auto bodies = query::trace_bodies(world, rays, 0, std::nullopt, hits, ignored, check);
+  return write_hits(std::move(hits), bodies, world.scene());
 }
 
 v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRequest& request,
@@ -88,7 +142,11 @@ v1::Hits answer(const Reader& reader, const Simulation& world, const v1::SweepRe
   }
   const std::vector<Segment> paths = read_segments(reader, request.starts(), request.ends());
   expect_length(reader, paths);
-  return write_hits(query::sweep(world, paths, radius, height, check), world.scene());
+  const std::span<const EntityId> ignored = read_ignored(request, paths.size());
+  std::vector<Hit> hits = query::sweep(world, paths, radius, height, check);
+  if (!request.entities()) return write_hits(hits, world.scene());
+  const auto bodies = query::trace_bodies(world, paths, radius, height, hits, ignored, check);
+  return write_hits(std::move(hits), bodies, world.scene());
 }
 
 v1::Hits answer(const Reader& reader, const Simulation& world, const v1::FindGroundRequest& request,

@@ -6,7 +6,7 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 add_executable(wary_bench areas.cpp bench.cpp crowds.cpp detour.cpp escape.cpp flights.cpp game.cpp hosting.cpp
                           levels.cpp main.cpp peers.cpp pursuit.cpp rays.cpp reach.cpp routes.cpp scenery.cpp speed.cpp
-                          spikes.cpp terrain.cpp ticks.cpp yardstick.cpp)
+                          spikes.cpp tactics.cpp terrain.cpp ticks.cpp yardstick.cpp)
 target_link_libraries(wary_bench
   PRIVATE wary_arena wary_import wary_load wary_test_game wary_test_house wary_wire
           embree TBB::tbb fmt::fmt PkgConfig::bullet ${WARY_DETOUR_CROWD} ${WARY_DETOUR})

@@ -36,6 +36,9 @@ void flights();
 void reach();
 void areas();
 void yardstick();
+void rays_among_bodies();
+void position_queries();
+void strolling_town();
 
 // Freedoom 2's MAP12 without its links, read once.
 const SurveyedLevel& map12();

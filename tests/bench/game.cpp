@@ -6,8 +6,8 @@
 
 namespace wary::bench {
 
-Game::Game(Server& server, std::size_t npcs, Extra extra)
-    : mix_(map12().scene, map12().floor, {.npcs = npcs, .hz = kTicksASecond}),
+Game::Game(Server& server, std::size_t npcs, Extra extra, MixOptions::Crowd crowd)
+    : mix_(map12().scene, map12().floor, {.npcs = npcs, .hz = kTicksASecond, .crowd = crowd}),
       world_(server.client, "bench", level(), mix_.world()),
       stream_(server.client),
       extra_(std::move(extra)) {

@@ -22,7 +22,8 @@ class Game {
 
   // `extra` sees each request before it is timed, and may add to it. The level has a prefab named
   // "crate". The first second is played here, as a warm-up.
-  Game(Server& server, std::size_t npcs, Extra extra = nullptr);
+  Game(Server& server, std::size_t npcs, Extra extra = nullptr,
+       MixOptions::Crowd crowd = MixOptions::Crowd::kStandard);
 
   void play_a_second();
 

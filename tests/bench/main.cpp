@@ -45,6 +45,9 @@ constexpr auto kBenchmarks = std::to_array<Benchmark>({
      wary::bench::flights},
     {"reach", "how much of each Doom map a walker can get to, with its links", wary::bench::reach},
     {"areas", "routes and ticks with roads and moving fires, against none", wary::bench::areas},
+    {"bodies", "rays among 10,000 bodies, against plain ones", wary::bench::rays_among_bodies},
+    {"positions", "position queries, and routes out of sight", wary::bench::position_queries},
+    {"town", "10,000 NPCs who wander and patrol", wary::bench::strolling_town},
     {"yardstick", "escapes from a perfect hunter, against the best possible",
      wary::bench::yardstick},
 });

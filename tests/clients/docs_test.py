@@ -7,6 +7,7 @@ import socket
 import subprocess
 from contextlib import suppress
 
+import pytest
 import wary
 from server import PROGRAM, ROOT, clean_environment, run
 
@@ -112,8 +113,9 @@ def test_every_link_between_pages_leads_somewhere():
     assert broken == []
 
 
-def test_the_python_of_the_clients_page(server):
-    code = "".join(blocks("clients.md", "python"))
+@pytest.mark.parametrize("page", ["clients.md", "recipes.md"])
+def test_the_python_of_a_page(server, page):
+    code = "".join(blocks(page, "python"))
     assert code.count("wary.Client(") == code.count('"127.0.0.1:7451"') == 1
     run("/usr/bin/python3", "-Bc", code.replace("127.0.0.1:7451", server.address))
 

@@ -71,10 +71,10 @@ TEST_F(Cli, LoadMeasuresAServerOfItsOwn) {
 }
 
 TEST_F(Cli, LoadPlaysTheOtherMixesAndReportsItsWarmUp) {
-  for (const std::string mix : {"outdoors", "horde"}) {
+  for (const std::string mix : {"outdoors", "horde", "town"}) {
     const json report = run_json({"load", "--mix", mix, "--npcs", "200", "--seconds", "0.3"});
     EXPECT_EQ(report["mix"], mix);
-    EXPECT_EQ(report["fleers"], 50);
+    EXPECT_EQ(report["fleers"], mix == "town" ? 0 : 50);
     EXPECT_EQ(report["triangles"] > 50'000, mix == "outdoors");
     EXPECT_GT(report["bake_seconds"], 0);
     EXPECT_GT(report["first_second_max_ms"], 0);

@@ -51,6 +51,11 @@ const std::map<std::string, Plausible> kNumbers = {{"Body.radius", {0.25, 0.6, t
                                                    {"escape_range", {3, 25, true}},
                                                    {"max_distance", {0, 20, true}},
                                                    {"sensitivity", {0, 3}},
+                                                   {"exposed_cost", {1, 30}},
+                                                   {"exposed_range", {3, 40, true}},
+                                                   {"min", {-1, 0.5}},
+                                                   {"max", {0.5, 12}},
+                                                   {"weight", {-2, 2}},
                                                    {"visibility", {0, 2}},
                                                    {"units_per_meter", {0.5, 100}}};
 
@@ -115,7 +120,8 @@ const std::set<std::string> kSeldom = {
     "resync",   "eight_way",   "trace_budget",  "squad",      "drop_perceptions",
     "despawns", "profiles",    "teleported",    "navmesh",    "stop",
     "leash",    "find_path",   "flies",         "prefabs",    "drop_prefabs",
-    "swims",    "forbidden"};
+    "swims",    "forbidden",   "count",         "ignore",     "hide_from",
+    "sneak"};
 
 template <class Table>
 const auto* look_up(const Table& table, const google::protobuf::FieldDescriptor* field) {
@@ -150,7 +156,9 @@ void Forger::fill(Message& message) {
   for (int index = 0; index < type.field_count(); ++index) {
     const Field* field = type.field(index);
     if (field->real_containing_oneof() != nullptr) continue;
-    if (kSeldom.contains(field->name()) && !dice_.one_in(4)) continue;
+    const bool is_seldom =
+        kSeldom.contains(field->name()) || field->full_name() == "wary.v1.PositionTest.height";
+    if (is_seldom && !dice_.one_in(4)) continue;
     if (field->is_repeated()) {
       fill_list(message, field, rows);
     } else if (field->message_type() == v1::Vec3::descriptor()) {
@@ -197,7 +205,8 @@ void Forger::add_value(Message& message, const Field* field) {
       return put(&R::SetInt64, &R::AddInt64, whole_for(field->name()));
     case Field::CPPTYPE_UINT32:
       return put(&R::SetUInt32, &R::AddUInt32,
-                 wild() ? pick(dice_, kWholeEdges) : 1 + dice_.below(5));
+                 wild() ? pick(dice_, kWholeEdges)
+                        : (1 + dice_.below(5)) * (field->name() == "candidates" ? 8 : 1));
     case Field::CPPTYPE_UINT64:
       return put(&R::SetUInt64, &R::AddUInt64, whole_for(field->name()));
     case Field::CPPTYPE_BOOL:

@@ -99,6 +99,36 @@ describe("the inspector", () => {
     });
   });
 
+  test("gives the scores of every spot that an NPC weighed", async () => {
+    await buildHall(server, "range");
+    await spawnPair(server, "range");
+    await visit(`${server.url}/inspector/#world=range`, async (page) => {
+      await find(page, BIG_ID);
+      await reads(page, "#npc-facts", "1234, 856, 0");
+      const tests = [
+        { measure: "MEASURE_SEEN", max: 0 },
+        { measure: "MEASURE_ROUTE_LENGTH", weight: -1 },
+      ];
+      const orders = [{ npc: BIG_ID, takePosition: { entity: NEXT_ID, query: { tests } } }];
+      await server.call("Tick", { world: "range", time: 0.1, orders });
+      for (let tick = 2; tick < 20; tick++)
+        await server.call("Tick", { world: "range", time: tick / 10 });
+      await reads(page, "#npc-facts", `take a position against ${NEXT_ID}`);
+      await reads(page, "#npc-details", "fails a test");
+      const rows = page.locator(".scores tr");
+      assert.deepEqual(await rows.first().locator("th").allTextContents(), [
+        "score",
+        "seen",
+        "route length",
+      ]);
+      const [score, seen, route] = await rows.nth(1).locator("td").allTextContents();
+      assert(Number(score) < 0 && seen === "0" && route.endsWith(" cm"), `${score} ${seen} ${route}`);
+      assert((await rows.count()) > 200);
+      assert((await rows.last().locator("s").count()) === 1);
+      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+    });
+  });
+
   test("draws a terrain, and a player's prefab as it is reshaped", async () => {
     const heights = Array.from({ length: 900 }, (_, i) =>
       i === 160 ? "NaN" : Math.sin((i % 30) / 4),

@@ -28,3 +28,6 @@ wary_test(air_test air/flying_test.cpp air/grid.cpp air/search_test.cpp
 wary_test(areas_test areas/costs_test.cpp areas/fish_test.cpp areas/valley_test.cpp
                      areas/water_test.cpp areas/zones_test.cpp
           LINKS wary_test_game wary_oracle wary_sim)
+wary_test(tactics_test tactics/bodies_test.cpp tactics/everyday_test.cpp tactics/hunting_test.cpp
+                       tactics/positions_test.cpp tactics/sneaking_test.cpp
+          LINKS wary_test_game wary_test_house wary_oracle)

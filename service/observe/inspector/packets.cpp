@@ -20,11 +20,21 @@ constexpr std::uint32_t kFormat = 1;
 constexpr std::size_t kMostBytes = std::size_t{1} << 30;
 
 constexpr std::array kAttitudes{"enemy", "ally", "neutral"};
-constexpr std::array kSources{"floor or ceiling", "a corner", "a sample", "straight away",
-                              "an escape"};
+constexpr std::array kSources{"floor or ceiling", "a corner",  "a sample",  "straight away",
+                              "an escape",        "its query", "its search"};
 constexpr std::array kVerdicts{"chosen",      "outranked",      "no_ground", "exposed",
                                "unreachable", "threat_reaches", "claimed",   "no_gain",
-                               "past_threat", "beyond_leash",   "on_route"};
+                               "past_threat", "beyond_leash",   "on_route",  "failed_test",
+                               "outscored",   "unseen"};
+constexpr std::array kMeasures{"distance to target",
+                               "route length",
+                               "seen",
+                               "line of fire",
+                               "route exposure",
+                               "lead",
+                               "flank",
+                               "height",
+                               "random"};
 constexpr std::array kRouteStatuses{"",           "whole",           "partial",   "navmesh pending",
                                     "no navmesh", "off the navmesh", "obstructed"};
 constexpr std::array kPassageKinds{"door", "jump", "link"};
@@ -129,10 +139,19 @@ Json company(const CompanyView& view) {
 }
 
 Json plan(const PlanView& view, double now) {
-  const auto candidate = [](const Candidate& spot) -> Json {
+  const auto reading = [](const Reading& test) -> Json {
+    return {{"measure", name_of(test.measure, kMeasures)},
+            {"isLength", is_a_length(test.measure)},
+            {"value", test.value},
+            {"score", test.score},
+            {"passed", test.passed}};
+  };
+  const auto candidate = [&](const Candidate& spot) -> Json {
     return {{"position", point(spot.position)},
             {"source", name_of(spot.source, kSources)},
-            {"verdict", name_of(spot.verdict, kVerdicts)}};
+            {"verdict", name_of(spot.verdict, kVerdicts)},
+            {"score", spot.score},
+            {"readings", each(spot.readings, reading)}};
   };
   return {{"age", now - view.time},
           {"candidates", each(view.candidates, candidate)},

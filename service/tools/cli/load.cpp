@@ -152,7 +152,9 @@ LoadReport run_load(const LoadPlan& plan, const SurveyedLevel& surveyed, const s
     std::deque<StandardMix> mixes;
     for (std::size_t i = 0; i < plan.worlds; ++i) {
       const MixOptions options{npcs_in_world(plan, i), plan.hz, plan.seed + i, report.copies,
-                               plan.mix == "horde"};
+                               plan.mix == "horde"  ? MixOptions::Crowd::kHorde
+                               : plan.mix == "town" ? MixOptions::Crowd::kTown
+                                                    : MixOptions::Crowd::kStandard};
       const StandardMix& mix = mixes.emplace_back(surveyed.scene, surveyed.floor, options);
       report.players += mix.players();
       report.fleers += mix.fleers();
@@ -288,7 +290,7 @@ void add_load(Command parent) {
   auto& options = command.keep<LoadOptions>();
   LoadPlan& plan = options.plan;
   command.option("--npcs", plan.npcs, {1, kMostNpcs}, "How many NPCs; --find-max starts here");
-  command.choice("--mix", plan.mix, {"standard", "outdoors", "horde"}, "Which crowd");
+  command.choice("--mix", plan.mix, {"standard", "outdoors", "horde", "town"}, "Which crowd");
   command.option("--worlds", plan.worlds, {1, 1024}, "Split the NPCs over this many worlds");
   command.option("--hz", plan.hz, {1, 1000}, "Ticks a second");
   command.option("--seconds", plan.seconds, {0.1, 86'400}, "How long, after a second's warm-up");

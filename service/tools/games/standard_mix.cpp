@@ -14,6 +14,8 @@
 namespace wary {
 namespace {
 
+using enum MixOptions::Crowd;
+
 constexpr float kStrollSpeed = 2;     // Metres a second.
 constexpr float kPathLength = 24;     // Metres, one way.
 constexpr float kTakeOff = 1;         // Metres that a flyer starts above the floor, given room.
@@ -52,10 +54,10 @@ StandardMix::StandardMix(const Scene& scene, const Floor& floor, const MixOption
     : options_(options),
       frame_(scene.level().game_frame()),
       players_(players_needed(options.npcs)),
-      walkers_(options.npcs / (options.is_a_horde ? 4 : 5)),
-      flyers_(options.is_a_horde ? 0 : options.npcs / 20),
-      chasers_(options.is_a_horde ? options.npcs / 2 : 0),
-      errands_(options.is_a_horde ? options.npcs - walkers_ - chasers_ : 0),
+      walkers_(options.crowd == kTown ? 0 : options.npcs / (options.crowd == kHorde ? 4 : 5)),
+      flyers_(options.crowd == kStandard ? options.npcs / 20 : 0),
+      chasers_(options.crowd == kHorde ? options.npcs / 2 : 0),
+      errands_(options.crowd == kStandard ? 0 : options.npcs - walkers_ - chasers_),
       offsets_(copy_offsets(scene.level().extent().bounds,
                             options.copies.value_or(copies_needed(floor, options.npcs)))),
       stances_(first_stroller()),
@@ -140,7 +142,7 @@ LevelData StandardMix::level_copies(const Level& level) const {
 v1::CreateWorldRequest StandardMix::world() const {
   v1::CreateWorldRequest world;
   world.set_seed(options_.seed);
-  if (options_.is_a_horde) {
+  if (options_.crowd != kStandard) {
     add_npc_profile(world, "walker", frame_).set_navmesh(true);
     return world;
   }
@@ -208,6 +210,12 @@ void StandardMix::add_order(std::size_t id) {
   order.set_npc(id);
   if (chases(id)) return order.mutable_chase()->set_entity(nearest_player(stances_[id].feet));
   Segment& errand = errands_[id - first_on_errand()];
+  if (options_.crowd == kTown) {
+    if (id % 2 == 0) return void(order.mutable_wander());
+    for (const Vec3 point : {errand.end, errand.start})
+      wire::write_vec(frame_.point_out(point), *order.mutable_patrol()->add_points());
+    return;
+  }
   if (glm::distance(stances_[id].feet, errand.end) < kThere) std::swap(errand.start, errand.end);
   wire::write_vec(frame_.point_out(errand.end), *order.mutable_move_to()->mutable_position());
 }
@@ -224,7 +232,7 @@ void StandardMix::add_orders(std::size_t first_new) {
   const auto second = std::max<std::uint64_t>(1, std::lround(options_.hz));  // In ticks.
   const std::size_t end = std::min(spawned_, first_stroller());
   for (std::size_t id = ticks_ % second; id < std::min(first_new, end); id += second) {
-    if (id >= players_) add_order(id);
+    if (id >= players_ && options_.crowd != kTown) add_order(id);
   }
   for (std::size_t id = std::max(first_new, players_); id < end; ++id) add_order(id);
 }

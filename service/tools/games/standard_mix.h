@@ -12,6 +12,7 @@
 //
 // In a horde nobody strolls but the players, and every order has default settings: half of the NPCs
 // chase their nearest player, a quarter flee him on foot, and a quarter go to and fro by routes.
+// In a town, likewise, half wander and half patrol. Each is given its order once.
 #pragma once
 
 #include <cstdint>
@@ -26,11 +27,13 @@
 namespace wary {
 
 struct MixOptions {
+  enum class Crowd : std::uint8_t { kStandard, kHorde, kTown };
+
   std::size_t npcs = 1000;  // At least one.
   double hz = 30;
   std::uint64_t seed = 1;
   std::optional<std::size_t> copies;  // Of the level. Absent: as many as the NPCs need.
-  bool is_a_horde = false;
+  Crowd crowd = Crowd::kStandard;
 };
 
 class StandardMix {

@@ -11,6 +11,7 @@ client that gathers rows plays the calls, and takes only the time and the option
 import json
 import os
 import sys
+from itertools import islice
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -18,7 +19,7 @@ import pytest
 from google.protobuf.json_format import ParseDict
 from server import LUAS, ROOT, Server, run
 from wary import Attitude, Change, MoveState, RouteStatus
-from wary.v1.queries_pb2 import FindPathResponse, Hits
+from wary.v1.queries_pb2 import FindPathResponse, FindPositionsResponse, Hits
 from wary.v1.tick_pb2 import TickResponse
 
 HERE = Path(__file__).parent
@@ -89,6 +90,22 @@ def hits(reply):
         yield [reply.hit[row], reply.distances[row], xyz(reply.normals, row), *thing]
 
 
+def bodies(reply):
+    """Of a query that hit any."""
+    ids = [str(id) if is_a_body else None for id, is_a_body in zip(reply.entities, reply.hit_entity)]
+    return ids if any(ids) else []
+
+
+def spots(reply):
+    found = iter(range(len(reply.scores)))
+    for count in reply.counts:
+        yield [[xyz(reply.positions, spot), reply.scores[spot]] for spot in islice(found, count)]
+
+
+def exposures(reply):
+    return [way.exposure for way in reply.paths if way.exposure]
+
+
 def paths(reply):
     for way in reply.paths:
         passages = [[it.name, point(it.start), point(it.end)] for it in way.passages]
@@ -98,8 +115,9 @@ def paths(reply):
 # For each kind of step: its reply, and what is judged of that.
 KINDS = {
     "tick": (TickResponse, (changes, moves, crossings, blackboards, rejected)),
-    "raycast": (Hits, (hits,)),
-    "find_path": (FindPathResponse, (paths,)),
+    "raycast": (Hits, (hits, bodies)),
+    "find_path": (FindPathResponse, (paths, exposures)),
+    "find_positions": (FindPositionsResponse, (spots,)),
 }
 
 

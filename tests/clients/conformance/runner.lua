@@ -109,7 +109,7 @@ for _, step in ipairs(scenario.steps) do
   if step.tick then
     tick(step.tick, step.calls)
   else
-    local query = step.raycast and "raycast" or "find_path"
+    local query = step.raycast and "raycast" or step.find_path and "find_path" or "find_positions"
     world[query](world, step[query], function(reply, failure)
       print(json.encode({ reply = reply, error = failure and failure.code }))
     end)

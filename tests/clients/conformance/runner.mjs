@@ -7,9 +7,12 @@ const { level, world, steps } = JSON.parse(readFileSync(path, "utf8"));
 const wary = connect(address, world.name);
 await wary.uploadLevel(level);
 await wary.call("CreateWorld", { ...world, level: level.name });
-for (const { tick, raycast, find_path } of steps) {
-  const query = { world: world.name, ...(raycast ?? find_path) };
-  const call = tick ? wary.tick(tick) : wary.call(raycast ? "Raycast" : "FindPath", query);
+const QUERIES = { raycast: "Raycast", find_path: "FindPath", find_positions: "FindPositions" };
+for (const step of steps) {
+  const kind = Object.keys(QUERIES).find((name) => name in step);
+  const call = kind
+    ? wary.call(QUERIES[kind], { world: world.name, ...step[kind] })
+    : wary.tick(step.tick);
   const answer = await call.then(
     (reply) => ({ reply }),
     (error) => ({ error: error.message.match(/^\d+ ([A-Z_]+):/)?.[1] ?? error.message }),

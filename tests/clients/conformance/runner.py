@@ -63,7 +63,12 @@ def find_path(world, step):
         ]
 
     ways = world.find_path(**step["find_path"])
-    return {"paths": [{"status": way.status, "passages": passages(way)} for way in ways]}
+    rows = [{"status": it.status, "passages": passages(it), "exposure": it.exposure} for it in ways]
+    return {"paths": rows}
+
+
+def find_positions(world, step):
+    return lists(world.find_positions(**step["find_positions"]))
 
 
 def terrain(name, origin, spacing, columns, heights):
@@ -83,7 +88,8 @@ def main(address, path):
         world = client.create_world(level=level, **scenario["world"])
         for step in scenario["steps"]:
             try:
-                play = next(it for it in (tick, raycast, find_path) if it.__name__ in step)
+                kinds = (tick, raycast, find_path, find_positions)
+                play = next(it for it in kinds if it.__name__ in step)
                 print(json.dumps({"reply": play(world, step)}))
             except wary.WaryError as error:
                 print(json.dumps({"error": error.code}))

@@ -126,8 +126,36 @@ wary::World world_of(const json& in, const json& level) {
   return world;
 }
 
+wary::PositionQuery query_of(const json& in) {
+  const std::map<string, wary::Measure> measures{
+      {"MEASURE_DISTANCE_TO_TARGET", wary::Measure::kDistanceToTarget},
+      {"MEASURE_ROUTE_LENGTH", wary::Measure::kRouteLength},
+      {"MEASURE_HEIGHT", wary::Measure::kHeight}};
+  wary::PositionQuery query;
+  for (const json& each : list(in, "tests")) {
+    wary::PositionTest& test = query.tests.emplace_back();
+    test = {.measure = measures.at(each.at("measure")), .weight = each.value("weight", 0.0F)};
+    take(each, "min", test.min);
+    take(each, "max", test.max);
+  }
+  return query;
+}
+
 wary::Order order_of(const json& in) {
-  if (in.contains("move_to")) return wary::MoveTo{vec(in["move_to"].at("position"))};
+  if (in.contains("move_to")) {
+    wary::MoveTo order{vec(in["move_to"].at("position"))};
+    take(in["move_to"], "hide_from", order.hide_from);
+    return order;
+  }
+  if (in.contains("wander"))
+    return wary::Wander{vec(in["wander"].at("home")), in["wander"].at("radius").get<float>()};
+  if (in.contains("patrol")) return wary::Patrol{{vec(in["patrol"].at("points").at(0))}};
+  if (in.contains("follow")) return wary::Follow{id_of(in["follow"].at("entity"))};
+  if (in.contains("search")) return wary::Search{id_of(in["search"].at("entity"))};
+  if (in.contains("take_position")) {
+    const json& order = in["take_position"];
+    return wary::TakePosition{id_of(order.at("entity")), query_of(order.at("query"))};
+  }
   if (in.contains("chase")) return wary::Chase{id_of(in["chase"].at("entity"))};
   return wary::Stop{};
 }
@@ -262,8 +290,12 @@ json json_of(const wary::Answer<wary::Hit>& answer) {
     hits["hit"].push_back(hit.hit);
     hits["distances"].push_back(hit.distance);
     append(hit.normal, hits["normals"]);
-    hits["object_indices"].push_back(hit.hit ? static_cast<int>(list(hits, "objects").size()) : -1);
-    if (hit.hit) hits["objects"].push_back({{"mesh", hit.mesh}, {"part", hit.part}});
+    hits["entities"].push_back(std::to_string(hit.entity.value_or(0)));
+    hits["hit_entity"].push_back(hit.entity.has_value());
+    const bool is_a_thing = hit.hit && !hit.entity;
+    hits["object_indices"].push_back(is_a_thing ? static_cast<int>(list(hits, "objects").size())
+                                                : -1);
+    if (is_a_thing) hits["objects"].push_back({{"mesh", hit.mesh}, {"part", hit.part}});
   }
   return {{"reply", hits}};
 }
@@ -272,7 +304,7 @@ json json_of(const wary::Answer<wary::FoundPath>& answer) {
   if (answer.error) return {{"error", to_string(answer.error.code)}};
   json reply;
   for (const wary::FoundPath& way : answer.rows) {
-    json path{{"status", static_cast<int>(way.status)}};
+    json path{{"status", static_cast<int>(way.status)}, {"exposure", way.exposure}};
     for (const auto& [name, start, end] : way.passages) {
       path["passages"].push_back(
           {{"name", name}, {"start", json_of(start)}, {"end", json_of(end)}});
@@ -280,6 +312,25 @@ json json_of(const wary::Answer<wary::FoundPath>& answer) {
     reply["paths"].push_back(path);
   }
   return {{"reply", reply}};
+}
+
+json json_of(const wary::Answer<std::vector<wary::ScoredSpot>>& answer) {
+  if (answer.error) return {{"error", to_string(answer.error.code)}};
+  json reply;
+  for (const std::vector<wary::ScoredSpot>& spots : answer.rows) {
+    reply["counts"].push_back(spots.size());
+    for (const auto& [position, score] : spots) {
+      append(position, reply["positions"]);
+      reply["scores"].push_back(score);
+    }
+  }
+  return {{"reply", reply}};
+}
+
+std::vector<wary::Vec3> points_of(const json& numbers) {
+  std::vector<wary::Vec3> points(numbers.size() / 3);
+  for (std::size_t row = 0; row < points.size(); ++row) points[row] = xyz(numbers, row);
+  return points;
 }
 
 std::vector<wary::Segment> segments_of(const json& starts, const json& ends) {
@@ -305,11 +356,21 @@ void play(const char* address, const json& scenario) {
       client.tick(tick.at("time"));
     } else if (step.contains("raycast")) {
       const json& in = step["raycast"];
-      client.raycast({.rays = segments_of(in.at("starts"), in.at("ends"))}, print);
+      wary::Raycast query{.rays = segments_of(in.at("starts"), in.at("ends")),
+                          .entities = in.value("entities", false)};
+      for (const json& id : list(in, "ignore")) query.ignore.push_back(id_of(id));
+      client.raycast(query, print);
+    } else if (step.contains("find_positions")) {
+      const json& in = step["find_positions"];
+      client.find_positions({.positions = points_of(in.at("positions")),
+                             .targets = points_of(list(in, "targets")),
+                             .query = query_of(in.at("query"))},
+                            print);
     } else {
       const json& in = step.at("find_path");
       client.find_path({.profile = in.value("profile", ""),
-                        .trips = segments_of(in.at("starts"), in.at("goals"))},
+                        .trips = segments_of(in.at("starts"), in.at("goals")),
+                        .hide_from = points_of(list(in, "hide_from"))},
                        print);
     }
     if (!client.wait(kPatience)) throw std::runtime_error(client.status().error.message);

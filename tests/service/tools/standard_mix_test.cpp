@@ -42,7 +42,8 @@ TEST_F(Mix, HasTheStatedProportions) {
 }
 
 TEST_F(Mix, GivesEachOfAHordeAnOrderWithNoSettings) {
-  StandardMix horde(surveyed_.scene, surveyed_.floor, {.npcs = 1001, .is_a_horde = true});
+  StandardMix horde(surveyed_.scene, surveyed_.floor,
+                    {.npcs = 1001, .crowd = MixOptions::Crowd::kHorde});
   std::map<v1::Order::KindCase, int> by_kind;
   for (const v1::Order& order : horde.next_request("w").orders()) {
     ++by_kind[order.kind_case()];

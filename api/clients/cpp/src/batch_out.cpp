@@ -4,6 +4,7 @@
 
 #include "batch.h"
 #include "from_wire.h"
+#include "subjects.h"
 #include "to_wire.h"
 
 namespace wary::detail {
@@ -47,7 +48,9 @@ void Batch::cut_ties(Rest& rest) const {
 void Batch::cut_ties(Numbered<v1::Order>& given) const {
   v1::Order& order = given.row;
   const auto is_gone = [&](Id id) { return left_after(id, given.number); };
-  if (order.has_chase() && is_gone(order.chase().entity())) order.mutable_stop();
+  if (const auto subject = subject_of(order); subject && is_gone(*subject)) order.mutable_stop();
+  if (order.move_to().has_hide_from() && is_gone(order.move_to().hide_from()))
+    order.mutable_move_to()->clear_hide_from();
   if (order.flee().entities().empty()) return;
   v1::Flee& flee = *order.mutable_flee();
   erase_from(flee.mutable_entities(), is_gone);

@@ -34,6 +34,7 @@ Hit hit_at(const v1::Hits& hits, int row) {
     hit.mesh = hits.objects(object).mesh();
     hit.part = hits.objects(object).part();
   }
+  if (row_of(hits.hit_entity(), row)) hit.entity = row_of(hits.entities(), row);
   return hit;
 }
 
@@ -114,6 +115,18 @@ void Client::find_path(const FindPath& query, OnAnswer<FoundPath> then) {
   };
   impl_->ask("/wary.v1.Queries/FindPath", request_for(query, *impl_->mailbox),
              reader<v1::FindPathResponse>(query.trips.size(), std::move(then), read));
+}
+
+void Client::find_positions(const FindPositions& query, OnAnswer<std::vector<ScoredSpot>> then) {
+  const auto read = [next = 0](const v1::FindPositionsResponse& reply, int row) mutable {
+    std::vector<ScoredSpot> spots;
+    for (; spots.size() < row_of(reply.counts(), row) && next < reply.scores_size(); ++next) {
+      spots.push_back({xyz_at(reply.positions(), next), reply.scores(next)});
+    }
+    return spots;
+  };
+  impl_->ask("/wary.v1.Queries/FindPositions", request_for(query, *impl_->mailbox),
+             reader<v1::FindPositionsResponse>(query.positions.size(), std::move(then), read));
 }
 
 void Client::get_blackboards(const std::vector<Id>& owners, OnAnswer<Blackboard> then) {

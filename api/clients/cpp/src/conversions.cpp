@@ -181,6 +181,8 @@ v1::Steering to_wire(const Steering& in) {
   out.set_stop_if_blocked(in.stop_if_blocked);
   out.set_keep_facing(in.keep_facing);
   out.set_no_random_turn(in.no_random_turn);
+  if (in.exposed_cost) out.set_exposed_cost(*in.exposed_cost);
+  if (in.exposed_range) out.set_exposed_range(*in.exposed_range);
   return out;
 }
 
@@ -303,6 +305,7 @@ v1::MoveTo to_wire(const MoveTo& in) {
   v1::MoveTo out;
   *out.mutable_position() = to_wire(in.position);
   if (in.find_path) out.set_find_path(*in.find_path);
+  if (in.hide_from) out.set_hide_from(*in.hide_from);
   return out;
 }
 
@@ -313,11 +316,73 @@ v1::Chase to_wire(const Chase& in) {
   if (in.find_path) out.set_find_path(*in.find_path);
   out.set_eight_way(in.eight_way);
   out.set_allow_reverse(in.allow_reverse);
+  out.set_sneak(in.sneak);
   return out;
 }
 
 v1::Stop to_wire(const Stop&) {
   v1::Stop out;
+  return out;
+}
+
+v1::Wander to_wire(const Wander& in) {
+  v1::Wander out;
+  if (in.home) *out.mutable_home() = to_wire(*in.home);
+  if (in.radius) out.set_radius(*in.radius);
+  if (in.pause_seconds) out.set_pause_seconds(*in.pause_seconds);
+  return out;
+}
+
+v1::Patrol to_wire(const Patrol& in) {
+  v1::Patrol out;
+  for (const auto& row : in.points) *out.add_points() = to_wire(row);
+  out.set_back_and_forth(in.back_and_forth);
+  if (in.pause_seconds) out.set_pause_seconds(*in.pause_seconds);
+  out.set_from_nearest(in.from_nearest);
+  return out;
+}
+
+v1::Follow to_wire(const Follow& in) {
+  v1::Follow out;
+  out.set_entity(in.entity);
+  if (in.distance) out.set_distance(*in.distance);
+  return out;
+}
+
+v1::Search to_wire(const Search& in) {
+  v1::Search out;
+  out.set_entity(in.entity);
+  if (in.radius) out.set_radius(*in.radius);
+  return out;
+}
+
+v1::PositionTest to_wire(const PositionTest& in) {
+  v1::PositionTest out;
+  out.set_measure(static_cast<v1::Measure>(in.measure));
+  if (in.min) out.set_min(*in.min);
+  if (in.max) out.set_max(*in.max);
+  out.set_weight(in.weight);
+  if (in.height) out.set_height(*in.height);
+  return out;
+}
+
+v1::PositionQuery to_wire(const PositionQuery& in) {
+  v1::PositionQuery out;
+  out.set_around_target(in.around_target);
+  if (in.min_distance) out.set_min_distance(*in.min_distance);
+  if (in.max_distance) out.set_max_distance(*in.max_distance);
+  if (in.count) out.set_count(*in.count);
+  for (const auto& row : in.tests) *out.add_tests() = to_wire(row);
+  if (in.candidates) out.set_candidates(*in.candidates);
+  return out;
+}
+
+v1::TakePosition to_wire(const TakePosition& in) {
+  v1::TakePosition out;
+  if (in.entity) out.set_entity(*in.entity);
+  *out.mutable_query() = to_wire(in.query);
+  out.set_last_known(in.last_known);
+  out.set_sneak(in.sneak);
   return out;
 }
 
@@ -327,6 +392,11 @@ v1::Order to_wire(const Order& in) {
   if (const auto* kind = std::get_if<MoveTo>(&in)) *out.mutable_move_to() = to_wire(*kind);
   if (const auto* kind = std::get_if<Chase>(&in)) *out.mutable_chase() = to_wire(*kind);
   if (const auto* kind = std::get_if<Stop>(&in)) *out.mutable_stop() = to_wire(*kind);
+  if (const auto* kind = std::get_if<Wander>(&in)) *out.mutable_wander() = to_wire(*kind);
+  if (const auto* kind = std::get_if<Patrol>(&in)) *out.mutable_patrol() = to_wire(*kind);
+  if (const auto* kind = std::get_if<Follow>(&in)) *out.mutable_follow() = to_wire(*kind);
+  if (const auto* kind = std::get_if<Search>(&in)) *out.mutable_search() = to_wire(*kind);
+  if (const auto* kind = std::get_if<TakePosition>(&in)) *out.mutable_take_position() = to_wire(*kind);
   return out;
 }
 
@@ -338,6 +408,8 @@ v1::RaycastRequest to_wire(const Raycast& in) {
   }
   out.set_channel(static_cast<v1::Channel>(in.channel));
   out.set_any_hit(in.any_hit);
+  out.set_entities(in.entities);
+  for (const auto& row : in.ignore) out.add_ignore(row);
   return out;
 }
 
@@ -349,6 +421,8 @@ v1::SweepRequest to_wire(const Sweep& in) {
   }
   out.set_radius(in.radius);
   if (in.height) out.set_height(*in.height);
+  out.set_entities(in.entities);
+  for (const auto& row : in.ignore) out.add_ignore(row);
   return out;
 }
 
@@ -414,6 +488,17 @@ v1::FindPathRequest to_wire(const FindPath& in) {
     append(first, out.mutable_starts());
     append(second, out.mutable_goals());
   }
+  for (const auto& row : in.hide_from) append(row, out.mutable_hide_from());
+  return out;
+}
+
+v1::FindPositionsRequest to_wire(const FindPositions& in) {
+  v1::FindPositionsRequest out;
+  out.set_profile(in.profile);
+  for (const auto& row : in.positions) append(row, out.mutable_positions());
+  for (const auto& row : in.targets) append(row, out.mutable_targets());
+  *out.mutable_query() = to_wire(in.query);
+  out.set_seed(in.seed);
   return out;
 }
 
@@ -502,11 +587,22 @@ Trace from_wire(const v1::Trace& in) {
   return out;
 }
 
+Reading from_wire(const v1::Reading& in) {
+  Reading out;
+  out.measure = static_cast<Measure>(in.measure());
+  out.value = in.value();
+  out.score = in.score();
+  out.passed = in.passed();
+  return out;
+}
+
 Candidate from_wire(const v1::Candidate& in) {
   Candidate out;
   out.position = from_wire(in.position());
   out.source = static_cast<CandidateSource>(in.source());
   out.verdict = static_cast<Verdict>(in.verdict());
+  out.score = in.score();
+  for (const auto& row : in.readings()) out.readings.push_back(from_wire(row));
   return out;
 }
 
@@ -561,6 +657,7 @@ FoundPath from_wire(const v1::FoundPath& in) {
   out.path = points_of(in.path());
   out.length = in.length();
   for (const auto& row : in.passages()) out.passages.push_back(from_wire(row));
+  out.exposure = in.exposure();
   return out;
 }
 

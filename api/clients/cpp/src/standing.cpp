@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "from_wire.h"
+#include "subjects.h"
 #include "to_wire.h"
 
 namespace wary::detail {
@@ -177,10 +178,12 @@ std::vector<v1::TickRequest> Standing::snapshot() const {
 bool Standing::replace_the_dead(v1::Order& order, Id stand_in) const {
   const std::uint64_t ordered_at = entities_.at(order.npc()).ordered_at;
   const auto is_dead = [&](Id id) { return !has_entity(id) || tie_to(id).life > ordered_at; };
-  if (order.has_chase() && is_dead(order.chase().entity())) {
-    order.mutable_chase()->set_entity(stand_in);
+  if (const auto subject = subject_of(order); subject && is_dead(*subject)) {
+    set_subject(order, stand_in);
     return true;
   }
+  if (order.move_to().has_hide_from() && is_dead(order.move_to().hide_from()))
+    order.mutable_move_to()->clear_hide_from();
   if (order.flee().entities().empty()) return false;
   auto* threats = order.mutable_flee()->mutable_entities();
   erase_from(threats, is_dead);

@@ -121,7 +121,8 @@ end
 
 function record:orders(row)
   local targets = {}
-  for _, id in ipairs(row.chase and { row.chase.entity or 0 } or (row.flee or {}).entities or {}) do
+  local subject = select(2, values.subject_of(row)) or (row.move_to or {}).hide_from
+  for _, id in ipairs(subject and { subject } or (row.flee or {}).entities or {}) do
     targets[#targets + 1] = self.entities[id]
   end
   self.entities[row.npc].order, self.entities[row.npc].targets = row, targets
@@ -164,9 +165,14 @@ local function restored_order(entity, living, stand_in)
   for _, target in ipairs(entity.targets) do
     ids[#ids + 1] = living(target)
   end
+  if order.move_to then
+    order.move_to.hide_from = ids[1]
+    return order
+  end
   ids[1] = ids[1] or stand_in()
-  if order.chase then
-    order.chase.entity = ids[1]
+  local kind = values.subject_of(order)
+  if kind then
+    order[kind].entity = ids[1]
   else
     order.flee.entities = ids
   end

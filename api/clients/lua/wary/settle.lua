@@ -1,6 +1,7 @@
 -- The server applies a request's rows by kind, and a game expects its calls to take effect in the
 -- order that it made them. The two differ round a spawn, a despawn or a teleport. This drops or
 -- rewrites the rows of a batch that are on the wrong side of one, so that they agree.
+local values = require("wary.values")
 
 -- The lists whose rows need an entity, and the field that names it.
 local ABOUT = { updates = "id", poses = "id", focus = "npc", orders = "npc" }
@@ -57,7 +58,11 @@ local function cut_ties(batch, is_gone)
   end)
   batch:each("orders", function(row, call)
     local flee = type(row.flee) == "table" and row.flee or {}
-    local has_lost = type(row.chase) == "table" and is_gone(row.chase.entity, call)
+    local kind, subject = values.subject_of(row)
+    local has_lost = kind and is_gone(subject, call)
+    if type(row.move_to) == "table" and is_gone(row.move_to.hide_from, call) then
+      row.move_to.hide_from = nil
+    end
     for i = #(flee.entities or {}), 1, -1 do
       if is_gone(flee.entities[i], call) then
         table.remove(flee.entities, i)
@@ -65,7 +70,7 @@ local function cut_ties(batch, is_gone)
       end
     end
     if has_lost then
-      row.chase, row.flee, row.stop = nil, nil, {}
+      row[kind or "flee"], row.stop = nil, {}
     end
   end)
 end

@@ -138,6 +138,16 @@ function values.copy(value, key, parent)
   return copy
 end
 
+-- The kind of an order that is about one entity, such as "chase", and that entity's id.
+function values.subject_of(order)
+  for _, kind in ipairs({ "chase", "follow", "search", "take_position" }) do
+    local fields = order[kind]
+    if type(fields) == "table" and (fields.entity or kind ~= "take_position") then
+      return kind, fields.entity or 0
+    end
+  end
+end
+
 function values.check_fields(fields, name, known)
   if type(fields) ~= "table" then
     refuse(name, "a table", fields)

@@ -187,6 +187,7 @@ for name, method in pairs({
   find_cover = "Queries/FindCover",
   plan_flee = "Queries/PlanFlee",
   find_path = "Queries/FindPath",
+  find_positions = "Queries/FindPositions",
 }) do
   World[name] = function(self, fields, callback)
     local request = { world = self.name }

@@ -3,10 +3,10 @@
 from ._encode import Settings
 from ._transport import Tls
 from .client import Client
-from .enums import Attitude, Change, Channel, MoveState, RouteStatus, Swimming
+from .enums import Attitude, Change, Channel, Measure, MoveState, RouteStatus, Swimming
 from .errors import WaryError, WorldLostError
 from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain, box_between
-from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps, Passage
+from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps, Passage, Positions
 from .reply import Changes, Crossing, Moves, Reply
 from .world import World
 
@@ -27,11 +27,13 @@ __all__ = [
     "Headings",
     "Hits",
     "Level",
+    "Measure",
     "Mesh",
     "MoveState",
     "Moves",
     "Overlaps",
     "Passage",
+    "Positions",
     "Reply",
     "RouteStatus",
     "Settings",

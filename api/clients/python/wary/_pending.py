@@ -119,7 +119,14 @@ class Pending:
             replaced = order[:-_MOST_ALIKE][keys[:-_MOST_ALIKE] == keys[_MOST_ALIKE:]]
             self._keep(name, ~np.isin(np.arange(len(table)), replaced) | (table["sets"] == 0))
 
-    def _cut_ties(self, ended: dict[int, int]) -> None:
+    def _subjects(order: Any) -> list[int]:
+    """The quarry, leader or target that an order is about, if any."""
+    kind = order.WhichOneof("kind")
+    has_one = kind in ("chase", "follow", "search") or order.take_position.HasField("entity")
+    return [getattr(order, kind).entity] if has_one else []
+
+
+def _cut_ties(self, ended: dict[int, int]) -> None:
         """The server would reject a row that names the dead, or apply it to a stranger."""
         places = _Places(self._table("spawns"), self._table("poses"), ended)
         for name in self._names(_NAME_OTHERS):
@@ -240,8 +247,11 @@ def _cut_ties(name: str, row: Any, is_gone: Callable[[int], bool]) -> bool:
             row.leave_squad = True
     elif name == "focus" and is_gone(row.subject):
         row.ClearField("subject")
-    elif name == "orders" and row.HasField("chase") and is_gone(row.chase.entity):
+    elif name == "orders" and any(map(is_gone, _subjects(row))):
         row.stop.SetInParent()
+    elif name == "orders" and row.move_to.HasField("hide_from"):
+        if is_gone(row.move_to.hide_from):
+            row.move_to.ClearField("hide_from")
     elif name == "orders" and row.flee.entities:
         row.flee.entities[:] = [threat for threat in row.flee.entities if not is_gone(threat)]
         if not (row.flee.entities or row.flee.positions or row.flee.known_enemies):

@@ -24,6 +24,8 @@ class CandidateSource(IntEnum):
     SAMPLE = 3
     STRAIGHT = 4
     ESCAPE = 5
+    QUERY = 6
+    SEARCH = 7
 
 
 class Change(IntEnum):
@@ -39,6 +41,19 @@ class Channel(IntEnum):
     UNSPECIFIED = 0
     SIGHT = 1
     MOVEMENT = 2
+
+
+class Measure(IntEnum):
+    UNSPECIFIED = 0
+    DISTANCE_TO_TARGET = 1
+    ROUTE_LENGTH = 2
+    SEEN = 3
+    LINE_OF_FIRE = 4
+    ROUTE_EXPOSURE = 5
+    LEAD = 6
+    FLANK = 7
+    HEIGHT = 8
+    RANDOM = 9
 
 
 class MoveState(IntEnum):
@@ -99,3 +114,6 @@ class Verdict(IntEnum):
     PAST_THREAT = 9
     BEYOND_LEASH = 10
     ON_ROUTE = 11
+    FAILED_TEST = 12
+    OUTSCORED = 13
+    UNSEEN = 14

@@ -24,8 +24,10 @@ class Hits:
     hit: Bools  # With `any_hit`, the other arrays are empty.
     distances: Floats
     normals: Floats  # (n, 3).
-    object_indices: NDArray[np.int32]  # Into `objects`; -1 for a miss.
+    object_indices: NDArray[np.int32]  # Into `objects`; -1 for a miss or a body.
     objects: list[pb.HitObject]
+    entities: Ids  # Whom each row hit, or 0. Empty without `entities`, as is the next.
+    hit_entity: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,14 @@ class FoundPath:
     path: Floats  # (corners, 3).
     length: float
     passages: list[Passage]
+    exposure: float  # With `hide_from`: how much of the length is in sight.
+
+
+@dataclass(frozen=True, eq=False)
+class Positions:
+    counts: NDArray[np.uint32]  # How many spots each row has.
+    positions: Floats  # (n, 3). Row after row, best first.
+    scores: Floats
 
 
 class Queries:
@@ -104,18 +114,27 @@ class Queries:
         *,
         channel: Channel = Channel.UNSPECIFIED,
         any_hit: bool = False,
+        entities: bool = False,
+        ignore: ArrayLike | None = None,
     ) -> Hits:
-        """What each ray meets first."""
-        rows = paired(starts=starts, ends=ends)
+        """What each ray meets first. One id in `ignore` stands for every row."""
+        rows = _traces(starts, ends, entities, ignore)
         return _hits(
             self._ask(pb.RaycastRequest, pb.Hits, channel=channel, any_hit=any_hit, **rows)
         )
 
     def sweep(
-        self, starts: ArrayLike, ends: ArrayLike, *, radius: float, height: float | None = None
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        *,
+        radius: float,
+        height: float | None = None,
+        entities: bool = False,
+        ignore: ArrayLike | None = None,
     ) -> Hits:
         """What a capsule's feet meet first; with no height, a sphere's centre."""
-        rows = paired(starts=starts, ends=ends)
+        rows = _traces(starts, ends, entities, ignore)
         return _hits(self._ask(pb.SweepRequest, pb.Hits, radius=radius, height=height, **rows))
 
     def find_ground(self, positions: ArrayLike, *, max_distance: float | None = None) -> Hits:
@@ -188,15 +207,37 @@ class Queries:
         ]
 
     def find_path(
-        self, starts: ArrayLike, goals: ArrayLike, *, profile: str = ""
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        profile: str = "",
+        hide_from: ArrayLike | None = None,
     ) -> list[FoundPath]:
         """How each body gets to its goal, on foot or in the air."""
-        rows = paired(starts=starts, goals=goals)
+        watchers = {} if hide_from is None else {"hide_from": hide_from}
+        rows = paired(starts=starts, goals=goals, **watchers)
         reply = self._ask(pb.FindPathRequest, pb.FindPathResponse, profile=profile, **rows)
         return [
-            FoundPath(RouteStatus(row.status), xyz(row.path), row.length, _passages(row))
+            FoundPath(RouteStatus(row.status), xyz(row.path), row.length, _passages(row), row.exposure)
             for row in reply.paths
         ]
+
+    def find_positions(
+        self,
+        positions: ArrayLike,
+        targets: ArrayLike | None = None,
+        *,
+        query: Settings,
+        profile: str = "",
+        seed: int = 0,
+    ) -> Positions:
+        """The best spots for each asker, by the query's tests."""
+        rows = paired(positions=positions, **({} if targets is None else {"targets": targets}))
+        fields = {"profile": profile, "query": query, "seed": seed, **rows}
+        reply = self._ask(pb.FindPositionsRequest, pb.FindPositionsResponse, **fields)
+        scores = fixed(reply.scores, "<f4")
+        return Positions(fixed(reply.counts, "<u4"), xyz(reply.positions), scores)
 
     def _ask(self, request: type[Message], reply: type[Message], **fields: Any) -> Any:
         method = "Queries/" + request.DESCRIPTOR.name.removesuffix("Request")
@@ -208,6 +249,16 @@ def _passages(way: Any) -> list[Passage]:
     return [Passage(it.name, point(it.start), point(it.end)) for it in way.passages]
 
 
+def _traces(
+    starts: ArrayLike, ends: ArrayLike, entities: bool, ignore: ArrayLike | None
+) -> dict[str, Any]:
+    rows = paired(starts=starts, ends=ends)
+    ignored = None if ignore is None else ids(ignore, "ignore")
+    if ignored is not None and len(ignored) == 1:
+        ignored = np.repeat(ignored, np.size(rows["starts"]) // 3)
+    return {"entities": entities, "ignore": ignored, **rows}
+
+
 def _hits(packed: Any) -> Hits:
     return Hits(
         hit=bools(packed.hit),
@@ -215,4 +266,6 @@ def _hits(packed: Any) -> Hits:
         normals=xyz(packed.normals),
         object_indices=fixed(packed.object_indices, "<i4"),
         objects=[pb.HitObject(mesh=thing.mesh, part=thing.part) for thing in packed.objects],
+        entities=fixed(packed.entities, "<u8"),
+        hit_entity=bools(packed.hit_entity),
     )

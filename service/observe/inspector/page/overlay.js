@@ -130,14 +130,18 @@ export class Overlay {
     this.#under.ring(goal, 0.55, ROUTE, 2.5);
   }
 
-  /** @param {Npc} npc */
+  /** Of those that pass a query, the better are the larger. @param {Npc} npc */
   #candidates({ plan }) {
     const candidates = plan?.candidates ?? [];
+    const scores = candidates.filter((it) => it.verdict === "outscored").map((it) => it.score);
+    const [low, high] = [Math.min(...scores), Math.max(...scores)];
     for (const chosen of [false, true]) {
-      for (const { position, verdict } of candidates) {
+      for (const { position, verdict, score } of candidates) {
         if ((verdict === "chosen") !== chosen) continue;
-        this.#under.dot(position, WHITE, chosen ? 15 : 9);
-        this.#under.dot(position, VERDICTS[verdict].color, chosen ? 11 : 6.5);
+        let size = chosen ? 11 : verdict === "failed_test" ? 3.5 : 6.5;
+        if (verdict === "outscored" && high > low) size = 4 + (6 * (score - low)) / (high - low);
+        this.#under.dot(position, WHITE, size + (chosen ? 4 : 2.5));
+        this.#under.dot(position, VERDICTS[verdict].color, size);
       }
     }
   }

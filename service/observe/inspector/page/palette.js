@@ -90,6 +90,9 @@ export const VERDICTS = {
   claimed: { color: "#8b5cf6", meaning: "another NPC has it" },
   no_gain: { color: "#c9a60a", meaning: "no farther from the threats" },
   beyond_leash: { color: "#14a3b8", meaning: "too far from home" },
+  outscored: { color: "#5596f2", meaning: "passes, with a lower score" },
+  failed_test: { color: "#b3485a", meaning: "fails a test" },
+  unseen: { color: "#f5b83d", meaning: "its quarry could still be there" },
 };
 
 /** In the order in which they run. */

@@ -17,7 +17,7 @@ export function showPanel(id, npc, units) {
   if (id === null) return;
   write(find("npc-title", HTMLElement), `Entity ${id}`);
   const details = npc
-    ? [...company(npc), senses(npc, units), plan(npc), blackboard(npc, units)]
+    ? [...company(npc), senses(npc, units), plan(npc), blackboard(npc, units), ...scores(npc, units)]
     : [];
   fill(find("npc-details", HTMLElement), ...details);
   fill(
@@ -104,7 +104,7 @@ function senses({ cones, senseTraces, sphere }, units) {
 
 /** @param {Npc} npc */
 function plan({ plan }) {
-  if (!plan) return section("Last flee plan", "", element("p", "None since it was picked."));
+  if (!plan) return section("Last plan", "", element("p", "None since it was picked."));
   const rows = Object.entries(VERDICTS).flatMap(([verdict, { color, meaning }]) => {
     const spots = plan.candidates.filter((candidate) => candidate.verdict === verdict);
     if (spots.length === 0) return [];
@@ -113,7 +113,28 @@ function plan({ plan }) {
   });
   const verdicts = element("ul", ...rows);
   verdicts.className = "keys";
-  return section("Last flee plan", `${plan.candidates.length} spots, ${ago(plan.age)}`, verdicts);
+  return section("Last plan", `${plan.candidates.length} spots, ${ago(plan.age)}`, verdicts);
+}
+
+/** Each spot of a position query, best first. @param {Npc} npc @param {Units} units */
+function scores({ plan }, units) {
+  const spots = plan?.candidates.filter((spot) => spot.readings.length > 0) ?? [];
+  if (spots.length === 0) return [];
+  const order = Object.keys(VERDICTS);
+  spots.sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict) || b.score - a.score);
+  const rounded = (/** @type {number} */ value) => String(Number(value.toPrecision(3)));
+  const rows = spots.map(({ position, verdict, score, readings }) => {
+    const cells = readings.map(({ isLength, value, passed }) =>
+      element("td", element(passed ? "span" : "s", isLength ? units.length(value) : rounded(value))),
+    );
+    const row = element("tr", element("td", keyed("span", VERDICTS[verdict].color, rounded(score))), ...cells);
+    row.title = `${units.point(position)}: ${readings.map((it) => rounded(it.score)).join(" + ")}`;
+    return row;
+  });
+  const names = ["score", ...spots[0].readings.map((reading) => reading.measure)];
+  const table = element("table", element("tr", ...names.map((name) => element("th", name))), ...rows);
+  table.className = "scores";
+  return [section("Scores", "struck out: fails that test", table)];
 }
 
 /** @param {Npc} npc @param {Units} units */

@@ -46,7 +46,8 @@
 
 /** @typedef {{key: string, age: number | null, contacts: Contact[]}} Entry */
 /** @typedef {{start: Point, stop: Point, end: Point, blocked: boolean}} Trace */
-/** @typedef {{position: Point, source: string, verdict: string}} Candidate */
+/** @typedef {{measure: string, isLength: boolean, value: number, score: number, passed: boolean}} Reading */
+/** @typedef {{position: Point, source: string, verdict: string, score: number, readings: Reading[]}} Candidate */
 /** @typedef {{range: number, degrees: number, rim: Point[], reach: Point[]}} Cone */
 
 /**

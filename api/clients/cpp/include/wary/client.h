@@ -156,6 +156,8 @@ class Client {
   void find_cover(const FindCover& query, OnAnswer<std::optional<Vec3>> then);
   void plan_flee(const PlanFlee& query, OnAnswer<FleePlan> then);
   void find_path(const FindPath& query, OnAnswer<FoundPath> then);
+  // A row has its spots, best first.
+  void find_positions(const FindPositions& query, OnAnswer<std::vector<ScoredSpot>> then);
   void get_blackboards(const std::vector<Id>& owners, OnAnswer<Blackboard> then);
 
  private:

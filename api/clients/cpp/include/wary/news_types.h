@@ -13,10 +13,10 @@ enum class MoveState : std::uint8_t {
   kToCover = 2,    // On its way to a hidden spot.
   kHidden = 3,     // In cover, and staying there.
   kDetouring = 4,  // Going round an obstacle.
-  kArrived = 5,    // Within the arrive distance.
-  kCornered = 6,   // No spot gains distance or cover: time to fight.
+  kArrived = 5,    // Within the arrive distance. Of a search: it is found.
+  kCornered = 6,   // No spot gains distance or cover, or passes: time to fight.
   kBlocked = 7,    // It cannot go on.
-  kNoTarget = 8,   // Its quarry or threat is gone, or not known.
+  kNoTarget = 8,   // Its quarry or threat is gone, not known or not found.
   kDrifting = 9,   // Knocked back, falling, or carried by a part while stopped.
   kWaiting = 10,   // At a door or a link: for the game, or for its turn.
   kCrossing = 11,  // On a link, or in a jump.
@@ -130,7 +130,7 @@ enum class TraceKind : std::uint8_t {
 };
 
 struct Trace {
-  // A blackboard key, "flee" or "step".
+  // A blackboard key, "step", or "flee" for any order's plan.
   std::string purpose{};
   // What moved along it.
   TraceKind kind = TraceKind::kRay;
@@ -155,6 +155,8 @@ enum class CandidateSource : std::uint8_t {
   kSample = 3,     // The sample planner.
   kStraight = 4,   // The straight planner.
   kEscape = 5,     // The escape planner.
+  kQuery = 6,      // The position query of take_position or wander.
+  kSearch = 7,     // A place that a search has yet to see.
 };
 
 // Why a spot won or lost.
@@ -170,13 +172,31 @@ enum class Verdict : std::uint8_t {
   kPastThreat = 9,     // The way there leads by a threat.
   kBeyondLeash = 10,   // It is too far from home.
   kOnRoute = 11,       // A corner on the way to the goal. These come in order.
+  kFailedTest = 12,    // A measure is outside its test's min and max.
+  kOutscored = 13,     // It passes, and another spot is as good or better.
+  kUnseen = 14,        // Its quarry could still be there.
 };
 
-// A spot that a flee plan considered.
+// What one test of a position query made of a spot.
+struct Reading {
+  Measure measure = Measure::kDistanceToTarget;  // The test's.
+  float value = 0;                               // In the measure's own unit.
+  float score = 0;                               // What it adds to the spot's.
+  bool passed = false;                           // It is within the test's min and max.
+};
+
+// A spot that a plan considered.
 struct Candidate {
-  Vec3 position{};                                    // Of the feet.
-  CandidateSource source = CandidateSource::kSample;  // Who proposed it.
-  Verdict verdict = Verdict::kChosen;                 // What became of it.
+  // Of the feet.
+  Vec3 position{};
+  // Who proposed it.
+  CandidateSource source = CandidateSource::kSample;
+  // What became of it.
+  Verdict verdict = Verdict::kChosen;
+  // From a position query: the sum of its readings' scores.
+  float score = 0;
+  // From a position query: one for each test, in order.
+  std::vector<Reading> readings{};
 };
 
 struct DebugLog {

@@ -173,6 +173,11 @@ struct Steering {
   bool keep_facing = false;
   // Turns back to the goal only just after meeting an obstacle.
   bool no_random_turn = false;
+  // On a route that keeps out of sight, a metre in sight counts as so many. From 1 to 1,000;
+  // default 10.
+  std::optional<float> exposed_cost{};
+  // Such a route counts as out of sight beyond this. From 0 to --max-sense-range m; default 100.
+  std::optional<float> exposed_range{};
 };
 
 // How a fleeing NPC picks a goal.

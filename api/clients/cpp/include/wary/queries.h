@@ -24,7 +24,13 @@ struct Hit {
   float distance = 0;  // From the start. A miss has the full length.
   Vec3 normal{};       // Toward the side it came from.
   std::string mesh{};
-  std::string part{};  // Empty for a static mesh.
+  std::string part{};          // Empty for a static mesh.
+  std::optional<Id> entity{};  // Whose body it hit, if the query has `entities`.
+};
+
+struct ScoredSpot {
+  Vec3 position{};  // Of the feet.
+  float score = 0;
 };
 
 }  // namespace client_v1

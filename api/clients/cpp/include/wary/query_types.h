@@ -23,8 +23,14 @@ struct Segment {
 // What each ray meets first. A ray of no length hits nothing.
 struct Raycast {
   std::vector<Segment> rays{};
-  Channel channel = Channel::kAllButSky;  // What stops the rays. Entities never do.
-  bool any_hit = false;                   // Faster: fills `hit` alone.
+  // Which surfaces stop the rays.
+  Channel channel = Channel::kAllButSky;
+  // Faster: fills `hit` alone.
+  bool any_hit = false;
+  // Tangible bodies stop them too. A ray that starts in one hits it at once.
+  bool entities = false;
+  // With `entities`: empty, or one id a row, whose body that ray passes through.
+  std::vector<Id> ignore{};
 };
 
 // A capsule's feet go from start to end; with no height, a sphere's centre does. What blocks
@@ -32,8 +38,14 @@ struct Raycast {
 // so a sweep of no length never hits.
 struct Sweep {
   std::vector<Segment> segments{};
-  float radius = 0;               // From 0.01 to 10 m.
-  std::optional<float> height{};  // At least two radii. From 0.02 to 40 m.
+  // From 0.01 to 10 m.
+  float radius = 0;
+  // At least two radii. From 0.02 to 40 m.
+  std::optional<float> height{};
+  // Tangible bodies stop it too.
+  bool entities = false;
+  // With `entities`: empty, or one id a row, whose body that sweep passes through.
+  std::vector<Id> ignore{};
 };
 
 // The first solid surface under each point. A point up to 5 cm under a floor finds that floor, at a
@@ -91,10 +103,23 @@ struct PlanFlee {
 };
 
 // A body's way from each start to its goal, by this world's doors, bridges and other parts. It
-// bakes what it needs of the navmesh or the air, and holds up no tick.
+// bakes what it needs of the navmesh or the air, and holds up no tick for that.
 struct FindPath {
-  std::string profile{};  // Whose body walks. Empty: the default.
+  // Whose body walks. Empty: the default.
+  std::string profile{};
   std::vector<Segment> trips{};
+  // Empty, or the feet of a body like its own for each row. The route keeps out of that one's
+  // sight, as far as the profile's Steering.exposed_cost is worth.
+  std::vector<Vec3> hide_from{};
+};
+
+// The best spots for each asker, of those that it can reach on foot or in the air.
+struct FindPositions {
+  std::string profile{};          // Whose body asks. Empty: the default.
+  std::vector<Vec3> positions{};  // Of the asker's feet.
+  std::vector<Vec3> targets{};    // Empty, or the feet of a body like its own for each row.
+  PositionQuery query{};          // For every row.
+  std::uint64_t seed = 0;         // With the row's number, decides MEASURE_RANDOM.
 };
 
 struct AvoidanceTarget {
@@ -132,6 +157,8 @@ struct FoundPath {
   float length = 0;
   // In the order of the path.
   std::vector<Passage> passages{};
+  // With `hide_from`: how much of the length is in sight.
+  float exposure = 0;
 };
 
 }  // namespace client_v1

@@ -99,14 +99,19 @@ struct Flee {
 };
 
 struct MoveTo {
-  Vec3 position{};                  // Where its feet should be. Needed.
-  std::optional<bool> find_path{};  // It goes by a route, on foot or in the air. Default true.
+  // Where its feet should be. Needed.
+  Vec3 position{};
+  // It goes by a route, on foot or in the air. Default true.
+  std::optional<bool> find_path{};
+  // Its route keeps out of this entity's sight, as far as Steering.exposed_cost is worth.
+  std::optional<Id> hide_from{};
 };
 
 struct Chase {
   // The quarry.
   Id entity = 0;
-  // Go where its blackboard, or its squad's, last had the quarry.
+  // Go where its blackboard, or its squad's, last had the quarry. It finishes that walk even if the
+  // memory runs out.
   bool last_known = false;
   // It goes by a route, on foot or in the air. Absent: true, unless eight_way. Not with eight_way.
   std::optional<bool> find_path{};
@@ -114,13 +119,110 @@ struct Chase {
   bool eight_way = false;
   // The reverse is a heading like any other. Needs eight_way.
   bool allow_reverse = false;
+  // Its route keeps out of the quarry's sight. Not with eight_way.
+  bool sneak = false;
 };
 
 // The NPC has no move from now on, unless it is knocked back or a part carries it.
 struct Stop {};
 
+// Strolls to random spots that it can reach and come back from. It is ARRIVED while it pauses.
+struct Wander {
+  // Absent: where it stands.
+  std::optional<Vec3> home{};
+  // In a straight line from home. From 0 to 200 m; default 10.
+  std::optional<float> radius{};
+  // On average. Each pause is from half of this to half as much again. From 0 to 86,400 s; default
+  // 2.
+  std::optional<float> pause_seconds{};
+};
+
+// Visits each point in turn, for ever. It is ARRIVED at each, for a tick or for its pause, and
+// passes over a point that it has been BLOCKED from for two seconds.
+struct Patrol {
+  std::vector<Vec3> points{};            // Where its feet should be. At most 256 points; needed.
+  bool back_and_forth = false;           // It turns round at each end. Otherwise it goes in a loop.
+  std::optional<float> pause_seconds{};  // At each point. From 0 to 86,400 s; default 0.
+  bool from_nearest = false;             // It starts with the nearest point, and not the first.
+};
+
+// The followers of one leader fan out behind it, match its speed, and step out of its way.
+struct Follow {
+  // The leader.
+  Id entity = 0;
+  // From the leader's feet to those of the first row of followers. From 0 to 100 m; default 3.
+  std::optional<float> distance{};
+};
+
+// Goes to where an entity was last sensed, and then looks wherever it could be hiding. Searchers of
+// one squad divide the ground. They are ARRIVED while one of them senses it, and NO_TARGET once all
+// is seen.
+struct Search {
+  // The quarry.
+  Id entity = 0;
+  // In a straight line from that place. From 0 to 100 m; default 10.
+  std::optional<float> radius{};
+};
+
+// What a test asks of a spot. The first, and those from SEEN to FLANK, need a target.
+enum class Measure : std::uint8_t {
+  kDistanceToTarget = 1,  // In a straight line, from feet to feet.
+  kRouteLength = 2,       // Of the asker's shortest way there.
+  kSeen = 3,              // The share of the body that the target would see: 0 to 1.
+  kLineOfFire = 4,        // 1 if it could see the target, standing or leaning; else 0.
+  kRouteExposure = 5,     // The length of its shortest way there that the target sees.
+  kLead = 6,              // Seconds by which it gets there before the target could.
+  kFlank = 7,             // Degrees between the spot and the asker, as the target sees them.
+  kHeight = 8,            // Above the asker's feet.
+  kRandom = 9,            // From 0 to 1.
+};
+
+// Drops spots, or scores them, or both. `min` and `max` are in the measure's own unit.
+struct PositionTest {
+  // Needed.
+  Measure measure = Measure::kDistanceToTarget;
+  // A spot with less is dropped. From -1e12 to 1e12.
+  std::optional<float> min{};
+  // A spot with more is dropped. From -1e12 to 1e12.
+  std::optional<float> max{};
+  // Adds this times the measure, scaled to 0..1, to the score. From -1,000,000 to 1,000,000.
+  float weight = 0;
+  // For SEEN and LINE_OF_FIRE: of the body there, as when it crouches. From 0.02 to 40 m.
+  std::optional<float> height{};
+};
+
+// Its candidates are spots that the asker can reach, at these straight distances from a centre.
+struct PositionQuery {
+  // The centre is the target. Otherwise it is the asker.
+  bool around_target = false;
+  // At most max_distance. From 0 to 200 m; default 0.
+  std::optional<float> min_distance{};
+  // From 0 to 200 m; default 10.
+  std::optional<float> max_distance{};
+  // The most spots to answer with. From 1 to 4,096; default 1.
+  std::optional<std::uint32_t> count{};
+  // At most 12 tests; needed.
+  std::vector<PositionTest> tests{};
+  // About how many spots it spreads over the ground or through the air. From 8 to 4,096; default
+  // 256.
+  std::optional<std::uint32_t> candidates{};
+};
+
+// Claims the best spot, and moves on when that fails a test. It is ARRIVED there, facing the
+// target, and CORNERED while no spot passes.
+struct TakePosition {
+  // The query's target. Absent: it has none.
+  std::optional<Id> entity{};
+  // Its `count` must be 1. Needed.
+  PositionQuery query{};
+  // The target is where its blackboard, or its squad's, last had it. Needs entity.
+  bool last_known = false;
+  // Its route keeps out of the target's sight. Needs entity.
+  bool sneak = false;
+};
+
 // Stands until the next order for that NPC.
-using Order = std::variant<Stop, Flee, MoveTo, Chase>;
+using Order = std::variant<Stop, Flee, MoveTo, Chase, Wander, Patrol, Follow, Search, TakePosition>;
 
 }  // namespace client_v1
 }  // namespace wary

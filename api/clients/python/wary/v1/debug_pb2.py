@@ -16,25 +16,28 @@ _sym_db = _symbol_database.Default()
 
 
 from wary.v1 import level_pb2 as wary_dot_v1_dot_level__pb2
+from wary.v1 import orders_pb2 as wary_dot_v1_dot_orders__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13wary/v1/debug.proto\x12\x07wary.v1\x1a\x13wary/v1/level.proto\"\xb3\x01\n\x05Trace\x12\x0f\n\x07purpose\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.wary.v1.TraceKind\x12\x1c\n\x05start\x18\x03 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x1a\n\x03\x65nd\x18\x04 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x0f\n\x07\x62locked\x18\x05 \x01(\x08\x12\x10\n\x08\x64istance\x18\x06 \x01(\x02\x12\x0c\n\x04mesh\x18\x07 \x01(\t\x12\x0c\n\x04part\x18\x08 \x01(\t\"y\n\tCandidate\x12\x1f\n\x08position\x18\x01 \x01(\x0b\x32\r.wary.v1.Vec3\x12(\n\x06source\x18\x02 \x01(\x0e\x32\x18.wary.v1.CandidateSource\x12!\n\x07verdict\x18\x03 \x01(\x0e\x32\x10.wary.v1.Verdict\"a\n\x08\x44\x65\x62ugLog\x12\r\n\x05owner\x18\x01 \x01(\x04\x12\x1e\n\x06traces\x18\x02 \x03(\x0b\x32\x0e.wary.v1.Trace\x12&\n\ncandidates\x18\x03 \x03(\x0b\x32\x12.wary.v1.Candidate*f\n\tTraceKind\x12\x1a\n\x16TRACE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTRACE_KIND_RAY\x10\x01\x12\x14\n\x10TRACE_KIND_SWEEP\x10\x02\x12\x13\n\x0fTRACE_KIND_WALK\x10\x03*\xca\x01\n\x0f\x43\x61ndidateSource\x12 \n\x1c\x43\x41NDIDATE_SOURCE_UNSPECIFIED\x10\x00\x12\x1f\n\x1b\x43\x41NDIDATE_SOURCE_HIDE_PLANE\x10\x01\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_CORNER\x10\x02\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_SAMPLE\x10\x03\x12\x1d\n\x19\x43\x41NDIDATE_SOURCE_STRAIGHT\x10\x04\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_ESCAPE\x10\x05*\xa1\x02\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_CHOSEN\x10\x01\x12\x15\n\x11VERDICT_OUTRANKED\x10\x02\x12\x15\n\x11VERDICT_NO_GROUND\x10\x03\x12\x13\n\x0fVERDICT_EXPOSED\x10\x04\x12\x17\n\x13VERDICT_UNREACHABLE\x10\x05\x12\x1a\n\x16VERDICT_THREAT_REACHES\x10\x06\x12\x13\n\x0fVERDICT_CLAIMED\x10\x07\x12\x13\n\x0fVERDICT_NO_GAIN\x10\x08\x12\x17\n\x13VERDICT_PAST_THREAT\x10\t\x12\x18\n\x14VERDICT_BEYOND_LEASH\x10\n\x12\x14\n\x10VERDICT_ON_ROUTE\x10\x0b\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13wary/v1/debug.proto\x12\x07wary.v1\x1a\x13wary/v1/level.proto\x1a\x14wary/v1/orders.proto\"\xb3\x01\n\x05Trace\x12\x0f\n\x07purpose\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.wary.v1.TraceKind\x12\x1c\n\x05start\x18\x03 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x1a\n\x03\x65nd\x18\x04 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x0f\n\x07\x62locked\x18\x05 \x01(\x08\x12\x10\n\x08\x64istance\x18\x06 \x01(\x02\x12\x0c\n\x04mesh\x18\x07 \x01(\t\x12\x0c\n\x04part\x18\x08 \x01(\t\"Z\n\x07Reading\x12!\n\x07measure\x18\x01 \x01(\x0e\x32\x10.wary.v1.Measure\x12\r\n\x05value\x18\x02 \x01(\x02\x12\r\n\x05score\x18\x03 \x01(\x02\x12\x0e\n\x06passed\x18\x04 \x01(\x08\"\xac\x01\n\tCandidate\x12\x1f\n\x08position\x18\x01 \x01(\x0b\x32\r.wary.v1.Vec3\x12(\n\x06source\x18\x02 \x01(\x0e\x32\x18.wary.v1.CandidateSource\x12!\n\x07verdict\x18\x03 \x01(\x0e\x32\x10.wary.v1.Verdict\x12\r\n\x05score\x18\x04 \x01(\x02\x12\"\n\x08readings\x18\x05 \x03(\x0b\x32\x10.wary.v1.Reading\"a\n\x08\x44\x65\x62ugLog\x12\r\n\x05owner\x18\x01 \x01(\x04\x12\x1e\n\x06traces\x18\x02 \x03(\x0b\x32\x0e.wary.v1.Trace\x12&\n\ncandidates\x18\x03 \x03(\x0b\x32\x12.wary.v1.Candidate*f\n\tTraceKind\x12\x1a\n\x16TRACE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTRACE_KIND_RAY\x10\x01\x12\x14\n\x10TRACE_KIND_SWEEP\x10\x02\x12\x13\n\x0fTRACE_KIND_WALK\x10\x03*\x83\x02\n\x0f\x43\x61ndidateSource\x12 \n\x1c\x43\x41NDIDATE_SOURCE_UNSPECIFIED\x10\x00\x12\x1f\n\x1b\x43\x41NDIDATE_SOURCE_HIDE_PLANE\x10\x01\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_CORNER\x10\x02\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_SAMPLE\x10\x03\x12\x1d\n\x19\x43\x41NDIDATE_SOURCE_STRAIGHT\x10\x04\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_ESCAPE\x10\x05\x12\x1a\n\x16\x43\x41NDIDATE_SOURCE_QUERY\x10\x06\x12\x1b\n\x17\x43\x41NDIDATE_SOURCE_SEARCH\x10\x07*\xe5\x02\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_CHOSEN\x10\x01\x12\x15\n\x11VERDICT_OUTRANKED\x10\x02\x12\x15\n\x11VERDICT_NO_GROUND\x10\x03\x12\x13\n\x0fVERDICT_EXPOSED\x10\x04\x12\x17\n\x13VERDICT_UNREACHABLE\x10\x05\x12\x1a\n\x16VERDICT_THREAT_REACHES\x10\x06\x12\x13\n\x0fVERDICT_CLAIMED\x10\x07\x12\x13\n\x0fVERDICT_NO_GAIN\x10\x08\x12\x17\n\x13VERDICT_PAST_THREAT\x10\t\x12\x18\n\x14VERDICT_BEYOND_LEASH\x10\n\x12\x14\n\x10VERDICT_ON_ROUTE\x10\x0b\x12\x17\n\x13VERDICT_FAILED_TEST\x10\x0c\x12\x15\n\x11VERDICT_OUTSCORED\x10\r\x12\x12\n\x0eVERDICT_UNSEEN\x10\x0e\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'wary.v1.debug_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _TRACEKIND._serialized_start=457
-  _TRACEKIND._serialized_end=559
-  _CANDIDATESOURCE._serialized_start=562
-  _CANDIDATESOURCE._serialized_end=764
-  _VERDICT._serialized_start=767
-  _VERDICT._serialized_end=1056
-  _TRACE._serialized_start=54
-  _TRACE._serialized_end=233
-  _CANDIDATE._serialized_start=235
-  _CANDIDATE._serialized_end=356
-  _DEBUGLOG._serialized_start=358
-  _DEBUGLOG._serialized_end=455
+  _TRACEKIND._serialized_start=623
+  _TRACEKIND._serialized_end=725
+  _CANDIDATESOURCE._serialized_start=728
+  _CANDIDATESOURCE._serialized_end=987
+  _VERDICT._serialized_start=990
+  _VERDICT._serialized_end=1347
+  _TRACE._serialized_start=76
+  _TRACE._serialized_end=255
+  _READING._serialized_start=257
+  _READING._serialized_end=347
+  _CANDIDATE._serialized_start=350
+  _CANDIDATE._serialized_end=522
+  _DEBUGLOG._serialized_start=524
+  _DEBUGLOG._serialized_end=621
 # @@protoc_insertion_point(module_scope)

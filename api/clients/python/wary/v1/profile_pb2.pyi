@@ -190,11 +190,13 @@ class Sight(_message.Message):
     def __init__(self, range: _Optional[float] = ..., lose_range: _Optional[float] = ..., field_of_view: _Optional[float] = ..., body_points: _Optional[int] = ..., max_contacts: _Optional[int] = ..., grace_seconds: _Optional[float] = ..., memory_seconds: _Optional[float] = ..., notice_seconds: _Optional[float] = ...) -> None: ...
 
 class Steering(_message.Message):
-    __slots__ = ["angle_limit", "arrive_distance", "avoidance", "detour_factor", "keep_facing", "no_random_turn", "pitch_limit", "step_seconds", "stop_if_blocked", "zigzag"]
+    __slots__ = ["angle_limit", "arrive_distance", "avoidance", "detour_factor", "exposed_cost", "exposed_range", "keep_facing", "no_random_turn", "pitch_limit", "step_seconds", "stop_if_blocked", "zigzag"]
     ANGLE_LIMIT_FIELD_NUMBER: _ClassVar[int]
     ARRIVE_DISTANCE_FIELD_NUMBER: _ClassVar[int]
     AVOIDANCE_FIELD_NUMBER: _ClassVar[int]
     DETOUR_FACTOR_FIELD_NUMBER: _ClassVar[int]
+    EXPOSED_COST_FIELD_NUMBER: _ClassVar[int]
+    EXPOSED_RANGE_FIELD_NUMBER: _ClassVar[int]
     KEEP_FACING_FIELD_NUMBER: _ClassVar[int]
     NO_RANDOM_TURN_FIELD_NUMBER: _ClassVar[int]
     PITCH_LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -205,13 +207,15 @@ class Steering(_message.Message):
     arrive_distance: float
     avoidance: Avoidance
     detour_factor: float
+    exposed_cost: float
+    exposed_range: float
     keep_facing: bool
     no_random_turn: bool
     pitch_limit: float
     step_seconds: float
     stop_if_blocked: bool
     zigzag: bool
-    def __init__(self, step_seconds: _Optional[float] = ..., angle_limit: _Optional[float] = ..., pitch_limit: _Optional[float] = ..., detour_factor: _Optional[float] = ..., arrive_distance: _Optional[float] = ..., avoidance: _Optional[_Union[Avoidance, _Mapping]] = ..., zigzag: bool = ..., stop_if_blocked: bool = ..., keep_facing: bool = ..., no_random_turn: bool = ...) -> None: ...
+    def __init__(self, step_seconds: _Optional[float] = ..., angle_limit: _Optional[float] = ..., pitch_limit: _Optional[float] = ..., detour_factor: _Optional[float] = ..., arrive_distance: _Optional[float] = ..., avoidance: _Optional[_Union[Avoidance, _Mapping]] = ..., zigzag: bool = ..., stop_if_blocked: bool = ..., keep_facing: bool = ..., no_random_turn: bool = ..., exposed_cost: _Optional[float] = ..., exposed_range: _Optional[float] = ...) -> None: ...
 
 class Surroundings(_message.Message):
     __slots__ = ["max_contacts", "radius"]

@@ -20,53 +20,57 @@ from wary.v1 import orders_pb2 as wary_dot_v1_dot_orders__pb2
 from wary.v1 import profile_pb2 as wary_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15wary/v1/queries.proto\x12\x07wary.v1\x1a\x13wary/v1/level.proto\x1a\x14wary/v1/orders.proto\x1a\x15wary/v1/profile.proto\"q\n\x0eRaycastRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0e\n\x06starts\x18\x02 \x03(\x02\x12\x0c\n\x04\x65nds\x18\x03 \x03(\x02\x12!\n\x07\x63hannel\x18\x04 \x01(\x0e\x32\x10.wary.v1.Channel\x12\x0f\n\x07\x61ny_hit\x18\x05 \x01(\x08\"k\n\x0cSweepRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0e\n\x06starts\x18\x02 \x03(\x02\x12\x0c\n\x04\x65nds\x18\x03 \x03(\x02\x12\x0e\n\x06radius\x18\x04 \x01(\x02\x12\x13\n\x06height\x18\x05 \x01(\x02H\x00\x88\x01\x01\x42\t\n\x07_height\"a\n\x11\x46indGroundRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x11\n\tpositions\x18\x02 \x03(\x02\x12\x19\n\x0cmax_distance\x18\x03 \x01(\x02H\x00\x88\x01\x01\x42\x0f\n\r_max_distance\"\'\n\tHitObject\x12\x0c\n\x04mesh\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\t\"t\n\x04Hits\x12\x0b\n\x03hit\x18\x01 \x03(\x08\x12\x11\n\tdistances\x18\x02 \x03(\x02\x12\x0f\n\x07normals\x18\x03 \x03(\x02\x12\x16\n\x0eobject_indices\x18\x04 \x03(\x0f\x12#\n\x07objects\x18\x05 \x03(\x0b\x32\x12.wary.v1.HitObject\"l\n\x0eOverlapRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07\x63\x65nters\x18\x02 \x03(\x02\x12\x0e\n\x06radius\x18\x03 \x01(\x02\x12\x19\n\x0cmax_contacts\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x0f\n\r_max_contacts\".\n\x0fOverlapResponse\x12\x0e\n\x06\x63ounts\x18\x01 \x03(\x07\x12\x0b\n\x03ids\x18\x02 \x03(\x06\"^\n\x15\x41voidObstaclesRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07origins\x18\x02 \x03(\x02\x12%\n\tavoidance\x18\x03 \x01(\x0b\x32\x12.wary.v1.Avoidance\"T\n\x16\x41voidObstaclesResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x0f\n\x07targets\x18\x02 \x03(\x02\x12\x1a\n\x12mean_hit_distances\x18\x03 \x03(\x02\"\x85\x01\n\x17\x46indClearHeadingRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x10\n\x08headings\x18\x04 \x03(\x02\x12%\n\tavoidance\x18\x05 \x01(\x0b\x32\x12.wary.v1.Avoidance\";\n\x18\x46indClearHeadingResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x10\n\x08headings\x18\x02 \x03(\x02\"~\n\x10\x46indCoverRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x0f\n\x07threats\x18\x04 \x03(\x02\x12&\n\x07\x63orners\x18\x05 \x01(\x0b\x32\x15.wary.v1.CornerSearch\"5\n\x11\x46indCoverResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x11\n\tpositions\x18\x02 \x03(\x02\"c\n\x0fPlanFleeRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x0f\n\x07threats\x18\x04 \x03(\x02\x12\x0c\n\x04seed\x18\x05 \x01(\x04\"Q\n\x07Passage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x05start\x18\x02 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x1a\n\x03\x65nd\x18\x03 \x01(\x0b\x32\r.wary.v1.Vec3\"\xa1\x01\n\x08\x46leePlan\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.wary.v1.MoveState\x12\x1b\n\x04goal\x18\x02 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x0c\n\x04path\x18\x03 \x03(\x02\x12#\n\x05route\x18\x04 \x01(\x0e\x32\x14.wary.v1.RouteStatus\x12\"\n\x08passages\x18\x05 \x03(\x0b\x32\x10.wary.v1.Passage\"4\n\x10PlanFleeResponse\x12 \n\x05plans\x18\x01 \x03(\x0b\x32\x11.wary.v1.FleePlan\"P\n\x0f\x46indPathRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x03(\x02\x12\r\n\x05goals\x18\x04 \x03(\x02\"s\n\tFoundPath\x12$\n\x06status\x18\x01 \x01(\x0e\x32\x14.wary.v1.RouteStatus\x12\x0c\n\x04path\x18\x02 \x03(\x02\x12\x0e\n\x06length\x18\x03 \x01(\x02\x12\"\n\x08passages\x18\x04 \x03(\x0b\x32\x10.wary.v1.Passage\"5\n\x10\x46indPathResponse\x12!\n\x05paths\x18\x01 \x03(\x0b\x32\x12.wary.v1.FoundPath*K\n\x07\x43hannel\x12\x17\n\x13\x43HANNEL_UNSPECIFIED\x10\x00\x12\x11\n\rCHANNEL_SIGHT\x10\x01\x12\x14\n\x10\x43HANNEL_MOVEMENT\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15wary/v1/queries.proto\x12\x07wary.v1\x1a\x13wary/v1/level.proto\x1a\x14wary/v1/orders.proto\x1a\x15wary/v1/profile.proto\"\x93\x01\n\x0eRaycastRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0e\n\x06starts\x18\x02 \x03(\x02\x12\x0c\n\x04\x65nds\x18\x03 \x03(\x02\x12!\n\x07\x63hannel\x18\x04 \x01(\x0e\x32\x10.wary.v1.Channel\x12\x0f\n\x07\x61ny_hit\x18\x05 \x01(\x08\x12\x10\n\x08\x65ntities\x18\x06 \x01(\x08\x12\x0e\n\x06ignore\x18\x07 \x03(\x06\"\x8d\x01\n\x0cSweepRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0e\n\x06starts\x18\x02 \x03(\x02\x12\x0c\n\x04\x65nds\x18\x03 \x03(\x02\x12\x0e\n\x06radius\x18\x04 \x01(\x02\x12\x13\n\x06height\x18\x05 \x01(\x02H\x00\x88\x01\x01\x12\x10\n\x08\x65ntities\x18\x06 \x01(\x08\x12\x0e\n\x06ignore\x18\x07 \x03(\x06\x42\t\n\x07_height\"a\n\x11\x46indGroundRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x11\n\tpositions\x18\x02 \x03(\x02\x12\x19\n\x0cmax_distance\x18\x03 \x01(\x02H\x00\x88\x01\x01\x42\x0f\n\r_max_distance\"\'\n\tHitObject\x12\x0c\n\x04mesh\x18\x01 \x01(\t\x12\x0c\n\x04part\x18\x02 \x01(\t\"\x9a\x01\n\x04Hits\x12\x0b\n\x03hit\x18\x01 \x03(\x08\x12\x11\n\tdistances\x18\x02 \x03(\x02\x12\x0f\n\x07normals\x18\x03 \x03(\x02\x12\x16\n\x0eobject_indices\x18\x04 \x03(\x0f\x12#\n\x07objects\x18\x05 \x03(\x0b\x32\x12.wary.v1.HitObject\x12\x10\n\x08\x65ntities\x18\x06 \x03(\x06\x12\x12\n\nhit_entity\x18\x07 \x03(\x08\"l\n\x0eOverlapRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07\x63\x65nters\x18\x02 \x03(\x02\x12\x0e\n\x06radius\x18\x03 \x01(\x02\x12\x19\n\x0cmax_contacts\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x0f\n\r_max_contacts\".\n\x0fOverlapResponse\x12\x0e\n\x06\x63ounts\x18\x01 \x03(\x07\x12\x0b\n\x03ids\x18\x02 \x03(\x06\"^\n\x15\x41voidObstaclesRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07origins\x18\x02 \x03(\x02\x12%\n\tavoidance\x18\x03 \x01(\x0b\x32\x12.wary.v1.Avoidance\"T\n\x16\x41voidObstaclesResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x0f\n\x07targets\x18\x02 \x03(\x02\x12\x1a\n\x12mean_hit_distances\x18\x03 \x03(\x02\"\x85\x01\n\x17\x46indClearHeadingRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x10\n\x08headings\x18\x04 \x03(\x02\x12%\n\tavoidance\x18\x05 \x01(\x0b\x32\x12.wary.v1.Avoidance\";\n\x18\x46indClearHeadingResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x10\n\x08headings\x18\x02 \x03(\x02\"~\n\x10\x46indCoverRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x0f\n\x07threats\x18\x04 \x03(\x02\x12&\n\x07\x63orners\x18\x05 \x01(\x0b\x32\x15.wary.v1.CornerSearch\"5\n\x11\x46indCoverResponse\x12\r\n\x05\x66ound\x18\x01 \x03(\x08\x12\x11\n\tpositions\x18\x02 \x03(\x02\"c\n\x0fPlanFleeRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x0f\n\x07threats\x18\x04 \x03(\x02\x12\x0c\n\x04seed\x18\x05 \x01(\x04\"Q\n\x07Passage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x05start\x18\x02 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x1a\n\x03\x65nd\x18\x03 \x01(\x0b\x32\r.wary.v1.Vec3\"\xa1\x01\n\x08\x46leePlan\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.wary.v1.MoveState\x12\x1b\n\x04goal\x18\x02 \x01(\x0b\x32\r.wary.v1.Vec3\x12\x0c\n\x04path\x18\x03 \x03(\x02\x12#\n\x05route\x18\x04 \x01(\x0e\x32\x14.wary.v1.RouteStatus\x12\"\n\x08passages\x18\x05 \x03(\x0b\x32\x10.wary.v1.Passage\"4\n\x10PlanFleeResponse\x12 \n\x05plans\x18\x01 \x03(\x0b\x32\x11.wary.v1.FleePlan\"c\n\x0f\x46indPathRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x03(\x02\x12\r\n\x05goals\x18\x04 \x03(\x02\x12\x11\n\thide_from\x18\x05 \x03(\x02\"\x85\x01\n\tFoundPath\x12$\n\x06status\x18\x01 \x01(\x0e\x32\x14.wary.v1.RouteStatus\x12\x0c\n\x04path\x18\x02 \x03(\x02\x12\x0e\n\x06length\x18\x03 \x01(\x02\x12\"\n\x08passages\x18\x04 \x03(\x0b\x32\x10.wary.v1.Passage\x12\x10\n\x08\x65xposure\x18\x05 \x01(\x02\"5\n\x10\x46indPathResponse\x12!\n\x05paths\x18\x01 \x03(\x0b\x32\x12.wary.v1.FoundPath\"\x8f\x01\n\x14\x46indPositionsRequest\x12\r\n\x05world\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\x11\n\tpositions\x18\x03 \x03(\x02\x12\x0f\n\x07targets\x18\x04 \x03(\x02\x12%\n\x05query\x18\x05 \x01(\x0b\x32\x16.wary.v1.PositionQuery\x12\x0c\n\x04seed\x18\x06 \x01(\x04\"J\n\x15\x46indPositionsResponse\x12\x0e\n\x06\x63ounts\x18\x01 \x03(\x07\x12\x11\n\tpositions\x18\x02 \x03(\x02\x12\x0e\n\x06scores\x18\x03 \x03(\x02*K\n\x07\x43hannel\x12\x17\n\x13\x43HANNEL_UNSPECIFIED\x10\x00\x12\x11\n\rCHANNEL_SIGHT\x10\x01\x12\x14\n\x10\x43HANNEL_MOVEMENT\x10\x02\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'wary.v1.queries_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CHANNEL._serialized_start=1958
-  _CHANNEL._serialized_end=2033
-  _RAYCASTREQUEST._serialized_start=100
-  _RAYCASTREQUEST._serialized_end=213
-  _SWEEPREQUEST._serialized_start=215
-  _SWEEPREQUEST._serialized_end=322
-  _FINDGROUNDREQUEST._serialized_start=324
-  _FINDGROUNDREQUEST._serialized_end=421
-  _HITOBJECT._serialized_start=423
-  _HITOBJECT._serialized_end=462
-  _HITS._serialized_start=464
-  _HITS._serialized_end=580
-  _OVERLAPREQUEST._serialized_start=582
-  _OVERLAPREQUEST._serialized_end=690
-  _OVERLAPRESPONSE._serialized_start=692
-  _OVERLAPRESPONSE._serialized_end=738
-  _AVOIDOBSTACLESREQUEST._serialized_start=740
-  _AVOIDOBSTACLESREQUEST._serialized_end=834
-  _AVOIDOBSTACLESRESPONSE._serialized_start=836
-  _AVOIDOBSTACLESRESPONSE._serialized_end=920
-  _FINDCLEARHEADINGREQUEST._serialized_start=923
-  _FINDCLEARHEADINGREQUEST._serialized_end=1056
-  _FINDCLEARHEADINGRESPONSE._serialized_start=1058
-  _FINDCLEARHEADINGRESPONSE._serialized_end=1117
-  _FINDCOVERREQUEST._serialized_start=1119
-  _FINDCOVERREQUEST._serialized_end=1245
-  _FINDCOVERRESPONSE._serialized_start=1247
-  _FINDCOVERRESPONSE._serialized_end=1300
-  _PLANFLEEREQUEST._serialized_start=1302
-  _PLANFLEEREQUEST._serialized_end=1401
-  _PASSAGE._serialized_start=1403
-  _PASSAGE._serialized_end=1484
-  _FLEEPLAN._serialized_start=1487
-  _FLEEPLAN._serialized_end=1648
-  _PLANFLEERESPONSE._serialized_start=1650
-  _PLANFLEERESPONSE._serialized_end=1702
-  _FINDPATHREQUEST._serialized_start=1704
-  _FINDPATHREQUEST._serialized_end=1784
-  _FOUNDPATH._serialized_start=1786
-  _FOUNDPATH._serialized_end=1901
-  _FINDPATHRESPONSE._serialized_start=1903
-  _FINDPATHRESPONSE._serialized_end=1956
+  _CHANNEL._serialized_start=2327
+  _CHANNEL._serialized_end=2402
+  _RAYCASTREQUEST._serialized_start=101
+  _RAYCASTREQUEST._serialized_end=248
+  _SWEEPREQUEST._serialized_start=251
+  _SWEEPREQUEST._serialized_end=392
+  _FINDGROUNDREQUEST._serialized_start=394
+  _FINDGROUNDREQUEST._serialized_end=491
+  _HITOBJECT._serialized_start=493
+  _HITOBJECT._serialized_end=532
+  _HITS._serialized_start=535
+  _HITS._serialized_end=689
+  _OVERLAPREQUEST._serialized_start=691
+  _OVERLAPREQUEST._serialized_end=799
+  _OVERLAPRESPONSE._serialized_start=801
+  _OVERLAPRESPONSE._serialized_end=847
+  _AVOIDOBSTACLESREQUEST._serialized_start=849
+  _AVOIDOBSTACLESREQUEST._serialized_end=943
+  _AVOIDOBSTACLESRESPONSE._serialized_start=945
+  _AVOIDOBSTACLESRESPONSE._serialized_end=1029
+  _FINDCLEARHEADINGREQUEST._serialized_start=1032
+  _FINDCLEARHEADINGREQUEST._serialized_end=1165
+  _FINDCLEARHEADINGRESPONSE._serialized_start=1167
+  _FINDCLEARHEADINGRESPONSE._serialized_end=1226
+  _FINDCOVERREQUEST._serialized_start=1228
+  _FINDCOVERREQUEST._serialized_end=1354
+  _FINDCOVERRESPONSE._serialized_start=1356
+  _FINDCOVERRESPONSE._serialized_end=1409
+  _PLANFLEEREQUEST._serialized_start=1411
+  _PLANFLEEREQUEST._serialized_end=1510
+  _PASSAGE._serialized_start=1512
+  _PASSAGE._serialized_end=1593
+  _FLEEPLAN._serialized_start=1596
+  _FLEEPLAN._serialized_end=1757
+  _PLANFLEERESPONSE._serialized_start=1759
+  _PLANFLEERESPONSE._serialized_end=1811
+  _FINDPATHREQUEST._serialized_start=1813
+  _FINDPATHREQUEST._serialized_end=1912
+  _FOUNDPATH._serialized_start=1915
+  _FOUNDPATH._serialized_end=2048
+  _FINDPATHRESPONSE._serialized_start=2050
+  _FINDPATHRESPONSE._serialized_end=2103
+  _FINDPOSITIONSREQUEST._serialized_start=2106
+  _FINDPOSITIONSREQUEST._serialized_end=2249
+  _FINDPOSITIONSRESPONSE._serialized_start=2251
+  _FINDPOSITIONSRESPONSE._serialized_end=2325
 # @@protoc_insertion_point(module_scope)

@@ -1,0 +1,136 @@
+// Keeps to its place in a leader's formation, and out of the leader's way.
+#include "jobs/orders/kinds.h"
+#include "jobs/orders/travel.h"
+#include "jobs/tactics/formation.h"
+
+namespace wary {
+namespace {
+
+constexpr float kCatchUp = 2;       // Metres a second more than the leader, for each that it lags,
+constexpr float kSlack = 0.3F;      // beyond so many.
+constexpr float kLeastSpeed = 1;    // Metres a second, to a place that stands still.
+constexpr float kElbowRoom = 0.6F;  // Metres between it and a leader that goes by.
+constexpr float kWarning = 1.5F;    // Seconds before the leader is at its distance.
+constexpr std::uint64_t kTicksBetweenLooks = 16;  // At its place, while the leader stands still.
+
+class FollowOrder final : public TravelOrder {
+ public:
+  FollowOrder(const Follow& order, Targets& targets)
+      : TravelOrder(true),
+        order_(order),
+        npc_(targets.npc()),
+        leader_(targets.bind(order.entity, "follow.entity")),
+        formation_(targets.parties().find<Formation>(leader_)) {}
+
+  bool carry_on(StandingOrder& last) override {
+    auto& same = static_cast<FollowOrder&>(last);
+    if (leader_ != same.leader_ || order_ != same.order_) return false;
+    take_over_route(same);
+    own_ = std::move(same.own_);
+    leg_ = same.leg_;
+    leader_then_ = same.leader_then_;
+    return true;
+  }
+
+  void restart(Vec3 facing) override {
+    TravelOrder::restart(facing);
+    if (!own_) own_ = formation_->join(npc_, order_.distance);
+    leg_.reset();
+  }
+
+  bool review(const Planning& planning) override {
+    const World& world = planning.npc.world;
+    const Slot leader = world.entities.slot_of(leader_);
+    if (leader == kNoSlot) {
+      leg_.reset();
+    } else if (const Vec3 feet = world.entities.position[leader];
+               std::exchange(leader_then_, feet) != feet || !leg_ || formation_->speed() > 0 ||
+               leg_->arrive_distance == 0 || (world.tick + npc_) % kTicksBetweenLooks == 0) {
+      const Body& body = *world.entities.body[leader];
+      leg_ = out_of_the_way(planning, feet, body);
+      if (!leg_) leg_ = to_its_place(planning, feet, body);
+    }
+    return TravelOrder::review(planning);
+  }
+
+  // It goes along with a leader that moves, even when it is in its place.
+  Intent set_out(const Npc& npc) const override {
+    Intent intent = TravelOrder::set_out(npc);
+    if (formation_->speed() > 0) intent.on_arrival = MoveState::kMoving;
+    return intent;
+  }
+
+  OrderStatus status() const override { return status_toward(OrderStatus::Aim::kPlace); }
+  std::string in_words() const override { return "follow " + std::to_string(order_.entity); }
+  std::size_t bytes() const override {
+    return sizeof(*this) + route_bytes() + sizeof(Formation) + 2 * sizeof(Follower);
+  }
+
+ private:
+  std::optional<Leg> destination(const Npc& /*npc*/) const override { return leg_; }
+  Vec3 end_of_flight(const Npc& /*npc*/) const override { return leg_->goal; }
+
+  // One that the leader is coming toward waits beside its path; or where there is no room for that,
+  // keeps ahead of it.
+  std::optional<Leg> out_of_the_way(const Planning& planning, Vec3 leader, const Body& body) const {
+    const Npc& npc = planning.npc;
+    const Vec3 offset = npc.feet - leader;
+    const Vec3 left = left_of(formation_->heading());
+    const float ahead = glm::dot(offset, formation_->heading());
+    const float aside = glm::dot(offset, left);
+    const float touching = npc.body.radius + body.radius;
+    const float clear = touching + kElbowRoom;
+    if (formation_->speed() == 0 || ahead < 0 ||
+        std::abs(aside) > std::max(own_->radius, 2 * clear) ||
+        ahead > own_->radius + kWarning * formation_->speed() || offset.y > body.height ||
+        -offset.y > npc.body.height) {
+      return std::nullopt;
+    }
+    const Locomotion legs = planning.legs().warily().shunning();
+    if (std::abs(aside) >= clear) return Leg{npc.feet, npc.body.radius};
+    for (const float side : {aside < 0 ? -1.0F : 1.0F, aside < 0 ? 1.0F : -1.0F}) {
+      const Vec3 spot = legs.foresee(npc.feet, left * (side * (clear + kSlack) - aside)).feet;
+      if (side * glm::dot(spot - leader, left) > touching) return Leg{spot};
+    }
+    return Leg{
+        legs.shuffle(npc.feet, formation_->heading() * std::max(own_->radius - ahead, 0.0F))};
+  }
+
+  // Where the leader could not go straight to its place, it closes in toward the middle of the arc.
+  // Failing that, it goes toward the leader until it is near enough.
+  Leg to_its_place(const Planning& planning, Vec3 leader, const Body& body) const {
+    const Npc& npc = planning.npc;
+    const float speed = formation_->speed();
+    Leg leg{leader, own_->radius};
+    const Locomotion legs = planning.legs().warily().shunning();
+    if (npc.body.flies) leg.goal.y += std::max(0.0F, (body.height - npc.body.height) / 2);
+    for (const float share : {1.0F, 0.4F, 0.0F}) {
+      if (body.flies && !npc.body.flies) break;
+      const Vec3 way = turned_left(-formation_->heading(), share * own_->bearing);
+      const Advance advance = legs.foresee(leg.goal, way * own_->radius);
+      if (!advance.complete) continue;
+      leg = {advance.feet, speed > 0 ? 0 : std::min(npc.steering.arrive_distance, kSlack)};
+      break;
+    }
+    const float lag = glm::distance(npc.feet, leg.goal) - leg.arrive_distance;
+    leg.most_speed =
+        std::max(speed + kCatchUp * (lag - kSlack), speed > 0 ? speed / 2 : kLeastSpeed);
+    return leg;
+  }
+
+  std::optional<Leg> leg_;  // This tick's.
+  Vec3 leader_then_{0};     // At the last review.
+  const Follow order_;
+  const Slot npc_;
+  const EntityRef leader_;
+  const std::shared_ptr<Formation> formation_;
+  std::shared_ptr<Follower> own_;
+};
+
+}  // namespace
+
+std::unique_ptr<StandingOrder> make_order(const Follow& follow, Targets& targets) {
+  return std::make_unique<FollowOrder>(follow, targets);
+}
+
+}  // namespace wary

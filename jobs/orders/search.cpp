@@ -1,0 +1,240 @@
+// Looks for an entity round the place where it was last sensed. Its party says where to go; this
+// goes there, and crosses off what it sees on the way.
+#include <algorithm>
+
+#include "geometry/ground/exposure.h"
+#include "jobs/orders/kinds.h"
+#include "jobs/orders/scout.h"
+#include "jobs/orders/travel.h"
+#include "jobs/senses/recall.h"
+#include "jobs/tactics/search_party.h"
+
+namespace wary {
+namespace {
+
+constexpr float kGroundAPlace = 1.5F;   // Square metres.
+constexpr float kMostBlocked = 1;       // Seconds.
+constexpr float kOutOfReach = 3;        // Metres round a place that it has no way to.
+constexpr std::size_t kMostRays = 512;  // In one look.
+// A place is seen when it is this far inside the sense's range and cone on two looks running, which
+// are far enough apart for the sense to have noticed anyone there.
+constexpr float kWellInside = 0.85F;
+constexpr float kLeastBetweenLooks = 0.15F;  // Seconds.
+
+// What it looks with: its longest sight, or if it has none, what it can all but touch.
+struct Gaze {
+  float range = 2;  // Metres.
+  float least_cosine = -1;
+  float seconds = kLeastBetweenLooks;
+
+  Gaze(const Npc& npc, float visibility) {
+    const Entities& entities = npc.world.entities;
+    for (const auto& perception : perceptions_of(npc.profile, entities.overrides[npc.slot].get())) {
+      const auto* sight = std::get_if<Sight>(&perception->sense);
+      if (sight == nullptr || kWellInside * visibility * sight->range <= range) continue;
+      range = kWellInside * visibility * sight->range;
+      const float degrees = sight->field_of_view;
+      least_cosine = degrees < 360 ? std::cos(radians(kWellInside * degrees / 2)) : -1;
+      seconds = std::max(kLeastBetweenLooks, perception->refresh_seconds + sight->notice_seconds);
+    }
+  }
+};
+
+class SearchOrder final : public TravelOrder {
+ public:
+  SearchOrder(const Search& order, Targets& targets)
+      : TravelOrder(true),
+        order_(order),
+        npc_(targets.npc()),
+        quarry_(targets.bind(order.entity, "search.entity")),
+        party_(targets.parties().find<SearchParty>(quarry_, targets.band())) {}
+
+  bool carry_on(StandingOrder& last) override {
+    auto& same = static_cast<SearchOrder&>(last);
+    if (party_ != same.party_ || order_ != same.order_) return false;
+    take_over_route(same);
+    own_ = std::move(same.own_);
+    task_ = std::move(same.task_);
+    return true;
+  }
+
+  void restart(Vec3 facing) override {
+    TravelOrder::restart(facing);
+    if (!own_) own_ = party_->join(npc_, order_.radius);
+    task_ = {};
+  }
+
+  bool review(const Planning& planning) override {
+    const Npc& npc = planning.npc;
+    const Slot quarry = npc.world.entities.slot_of(quarry_);
+    own_->news = quarry != kNoSlot ? recall(npc.world, npc.slot, quarry) : std::nullopt;
+    own_->senses_it = own_->news && senses_now(npc.world, npc.slot, quarry);
+    if (task_.round != party_->round() || quarry == kNoSlot || !is_searching()) {
+      if (task_.goal) change_destination(planning);
+      task_ = {.round = party_->round()};
+    }
+    if (own_->senses_it)
+      task_.facing = direction_or(horizontal(own_->news->position - npc.feet), {1, 0, 0});
+    if (quarry == kNoSlot || !is_searching()) return false;
+
+    go_to_its_place(planning);
+    task_.scout.review(planning);
+    task_.wants_a_route = TravelOrder::review(planning);
+    return task_.wants_a_route || is_to_survey() || npc.world.time >= task_.next_look;
+  }
+
+  PlanNeeds needs(const Npc& npc) const override {
+    if (is_to_survey()) return task_.scout.needs(TravelOrder::needs(npc));
+    PlanNeeds needs = task_.wants_a_route ? TravelOrder::needs(npc) : PlanNeeds{0, kMostRays / 2};
+    needs.most_traces += kMostRays;
+    return needs;
+  }
+
+  Planned plan(const Planning& planning) override {
+    if (is_to_survey()) return survey(planning);
+    const Effort looked = planning.npc.world.time >= task_.next_look ? look(planning) : 0;
+    Planned planned = task_.wants_a_route ? TravelOrder::plan(planning) : Planned();
+    planned.effort += looked;
+    return planned;
+  }
+
+  Intent set_out(const Npc& npc) const override {
+    using enum SearchParty::State;
+    const bool is_over = party_->state() == kAllSeen || (party_->state() == kNoNews && !own_->news);
+    if (own_->senses_it || party_->state() == kFound) {
+      return {npc.world.entities.slot_of(quarry_) != kNoSlot ? MoveState::kArrived
+                                                             : MoveState::kNoTarget};
+    }
+    if (is_over || npc.world.entities.slot_of(quarry_) == kNoSlot) return {MoveState::kNoTarget};
+    return {.state = MoveState::kMoving, .leg = destination(npc), .on_arrival = MoveState::kMoving};
+  }
+
+  OrderStatus status() const override {
+    OrderStatus status = status_toward(OrderStatus::Aim::kEntity);
+    status.facing = task_.facing;
+    return status;
+  }
+
+  std::string in_words() const override {
+    const auto unseen = std::ranges::count(party_->places(), false, &HidingPlace::is_seen);
+    return "search for " + std::to_string(order_.entity) +
+           (is_searching() ? "; places left: " + std::to_string(unseen) : "");
+  }
+  std::size_t bytes() const override {
+    return sizeof(*this) + route_bytes() + sizeof(Searcher) + party_->bytes_each() +
+           task_.scout.bytes() + bytes_of(task_.glimpsed);
+  }
+
+ private:
+  // What it is doing about one round of the party's.
+  struct Task {
+    std::uint32_t round = 0;
+    std::uint32_t place = 0;
+    std::optional<Vec3> goal;  // That place, on the ground.
+    std::optional<Vec3> facing;
+    bool wants_a_route = false;
+    double next_look = kBeforeTime;
+    std::vector<std::uint32_t> glimpsed;  // On its last look, in order.
+    Scout scout;
+  };
+
+  std::optional<Leg> destination(const Npc& npc) const override {
+    if (!task_.goal) return std::nullopt;
+    return Leg{*task_.goal, std::min(npc.steering.arrive_distance, npc.body.radius)};
+  }
+  Vec3 end_of_flight(const Npc& /*npc*/) const override { return *task_.goal; }
+
+  bool is_searching() const {
+    return party_->state() == SearchParty::State::kSearching && !own_->senses_it;
+  }
+  bool is_to_survey() const { return own_->is_to_survey && !own_->survey; }
+
+  // With no place of its own, it heads for where the quarry was, until someone has been there.
+  void go_to_its_place(const Planning& planning) {
+    const std::span<const HidingPlace> places = party_->places();
+    const std::uint32_t place = own_->goal.value_or(SearchParty::kLastKnown);
+    if (places[place].is_seen) {
+      task_.goal.reset();
+    } else if (!task_.goal || task_.place != place) {
+      task_.place = place;
+      task_.goal = settle_goal(planning, places[place].feet);
+      change_destination(planning);
+    } else if (is_over(planning, kMostBlocked)) {
+      own_->seen.push_back(place);
+      const bool is_cut_off = planning.last_state != MoveState::kArrived &&
+                              TravelOrder::status_toward({}).route != RouteStatus::kWhole;
+      for (std::uint32_t i = 0; is_cut_off && i < places.size(); ++i) {
+        if (glm::distance(places[i].feet, places[place].feet) < kOutOfReach)
+          own_->seen.push_back(i);
+      }
+    }
+  }
+
+  // The places are those that it could get to itself, if it were where the quarry was.
+  Planned survey(const Planning& planning) {
+    const float longest = 2 * order_.radius + 5;
+    const float count = kPi * square(order_.radius) / kGroundAPlace;
+    const PositionQuery query{
+        .max_distance = order_.radius,
+        .count = static_cast<std::uint32_t>(range::kPositionQueryCount.max),
+        .tests = {{.measure = Measure::kRouteLength, .max = longest, .weight = -longest}},
+        .candidates = static_cast<std::uint32_t>(std::clamp(count, 32.0F, 2048.0F))};
+    const Vec3 centre = settle_goal(planning, party_->places()[SearchParty::kLastKnown].feet);
+    std::vector<ScoredSpot> spots;
+    const Planned planned = task_.scout.search(
+        planning, query, {planning.npc.body, centre, centre}, {.corners = true},
+        [](Vec3) { return false; }, spots);
+    if (planned.state != Planned::State::kDone) return planned;
+    own_->survey.emplace();
+    for (const auto& [feet, score] : spots) own_->survey->push_back({feet, -score});
+    return planned;
+  }
+
+  // Returns its effort, besides the rays.
+  Effort look(const Planning& planning) {
+    const Npc& npc = planning.npc;
+    const Entities& entities = npc.world.entities;
+    const Slot quarry = entities.slot_of(quarry_);
+    const Gaze gaze(npc, entities.visibility[quarry]);
+    task_.next_look = npc.world.time + gaze.seconds;
+
+    const std::span<const HidingPlace> places = party_->places();
+    const Vec3 eye = entities.eyes(npc.slot);
+    const Vec3 middle = kUp * (entities.body[quarry]->height / 2);
+    std::vector<std::uint32_t> glimpsed;
+    std::size_t rays = 0;
+    for (std::uint32_t i = SearchParty::kLastKnown + 1; i < places.size(); ++i) {
+      if (places[i].is_seen) continue;
+      if (planning.log != nullptr) {
+        using enum Candidate::Verdict;
+        planning.log->push_back(
+            {places[i].feet, Candidate::Source::kSearch, own_->goal == i ? kChosen : kUnseen});
+      }
+      const Vec3 offset = places[i].feet + middle - eye;
+      const float distance = glm::length(offset);
+      if (distance > gaze.range ||
+          glm::dot(offset, entities.facing[npc.slot]) < gaze.least_cosine * distance ||
+          ++rays > kMostRays || !is_in_sight(planning.tracer, eye, places[i].feet + middle)) {
+        continue;
+      }
+      (std::ranges::binary_search(task_.glimpsed, i) ? own_->seen : glimpsed).push_back(i);
+    }
+    task_.glimpsed = std::move(glimpsed);
+    return 5 + std::ssize(places) / 16;
+  }
+
+  const Search order_;
+  const Slot npc_;
+  const EntityRef quarry_;
+  const std::shared_ptr<SearchParty> party_;
+  std::shared_ptr<Searcher> own_;
+  Task task_;
+};
+
+}  // namespace
+
+std::unique_ptr<StandingOrder> make_order(const Search& search, Targets& targets) {
+  return std::make_unique<SearchOrder>(search, targets);
+}
+
+}  // namespace wary

@@ -95,8 +95,12 @@ class WanderOrder final : public TravelOrder {
   // Returns whether it wants a route.
   bool stroll_on(const Planning& planning) {
     const Npc& npc = planning.npc;
-    goal_ = spots_.back().feet;
-    spots_.pop_back();
+    // A spot that it is as good as at would only make one pause of two.
+    const float least = std::min(npc.steering.arrive_distance + npc.body.radius, order_.radius / 2);
+    do {
+      goal_ = spots_.back().feet;
+      spots_.pop_back();
+    } while (!spots_.empty() && glm::distance(*goal_, npc.feet) < least);
     const float across = std::max(2 * order_.radius, glm::distance(npc.feet, *goal_));
     until_ =
         npc.world.time + kLeastPatience + kMostCrossings * across / std::max(npc.body.speed, 0.1F);

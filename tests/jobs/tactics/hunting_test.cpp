@@ -45,6 +45,7 @@ TEST(Searching, ItFindsOneWhoHidesAnywhereNear) {
     const Vec3 start = clear_spot(oracle, dice);
     Vec3 hiding = clear_spot(oracle, dice);
     while (glm::distance(hiding, noise) > 11 ||
+           !oracle.raycast({start + kUp * kEyes, hiding + kUp * kEyes}) ||
            !oracle.raycast({noise + kUp * kEyes, hiding + kUp * kEyes})) {
       hiding = clear_spot(oracle, dice);
     }

@@ -135,8 +135,8 @@ TEST(Sneaking, ItsPriceIsNearTheLeast) {
   }
   RecordProperty("over_the_least", std::to_string(ours / least));
   RecordProperty("over_the_shortest", std::to_string(ours / shortest));
-  EXPECT_LT(ours, 1.25F * least);
-  EXPECT_LT(ours, 0.85F * shortest);
+  EXPECT_LT(ours, 1.12F * least);
+  EXPECT_LT(ours, 0.93F * shortest);
 }
 
 TEST(Sneaking, EachOrderThatCanKeepsItsNpcOutOfSight) {

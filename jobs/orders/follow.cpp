@@ -96,8 +96,9 @@ class FollowOrder final : public TravelOrder {
         legs.shuffle(npc.feet, formation_->heading() * std::max(own_->radius - ahead, 0.0F))};
   }
 
-  // Where the leader could not go straight to its place, it closes in toward the middle of the arc.
-  // Failing that, it goes toward the leader until it is near enough.
+  // Where the leader could not go straight to its place, it closes in toward the middle of the arc,
+  // and drops back by as much, so that an arc becomes a file. Failing that, it goes toward the
+  // leader until it is near enough.
   Leg to_its_place(const Planning& planning, Vec3 leader, const Body& body) const {
     const Npc& npc = planning.npc;
     const float speed = formation_->speed();
@@ -107,7 +108,10 @@ class FollowOrder final : public TravelOrder {
     for (const float share : {1.0F, 0.4F, 0.0F}) {
       if (body.flies && !npc.body.flies) break;
       const Vec3 way = turned_left(-formation_->heading(), share * own_->bearing);
-      const Advance advance = legs.foresee(leg.goal, way * own_->radius);
+      const float given_up = std::abs(own_->bearing) * own_->radius +
+                             (own_->bearing > 0 ? npc.body.radius : -npc.body.radius);
+      leg.arrive_distance = own_->radius + (1 - share) * std::max(given_up, 0.0F);
+      const Advance advance = legs.foresee(leg.goal, way * leg.arrive_distance);
       if (!advance.complete) continue;
       leg = {advance.feet, speed > 0 ? 0 : std::min(npc.steering.arrive_distance, kSlack)};
       break;

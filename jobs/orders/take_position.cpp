@@ -31,6 +31,7 @@ class TakePositionOrder final : public TravelOrder {
     if (entity_ != same.entity_ || order_ != same.order_) return false;
     take_over_route(same);
     origin_ = same.origin_;
+    target_ = same.target_;
     post_ = std::move(same.post_);
     return true;
   }
@@ -78,7 +79,7 @@ class TakePositionOrder final : public TravelOrder {
       leave(planning);
     if (post_.spot && is_due(npc)) {
       note_the_scene(npc, kBetweenChecks);
-      if (planning.legs().is_barred(*post_.spot) ||
+      if (planning.legs().shunning().is_barred(*post_.spot) ||
           !still_serves(*post_.spot, order_.query, asker, planning.tracer)) {
         leave(planning);
       }

@@ -58,6 +58,7 @@ class AirSurvey final : public Survey {
   }
 
   float horizon() const override { return 0; }
+  bool settle(Spot& /*spot*/) override { return true; }
 
   std::optional<float> route_length(const Spot& spot) override {
     const std::vector<Vec3> way = route_to(spot);
@@ -136,7 +137,7 @@ class AirSurvey final : public Survey {
     const float spacing = std::max(std::cbrt(std::min(room, ring) / spread_.count),
                                    kLeastSpacing * flyer_.capsule.radius);
     const std::uint64_t seed = spread_.dice ? spread_.dice->below(1 << 24) : 0;
-    if (!spread_.dice && scope_.ring.holds(feet_))
+    if (!spread_.dice && scope_.ring.holds(feet_) && !is_shunned(feet_))
       spots.push_back({feet_, 0, nullptr, start_->cell});
 
     absl::flat_hash_set<std::uint64_t> taken;  // Cells overlap.
@@ -153,7 +154,7 @@ class AirSurvey final : public Survey {
         const Vec3 point =
             centre + (Vec3(cube) + Vec3{dice.unit(), dice.unit(), dice.unit()}) * spacing;
         const Vec3 feet = nearest_in(box_of(cell), point);
-        if (share.contains({point, point}) && scope_.ring.holds(feet) && !is_forbidden(feet) &&
+        if (share.contains({point, point}) && scope_.ring.holds(feet) && !is_shunned(feet) &&
             taken.insert(name).second) {
           spots.push_back({feet, glm::distance(feet_, feet), nullptr, cell});
         }
@@ -161,9 +162,8 @@ class AirSurvey final : public Survey {
     }
   }
 
-  // The zone that it starts in is not fenced.
-  bool is_forbidden(Vec3 feet) const {
-    return flyer_.areas && flyer_.tolls_in({feet, feet}).find(feet) != nullptr;
+  bool is_shunned(Vec3 feet) const {
+    return flyer_.areas && flyer_.tolls_in({feet, feet}).find(feet, AreaRules::kShunned) != nullptr;
   }
 
   const std::shared_ptr<const Air> air_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "geometry/ground/ground.h"
+#include "geometry/walk/tolls.h"
 #include "jobs/tactics/ground_reach.h"
 
 namespace wary {
@@ -19,6 +20,8 @@ class GroundSurvey final : public Survey {
  public:
   GroundSurvey(const Medium& medium, const Body& body, const Scope& scope, const Spread& spread)
       : navmesh_(medium.ground->navmesh()),
+        body_(body),
+        zones_(medium.zones),
         radius_(body.radius),
         scope_(scope),
         spread_(spread),
@@ -48,9 +51,18 @@ class GroundSurvey final : public Survey {
     return waiting.empty() ? reach_.horizon() : waiting.front().least_route;
   }
 
+  bool settle(Spot& spot) override {
+    if (std::exchange(spot.is_rough, false)) {
+      spot.feet = navmesh_.on_ground(*spot.polygon, spot.feet);
+      effort_ += 2;
+    }
+    return scope_.ring.holds(spot.feet) && !is_shunned(spot);
+  }
+
   std::optional<float> route_length(const Spot& spot) override {
     const std::optional<float> length = reach_.length_to({spot.polygon, spot.feet});
-    return length ? std::optional(std::max(*length, spot.least_route)) : std::nullopt;
+    if (!length) return std::nullopt;
+    return std::max({*length, spot.least_route, glm::distance(reach_.start()->point, spot.feet)});
   }
   std::vector<Vec3> route_to(const Spot& spot) override {
     return reach_.way_to({spot.polygon, spot.feet});
@@ -61,6 +73,12 @@ class GroundSurvey final : public Survey {
   std::size_t bytes() const override { return sizeof(*this) + reach_.bytes(); }
 
  private:
+  bool is_shunned(const Spot& spot) const {
+    return body_.areas && (has_area(body_.areas->shunned(), spot.polygon->area_id) ||
+                           Tolls(*body_.areas, *zones_, capsule_of(body_), {spot.feet, spot.feet})
+                                   .find(spot.feet, AreaRules::kShunned) != nullptr);
+  }
+
   // A ring of next to no width is spaced as one a tenth as wide as its radius.
   float ring_area() const {
     const auto& [centre, least, most] = scope_.ring;
@@ -93,18 +111,26 @@ class GroundSurvey final : public Survey {
 
   void add_spot(const GroundReach::Reached& reached, Vec2 point, std::vector<Spot>& spots) {
     const Polygon& polygon = *reached.polygon;
-    const Vec2 offset = point - flat(scope_.ring.centre);
-    if (glm::dot(offset, offset) > square(scope_.ring.most) ||
+    effort_ += ++tried_ % 4 == 0 ? 1 : 0;
+    const auto& [centre, least, most] = scope_.ring;
+    const float across = glm::dot(point - flat(centre), point - flat(centre));
+    const float most_rise =
+        std::max(polygon.bounds.max.y - centre.y, centre.y - polygon.bounds.min.y);
+    if (across > square(most) || across + square(most_rise) < square(least) ||
         spots_ >= kMostSpotsEach * std::max(spread_.count, defaults::kPositionQueryCandidates)) {
       return;
     }
-    const Vec3 feet = navmesh_.on_ground(polygon, at_height(point, polygon.centre.y));
-    effort_ += polygon.is_level() ? 0 : 1;
-    if (!scope_.ring.holds(feet)) return;
-    if (reach_.heeds_zones() && reach_.length_to({&polygon, feet}) == kInfinity) return;
-    const float straight = glm::distance(reach_.start()->point, feet);
-    spots.push_back({feet, std::max(reached.least_route, straight), &polygon});
-    effort_ += ++spots_ % 2;
+    const float straight = glm::distance(flat(reach_.start()->point), point);
+    Spot spot{.feet = at_height(point, polygon.centre.y),
+              .least_route = std::max(reached.least_route, straight),
+              .polygon = &polygon,
+              .is_rough = !polygon.is_level()};
+    // Heights on uneven ground cost more than all the rest, and most spots never need theirs.
+    const bool may_wait = spot.is_rough && !reach_.heeds_zones() && spots_ > 0;
+    if (!may_wait && !settle(spot)) return;
+    if (reach_.heeds_zones() && reach_.length_to({&polygon, spot.feet}) == kInfinity) return;
+    spots.push_back(spot);
+    ++spots_;
   }
 
   // Row by row, as a polygon is filled on a screen.
@@ -157,6 +183,8 @@ class GroundSurvey final : public Survey {
   }
 
   const Navmesh& navmesh_;
+  const Body& body_;
+  const std::shared_ptr<const Zones> zones_;
   const float radius_;
   const Scope scope_;
   Spread spread_;
@@ -164,6 +192,7 @@ class GroundSurvey final : public Survey {
   float spacing_ = 0;        // Metres.
   Vec2 shift_{0};            // Of the lattice from the ring's centre, in spacings.
   std::size_t covered_ = 0;  // Of the polygons that are reached.
+  std::size_t tried_ = 0;    // Points.
   std::size_t spots_ = 0;
   Effort effort_ = 0;
 };

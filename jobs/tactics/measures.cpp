@@ -8,7 +8,8 @@
 namespace wary {
 namespace {
 
-constexpr float kLean = 1.6F;  // Radii to either side that it can bring its eyes.
+constexpr float kLeastRing = 0.1F;  // Metres wide. No spot is exactly on a circle.
+constexpr float kLean = 1.6F;       // Radii to either side that it can bring its eyes.
 
 Body posed(Body body, std::optional<float> height) {
   body.areas = nullptr;
@@ -54,6 +55,12 @@ float degrees_between(Vec3 a, Vec3 b) {
 }
 
 }  // namespace
+
+Ring Asker::ring_of(const PositionQuery& query) const {
+  const float wider = std::max(kLeastRing - (query.max_distance - query.min_distance), 0.0F) / 2;
+  return {query.around_target ? target->feet : feet, std::max(query.min_distance - wider, 0.0F),
+          query.max_distance + wider};
+}
 
 bool is_of_the_spot(Measure measure) {
   using enum Measure;

@@ -22,9 +22,7 @@ struct Asker {
   Vec3 origin;                   // What heights and flanks are measured from.
   std::optional<Target> target;  // Given if the query needs one.
 
-  Ring ring_of(const PositionQuery& query) const {
-    return {query.around_target ? target->feet : feet, query.min_distance, query.max_distance};
-  }
+  Ring ring_of(const PositionQuery& query) const;
 };
 
 inline bool passes(const PositionTest& test, float value) {

@@ -14,11 +14,36 @@ using enum Measure;
 constexpr float kLeastSpeed = 0.01F;  // Metres a second.
 constexpr float kMostLead = 3600;     // Seconds: where the target cannot come at all.
 
-// 0 is next to nothing.
-int dearness_of(Measure measure) {
-  constexpr std::array kDear{kRouteLength, kSeen, kLineOfFire, kLead, kRouteExposure};
-  const auto* found = std::ranges::find(kDear, measure);
-  return found == kDear.end() ? 0 : 1 + static_cast<int>(found - kDear.begin());
+// Tests are taken in this order. A route's length is cheaper than a ray, but unless it can drop the
+// spot it is not worth finding for one that a ray would.
+enum Dearness : std::uint8_t {
+  kChance,
+  kArithmetic,
+  kRouteLimit,
+  kRays,
+  kMoreRays,
+  kRoute,
+  kRace,
+  kRaysAllAlong
+};
+
+Dearness dearness_of(const PositionTest& test) {
+  switch (test.measure) {
+    case kRandom:
+      return kChance;
+    case kRouteLength:
+      return test.min || test.max ? kRouteLimit : kRoute;
+    case kSeen:
+      return kRays;
+    case kLineOfFire:
+      return kMoreRays;
+    case kLead:
+      return kRace;
+    case kRouteExposure:
+      return kRaysAllAlong;
+    default:
+      return kArithmetic;
+  }
 }
 
 bool has(const PositionQuery& query, Measure measure) {
@@ -54,10 +79,16 @@ PositionSearch::PositionSearch(const Medium& medium, PositionQuery query, Asker 
       seed_(dice.below(1 << 24)),
       is_random_(has(query_, kRandom)) {
   for (const PositionTest& test : query_.tests) trials_.push_back(trial_of(test));
-  const auto dearness = [](const Trial& trial) { return dearness_of(trial.test->measure); };
+  const auto dearness = [](const Trial& trial) { return dearness_of(*trial.test); };
   std::ranges::sort(trials_, {},
                     [&](const Trial& each) { return std::pair(dearness(each), each.test); });
-  free_trials_ = std::ranges::count(trials_, 0, dearness);
+  // A spot has these as soon as it is found, if they can change its place in the line.
+  const bool weighs_arithmetic = std::ranges::any_of(trials_, [&](const Trial& each) {
+    return dearness(each) == kArithmetic && each.test->weight != 0;
+  });
+  first_trials_ = std::ranges::count_if(trials_, [&](const Trial& each) {
+    return dearness(each) <= (weighs_arithmetic ? kArithmetic : kChance);
+  });
 
   const Spread spread{query_.candidates, is_random_ ? std::optional(dice) : std::nullopt,
                       options.corners || has(query_, kSeen) || has(query_, kLineOfFire)};
@@ -113,7 +144,8 @@ float PositionSearch::ceiling_of(float score, std::size_t taken, float least_rou
 }
 
 float PositionSearch::luck_of(const Spot& spot, std::size_t draw) const {
-  return Random(seed_, bits_of(spot.feet.x, spot.feet.z), bits_of(spot.feet.y, 0) + draw).unit();
+  return Random(seed_, bits_of(spot.feet.x, spot.feet.z), bits_of(spot.least_route, 0) + draw)
+      .unit();
 }
 
 // Where the target's way is not known, it is taken to be as short as it could be.
@@ -144,11 +176,16 @@ std::optional<float> PositionSearch::measure(const PositionTest& test, const Spo
                          asker_.body.flies ? nullptr : &medium_.ground->navmesh());
 }
 
-void PositionSearch::enter(Contender contender) {
-  contender.ceiling =
-      ceiling_of(contender.score, contender.taken, spots_[contender.spot].least_route);
-  contenders_.push_back(contender);
-  std::push_heap(contenders_.begin(), contenders_.end());
+// Returns whether the spot is still in the running. While it waits for tiles, it takes nothing.
+bool PositionSearch::take_next(Contender& contender, Tracer& tracer) {
+  Spot& spot = spots_[contender.spot];
+  const Trial& trial = trials_[contender.taken];
+  if (spot.is_rough && trial.test->measure != kRandom && !survey_->settle(spot)) return false;
+  const std::optional<float> value = measure(*trial.test, spot, tracer, true);
+  if (!value) return awaits_tiles_ = true;
+  ++contender.taken;
+  contender.score += trial.score(*value);
+  return passes(*trial.test, *value);
 }
 
 bool PositionSearch::is_ahead_of_the_rest() const {
@@ -166,32 +203,28 @@ void PositionSearch::survey_on(Tracer& tracer) {
     Contender contender{0, is_random_ ? luck_of(spots_[i], trials_.size()) : spots_[i].least_route,
                         i};
     bool is_in = spots_[i].least_route <= scope_.longest_route.value_or(kInfinity);
-    for (; is_in && contender.taken < free_trials_; ++contender.taken) {
-      const Trial& trial = trials_[contender.taken];
-      const float value = *measure(*trial.test, spots_[i], tracer, true);
-      is_in = passes(*trial.test, value);
-      contender.score += trial.score(value);
-    }
-    if (is_in) enter(contender);
+    while (is_in && contender.taken < first_trials_) is_in = take_next(contender, tracer);
+    if (!is_in) continue;
+    contender.ceiling = ceiling_of(contender.score, contender.taken, spots_[i].least_route);
+    contenders_.push_back(contender);
+    std::push_heap(contenders_.begin(), contenders_.end());
   }
 }
 
 void PositionSearch::try_the_leader(Tracer& tracer, IsTaken is_taken) {
-  Contender leader = contenders_.front();
-  const Spot& spot = spots_[leader.spot];
+  Contender& leader = contenders_.front();
+  Spot& spot = spots_[leader.spot];
   const bool is_finished = leader.taken == trials_.size();
-  bool is_in = (leader.taken > free_trials_ && !is_finished) || !is_taken(spot.feet);
-  if (is_in && !is_finished) {
-    const Trial& trial = trials_[leader.taken++];
-    const std::optional<float> value = measure(*trial.test, spot, tracer, true);
-    awaits_tiles_ = !value;
-    if (awaits_tiles_) return;
-    is_in = passes(*trial.test, *value);
-    leader.score += trial.score(*value);
-  }
+  bool is_in = !spot.is_rough || survey_->settle(spot);
+  if (is_finished || leader.taken == first_trials_) is_in = is_in && !is_taken(spot.feet);
+  if (is_in && is_finished) best_.push_back({spot.feet, leader.score});
+  is_in = is_in && !is_finished && take_next(leader, tracer);
+  const float ceiling = is_in ? ceiling_of(leader.score, leader.taken, spot.least_route) : 0;
+  if (is_in && ceiling == leader.ceiling) return;
   std::pop_heap(contenders_.begin(), contenders_.end());
-  contenders_.pop_back();
-  if (is_in) is_finished ? best_.push_back({spot.feet, leader.score}) : enter(leader);
+  if (!is_in) return contenders_.pop_back();
+  contenders_.back().ceiling = ceiling;
+  std::push_heap(contenders_.begin(), contenders_.end());
 }
 
 Effort PositionSearch::run(Tracer& tracer, Effort most, IsTaken is_taken) {
@@ -217,7 +250,8 @@ void PositionSearch::explain(const Scene& scene, IsTaken is_taken, std::vector<C
   while (!is_surveyed_ && survey_->advance(spots_) == Survey::State::kGoing) {
   }
   Tracer tracer(scene);
-  for (const Spot& spot : spots_) {
+  for (Spot& spot : spots_) {
+    if (!survey_->settle(spot)) continue;
     Candidate candidate{spot.feet, Candidate::Source::kQuery, kOutscored};
     candidate.readings.resize(trials_.size());
     for (const Trial& trial : trials_) {

@@ -82,16 +82,16 @@ class PositionSearch {
   bool is_ahead_of_the_rest() const;
   void survey_on(Tracer& tracer);
   void try_the_leader(Tracer& tracer, IsTaken is_taken);
-  void enter(Contender contender);
+  bool take_next(Contender& contender, Tracer& tracer);
 
   const Medium medium_;
   const PositionQuery query_;
   const Asker asker_;
   const Scope scope_;
   const std::uint64_t seed_;
-  const bool is_random_;         // Then its survey is finished before any spot is tried.
-  std::vector<Trial> trials_;    // Cheapest first.
-  std::size_t free_trials_ = 0;  // Those that each spot takes as soon as it is found.
+  const bool is_random_;          // Then its survey is finished before any spot is tried.
+  std::vector<Trial> trials_;     // Cheapest first.
+  std::size_t first_trials_ = 0;  // Those that each spot takes as soon as it is found.
 
   std::unique_ptr<Survey> survey_;
   std::unique_ptr<GroundReach> rival_;  // The target's, once a lead is asked for.

@@ -64,6 +64,7 @@ struct Spot {
   float least_route;                 // Metres. Its route is no shorter.
   const Polygon* polygon = nullptr;  // On foot,
   std::uint32_t cell = 0;            // or in the air.
+  bool is_rough = false;  // Its height is yet to be found, so it may be outside the ring.
 };
 
 class Survey {
@@ -76,7 +77,9 @@ class Survey {
   virtual State advance(std::vector<Spot>& spots) = 0;
   // No spot that is yet to come has a lower `least_route`.
   virtual float horizon() const = 0;
-  // Nothing while it waits for tiles.
+  // Finds a rough spot's height. Returns whether it is in the ring, and in no area that is shunned.
+  virtual bool settle(Spot& spot) = 0;
+  // Of a spot that is not rough. Nothing while it waits for tiles.
   virtual std::optional<float> route_length(const Spot& spot) = 0;
   // From the body's feet. Its length has been found.
   virtual std::vector<Vec3> route_to(const Spot& spot) = 0;

@@ -76,8 +76,10 @@ TEST_F(Bodies, TheFirstThatIsMetIsThatOfBruteForce) {
   for (int row = 0; row < 1500; ++row) {
     const Capsule capsule = std::array<Capsule, 4>{{{}, {}, {0.2F, 0.4F}, {0.4F, 1.5F}}}[row % 4];
     const Standing& shooter = bodies_[dice.below(bodies_.size())];
-    const Vec3 start = shooter.feet + kUp * 0.2F;
-    const Vec3 way = row % 7 == 0 ? Vec3(0, 0, -1) : dice.direction() * Vec3(1, 0.2F, 1);
+    const Vec3 way = row % 7 == 0   ? Vec3(0, 0, -1)
+                     : row % 7 == 1 ? -kUp
+                                    : dice.direction() * Vec3(1, 0.2F, 1);
+    const Vec3 start = shooter.feet + kUp * 0.2F - way * (row % 5 == 0 ? 60.0F : 0);
     const Segment path{start, start + way * dice.between(1, 80)};
     double soonest = kInfinity;
     double latest = kInfinity;
@@ -101,7 +103,7 @@ TEST_F(Bodies, TheFirstThatIsMetIsThatOfBruteForce) {
     EXPECT_NEAR(gap_between(capsule, at + glm::dvec3(hit->normal), body.capsule, body.feet), 1,
                 0.01);
   }
-  EXPECT_GT(hits, 500);
+  EXPECT_GT(hits, 400);
 }
 
 TEST_F(Bodies, OneThatATraceStartsInStopsARayAndOnlyASweepThatGoesDeeper) {

@@ -228,6 +228,21 @@ TEST(Positions, AShutRoomARoofAndAForbiddenZoneHaveNone) {
   EXPECT_TRUE(positions_for(game, {}, query, {{0, 50, 0}}, {Vec3(0)})[0].empty());
 }
 
+TEST(Positions, ACircleHasSpotsAndADearAreaHasNone) {
+  LevelData level = LevelBuilder().ground();
+  level.volumes.push_back({"blaze", filling({{0, -1, -20}, {20, 20, 20}}), "fire"});
+  for (const Body& body : {Body(), kBird}) {
+    const Game game(level, {{.name = "shy", .body = body, .areas = {{"fire", 20}}}});
+    const auto spots = positions_for(game, game.simulation.find_profile("shy")->body,
+                                     {false, 8, 8, 4096, {{kHeight}}}, {{-1, 0, 0}})[0];
+    EXPECT_GT(spots.size(), 4U);
+    for (const auto& [feet, score] : spots) {
+      EXPECT_NEAR(glm::distance(feet, {-1, 0, 0}), 8, 0.051F);
+      EXPECT_LT(feet.x, 0);
+    }
+  }
+}
+
 TEST(Positions, ARingFarAwayIsFoundAndALongWayRoundOnlyIfItIsAskedFor) {
   const Game game(LevelBuilder().ground(120).wall({0, -30}, {0, 30}));
   PositionQuery query{

@@ -122,10 +122,12 @@ describe("the inspector", () => {
         "route length",
       ]);
       const [score, seen, route] = await rows.nth(1).locator("td").allTextContents();
-      assert(Number(score) < 0 && seen === "0" && route.endsWith(" cm"), `${score} ${seen} ${route}`);
+      assert(
+        Number(score) < 0 && seen === "0" && route.endsWith(" cm"),
+        `${score} ${seen} ${route}`,
+      );
       assert((await rows.count()) > 200);
       assert((await rows.last().locator("s").count()) === 1);
-      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
     });
   });
 

@@ -92,7 +92,9 @@ def hits(reply):
 
 def bodies(reply):
     """Of a query that hit any."""
-    ids = [str(id) if is_a_body else None for id, is_a_body in zip(reply.entities, reply.hit_entity)]
+    ids = [
+        str(id) if is_a_body else None for id, is_a_body in zip(reply.entities, reply.hit_entity)
+    ]
     return ids if any(ids) else []
 
 

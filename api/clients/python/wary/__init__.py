@@ -6,7 +6,17 @@ from .client import Client
 from .enums import Attitude, Change, Channel, Measure, MoveState, RouteStatus, Swimming
 from .errors import WaryError, WorldLostError
 from .level import DOOM, GODOT, UNITY, UNREAL, Frame, Level, Mesh, Terrain, box_between
-from .queries import Avoidances, Covers, FleePlan, FoundPath, Headings, Hits, Overlaps, Passage, Positions
+from .queries import (
+    Avoidances,
+    Covers,
+    FleePlan,
+    FoundPath,
+    Headings,
+    Hits,
+    Overlaps,
+    Passage,
+    Positions,
+)
 from .reply import Changes, Crossing, Moves, Reply
 from .world import World
 

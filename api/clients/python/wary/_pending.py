@@ -119,14 +119,7 @@ class Pending:
             replaced = order[:-_MOST_ALIKE][keys[:-_MOST_ALIKE] == keys[_MOST_ALIKE:]]
             self._keep(name, ~np.isin(np.arange(len(table)), replaced) | (table["sets"] == 0))
 
-    def _subjects(order: Any) -> list[int]:
-    """The quarry, leader or target that an order is about, if any."""
-    kind = order.WhichOneof("kind")
-    has_one = kind in ("chase", "follow", "search") or order.take_position.HasField("entity")
-    return [getattr(order, kind).entity] if has_one else []
-
-
-def _cut_ties(self, ended: dict[int, int]) -> None:
+    def _cut_ties(self, ended: dict[int, int]) -> None:
         """The server would reject a row that names the dead, or apply it to a stranger."""
         places = _Places(self._table("spawns"), self._table("poses"), ended)
         for name in self._names(_NAME_OTHERS):
@@ -235,6 +228,13 @@ class _Places:
             for trail in self._trails.values():
                 trail.sort(key=lambda step: step[0])
         return self._trails[id]
+
+
+def _subjects(order: Any) -> list[int]:
+    """The quarry, leader or target that an order is about, if any."""
+    kind = order.WhichOneof("kind")
+    has_one = kind in ("chase", "follow", "search") or order.take_position.HasField("entity")
+    return [getattr(order, kind).entity] if has_one else []
 
 
 def _cut_ties(name: str, row: Any, is_gone: Callable[[int], bool]) -> bool:

@@ -219,7 +219,9 @@ class Queries:
         rows = paired(starts=starts, goals=goals, **watchers)
         reply = self._ask(pb.FindPathRequest, pb.FindPathResponse, profile=profile, **rows)
         return [
-            FoundPath(RouteStatus(row.status), xyz(row.path), row.length, _passages(row), row.exposure)
+            FoundPath(
+                RouteStatus(row.status), xyz(row.path), row.length, _passages(row), row.exposure
+            )
             for row in reply.paths
         ]
 

@@ -17,7 +17,13 @@ export function showPanel(id, npc, units) {
   if (id === null) return;
   write(find("npc-title", HTMLElement), `Entity ${id}`);
   const details = npc
-    ? [...company(npc), senses(npc, units), plan(npc), blackboard(npc, units), ...scores(npc, units)]
+    ? [
+        ...company(npc),
+        senses(npc, units),
+        plan(npc),
+        blackboard(npc, units),
+        ...scores(npc, units),
+      ]
     : [];
   fill(find("npc-details", HTMLElement), ...details);
   fill(
@@ -125,14 +131,25 @@ function scores({ plan }, units) {
   const rounded = (/** @type {number} */ value) => String(Number(value.toPrecision(3)));
   const rows = spots.map(({ position, verdict, score, readings }) => {
     const cells = readings.map(({ isLength, value, passed }) =>
-      element("td", element(passed ? "span" : "s", isLength ? units.length(value) : rounded(value))),
+      element(
+        "td",
+        element(passed ? "span" : "s", isLength ? units.length(value) : rounded(value)),
+      ),
     );
-    const row = element("tr", element("td", keyed("span", VERDICTS[verdict].color, rounded(score))), ...cells);
+    const row = element(
+      "tr",
+      element("td", keyed("span", VERDICTS[verdict].color, rounded(score))),
+      ...cells,
+    );
     row.title = `${units.point(position)}: ${readings.map((it) => rounded(it.score)).join(" + ")}`;
     return row;
   });
   const names = ["score", ...spots[0].readings.map((reading) => reading.measure)];
-  const table = element("table", element("tr", ...names.map((name) => element("th", name))), ...rows);
+  const table = element(
+    "table",
+    element("tr", ...names.map((name) => element("th", name))),
+    ...rows,
+  );
   table.className = "scores";
   return [section("Scores", "struck out: fails that test", table)];
 }

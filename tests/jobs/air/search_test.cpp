@@ -92,7 +92,7 @@ TEST_P(AgainstBruteForce, EveryRoomyWayIsFoundAndIsClearAndShort) {
     for (int goals = 0; goals < 60; ++goals) {
       const int to = grid.any_point(dice);
       const Vec3 start = grid.feet(from);
-      const auto [status, points, passages] = path_in(game, start, grid.feet(to), body);
+      const auto [status, points, passages, exposure] = path_in(game, start, grid.feet(to), body);
       SCOPED_TRACE(testing::Message() << start << " to " << grid.feet(to));
       ASSERT_TRUE(status == kWhole || status == kPartial);
       ASSERT_GT(least_room(oracle, body, start, points), -0.002);
@@ -170,7 +170,7 @@ TEST(AirSearch, RoutesAmongLooseTrianglesAreClearAndWholeBothWaysOrNeither) {
         return room_round(oracle, capsule_of(body), feet) > 0.7F * radius;
       };
       if (!is_roomy(start) || !is_roomy(goal)) continue;
-      const auto [status, points, passages] = path_in(game, start, goal, body);
+      const auto [status, points, passages, exposure] = path_in(game, start, goal, body);
       ASSERT_GT(least_room(oracle, body, start, points), -0.002) << start << goal;
       EXPECT_EQ(path_in(game, goal, start, body).status, status) << start << goal;
       bent += points.size() > 1 ? 1 : 0;

@@ -49,6 +49,7 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
                    sight {range: 100 lose_range: 200 field_of_view: 3 body_points: 4
                           max_contacts: 5 grace_seconds: 6 memory_seconds: 7 notice_seconds: 8}}
       steering {step_seconds: 1 angle_limit: 2 pitch_limit: 3 detour_factor: 4 arrive_distance: 500
+                exposed_cost: 6 exposed_range: 700
                 zigzag: true keep_facing: true
                 avoidance {distance: 100 slices: 2 divisions: 3 threshold: 400 magnitude: 5
                            min_distance: 600 speed: 700 first_clear: true}}
@@ -67,7 +68,7 @@ TEST(Settings, EachFieldReachesItsOwnSetting) {
   EXPECT_FALSE(sight.notices.has(Attitude::kEnemy));
   EXPECT_THAT(p.steering,
               FieldsAre(1, 2, 3, 4, 5, Optional(FieldsAre(1, 2, 3, 4, 5, false, 6, 7, true)), true,
-                        false, true, false));
+                        false, true, false, 6, 7));
   EXPECT_THAT(p.flee, FieldsAre(Planner::kStraight, 1, 2, 3, Optional(FieldsAre(5, 6, 7)), 4, 8));
   EXPECT_THAT(wire::profile_warnings(p), testing::ElementsAre(HasSubstr("first_clear")));
 }

@@ -94,7 +94,7 @@ def test_other_faults(checkout, topic, old, new, complaint):
 
 def test_a_fault_fails_the_command_and_nothing_is_written(checkout):
     checkout.edit("profile", "[m; 0.01 to 10; default 0.5]", "")
-    checkout.edit("orders", "The quarry. [id]", "")
+    checkout.edit("orders", "1;       // The quarry. [id]", "1;")
     done = checkout.generate()
     assert done.returncode == 1 and "Traceback" not in done.stderr
     blamed = re.findall(r"proto:\d+: (\S+):", done.stderr)

@@ -46,8 +46,8 @@ Draft draft_of(double time, Rows... rows) {
 // Fails when the API gains a field that this client cannot send.
 TEST(CppClientRows, ReachEveryFieldOfATick) {
   const Vec3 v{1, 2, 3};
-  const Steering steering{1,    1,    1,    1,   1, Avoidance{1, 1, 1, 1, 1, true, 1, 1, true},
-                          true, true, true, true};
+  const Steering steering{1,    1,    1,    1,    1, Avoidance{1, 1, 1, 1, 1, true, 1, 1, true},
+                          true, true, true, true, 1, 1};
   const FleeSettings flee{Planner::kEscape, 1, 1, 1, CornerSearch{1, 1, 1}, 1, 1};
   const std::vector<Perception> senses{{Surroundings{1, 1}, "x", 1, {Attitude::kAlly}, true},
                                        {Sight{1, 1, 1, 1, 1, 1, 1, 1}},
@@ -58,25 +58,29 @@ TEST(CppClientRows, ReachEveryFieldOfATick) {
   News news;
   backlog.add(draft_of(0, Spawn{9}), news);
   backlog.take();
-  Draft draft =
-      draft_of(1,
-               Profile{"p",
-                       {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1, 1, 1, true, Swimming::kCan},
-                       senses,
-                       steering,
-                       flee,
-                       true,
-                       {{"a", 1, true}}},
-               Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2},
-               Spawn{3}, Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
-               Mesh{"b", {v}, {0, 0, 0}, true, true, true, true, "a"}, DropPrefab{"d"},
-               Part{"a", "b", translation(v), true, true}, RemovePart{"c"},
-               Link{"a", v, v, true, "a", 1, true}, Volume{"a", translation(v), "a", true},
-               RemoveVolume{"c"}, RemoveLink{"c"}, Noise{1, v, 1, "t"},
-               Damage{1, 1, 1, v, 1, v, "t"}, Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
-               GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
-               GivenOrder{2, MoveTo{v, true}}, GivenOrder{3, Chase{1, true, true, true, true}},
-               GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
+  Draft draft = draft_of(
+      1,
+      Profile{"p",
+              {1, 1, 1, 1, 1, 1, 1, true, true, 1, 1, 1, 1, true, Swimming::kCan},
+              senses,
+              steering,
+              flee,
+              true,
+              {{"a", 1, true}}},
+      Relation{1, 2, Attitude::kAlly}, Despawn{9}, Spawn{1, "p", 1, v, v, 2}, Spawn{2}, Spawn{3},
+      Spawn{4}, Update{1, "p", 1, 2, true, 1, 1, 1, senses, {"sight"}},
+      Mesh{"b", {v}, {0, 0, 0}, true, true, true, true, "a"}, DropPrefab{"d"},
+      Part{"a", "b", translation(v), true, true}, RemovePart{"c"},
+      Link{"a", v, v, true, "a", 1, true}, Volume{"a", translation(v), "a", true},
+      RemoveVolume{"c"}, RemoveLink{"c"}, Noise{1, v, 1, "t"}, Damage{1, 1, 1, v, 1, v, "t"},
+      Report{1, "k", 1, v, 1, 1}, Focus{1, 2},
+      GivenOrder{1, Flee{{2}, {v}, true, flee, Leash{v, 1}}, steering},
+      GivenOrder{2, MoveTo{v, true, 1}}, GivenOrder{3, Chase{1, true, true, true, true, true}},
+      GivenOrder{1, Wander{v, 1, 1}}, GivenOrder{2, Patrol{{v}, true, 1, true}},
+      GivenOrder{3, Follow{1, 1}}, GivenOrder{4, Search{1, 1}},
+      GivenOrder{4,
+                 TakePosition{1, {true, 1, 1, 1, {{Measure::kSeen, 1, 1, 1, 1}}, 1}, true, true}},
+      GivenOrder{4, Stop{}}, BlackboardOf{1}, DebugOf{1});
   draft.poses = {{2, v, v, true}};
   draft.trace_budget = 1;
   backlog.add(draft, news);
@@ -97,8 +101,9 @@ TEST(CppClientRows, EnumsEndWhereTheApisDo) {
   EXPECT_EQ(static_cast<int>(RouteStatus::kObstructed), v1::RouteStatus_MAX);
   EXPECT_EQ(static_cast<int>(ChangeKind::kEvent), v1::Change_MAX);
   EXPECT_EQ(static_cast<int>(TraceKind::kWalk), v1::TraceKind_MAX);
-  EXPECT_EQ(static_cast<int>(CandidateSource::kEscape), v1::CandidateSource_MAX);
-  EXPECT_EQ(static_cast<int>(Verdict::kOnRoute), v1::Verdict_MAX);
+  EXPECT_EQ(static_cast<int>(CandidateSource::kSearch), v1::CandidateSource_MAX);
+  EXPECT_EQ(static_cast<int>(Verdict::kUnseen), v1::Verdict_MAX);
+  EXPECT_EQ(static_cast<int>(Measure::kRandom), v1::Measure_MAX);
   EXPECT_EQ(static_cast<int>(Channel::kMovement), v1::Channel_MAX);
 }
 

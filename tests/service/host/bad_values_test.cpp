@@ -23,6 +23,16 @@ void list_routes(const pb::Descriptor& type, Route& route, std::vector<Route>& r
   }
 }
 
+// Gives a new order the lists that it needs, whose lack would be named first.
+void complete(pb::Message& message) {
+  if (auto* patrol = dynamic_cast<v1::Patrol*>(&message);
+      patrol != nullptr && patrol->points().empty())
+    patrol->add_points();
+  if (auto* query = dynamic_cast<v1::PositionQuery*>(&message);
+      query != nullptr && query->tests().empty())
+    query->add_tests()->set_measure(v1::MEASURE_HEIGHT);
+}
+
 // Goes by the first row of each list, and makes what is not there.
 pb::Message& holder_of(pb::Message& request, const Route& route) {
   pb::Message* message = &request;
@@ -30,6 +40,7 @@ pb::Message& holder_of(pb::Message& request, const Route& route) {
     const pb::Reflection& access = *message->GetReflection();
     if (!field->is_repeated()) {
       message = access.MutableMessage(message, field);
+      complete(*message);
       continue;
     }
     if (access.FieldSize(*message, field) == 0) access.AddMessage(message, field);
@@ -205,7 +216,9 @@ TEST_F(BadValues, InAQuery) {
   spoil_query<v1::FindClearHeadingRequest>("positions: [0, 0, 0] headings: [1, 0, 0]");
   spoil_query<v1::FindCoverRequest>("positions: [0, 0, 0] threats: [99, 0, 0]");
   spoil_query<v1::PlanFleeRequest>("positions: [0, 0, 0] threats: [99, 0, 0]");
-  spoil_query<v1::FindPathRequest>("starts: [0, 0, 0] goals: [99, 0, 0]");
+  spoil_query<v1::FindPathRequest>("starts: [0, 0, 0] goals: [99, 0, 0] hide_from: [0, 99, 0]");
+  spoil_query<v1::FindPositionsRequest>(
+      "positions: [0, 0, 0] targets: [99, 0, 0] query {tests {measure: MEASURE_SEEN}}");
   spoil_query<v1::GetBlackboardsRequest>("");
 }
 

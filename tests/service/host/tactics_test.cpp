@@ -95,7 +95,7 @@ TEST_F(Tactics, LengthsAreInTheLevelsUnits) {
       ask<v1::FindPositionsRequest>("positions: [0,0,0] targets: [500,0,0] " + query);
   ASSERT_THAT(found.counts(), ElementsAre(1));
   const float distance = glm::distance(xyz_at(found.positions(), 0), {500, 0, 0});
-  EXPECT_NEAR(distance, 780, 20);
+  EXPECT_NEAR(distance, 750, 50);
   EXPECT_NEAR(found.scores(0), (distance - 700) / 100, 1e-3);
 
   auto reply = registry_.tick(

@@ -79,10 +79,13 @@ class FleeOrder final : public StandingOrder {
     Situation situation =
         situation_of(planning, bystanders_of(npc.world, npc.slot, settings_for(npc).run_radius));
     situation.mesh = ground;
+    situation.furniture = &planning.navigation.furniture();
+    std::optional<Herd> herd;
     if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
-      situation.herd = middle_of_herd(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
-                                      2 * situation.settings.escape_range);
+      herd = Herd::of(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
+                      2 * situation.settings.escape_range);
     }
+    situation.herd = herd ? &*herd : nullptr;
     if (ground == RouteStatus::kWhole) situation.maps = &planning.navigation.maps(npc.body);
     if (state_.plan() && !state_.is_resting()) {
       situation.heading = planning.pilot.heading(npc.body.flies);
@@ -192,9 +195,9 @@ class FleeOrder final : public StandingOrder {
       if (!minds_its_back || has_the_pursuer) continue;
       const bool is_the_pursuer = pursuer_ && entities.slot_of(pursuer_->entity()) == enemy.slot;
       const bool is_where_sensed = enemy.position == entities.position[enemy.slot];
-      if (is_where_sensed && is_after(npc, threat)) {
-        pursuer_ =
-            std::make_unique<UnseenPursuer>(threat, entities.ref_to(enemy.slot), npc.feet, now);
+      if (is_where_sensed && UnseenPursuer::is_after(threat, npc.body, npc.feet)) {
+        if (!pursuer_) pursuer_ = std::make_unique<UnseenPursuer>();
+        pursuer_->sense(threat, entities.ref_to(enemy.slot), npc.feet, now);
       } else if (is_the_pursuer && is_where_sensed) {
         pursuer_.reset();
       } else if (is_the_pursuer) {
@@ -205,12 +208,6 @@ class FleeOrder final : public StandingOrder {
       has_the_pursuer = true;
     }
     mind_its_back(npc, has_the_pursuer);
-  }
-
-  static bool is_after(const Npc& npc, const Threat& threat) {
-    const Vec3 way = direction_or(npc.feet - threat.feet, Vec3(0));
-    return Situation::is_closing(npc.body, glm::distance(npc.feet, threat.feet),
-                                 glm::dot(threat.velocity, way));
   }
 
   void mind_its_back(const Npc& npc, bool is_remembered) {

@@ -65,6 +65,9 @@ bool AirFollower::is_due(const Locomotion& legs, std::span<const Box> changes, V
           : legs.body().areas != nullptr) {
     return true;
   }
+  if (sneaks_ && !route_.on_last_leg() && !hindered_ &&
+      steps_ < upkeep::patience_to_sneak(searched_))
+    return false;
   const bool has_moved = has_left(legs.body(), feet, goal);
   const bool has_edged_away = at_its_end_ && glm::distance(goal, goal_then_) > kSkin;
   if (status_ == RouteStatus::kWhole && has_moved) return true;
@@ -115,7 +118,7 @@ bool AirFollower::review(const Locomotion& legs, const Furniture& furniture, Vec
   if (!wanted_) follow_goal(legs, feet, goal);
   return wanted_ = wanted_ || is_due(legs, furniture.changes(), feet, goal) ||
                    (upkeep::has_another_view(eye_then_, watcher, feet) &&
-                    steps_ >= upkeep::patience_after(searched_));
+                    steps_ >= upkeep::patience_to_sneak(searched_));
 }
 
 Searched AirFollower::search(const Locomotion& legs, const Furniture& furniture,

@@ -18,6 +18,19 @@ constexpr std::size_t kMostShunned = 4;
 constexpr float kShunsFor = 60;  // Seconds.
 constexpr std::size_t kCornersToJoinAt = 4;
 
+// By the point that it leads to.
+std::size_t nearest_leg(const Path& path, Vec3 feet) {
+  const auto distance_to = [&](std::size_t leg) {
+    const Vec3 from = leg > 0 ? path.points[leg - 1] : path.start;
+    return distance_to_line(flat(from), flat(path.points[leg]), flat(feet));
+  };
+  std::size_t nearest = 0;
+  for (std::size_t leg = 1; leg < std::min(path.points.size(), 2 * kCornersToJoinAt); ++leg) {
+    if (distance_to(leg) < distance_to(nearest)) nearest = leg;
+  }
+  return nearest;
+}
+
 }  // namespace
 
 void PathFollower::go_without(RouteStatus why) {
@@ -52,6 +65,9 @@ bool PathFollower::is_due(const Locomotion& legs, Vec3 feet, Vec3 goal) {
     return true;
   }
   if (route_.is_shut(ground.navmesh(), ground.changes(), feet, end_)) return true;
+  if (sneaks_ && !route_.on_last_leg() && !hindered_ &&
+      steps_ < upkeep::patience_to_sneak(searched_))
+    return false;
   const float drift = glm::distance(goal, goal_then_);
   const bool has_left = upkeep::has_drifted(body, drift, route_.length_left(feet, end_)) ||
                         (at_its_end_ && drift > kSkin && steps_ >= upkeep::kPatience);
@@ -75,7 +91,7 @@ bool PathFollower::review(const Locomotion& legs, Vec3 feet, Vec3 goal, const Wa
   if (!wanted_) follow_goal(legs, feet, goal);
   return wanted_ = wanted_ || is_due(legs, feet, goal) ||
                    (upkeep::has_another_view(eye_then_, watcher, feet) &&
-                    steps_ >= upkeep::patience_after(searched_));
+                    steps_ >= upkeep::patience_to_sneak(searched_));
 }
 
 Searched PathFollower::search(const Locomotion& legs, Vec3 feet, Vec3 goal, const Watcher* watcher,
@@ -132,7 +148,9 @@ bool PathFollower::take(const Locomotion& legs, Vec3 feet, RouteSearch& search) 
   std::vector<Vec3>& points = path.points;
   if (flat(feet) != flat(path.start)) {
     std::size_t joins = std::min(points.size(), kCornersToJoinAt);
-    if (legs.body().areas || sneaks_) {
+    if (sneaks_) {
+      joins = 1 + nearest_leg(path, feet);
+    } else if (legs.body().areas) {
       const bool is_by_the_first = glm::distance(feet, points[0]) < glm::distance(feet, path.start);
       joins = std::min<std::size_t>(joins, is_by_the_first && points.size() > 1 ? 2 : 1);
     }

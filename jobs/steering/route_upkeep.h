@@ -31,6 +31,12 @@ inline float patience_after(Effort searched) {
   return kPatience * std::max(1.0F, static_cast<float>(searched) / kDearSearch);
 }
 
+// The same for a route out of sight, whose search is dear and which a little staleness harms less.
+inline float patience_to_sneak(Effort searched) {
+  constexpr float kEffortAStep = 400;
+  return std::max(kPatience, static_cast<float>(searched) / kEffortAStep);
+}
+
 // Whether a route that was found for a watcher with its eye at `then`, or for none, is stale.
 inline bool has_another_view(const std::optional<Vec3>& then, const Watcher* now, Vec3 feet) {
   constexpr float kUnheeded = 1.5F;  // Metres, and a twentieth of its distance.

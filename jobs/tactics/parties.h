@@ -35,7 +35,8 @@ class Roster {
   // Serial. Returns whether any has joined or left since the last call.
   bool call() {
     const auto has_left = [](const auto& member) { return member.use_count() == 1; };
-    return (std::erase_if(members_, has_left) > 0) | std::exchange(is_new_, false);
+    const bool has_any_left = std::erase_if(members_, has_left) > 0;
+    return std::exchange(is_new_, false) || has_any_left;
   }
 
   std::span<const std::shared_ptr<Member>> members() const { return members_; }

@@ -108,7 +108,8 @@ TEST(TakingPositions, EachHasASpotOfItsOwnAndMovesOnWhenThatFails) {
   Game game(level);
   game.spawn(kQuarry, "", 2, {10, 0, 0});
   for (EntityId id = 0; id < 6; ++id) {
-    game.spawn(id, "", 1, {2 + 1.1F * (id % 2), 0, 3 + 1.1F * (id / 2)});
+    const EntityId row = id / 2;
+    game.spawn(id, "", 1, {2 + 1.1F * (id % 2), 0, 3 + 1.1F * row});
     game.order(id, TakePosition{kQuarry, kCover});
   }
   for (const Vec3 threat : {Vec3(10, 0, 0), Vec3(-12, 0, 0)}) {

@@ -230,6 +230,13 @@ class _Places:
         return self._trails[id]
 
 
+def _subjects(order: Any) -> list[int]:
+    """The quarry, leader or target that an order is about, if any."""
+    kind = order.WhichOneof("kind")
+    has_one = kind in ("chase", "follow", "search") or order.take_position.HasField("entity")
+    return [getattr(order, kind).entity] if has_one else []
+
+
 def _cut_ties(name: str, row: Any, is_gone: Callable[[int], bool]) -> bool:
     """Does to a row what the despawn would have done after it. False if nothing is left."""
     if name == "reports":
@@ -240,8 +247,11 @@ def _cut_ties(name: str, row: Any, is_gone: Callable[[int], bool]) -> bool:
             row.leave_squad = True
     elif name == "focus" and is_gone(row.subject):
         row.ClearField("subject")
-    elif name == "orders" and row.HasField("chase") and is_gone(row.chase.entity):
+    elif name == "orders" and any(map(is_gone, _subjects(row))):
         row.stop.SetInParent()
+    elif name == "orders" and row.move_to.HasField("hide_from"):
+        if is_gone(row.move_to.hide_from):
+            row.move_to.ClearField("hide_from")
     elif name == "orders" and row.flee.entities:
         row.flee.entities[:] = [threat for threat in row.flee.entities if not is_gone(threat)]
         if not (row.flee.entities or row.flee.positions or row.flee.known_enemies):

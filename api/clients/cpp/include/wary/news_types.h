@@ -9,17 +9,28 @@ namespace wary {
 inline namespace client_v1 {
 
 enum class MoveState : std::uint8_t {
-  kMoving = 1,     // On its way.
-  kToCover = 2,    // On its way to a hidden spot.
-  kHidden = 3,     // In cover, and staying there.
-  kDetouring = 4,  // Going round an obstacle.
-  kArrived = 5,    // Within the arrive distance. Of a search: it is found.
-  kCornered = 6,   // No spot gains distance or cover, or passes: time to fight.
-  kBlocked = 7,    // It cannot go on.
-  kNoTarget = 8,   // Its quarry or threat is gone, not known or not found.
-  kDrifting = 9,   // Knocked back, falling, or carried by a part while stopped.
-  kWaiting = 10,   // At a door or a link: for the game, or for its turn.
-  kCrossing = 11,  // On a link, or in a jump.
+  // On its way.
+  kMoving = 1,
+  // On its way to a hidden spot.
+  kToCover = 2,
+  // In cover, and staying there.
+  kHidden = 3,
+  // Going round an obstacle.
+  kDetouring = 4,
+  // Within the arrive distance; or in an escape, out of range. Of a search: it is found.
+  kArrived = 5,
+  // No spot gains distance or cover, or passes: time to fight.
+  kCornered = 6,
+  // It cannot go on.
+  kBlocked = 7,
+  // Its quarry or threat is gone, not known or not found.
+  kNoTarget = 8,
+  // Knocked back, falling, or carried by a part while stopped.
+  kDrifting = 9,
+  // At a door or a link: for the game, or for its turn.
+  kWaiting = 10,
+  // On a link, or in a jump.
+  kCrossing = 11,
 };
 
 // What became of the route that find_path or PLANNER_ESCAPE asked for. From NAVMESH_PENDING on

@@ -136,9 +136,9 @@ struct Passage {
 };
 
 struct FleePlan {
-  // MOVING, TO_COVER, HIDDEN or CORNERED.
+  // MOVING, TO_COVER, HIDDEN, CORNERED or ARRIVED.
   MoveState state = MoveState::kMoving;
-  // Where it stands, when hidden or cornered.
+  // Where it stands, unless it is to move.
   Vec3 goal{};
   // Straight legs, from its position to the goal. Empty if it stays.
   std::vector<Vec3> path{};

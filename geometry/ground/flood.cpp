@@ -41,6 +41,17 @@ bool bend_toward(Window& window, Vec2 right, Vec2 left) {
   return true;
 }
 
+// As Window::cost_to(), for a spot that may be behind the window, and so past both its corners.
+float least_cost_through(const Window& window, Vec2 spot) {
+  const auto& [bend, bend_cost, right, left] = window;
+  if (turn(right - bend, spot - bend) >= 0 && turn(spot - bend, left - bend) >= 0)
+    return bend_cost + glm::distance(bend, spot);
+  const auto round = [&, from = bend](Vec2 corner) {
+    return glm::distance(from, corner) + glm::distance(corner, spot);
+  };
+  return bend_cost + std::min(round(right), round(left));
+}
+
 // Looks through `from`'s window at an edge of its polygon.
 Node look_through(const Node& from, Vec3 right_end, Vec3 left_end) {
   const Vec2 right = flat(right_end);
@@ -105,7 +116,7 @@ std::optional<Flood::Index> Flood::next() {
 float Flood::estimate(const Node& node) const {
   if (!aim_) return node.cost;
   const auto by_way_of = [&](Vec2 spot) {
-    return node.cost_to(spot) +
+    return least_cost_through(node, spot) +
            (aim_->eagerness - 1) * distance_to_line(node.ends[0], node.ends[1], spot);
   };
   if (aim_->past_shortcut == kInfinity) return by_way_of(aim_->goal);

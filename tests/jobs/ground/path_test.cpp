@@ -1,6 +1,7 @@
 // Paths over a navmesh, and the orders that follow them.
 #include <gmock/gmock.h>
 
+#include "service/tools/games/abbey.h"
 #include "service/tools/games/arena.h"
 #include "tests/jobs/scenes.h"
 #include "tests/jobs/trails.h"
@@ -203,6 +204,28 @@ TEST_P(PathsOnARealLevel, WalkersGetAlongWholePathsInTheTimeThatTheirLengthTakes
 INSTANTIATE_TEST_SUITE_P(Levels, PathsOnARealLevel,
                          testing::Values(freedoom("MAP05"), freedoom("E1M1")),
                          testing::PrintToStringParamName());
+
+TEST(ShortPaths, AreAsLongOneWayAsTheOther) {
+  const Game game(abbey(), {{.name = "npc", .navmesh = true}});
+  Dice dice(1);
+  std::vector<Vec3> starts{{8.8271F, 0, 4.4029F}};
+  std::vector<Vec3> goals{{9.2549F, 0, 2.8097F}};
+  while (starts.size() < 4000) {
+    starts.push_back(dice.in({{-25, 0, -25}, {25, 0, 25}}));
+    goals.push_back(starts.back() + dice.heading() * dice.between(1, 6));
+  }
+  const auto there = query::find_path({game.simulation, Body()}, starts, goals);
+  const auto back = query::find_path({game.simulation, Body()}, goals, starts);
+  int whole = 0;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    if (there[i].status != RouteStatus::kWhole || back[i].status != RouteStatus::kWhole) continue;
+    const float a = length_of(starts[i], there[i].points);
+    const float b = length_of(goals[i], back[i].points);
+    EXPECT_LT(std::max(a, b), 1.25F * std::min(a, b) + 1) << starts[i] << goals[i];
+    ++whole;
+  }
+  EXPECT_GT(whole, 500);
+}
 
 }  // namespace
 }  // namespace wary::test

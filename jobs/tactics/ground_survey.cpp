@@ -60,6 +60,8 @@ class GroundSurvey final : public Survey {
   }
 
   std::optional<float> route_length(const Spot& spot) override {
+    const Place& start = *reach_.start();
+    if (spot.polygon == start.polygon && flat(spot.feet) == flat(start.point)) return 0;
     const std::optional<float> length = reach_.length_to({spot.polygon, spot.feet});
     if (!length) return std::nullopt;
     return std::max({*length, spot.least_route, glm::distance(reach_.start()->point, spot.feet)});

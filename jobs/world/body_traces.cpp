@@ -40,11 +40,11 @@ struct Shape {
 
 class BodyTrace {
  public:
-  BodyTrace(const Capsule& capsule, const Segment& path, float reach,
+  BodyTrace(const Capsule& capsule, Vec3 start, Vec3 way, float reach,
             std::optional<EntityId> ignored)
       : shape_(Shape::of(capsule.radius, capsule.height)),
-        start_(path.start + kUp * (capsule.height / 2)),
-        way_(glm::normalize(path.end - path.start)),
+        start_(start + kUp * (capsule.height / 2)),
+        way_(way),
         reach_(reach),
         ignored_(ignored) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -146,8 +146,11 @@ class BodyTrace {
 std::optional<BodyHit> trace_bodies(const EntityIndex& index, const Capsule& capsule,
                                     const Segment& path, float reach,
                                     std::optional<EntityId> ignored) {
-  if (!(reach > 0 && length_squared(path.end - path.start) > 0)) return std::nullopt;
-  BodyTrace trace(capsule, path, reach, ignored);
+  const bool is_a_point = capsule.radius == 0 && path.start == path.end;
+  if (!is_a_point && !(reach > 0 && length_squared(path.end - path.start) > 0)) return std::nullopt;
+  // A ray of no length has no way, so it is given one, and too little reach to go anywhere.
+  BodyTrace trace(capsule, path.start, is_a_point ? -kUp : glm::normalize(path.end - path.start),
+                  is_a_point ? kTouching / 2 : reach, ignored);
   for (const EntityIndex::Layer& layer : index.layers()) trace.go_through(layer);
   return trace.first();
 }

@@ -114,7 +114,9 @@ TEST_F(Bodies, OneThatATraceStartsInStopsARayAndOnlyASweepThatGoesDeeper) {
   EXPECT_EQ(trace({}, outward)->distance, 0);
   EXPECT_EQ(trace({}, outward)->entity, 5U);
   EXPECT_EQ(trace({}, outward, 5)->entity, 7U);
-  EXPECT_FALSE(trace({}, {outward.start, outward.start}));
+  EXPECT_EQ(trace({}, {outward.start, outward.start}).value().entity, 5U);
+  EXPECT_FALSE(trace({}, {{0.6F, 1, 0}, {0.6F, 1, 0}}));
+  EXPECT_FALSE(trace({0.1F, 0.2F}, {outward.start, outward.start}));
   EXPECT_FALSE(trace({0.1F, 0.2F}, outward));
   EXPECT_EQ(trace({0.1F, 0.2F}, {outward.start, {-9, 1, 0}})->distance, 0);
 }

@@ -87,6 +87,17 @@ TEST(Positions, ItCastsFewRaysWhenTheNearestWillDo) {
   EXPECT_LT(weighed.traces, 60U);
 }
 
+TEST(Positions, WhereItStandsIsNoWayOff) {
+  const Game game(screen());
+  const PositionQuery query{.tests = {{.measure = kRouteLength, .max = 0}}};
+  const Vec3 feet(3.3F, 0, 7.7F);
+  for (const Body& body : {Body(), kBird}) {
+    const auto spots = positions_for(game, body, query, {feet})[0];
+    ASSERT_EQ(spots.size(), 1U);
+    EXPECT_CLOSE(spots[0].feet, feet, 0.05F);
+  }
+}
+
 TEST(Positions, InTheOpenEachMeasureHasItsClosedForm) {
   const Game game(LevelBuilder().ground(40));
   PositionQuery query{.min_distance = 2};

@@ -2,17 +2,23 @@
 // goes there, and crosses off what it sees on the way.
 #include <algorithm>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "geometry/ground/exposure.h"
 #include "jobs/orders/kinds.h"
 #include "jobs/orders/scout.h"
 #include "jobs/orders/travel.h"
 #include "jobs/senses/recall.h"
+#include "jobs/tactics/ground_under.h"
 #include "jobs/tactics/search_party.h"
 
 namespace wary {
 namespace {
 
-constexpr float kGroundAPlace = 1.5F;   // Square metres.
+constexpr float kGroundAPlace = 1.5F;  // Square metres.
+constexpr float kMostPlaces = range::kPositionQueryCount.max;
+// Spots in the air for each place on the ground, so that few places at the rim have none over them.
+constexpr float kSpotsAloft = 4;
 constexpr float kMostBlocked = 1;       // Seconds.
 constexpr float kOutOfReach = 3;        // Metres round a place that it has no way to.
 constexpr std::size_t kMostRays = 512;  // In one look.
@@ -84,6 +90,7 @@ class SearchOrder final : public TravelOrder {
   }
 
   PlanNeeds needs(const Npc& npc) const override {
+    if (!task_.aloft.empty()) return {kMostRays, 2 * kMostRays, TravelOrder::needs(npc).pause};
     if (is_to_survey()) return task_.scout.needs(TravelOrder::needs(npc));
     PlanNeeds needs = task_.wants_a_route ? TravelOrder::needs(npc) : PlanNeeds{0, kMostRays / 2};
     needs.most_traces += kMostRays;
@@ -91,6 +98,7 @@ class SearchOrder final : public TravelOrder {
   }
 
   Planned plan(const Planning& planning) override {
+    if (!task_.aloft.empty()) return bring_down(planning);
     if (is_to_survey()) return survey(planning);
     const Effort looked = planning.npc.world.time >= task_.next_look ? look(planning) : 0;
     Planned planned = task_.wants_a_route ? TravelOrder::plan(planning) : Planned();
@@ -122,7 +130,7 @@ class SearchOrder final : public TravelOrder {
   }
   std::size_t bytes() const override {
     return sizeof(*this) + route_bytes() + sizeof(Searcher) + party_->bytes_each() +
-           task_.scout.bytes() + bytes_of(task_.glimpsed);
+           task_.scout.bytes() + bytes_of(task_.glimpsed, task_.aloft, task_.surveyed);
   }
 
  private:
@@ -136,6 +144,9 @@ class SearchOrder final : public TravelOrder {
     double next_look = kBeforeTime;
     std::vector<std::uint32_t> glimpsed;  // On its last look, in order.
     Scout scout;
+    bool is_kept_away = false;       // From where the quarry was, so it surveys from here.
+    std::vector<HidingPlace> aloft;  // Of a flyer's survey, yet to be brought down to the ground.
+    std::vector<HidingPlace> surveyed;  // Those that have been.
   };
 
   std::optional<Leg> destination(const Npc& npc) const override {
@@ -147,7 +158,7 @@ class SearchOrder final : public TravelOrder {
   bool is_searching() const {
     return party_->state() == SearchParty::State::kSearching && !own_->senses_it;
   }
-  bool is_to_survey() const { return own_->is_to_survey && !own_->survey; }
+  bool is_to_survey() const { return (own_->is_to_survey || task_.is_kept_away) && !own_->survey; }
 
   // With no place of its own, it heads for where the quarry was, until someone has been there.
   void go_to_its_place(const Planning& planning) {
@@ -157,37 +168,93 @@ class SearchOrder final : public TravelOrder {
       task_.goal.reset();
     } else if (!task_.goal || task_.place != place) {
       task_.place = place;
-      task_.goal = settle_goal(planning, places[place].feet);
+      task_.goal = settle(planning, places[place].feet);
       change_destination(planning);
-    } else if (is_over(planning, kMostBlocked)) {
-      own_->seen.push_back(place);
+    } else if (!task_.is_kept_away && is_over(planning, kMostBlocked)) {
       const bool is_cut_off = planning.last_state != MoveState::kArrived &&
                               TravelOrder::status_toward({}).route != RouteStatus::kWhole;
+      if (place == SearchParty::kLastKnown && (is_cut_off || places.size() == 1)) {
+        task_.is_kept_away = party_->is_surveyed() && own_->goal == place;
+      } else {
+        own_->seen.push_back(place);
+      }
       for (std::uint32_t i = 0; is_cut_off && i < places.size(); ++i) {
-        if (glm::distance(places[i].feet, places[place].feet) < kOutOfReach)
+        if (i != SearchParty::kLastKnown &&
+            glm::distance(places[i].feet, places[place].feet) < kOutOfReach)
           own_->seen.push_back(i);
       }
     }
   }
 
-  // The places are those that it could get to itself, if it were where the quarry was.
+  float place_count() const {
+    return std::clamp(kPi * square(order_.radius) / kGroundAPlace, 32.0F, 2048.0F);
+  }
+
+  static Vec3 settle(const Planning& planning, Vec3 spot) {
+    const Body& body = planning.npc.body;
+    return body.flies ? settle_goal(planning, spot)
+                      : ground_under(planning.tracer, walker_of(body), spot);
+  }
+
+  // The places are those that it could get to itself, if it were where the quarry was; or if it is
+  // kept away from there, those that it can get to from where it is.
   Planned survey(const Planning& planning) {
-    const float longest = 2 * order_.radius + 5;
-    const float count = kPi * square(order_.radius) / kGroundAPlace;
+    const Npc& npc = planning.npc;
+    const bool looks_down = npc.body.flies && !is_a_fish(npc.body) &&
+                            !npc.world.entities.body[npc.world.entities.slot_of(quarry_)]->flies;
+    Vec3 centre = settle(planning, party_->places()[SearchParty::kLastKnown].feet);
+    if (task_.is_kept_away) centre.y = npc.feet.y;
+    const Vec3 start = task_.is_kept_away ? npc.feet : centre;
+    const float longest = 2 * order_.radius + 5 + glm::distance(start, centre);
+    const float count = std::min(place_count() * (looks_down ? kSpotsAloft : 1), kMostPlaces);
     const PositionQuery query{
+        .around_target = true,
         .max_distance = order_.radius,
-        .count = static_cast<std::uint32_t>(range::kPositionQueryCount.max),
+        .count = static_cast<std::uint32_t>(kMostPlaces),
         .tests = {{.measure = Measure::kRouteLength, .max = longest, .weight = -longest}},
-        .candidates = static_cast<std::uint32_t>(std::clamp(count, 32.0F, 2048.0F))};
-    const Vec3 centre = settle_goal(planning, party_->places()[SearchParty::kLastKnown].feet);
+        .candidates = static_cast<std::uint32_t>(count)};
     std::vector<ScoredSpot> spots;
     const Planned planned = task_.scout.search(
-        planning, query, {planning.npc.body, centre, centre}, {.corners = true},
+        planning, query, {npc.body, start, start, Target{centre, npc.body}}, {.corners = true},
         [](Vec3) { return false; }, spots);
     if (planned.state != Planned::State::kDone) return planned;
-    own_->survey.emplace();
-    for (const auto& [feet, score] : spots) own_->survey->push_back({feet, -score});
+    for (const auto& [feet, score] : spots)
+      (looks_down ? task_.aloft : task_.surveyed).push_back({feet, -score});
+    if (task_.aloft.empty()) report_survey();
     return planned;
+  }
+
+  // One who cannot fly hides on the ground, so a flyer's places are under its spots: one in each
+  // cube of a grid. Over water they stay where they are.
+  Planned bring_down(const Planning& planning) {
+    const Capsule capsule = capsule_of(planning.npc.body);
+    for (std::size_t rays = 0; rays < kMostRays && !task_.aloft.empty(); ++rays) {
+      HidingPlace place = task_.aloft.back();
+      task_.aloft.pop_back();
+      const std::optional<Vec3> ground = surface_under(planning.tracer, place.feet);
+      if (ground && place.feet.y - ground->y < 2 * order_.radius &&
+          !is_under_water(planning.npc.world.scene.waters(), capsule, *ground)) {
+        place.feet = *ground;
+      }
+      task_.surveyed.push_back(place);
+    }
+    if (!task_.aloft.empty()) return {};
+    const float side = order_.radius * std::sqrt(kPi / place_count());
+    absl::flat_hash_set<std::tuple<int, int, int>> cubes;
+    std::vector<HidingPlace> places;
+    for (auto each = task_.surveyed.rbegin(); each != task_.surveyed.rend(); ++each) {
+      const glm::ivec3 cube(glm::round(each->feet / side));
+      if (cubes.emplace(cube.x, cube.y, cube.z).second) places.push_back(*each);
+    }
+    task_.surveyed.swap(places);
+    report_survey();
+    return {.effort = std::ssize(places) / 4};
+  }
+
+  // The last known place is crossed off only now, or the party could end before it had the others.
+  void report_survey() {
+    own_->survey = std::exchange(task_.surveyed, {});
+    if (std::exchange(task_.is_kept_away, false)) own_->seen.push_back(SearchParty::kLastKnown);
   }
 
   // Returns its effort, besides the rays.

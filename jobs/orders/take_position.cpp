@@ -5,6 +5,7 @@
 #include "jobs/orders/scout.h"
 #include "jobs/orders/travel.h"
 #include "jobs/senses/recall.h"
+#include "jobs/world/neighbourhood.h"
 
 namespace wary {
 namespace {
@@ -17,6 +18,79 @@ constexpr float kMostBlocked = 2;
 constexpr float kThere = 0.02F;  // Metres. A step short of cover is no cover.
 constexpr std::size_t kMostShunned = 4;
 constexpr std::uint32_t kMostRaysATest = 8;
+constexpr float kOffItsSpot = 0.1F;     // Metres. Others have kept it from there.
+constexpr std::uint32_t kMostNear = 8;  // Bodies that are looked at, round a spot.
+
+// One that keeps a range from a moving target makes for a spot that suits where the target will
+// soon be, at a pace that gets it there no sooner. So it moves on before it has to stop.
+constexpr float kSmoothing = 0.3F;      // Seconds. A player's poses are jerky.
+constexpr float kStill = 0.3F;          // Metres a second.
+constexpr float kFreshNews = 0.5F;      // Seconds for which a contact's velocity is believed.
+constexpr float kLeastLead = 3;         // Metres. Nearer spots would make it weave.
+constexpr float kLeastSoon = 1;         // Seconds.
+constexpr float kMostSoon = 4;          // Seconds.
+constexpr float kMostMargin = 0.5F;     // Metres inside each end of the range.
+constexpr float kCatchUp = 2;           // Metres a second more, for each that it is out of range.
+constexpr std::uint32_t kLedSpots = 4;  // That are tried against the target as it is now.
+
+// The distances from the target that a query allows, in metres.
+struct Range {
+  float least = 0;
+  float most = kInfinity;
+
+  explicit Range(const PositionQuery& query) {
+    if (query.around_target) narrow(query.min_distance, query.max_distance);
+    for (const PositionTest& test : query.tests) {
+      if (test.measure == Measure::kDistanceToTarget)
+        narrow(test.min.value_or(0), test.max.value_or(kInfinity));
+    }
+  }
+  void narrow(float low, float high) {
+    least = std::max(least, low);
+    most = std::min(most, high);
+  }
+  bool is_limited() const { return least > 0 || most < kInfinity; }
+  float missed_by(Vec3 spot, Vec3 target) const {
+    const float distance = glm::distance(spot, target);
+    return std::max({least - distance, distance - most, 0.0F});
+  }
+};
+
+PositionQuery with_a_margin(PositionQuery query) {
+  const Range range(query);
+  const float margin = std::clamp((range.most - range.least) / 4, 0.0F, kMostMargin);
+  query.tests.push_back({.measure = Measure::kDistanceToTarget,
+                         .min = range.least > 0 ? range.least + margin : 0,
+                         .max = std::min(range.most - margin, std::numeric_limits<float>::max())});
+  query.count = kLedSpots;
+  return query;
+}
+
+PositionQuery at_any_range(PositionQuery query) {
+  query.around_target = false;
+  std::erase_if(query.tests, [](const PositionTest& test) {
+    return test.measure == Measure::kDistanceToTarget;
+  });
+  return query;
+}
+
+bool overlaps(Vec3 spot, const Body& own, Vec3 feet, const Body& body) {
+  return glm::distance(flat(spot), flat(feet)) < own.radius + body.radius &&
+         spot.y < feet.y + body.height && feet.y < spot.y + own.height;
+}
+
+// Whether another body stands there. One that is going by does not count.
+bool is_occupied(Vec3 spot, const Npc& npc) {
+  const Body& body = npc.body;
+  if (body.intangible) return false;
+  return std::ranges::any_of(touching(npc.world.index, spot + kUp * (body.height / 2),
+                                      std::max(body.radius, body.height / 2), kMostNear, npc.slot),
+                             [&](const Nearby& each) {
+                               const Figure& other = *each.figure;
+                               return glm::length(other.velocity) < kStill &&
+                                      overlaps(spot, body, other.feet, *other.body);
+                             });
+}
 
 class TakePositionOrder final : public TravelOrder {
  public:
@@ -32,6 +106,8 @@ class TakePositionOrder final : public TravelOrder {
     take_over_route(same);
     origin_ = same.origin_;
     target_ = same.target_;
+    velocity_ = same.velocity_;
+    reviewed_at_ = same.reviewed_at_;
     post_ = std::move(same.post_);
     return true;
   }
@@ -51,7 +127,12 @@ class TakePositionOrder final : public TravelOrder {
       return false;
     }
     post_.is_there = post_.spot && is_over(planning, kMostBlocked);
-    if (post_.is_there && planning.last_state != MoveState::kArrived) {
+    const double now = npc.world.time;
+    const bool is_kept_off = post_.is_there && is_off_its_spot(npc);
+    if (!is_kept_off) post_.last_not_kept_off = now;
+    if ((post_.is_there && planning.last_state != MoveState::kArrived) ||
+        (is_kept_off &&
+         (now - post_.last_not_kept_off >= kMostBlocked || is_occupied(*post_.spot, npc)))) {
       if (post_.shunned.size() == kMostShunned) post_.shunned.erase(post_.shunned.begin());
       post_.shunned.push_back(*post_.spot);
       leave(planning);
@@ -61,15 +142,24 @@ class TakePositionOrder final : public TravelOrder {
       post_.facing = direction_or(planning.legs().steerable(target_->feet - npc.feet), {1, 0, 0});
     post_.scout.review(planning);
     post_.wants_a_route = TravelOrder::review(planning);
-    return post_.wants_a_route || is_due(npc);
+    return post_.wants_a_route || post_.looks_on || is_due(npc);
   }
 
   PlanNeeds needs(const Npc& npc) const override {
     const PlanNeeds route = post_.wants_a_route ? TravelOrder::needs(npc) : PlanNeeds();
-    if (!post_.spot) return post_.scout.needs(route);
+    // Those of the checks: of its spot, of spots that lead the target, and of where it stands.
+    const std::uint32_t checks = lead_ != Vec3(0) || post_.sought ? kLedSpots + 3
+                                 : post_.spot                     ? 1
+                                                                  : 0;
+    const std::uint32_t rays = checks * kMostRaysATest * most_rows::kPositionQueryTests;
+    if (!post_.spot || post_.looks_on) {
+      PlanNeeds needs = post_.scout.needs(route);
+      needs.most_traces += rays;
+      return needs;
+    }
     // A check that fails, or a lost claim, starts a search at once.
-    return {Searched::kSlice + kMostRaysATest * most_rows::kPositionQueryTests,
-            route.usual_effort + 30, std::max(route.pause, PlanNeeds::Pause::kIfItMay)};
+    return {static_cast<std::uint32_t>(Searched::kSlice + rays), route.usual_effort + 30,
+            std::max(route.pause, PlanNeeds::Pause::kIfItMay)};
   }
 
   Planned plan(const Planning& planning) override {
@@ -79,12 +169,10 @@ class TakePositionOrder final : public TravelOrder {
       leave(planning);
     if (post_.spot && is_due(npc)) {
       note_the_scene(npc, kBetweenChecks);
-      if (planning.legs().shunning().is_barred(*post_.spot) ||
-          !still_serves(*post_.spot, order_.query, asker, planning.tracer)) {
-        leave(planning);
-      }
+      check_its_spot(planning, asker);
     }
-    if (!post_.spot) return planning.terms.stopgap ? Planned() : find_a_spot(planning, asker);
+    if (!post_.spot || post_.looks_on)
+      return planning.terms.stopgap ? Planned() : find_a_spot(planning, asker);
     return post_.wants_a_route ? TravelOrder::plan(planning) : Planned();
   }
 
@@ -95,7 +183,11 @@ class TakePositionOrder final : public TravelOrder {
 
   Intent set_out(const Npc& npc) const override {
     if (has_lost_its_target()) return {MoveState::kNoTarget};
-    if (post_.spot) return TravelOrder::set_out(npc);
+    if (post_.spot) {
+      Intent intent = TravelOrder::set_out(npc);
+      if (is_off_its_spot(npc)) intent.on_arrival = MoveState::kMoving;
+      return intent;
+    }
     return {post_.is_at_a_loss ? MoveState::kCornered : MoveState::kMoving};
   }
 
@@ -125,6 +217,13 @@ class TakePositionOrder final : public TravelOrder {
     bool is_at_a_loss = false;  // Its last search found nothing.
     bool wants_a_route = false;
     std::optional<Vec3> facing;
+    double last_not_kept_off = kBeforeTime;
+
+    bool leads = false;          // Its spot was chosen for where the target will soon be.
+    float pace = kInfinity;      // Metres a second.
+    bool looks_on = false;       // It seeks the next such spot, and meanwhile keeps going.
+    bool cannot_lead = false;    // Its last search for one found none.
+    std::optional<Vec3> sought;  // Where the search that is under way takes the target to be.
 
     // Its spot is checked again, no sooner than this, once the target or the scene has changed.
     double next_try = kBeforeTime;
@@ -137,7 +236,9 @@ class TakePositionOrder final : public TravelOrder {
 
   std::optional<Leg> destination(const Npc& npc) const override {
     if (!post_.spot) return std::nullopt;
-    return Leg{*post_.spot, std::min(npc.steering.arrive_distance, kThere)};
+    return Leg{.goal = *post_.spot,
+               .arrive_distance = std::min(npc.steering.arrive_distance, kThere),
+               .most_speed = post_.pace};
   }
   Vec3 end_of_flight(const Npc& /*npc*/) const override { return *post_.spot; }
   std::optional<Vec3> eye_to_avoid(const Npc& /*npc*/) const override {
@@ -146,6 +247,10 @@ class TakePositionOrder final : public TravelOrder {
   }
 
   bool has_lost_its_target() const { return order_.entity && !target_; }
+  bool is_off_its_spot(const Npc& npc) const {
+    const Vec3 offset = *post_.spot - npc.feet;
+    return glm::length(npc.body.flies ? offset : horizontal(offset)) > kOffItsSpot;
+  }
   static Claim claim_on(Vec3 spot, const Npc& npc) {
     return {npc.slot, spot, npc.body.radius, npc.body.height};
   }
@@ -161,47 +266,120 @@ class TakePositionOrder final : public TravelOrder {
     const Entities& entities = npc.world.entities;
     const Slot slot = entities.slot_of(entity_);
     target_.reset();
+    lead_ = Vec3(0);
     if (slot == kNoSlot) return;
+    Vec3 velocity(0);
     if (!order_.last_known) {
       target_ = {entities.position[slot], entities.body[slot]};
+      velocity = entities.velocity[slot];
     } else if (const auto contact = recall(npc.world, npc.slot, slot)) {
       target_ = {contact->position, entities.body[slot]};
+      if (npc.world.time - contact->sensed_at < kFreshNews) velocity = contact->velocity;
     }
+    if (target_ && Range(order_.query).is_limited())
+      foresee(npc, target_->body->flies ? velocity : horizontal(velocity));
+  }
+
+  // The lead stays well short of the NPC, or the nearest spot would be on the target's far side.
+  void foresee(const Npc& npc, Vec3 velocity) {
+    const auto elapsed =
+        static_cast<float>(npc.world.time - std::exchange(reviewed_at_, npc.world.time));
+    velocity_ = glm::mix(velocity, velocity_, std::exp(-elapsed / kSmoothing));
+    const float speed = glm::length(velocity_);
+    if (speed < kStill) return;
+    const Vec3 offset = npc.feet - target_->feet;
+    float seconds = std::clamp(kLeastLead / speed, kLeastSoon, kMostSoon);
+    if (glm::dot(offset, velocity_) > 0)
+      seconds = std::min(seconds, glm::length(offset) / 2 / speed);
+    lead_ = velocity_ * seconds;
+  }
+
+  void check_its_spot(const Planning& planning, const Asker& asker) {
+    const Vec3 spot = *post_.spot;
+    if (planning.legs().shunning().is_barred(spot) ||
+        !still_serves(spot, post_.leads ? at_any_range(order_.query) : order_.query, asker,
+                      planning.tracer)) {
+      return leave(planning);
+    }
+    if (!post_.leads) return;
+    const Range range(order_.query);
+    if (range.missed_by(spot, target_->feet + lead_) == 0) return;
+    if (!post_.is_there) {
+      post_.looks_on = true;
+    } else if (range.missed_by(spot, target_->feet) > 0) {
+      leave(planning);
+    }
+  }
+
+  // It does not dawdle where it fails a test of sight.
+  float pace_to(Vec3 spot, const Planning& planning, const Asker& asker) const {
+    if (lead_ == Vec3(0) ||
+        !still_serves(asker.feet, at_any_range(order_.query), asker, planning.tracer)) {
+      return kInfinity;
+    }
+    return glm::length(velocity_) *
+               std::max(glm::distance(asker.feet, spot) / glm::length(lead_), 0.5F) +
+           kCatchUp * Range(order_.query).missed_by(asker.feet, target_->feet);
   }
 
   bool is_due(const Npc& npc) const {
     return npc.world.time >= post_.next_try &&
-           (!post_.spot || (target_ && target_->feet != post_.target_then) ||
+           (!post_.spot || (target_ && target_->feet + lead_ != post_.target_then) ||
             version_of(npc.world.scene) != post_.scene_then);
   }
   void note_the_scene(const Npc& npc, float seconds_to_next) {
     post_.next_try = npc.world.time + seconds_to_next;
-    post_.target_then = target_ ? target_->feet : Vec3(0);
+    post_.target_then = target_ ? target_->feet + lead_ : Vec3(0);
     post_.scene_then = version_of(npc.world.scene);
   }
 
   void leave(const Planning& planning) {
     post_.spot.reset();
-    post_.is_there = post_.wants_a_route = false;
+    post_.is_there = post_.wants_a_route = post_.looks_on = false;
     post_.next_try = kBeforeTime;
     change_destination(planning);
+  }
+
+  // Where the target will be, short of any wall in its way.
+  Vec3 soon(Tracer& tracer) const {
+    const Vec3 eyes = target_->feet + kUp * target_->body->eye_height;
+    const Hit hit = tracer.raycast({eyes, eyes + lead_}, Channel::kMovement);
+    const float share = std::max(hit.distance - target_->body->radius, 0.0F) / glm::length(lead_);
+    return target_->feet + (hit ? lead_ * share : lead_);
   }
 
   Planned find_a_spot(const Planning& planning, const Asker& asker) {
     const Npc& npc = planning.npc;
     const auto is_taken = [&](Vec3 spot) {
       const auto is_on = [&](Vec3 feet, const Body& body) {
-        return glm::distance(flat(spot), flat(feet)) < npc.body.radius + body.radius &&
-               spot.y < feet.y + body.height && feet.y < spot.y + npc.body.height;
+        return overlaps(spot, npc.body, feet, body);
       };
       return planning.claims.conflicts(claim_on(spot, npc)) ||
-             (target_ && is_on(target_->feet, *target_->body)) ||
+             (target_ && is_on(target_->feet, *target_->body)) || is_occupied(spot, npc) ||
              std::ranges::any_of(post_.shunned, [&](Vec3 each) { return is_on(each, npc.body); });
     };
-    if (!post_.scout.is_searching()) note_the_scene(npc, 0);
+    if (!post_.scout.is_searching()) {
+      note_the_scene(npc, 0);
+      post_.sought.reset();
+      if (lead_ != Vec3(0) && !post_.cannot_lead) post_.sought = soon(planning.tracer);
+    }
+    Asker ahead = asker;
+    if (post_.sought) ahead.target->feet = *post_.sought;
     std::vector<ScoredSpot> found;
-    const Planned planned = post_.scout.search(planning, order_.query, asker, {}, is_taken, found);
+    const Planned planned =
+        post_.scout.search(planning, post_.sought ? with_a_margin(order_.query) : order_.query,
+                           ahead, {}, is_taken, found);
     if (planned.state != Planned::State::kDone) return planned;
+    const bool leads = std::exchange(post_.sought, std::nullopt).has_value();
+    if (leads) {
+      const PositionQuery now = at_any_range(order_.query);
+      found.erase(found.begin(), std::ranges::find_if(found, [&](const ScoredSpot& each) {
+                    return still_serves(each.feet, now, asker, planning.tracer);
+                  }));
+    }
+    post_.cannot_lead = leads && found.empty();
+    if (found.empty() && post_.spot) leave(planning);
+    if (post_.cannot_lead) return planned;
     post_.is_at_a_loss = found.empty();
     if (found.empty()) {
       post_.shunned.clear();
@@ -210,9 +388,12 @@ class TakePositionOrder final : public TravelOrder {
       return planned;
     }
     post_.spot = found.front().feet;
+    post_.leads = leads;
+    post_.pace = leads ? pace_to(*post_.spot, planning, asker) : kInfinity;
+    post_.is_there = false;
     post_.facing.reset();
     post_.next_try = npc.world.time + kBetweenChecks;
-    change_destination(planning);
+    if (!std::exchange(post_.looks_on, false)) change_destination(planning);
     post_.wants_a_route = TravelOrder::review(planning);
     return planned;
   }
@@ -221,6 +402,9 @@ class TakePositionOrder final : public TravelOrder {
   const EntityRef entity_;
   std::optional<Vec3> origin_;  // Where it stood when it was given the order.
   std::optional<Whereabouts> target_;
+  Vec3 velocity_{0};  // The target's, smoothed.
+  Vec3 lead_{0};      // How far it will soon have gone. Zero if it is still, or the range is free.
+  double reviewed_at_ = kBeforeTime;
   Post post_;
 };
 

@@ -41,7 +41,7 @@ void SearchParty::meet(const World& world) {
 
 void SearchParty::hear_reports() {
   for (const auto& member : roster_.members()) {
-    if (const auto survey = std::exchange(member->survey, std::nullopt); survey && !is_surveyed_) {
+    if (const auto survey = std::exchange(member->survey, std::nullopt)) {
       places_.insert(places_.end(), survey->begin(), survey->end());
       unseen_ += survey->size();
       is_surveyed_ = true;

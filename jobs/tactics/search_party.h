@@ -2,7 +2,8 @@
 //
 // Each piece of news that puts the quarry somewhere else starts a round. One searcher surveys the
 // places that the quarry could have got to. Each is then sent to a place that is near it and far
-// from the others' goals, until that is seen, by anyone and from anywhere.
+// from the others' goals, until that is seen, by anyone and from anywhere. One who cannot get to
+// where the quarry was adds the places that it can get to.
 #pragma once
 
 #include "jobs/tactics/parties.h"
@@ -44,6 +45,7 @@ class SearchParty final : public Party {
 
   State state() const { return state_; }
   std::uint32_t round() const { return round_; }
+  bool is_surveyed() const { return is_surveyed_; }
   // Not empty once there is news. They keep their numbers through a round.
   std::span<const HidingPlace> places() const { return places_; }
   std::size_t bytes_each() const;

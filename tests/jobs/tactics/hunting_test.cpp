@@ -99,6 +99,24 @@ TEST(Searching, GroundThatItCannotGetToDoesNotKeepItForEver) {
   EXPECT_LT(game.run_until(0, kNoTarget, 60), 60);
 }
 
+LevelBuilder shed() { return LevelBuilder().ground(40).box({-12, 0, -12}, {-7, 3, -7}); }
+
+TEST(Searching, ItLooksRoundASpotThatItCannotGetTo) {
+  const LevelBuilder level = shed().box({-6, 0, -9}, {-4, 1.2F, -7});
+  for (const Vec3 noise : {Vec3(-5, 1.2F, -8), Vec3(-9, 3, -9), Vec3(-5, 6, -4)}) {
+    Game game = searching(level, {{10, 0, 0}}, noise, {-12.6F, 0, -9});
+    EXPECT_LT(game.run_until(0, kArrived, 60), 60) << noise.y;
+    EXPECT_EQ(count_state(game.trail(0), kNoTarget), 0) << noise.y;
+  }
+}
+
+TEST(Searching, AFlyerLooksAtTheGroundBehindThings) {
+  for (const Vec3 hiding : {Vec3(-12.6F, 0, -9), Vec3(-12.6F, 0, -11), Vec3(-11, 0, -12.6F)}) {
+    Game game = searching(shed(), {{10, 0, 10}}, {-5, 0, -8}, hiding, "bird");
+    EXPECT_LT(game.run_until(0, kArrived, 60), 60) << hiding.z;
+  }
+}
+
 const PositionQuery kCover{
     .tests = {{.measure = kSeen, .max = 0}, {.measure = kRouteLength, .weight = -1}}};
 
@@ -159,6 +177,48 @@ TEST(TakingPositions, ItKeepsAtRangeFromWhereItLastKnewOfItsTarget) {
     game.run(5);
     EXPECT_NEAR(glm::distance(game.position(1), noise), 7, 1.05F);
   }
+}
+
+TEST(TakingPositions, ItKeepsItsRangeFromAWalkingTargetWithoutStopping) {
+  const PositionTest near{.measure = kRouteLength, .weight = -1};
+  const PositionQuery ring{true, 8, 12, 1, {{.measure = kLineOfFire, .min = 1}, near}};
+  const PositionQuery test{.tests = {{.measure = kDistanceToTarget, .min = 8, .max = 12}, near}};
+  for (const PositionQuery& query : {ring, test}) {
+    for (const float speed : {-3.5F, -2.0F, -1.0F, 1.0F, 2.0F, 3.5F}) {
+      SCOPED_TRACE(speed);
+      Game game(LevelBuilder().ground(60));
+      game.spawn(kQuarry, "", 2, {10, 0, 0});
+      game.spawn(1, "", 1, Vec3(0));
+      game.order(1, TakePosition{kQuarry, query});
+      float turned = 0;
+      for (int tick = 0; tick < 350; ++tick) {
+        const Vec3 facing = tick > 0 ? game.move(1).facing : Vec3(1, 0, 0);
+        game.pose(kQuarry, {10 + speed * tick / 35, 0, 0});
+        game.tick();
+        turned += degrees_between(facing, game.move(1).facing);
+      }
+      EXPECT_LE(count_switches(game.trail(1), &Move::state), 4);
+      EXPECT_LT(turned, 1000);  // A fast target may overtake it, and then it follows.
+      EXPECT_NEAR(glm::distance(game.position(1), game.position(kQuarry)), 10, 2.2F);
+      game.run(4);
+      EXPECT_EQ(game.move(1).state, kArrived);
+      EXPECT_NEAR(glm::distance(game.position(1), game.position(kQuarry)), 10, 2.03F);
+    }
+  }
+}
+
+TEST(TakingPositions, ItTakesAnotherWhenABodyStandsOnItsSpot) {
+  Game game(screen());
+  game.spawn(kQuarry, "", 2, {10, 0, 0});
+  game.spawn(1, "", 1, {4, 0, 5});
+  game.order(1, TakePosition{kQuarry, kCover});
+  game.run(0.3);
+  const Vec3 first = game.move(1).goal;
+  ASSERT_GT(glm::distance(first, game.position(1)), 2);
+  game.spawn(2, "", 1, first);
+  EXPECT_LT(game.run_until(1, kArrived, 10), 10);
+  EXPECT_GT(glm::distance(game.move(1).goal, first), 0.99F);
+  EXPECT_CLOSE(game.position(1), game.move(1).goal, 0.03F);
 }
 
 // Every kind of order at once, about a player who runs in a circle.

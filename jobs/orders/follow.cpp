@@ -20,13 +20,15 @@ class FollowOrder final : public TravelOrder {
         order_(order),
         npc_(targets.npc()),
         leader_(targets.bind(order.entity, "follow.entity")),
-        formation_(targets.parties().find<Formation>(leader_)) {}
+        formation_(targets.parties().find<Formation>(leader_)),
+        retinues_(targets.parties().find<Retinues>({})) {}
 
   bool carry_on(StandingOrder& last) override {
     auto& same = static_cast<FollowOrder&>(last);
     if (leader_ != same.leader_ || order_ != same.order_) return false;
     take_over_route(same);
     own_ = std::move(same.own_);
+    bond_ = std::move(same.bond_);
     leg_ = same.leg_;
     leader_then_ = same.leader_then_;
     return true;
@@ -35,6 +37,7 @@ class FollowOrder final : public TravelOrder {
   void restart(Vec3 facing) override {
     TravelOrder::restart(facing);
     if (!own_) own_ = formation_->join(npc_, order_.distance);
+    if (!bond_) bond_ = retinues_->join(npc_, leader_);
     leg_.reset();
   }
 
@@ -43,11 +46,15 @@ class FollowOrder final : public TravelOrder {
     const Slot leader = world.entities.slot_of(leader_);
     if (leader == kNoSlot) {
       leg_.reset();
-    } else if (const Vec3 feet = world.entities.position[leader];
-               std::exchange(leader_then_, feet) != feet || !leg_ || formation_->speed() > 0 ||
-               leg_->arrive_distance == 0 || (world.tick + npc_) % kTicksBetweenLooks == 0) {
+    } else if (const Vec3 feet =
+                   planning.npc.body.flies ? formation_->centre() : formation_->ground();
+               bond_->is_in_a_circle) {
+      leg_ = Leg{feet, own_->radius};  // Each would go round behind the other for ever.
+    } else if (std::exchange(leader_then_, feet) != feet || !leg_ ||
+               leaders_speed(planning.npc) > 0 || leg_->arrive_distance == 0 ||
+               (world.tick + npc_) % kTicksBetweenLooks == 0) {
       const Body& body = *world.entities.body[leader];
-      leg_ = out_of_the_way(planning, feet, body);
+      leg_ = out_of_the_way(planning, formation_->centre(), body);
       if (!leg_) leg_ = to_its_place(planning, feet, body);
     }
     return TravelOrder::review(planning);
@@ -56,44 +63,52 @@ class FollowOrder final : public TravelOrder {
   // It goes along with a leader that moves, even when it is in its place.
   Intent set_out(const Npc& npc) const override {
     Intent intent = TravelOrder::set_out(npc);
-    if (formation_->speed() > 0) intent.on_arrival = MoveState::kMoving;
+    if (leaders_speed(npc) > 0 && !bond_->is_in_a_circle) intent.on_arrival = MoveState::kMoving;
     return intent;
   }
 
   OrderStatus status() const override { return status_toward(OrderStatus::Aim::kPlace); }
   std::string in_words() const override { return "follow " + std::to_string(order_.entity); }
   std::size_t bytes() const override {
-    return sizeof(*this) + route_bytes() + sizeof(Formation) + 2 * sizeof(Follower);
+    return sizeof(*this) + route_bytes() + formation_->bytes_each() +
+           2 * (sizeof(Follower) + sizeof(Retinues::Bond));
   }
 
  private:
   std::optional<Leg> destination(const Npc& /*npc*/) const override { return leg_; }
   Vec3 end_of_flight(const Npc& /*npc*/) const override { return leg_->goal; }
 
+  float leaders_speed(const Npc& npc) const { return formation_->speed(npc.body.flies); }
+
   // One that the leader is coming toward waits beside its path; or where there is no room for that,
-  // keeps ahead of it.
+  // keeps ahead of it. Nor does it try to get by a leader who is hemmed in, even one who stops.
   std::optional<Leg> out_of_the_way(const Planning& planning, Vec3 leader, const Body& body) const {
     const Npc& npc = planning.npc;
+    if (npc.body.flies || !body.flies) {
+      if (const auto spot = formation_->retreat_of(*own_)) return Leg{*spot, kSlack};
+    }
     const Vec3 offset = npc.feet - leader;
     const Vec3 left = left_of(formation_->heading());
     const float ahead = glm::dot(offset, formation_->heading());
     const float aside = glm::dot(offset, left);
     const float touching = npc.body.radius + body.radius;
     const float clear = touching + kElbowRoom;
-    if (formation_->speed() == 0 || ahead < 0 ||
-        std::abs(aside) > std::max(own_->radius, 2 * clear) ||
-        ahead > own_->radius + kWarning * formation_->speed() || offset.y > body.height ||
-        -offset.y > npc.body.height) {
-      return std::nullopt;
-    }
+    if (ahead < 0 || offset.y > body.height || -offset.y > npc.body.height) return std::nullopt;
     const Locomotion legs = planning.legs().warily().shunning();
+    const bool is_hemmed_in = !legs.foresee(leader, left * touching).complete &&
+                              !legs.foresee(leader, left * -touching).complete;
+    const float speed = leaders_speed(npc);
+    const float distance = is_hemmed_in ? own_->file : own_->radius;
+    const bool is_far = std::abs(aside) > std::max(own_->radius, 2 * clear) ||
+                        ahead > distance + (speed > 0 ? kWarning * speed : -kSlack);
+    if (is_far && is_hemmed_in) return Leg{leader, distance + kSlack};
+    if (is_far || (speed == 0 && !is_hemmed_in)) return std::nullopt;
     if (std::abs(aside) >= clear) return Leg{npc.feet, npc.body.radius};
     for (const float side : {aside < 0 ? -1.0F : 1.0F, aside < 0 ? 1.0F : -1.0F}) {
       const Vec3 spot = legs.foresee(npc.feet, left * (side * (clear + kSlack) - aside)).feet;
       if (side * glm::dot(spot - leader, left) > touching) return Leg{spot};
     }
-    return Leg{
-        legs.shuffle(npc.feet, formation_->heading() * std::max(own_->radius - ahead, 0.0F))};
+    return Leg{legs.shuffle(npc.feet, formation_->heading() * std::max(own_->file - ahead, 0.0F))};
   }
 
   // Where the leader could not go straight to its place, it closes in toward the middle of the arc,
@@ -101,12 +116,11 @@ class FollowOrder final : public TravelOrder {
   // leader until it is near enough.
   Leg to_its_place(const Planning& planning, Vec3 leader, const Body& body) const {
     const Npc& npc = planning.npc;
-    const float speed = formation_->speed();
+    const float speed = leaders_speed(npc);
     Leg leg{leader, own_->radius};
     const Locomotion legs = planning.legs().warily().shunning();
     if (npc.body.flies) leg.goal.y += std::max(0.0F, (body.height - npc.body.height) / 2);
     for (const float share : {1.0F, 0.4F, 0.0F}) {
-      if (body.flies && !npc.body.flies) break;
       const Vec3 way = turned_left(-formation_->heading(), share * own_->bearing);
       const float given_up = std::abs(own_->bearing) * own_->radius +
                              (own_->bearing > 0 ? npc.body.radius : -npc.body.radius);
@@ -128,7 +142,9 @@ class FollowOrder final : public TravelOrder {
   const Slot npc_;
   const EntityRef leader_;
   const std::shared_ptr<Formation> formation_;
+  const std::shared_ptr<Retinues> retinues_;
   std::shared_ptr<Follower> own_;
+  std::shared_ptr<Retinues::Bond> bond_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "jobs/orders/kinds.h"
 #include "jobs/orders/scout.h"
 #include "jobs/orders/travel.h"
+#include "jobs/tactics/ground_under.h"
 
 namespace wary {
 namespace {
@@ -58,7 +59,9 @@ class WanderOrder final : public TravelOrder {
   Planned plan(const Planning& planning) override {
     if (goal_) return TravelOrder::plan(planning);
     const Npc& npc = planning.npc;
-    const Vec3 home = settle_goal(planning, home_.value_or(npc.feet));
+    const Vec3 given = home_.value_or(npc.feet);
+    const Vec3 home = npc.body.flies ? settle_goal(planning, given)
+                                     : ground_under(planning.tracer, walker_of(npc.body), given);
     home_ = home;
     const PositionQuery query{.around_target = true,
                               .max_distance = order_.radius,

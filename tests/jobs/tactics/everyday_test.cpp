@@ -73,6 +73,17 @@ TEST(Wandering, FromAfarItGoesHomeOrAsNearAsItCan) {
   EXPECT_LT(glm::length(game.position(2)), 5.5F);
 }
 
+TEST(Wandering, AHomeInTheAirIsTheGroundUnderIt) {
+  Game game(LevelBuilder().ground(40));
+  game.spawn(1, "", 0, {0, 3, 0});
+  game.order(1, Wander{std::nullopt, 3, 0.5F});
+  game.spawn(2, "", 0, {15, 0, 15});
+  game.order(2, Wander{Vec3(20, 30, 20), 3, 0.5F});
+  game.run(20);
+  for (const EntityId id : {1, 2}) EXPECT_GT(length_of(game.trail(id)), 25) << id;
+  EXPECT_LT(glm::distance(game.position(2), {20, 0, 20}), 4.1F);
+}
+
 TEST(Patrolling, ItGoesInALoopOrBackAndForth) {
   const std::vector<Vec3> points{{-6, 0, 0}, {6, 1, 0}, {6, 0, 10}, {-6, 0, 10}};
   const auto visits = [&](const Patrol& patrol, const Body& body = {}) {
@@ -196,6 +207,70 @@ TEST_F(Following, TheyFileThroughADoorAndRoundACorner) {
     EXPECT_EQ(game_->move(id).state, kArrived);
     EXPECT_NEAR(distance_of(id), 3, 0.5F);
   }
+}
+
+TEST_F(Following, ALeaderWhoJumpsOrCreepsMakesNoFlicker) {
+  for (const float speed : {0.0F, 0.1F, 0.3F}) {
+    start(LevelBuilder().ground(), {{-3, 0, 0}});
+    const auto before = count_switches(game_->trail(1), &Move::state);
+    for (int tick = 0; tick < 350; ++tick) {
+      game_->pose(0, {speed * tick / 35, 1.2F * std::abs(std::sin(tick / 9.0F)), 0});
+      game_->tick();
+    }
+    EXPECT_EQ(count_switches(game_->trail(1), &Move::state) - before, speed > 0 ? 1 : 0) << speed;
+    EXPECT_NEAR(distance_of(1), 3, 0.5F);
+  }
+}
+
+TEST_F(Following, ThoseWhoFollowOneAnotherMeetAndRest) {
+  for (const EntityId count : {2, 3, 5}) {
+    Game game(LevelBuilder().ground());
+    for (EntityId id = 0; id < count; ++id)
+      game.spawn(id, "", 0, turned_left({8, 0, 0}, 2 * kPi * id / count));
+    for (EntityId id = 0; id < count; ++id) game.order(id, Follow{(id + 1) % count});
+    game.run(10);
+    for (EntityId id = 0; id < count; ++id) {
+      EXPECT_EQ(game.move(id).state, kArrived);
+      EXPECT_LT(length_of(game.trail(id)), 12);
+      EXPECT_LT(glm::distance(game.position(id), game.position((id + 1) % count)), 3.3F);
+    }
+  }
+}
+
+TEST_F(Following, TheyBackOutOfADeadEndBeforeTheirLeader) {
+  LevelBuilder level = LevelBuilder().ground();
+  level.box({3, 0, -2}, {23, 3, -0.8F}).box({3, 0, 0.8F}, {23, 3, 2}).box({23, 0, -2}, {24, 3, 2});
+  start(level, {{-4, 0, -2}, {-4, 0, 0}, {-4, 0, 2}, {-4, 0, 4}});
+  game_->order(0, MoveTo{Vec3(22, 0, 0)});
+  game_->run(13);
+  for (EntityId id = 1; id <= count_; ++id) ASSERT_GT(game_->position(id).x, 5);
+  game_->order(0, MoveTo{Vec3(-7, 0, 0)});
+  game_->run(13);
+  EXPECT_LT(game_->position(0).x, -5);
+}
+
+TEST_F(Following, TheyBackOutRoundABend) {
+  LevelBuilder level = LevelBuilder().ground();
+  level.box({3, 0, -2}, {15, 3, -0.8F}).box({3, 0, 0.8F}, {12.2F, 3, 12});
+  level.box({13.8F, 0, -2}, {15, 3, 12}).box({12, 0, 12}, {15, 3, 13});
+  start(level, {{-4, 0, -2}, {-4, 0, 0}, {-4, 0, 2}, {-4, 0, 4}});
+  game_->order(0, MoveTo{Vec3(13, 0, 11)});
+  game_->run(13);
+  for (EntityId id = 1; id <= count_; ++id) ASSERT_GT(game_->position(id).x, 5);
+  game_->order(0, MoveTo{Vec3(-7, 0, 0)});
+  game_->run(15);
+  EXPECT_LT(game_->position(0).x, -5);
+}
+
+TEST_F(Following, WalkersStandOnTheGroundUnderAFlyer) {
+  Game game(LevelBuilder().ground(), {{"bird", kBird}});
+  game.spawn(0, "bird", 0, {0, 8, 0});
+  game.spawn(1, "", 0, {-10, 0, 0});
+  game.order(1, Follow{0});
+  game.run(6);
+  EXPECT_EQ(count_state(game.trail(1), kBlocked), 0);
+  EXPECT_EQ(game.move(1).state, kArrived);
+  EXPECT_NEAR(glm::length(game.position(1)), 3, 0.4F);
 }
 
 TEST(Chasing, ItFinishesItsWalkWhenItsMemoryRunsOut) {

@@ -242,9 +242,10 @@ class SearchOrder final : public TravelOrder {
     const float side = order_.radius * std::sqrt(kPi / place_count());
     absl::flat_hash_set<std::tuple<int, int, int>> cubes;
     std::vector<HidingPlace> places;
-    for (auto each = task_.surveyed.rbegin(); each != task_.surveyed.rend(); ++each) {
-      const glm::ivec3 cube(glm::round(each->feet / side));
-      if (cubes.emplace(cube.x, cube.y, cube.z).second) places.push_back(*each);
+    std::ranges::reverse(task_.surveyed);  // Nearest first.
+    for (const HidingPlace& each : task_.surveyed) {
+      const glm::ivec3 cube(glm::round(each.feet / side));
+      if (cubes.emplace(cube.x, cube.y, cube.z).second) places.push_back(each);
     }
     task_.surveyed.swap(places);
     report_survey();

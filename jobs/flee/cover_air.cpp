@@ -22,6 +22,7 @@ constexpr std::uint32_t kMostFlights = 120;  // In traces, so one through a door
 constexpr float kLongestFlight = 14;         // Radii.
 constexpr float kCell = 3;                   // Radii. One perch in each is enough.
 constexpr float kRoomWorth = 4;              // Metres from the threat, for each of mean sounding.
+constexpr float kFlockMetre = 3;             // For each from its flock's line.
 constexpr float kKeepGoing = 1;              // For setting out the way that it is already heading.
 constexpr float kShortOfAWall = 2.5F;        // Radii.
 constexpr float kPastADoor = 3;              // Radii.
@@ -195,7 +196,8 @@ class AirCoverSearch {
 
   std::optional<FleePlan> run_farthest() const {
     const auto value = [&](std::uint32_t i) {
-      return perches_[i].distance + perches_[i].bonus + kRoomWorth * perches_[i].room;
+      return perches_[i].distance + perches_[i].bonus + kRoomWorth * perches_[i].room -
+             kFlockMetre * glm::length(situation_.off_its_herds_line(perches_[i].feet));
     };
     std::uint32_t best = 0;
     for (std::uint32_t i = 1; i < perches_.size(); ++i) {

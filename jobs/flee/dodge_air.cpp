@@ -43,6 +43,7 @@ constexpr float kRoomMemory = 0.75F;  // The share of the last stride's room tha
 constexpr float kEnoughGap = 2.5F;
 constexpr float kGapWorth = 0.05F;
 constexpr float kTurnPrice = 0.075F;  // For a turn of about a radian, and by its square.
+constexpr float kFlockPrice = 0.1F;   // For each stride from its flock's line.
 constexpr float kHeightWorth = 1;     // When only walkers chase it.
 
 struct Run {
@@ -169,6 +170,8 @@ class AirDodge {
     run.turns = before.turns + length_squared(run.heading - before.heading);
     run.value = kShaveWorth * std::min(run.least_gap, kCloseShave) + kRoomWorth * run.room +
                 kGapWorth * std::min(gaps.last / stride_, kEnoughGap) - kTurnPrice * run.turns;
+    run.value -=
+        kFlockPrice * glm::length(situation_.off_its_herds_line(run.centre - to_centre_)) / stride_;
     if (pursuit_.is_on_foot())
       run.value += kHeightWorth * (run.centre.y - runs_[0].centre.y) / stride_;
     return run.least_gap > kCaughtGap;

@@ -29,14 +29,6 @@ constexpr float kPackTightness = 0.2F;
 constexpr float kRoomInset = 0.15F;
 constexpr std::size_t kFinalists = 6;
 
-// Every member works out much the same line: from the threat through the middle of the herd.
-Vec2 aim_of_herd(const Situation& situation, float range) {
-  if (!situation.has_company()) return Vec2(0);
-  const Vec3 middle = situation.herd->middle();
-  const Vec3 away = middle - situation.nearest_threat(middle).feet;
-  return flat(middle) + flat(direction_or(horizontal(away), Vec3(0))) * (2 * range);
-}
-
 class RunSearch : EscapeSearch {
  public:
   using EscapeSearch::EscapeSearch;
@@ -61,7 +53,8 @@ class RunSearch : EscapeSearch {
       if (is_sure || !way_on_only) choices.push_back({*node, value_of(*node, at.point, standing)});
       if (race_.is_chase()) look_at_stations(*node, best);
       // Nothing is better than a wide loop that is out of every threat's range.
-      if (distance < race_.range() || end.depth > 0 || end.tightness > 0 || is_a_refuge ||
+      if (distance < race_.range() || end.depth > 0 ||
+          (race_.is_chase() && end.tightness > kPackTightness) || is_a_refuge ||
           is_in_shallow_shelter(*node))
         flood_.spread(*node);
     }
@@ -127,13 +120,7 @@ class RunSearch : EscapeSearch {
            kKeepGoing * glm::dot(first, flat(situation_.heading)) /
                std::max(glm::length(first), 1.0F) -
            kCloseShave * std::max(0.0F, kComfortableLead - lead) -
-           kHerdMetre * from_the_herds_line(spot) - trail.queue;
-  }
-
-  float from_the_herds_line(Vec3 spot) const {
-    return situation_.has_company()
-               ? distance_to_line(flat(situation_.herd->middle()), herds_aim_, flat(spot))
-               : 0;
+           kHerdMetre * glm::length(flat(situation_.off_its_herds_line(spot))) - trail.queue;
   }
 
   // From 0 outside to 1 where a threat at the edge is well out of reach, whichever edge that is.
@@ -185,7 +172,6 @@ class RunSearch : EscapeSearch {
   }
 
   std::vector<Trail> trails_;  // By node.
-  Vec2 herds_aim_ = aim_of_herd(situation_, race_.range());
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float ra
   if (squad == world.squads.end()) return std::nullopt;
   const auto& members = squad->second.members;
   const Vec3 own = entities.position[npc];
+  const Vec3 side = entities.body[npc]->flies ? own - threat : horizontal(own - threat);
   Herd herd;
   Vec3 sum{0};
   bool is_led = false;
@@ -28,8 +29,7 @@ std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float ra
       herd.rally_ = {feet, static_cast<float>(members.size())};
       is_led = true;
     }
-    if (member == npc || glm::distance(feet, own) > range ||
-        glm::dot(flat(feet - threat), flat(own - threat)) <= 0) {
+    if (member == npc || glm::distance(feet, own) > range || glm::dot(feet - threat, side) <= 0) {
       continue;
     }
     sum += feet - own;

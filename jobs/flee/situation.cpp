@@ -19,6 +19,13 @@ constexpr float kSlowestChase = 0.2F;  // Of the NPC's own speed.
 
 bool Situation::has_company() const { return herd != nullptr && herd->size() > 0; }
 
+Vec3 Situation::off_its_herds_line(Vec3 spot) const {
+  if (!has_company()) return Vec3(0);
+  const Vec3 middle = herd->middle();
+  const Vec3 way = direction_or(legs.steerable(middle - nearest_threat(middle).feet), Vec3(0));
+  return spot - middle - way * std::max(0.0F, glm::dot(spot - middle, way));
+}
+
 const Threat& Situation::nearest_threat(Vec3 spot) const {
   return *std::min_element(threats.begin(), threats.end(), [&](const Threat& a, const Threat& b) {
     return length_squared(a.feet - spot) < length_squared(b.feet - spot);

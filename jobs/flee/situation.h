@@ -63,6 +63,9 @@ struct Situation {
 
   const Body& body() const { return legs.body(); }
   bool has_company() const;  // Some of its herd are running with it.
+  // Every member works out much the same line: from the threat through the middle of the herd.
+  // Zero without company.
+  Vec3 off_its_herds_line(Vec3 spot) const;
   // No threat is within its escape range.
   bool is_far_enough(Vec3 spot) const { return clearance(spot) >= settings.escape_range; }
 

@@ -81,7 +81,9 @@ class FleeOrder final : public StandingOrder {
     situation.mesh = ground;
     situation.furniture = &planning.navigation.furniture();
     std::optional<Herd> herd;
-    if (ground == RouteStatus::kWhole && npc.world.entities.squad[npc.slot] != kNoSlot) {
+    const bool escapes = npc.body.flies ? situation.settings.planner == Planner::kEscape
+                                        : ground == RouteStatus::kWhole;
+    if (escapes && npc.world.entities.squad[npc.slot] != kNoSlot) {
       herd = Herd::of(npc.world, npc.slot, situation.nearest_threat(npc.feet).feet,
                       2 * situation.settings.escape_range);
     }

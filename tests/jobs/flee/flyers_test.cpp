@@ -42,6 +42,29 @@ float least_gap(Game& game, const Body& prey, const Body& hunter, double seconds
   return least;
 }
 
+TEST(Flock, KeepsTogether) {
+  for (const bool hunter_flies : {false, true}) {
+    Game game(LevelBuilder().ground(300),
+              {{.name = "bird", .body = kBird},
+               {.name = "hunter", .body = {.speed = 3.6F, .flies = hunter_flies}}});
+    game.spawn(50, "", 1, {0, 0, 250});
+    game.spawn(100, "hunter", 2, {-8, 0.1F, 0});
+    constexpr EntityId kBirds = 15;
+    for (EntityId id = 0; id < kBirds; ++id) {
+      const EntityId row = id / 3;
+      game.spawn(id, "bird", 1, Vec3(id % 3, 0.5F, row - 2.0F));
+      game.add(&TickInput::updates, {.id = id, .squad = 50});
+      game.order(id, Flee{{100}});
+    }
+    game.order(100, Chase{7});
+    game.run(20);
+    Box flock;
+    for (EntityId id = 0; id < kBirds; ++id) flock.add(game.position(id));
+    EXPECT_LT(glm::length(flock.size()), 30) << hunter_flies;
+    EXPECT_GT(glm::length(flock.centre()), 20) << hunter_flies;
+  }
+}
+
 LevelBuilder hall(float half_size, float height) {
   return LevelBuilder().box({-half_size, 0, -half_size}, {half_size, height, half_size});
 }

@@ -10,7 +10,7 @@
 
 namespace wary {
 
-struct World;
+class World;
 
 class Herd {
  public:

@@ -9,6 +9,8 @@
 namespace wary::http {
 namespace {
 
+constexpr const char* kBinary = "application/proto";  // As in the Connect protocol.
+
 Rejection unknown_call(const std::string& path) {
   if (path == kStreamTicks) {
     return {501, StatusCode::kUnimplemented, "streams need gRPC; use /wary.v1.Worlds/Tick"};
@@ -38,6 +40,10 @@ Response serve_call(Registry& registry, const Request& request) {
   const Call* call = find_call(request.path);
   if (call == nullptr) throw unknown_call(request.path);
   if (request.method != "POST") throw wrong_method("POST");
+  if (request.media_type == kBinary) {
+    return {.content_type = kBinary,
+            .body = call->run(registry, request.body, request.caller_gone)->SerializeAsString()};
+  }
   const std::string bytes = binary_request(registry, *call, request.body);
   return {.body = write_json(*call->run(registry, bytes, request.caller_gone))};
 }

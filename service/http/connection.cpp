@@ -136,6 +136,8 @@ struct Connection {
     Body body(options, budget_used,
               header_word(parser, beast::field::content_encoding, "identity"));
     request.body = read_body(parser, body);
+    const std::string type = header_word(parser, beast::field::content_type, "");
+    request.media_type = type.substr(0, type.find_first_of("; \t"));
     const bool wanted = set_busy(true);
     reusable = parser.keep_alive() && wanted;
     return wanted ? answer(route, request)

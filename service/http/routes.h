@@ -16,6 +16,7 @@ struct Request {
   std::string path;                          // Whole, decoded, and without the query.
   std::map<std::string, std::string> query;  // Decoded. Of a repeated name, the first.
   std::string body;                          // Whole and uncompressed.
+  std::string media_type;                    // Of the body: in lower case, without parameters.
   // Whether the client has hung up or the server is stopping. Any thread may ask, during the call.
   std::function<bool()> caller_gone = [] { return false; };
 };

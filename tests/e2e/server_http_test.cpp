@@ -68,6 +68,41 @@ std::string tick_of(const std::string& world, int number) {
          std::to_string(number * 0.1) + "}";
 }
 
+TEST_F(HttpApi, BinaryTicksGetWhatTheyGetOverGrpc) {
+  create("a");
+  create("b");
+  const Connection grpc(server_.address());
+  int number = 0;
+  for (const std::string type :
+       {"application/proto", "Application/Proto; x=y", "application/proto ;x"}) {
+    auto request = from_json<v1::TickRequest>(tick_of("a", ++number));
+    const HttpReply reply = http_->post("/wary.v1.Worlds/Tick", request.SerializeAsString(),
+                                        "Content-Type: " + type + "\r\n");
+    ASSERT_EQ(reply.status, 200) << reply.body;
+    EXPECT_THAT(reply.head, HasSubstr("Content-Type: application/proto\r\n"));
+    v1::TickResponse got;
+    ASSERT_TRUE(got.ParseFromString(reply.body));
+    request.set_world("b");
+    auto expected = grpc.call<v1::TickResponse>(request);
+    got.clear_stats();
+    expected.clear_stats();
+    EXPECT_EQ(got.moves().ids_size(), 1);
+    EXPECT_EQ(got.DebugString(), expected.DebugString());
+  }
+}
+
+TEST_F(HttpApi, ABinaryCallsErrorsAreJson) {
+  const auto outcome = [&](const std::string& body) {
+    const HttpReply reply =
+        http_->post("/wary.v1.Worlds/Tick", body, "Content-Type: application/proto\r\n");
+    EXPECT_THAT(reply.head, HasSubstr("Content-Type: application/json"));
+    return std::to_string(reply.status) + " " + reply.body;
+  };
+  EXPECT_THAT(outcome("\xFF\xFF"), StartsWith(R"(400 {"code":"invalid_argument")"));
+  EXPECT_THAT(outcome(from_json<v1::TickRequest>(tick_of("none", 1)).SerializeAsString()),
+              StartsWith(R"(404 {"code":"not_found")"));
+}
+
 TEST_F(HttpApi, TicksGetWhatTheyGetOverGrpc) {
   create("a");
   create("b");

@@ -54,7 +54,8 @@ std::optional<FleePlan> escape_on_foot(const Situation& situation) {
   const auto rest_or_gather = [&] {
     race.suppose_still(true);
     FleePlan rest = stay(MoveState::kArrived);
-    rest.awaits_its_herd = situation.herd != nullptr && situation.herd->rally().has_value();
+    rest.awaits_its_herd =
+        situation.herd != nullptr && situation.herd->rally() && situation.herd->rally()->is_moving;
     return escape_to_herd(situation, *start, race).value_or(rest);
   };
   std::optional<FleePlan> plan;

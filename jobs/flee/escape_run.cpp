@@ -15,8 +15,8 @@ constexpr float kWayOutMetre = 0.3F;  // For each that is left of a dead end, ou
 constexpr float kStraightMetre = 0.1F;  // For each by the straight line, which settles ties.
 constexpr float kFarEnough = 0.9F;      // Of the range, for a chased NPC to trust a route.
 constexpr float kShelter = 100;         // For ending where no threat may go.
-constexpr float kRefuge =
-    50;  // For ending past a door or a jump that none can take, with a metre for each from them.
+// For ending past a door or a jump that none can take, with a metre for each from them.
+constexpr float kRefuge = 50;
 constexpr float kBarrier = 3;    // Metres that such a thing adds to a threat's way, at least.
 constexpr float kHerdMetre = 1;  // For each from its herd's line.
 // A station gains a metre for each by which its circuit is longer than the first, up to the second.

@@ -26,7 +26,8 @@ std::optional<Herd> Herd::of(const World& world, Slot npc, Vec3 threat, float ra
     const Vec3 feet = entities.position[member];
     is_led = is_led || member == npc;
     if (!is_led && glm::distance(feet, own) < kFarthestRally * range) {
-      herd.rally_ = {feet, static_cast<float>(members.size())};
+      herd.rally_ = {feet, entities.velocity[member] != Vec3(0),
+                     static_cast<float>(members.size())};
       is_led = true;
     }
     if (member == npc || glm::distance(feet, own) > range || glm::dot(feet - threat, side) <= 0) {

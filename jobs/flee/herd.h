@@ -21,6 +21,7 @@ class Herd {
   struct Rally {
     Vec3 feet;
 
+    bool is_moving;
     float mates;  // That may come there.
   };
 

@@ -15,7 +15,7 @@ struct FleePlan {
   std::vector<Passage> passages;
   bool is_chased = false;
   Cunnings cunnings{};           // If so.
-  bool awaits_its_herd = false;  // It rests, but the one whom they gather round may move.
+  bool awaits_its_herd = false;  // It rests, but the one whom they gather round does not.
 };
 
 // What an NPC's last plan leaves to its next.

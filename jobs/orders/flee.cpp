@@ -36,6 +36,7 @@ class FleeOrder final : public StandingOrder {
     state_ = std::move(same.state_);
     threats_ = std::move(same.threats_);
     blockers_ = same.blockers_;
+    way_back_ = same.way_back_;
     if (known_enemies_) pursuer_ = std::move(same.pursuer_);
     return true;
   }

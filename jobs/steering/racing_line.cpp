@@ -8,11 +8,10 @@
 namespace wary {
 namespace {
 
-constexpr float kSlack = 1.15F;  // Times its tightest circle.
-constexpr float kLeftToTurn =
-    0.7F;                       // Radians at the corner itself. It keeps its speed through that.
-constexpr float kApproach = 6;  // Turning radii before the corner, from where it swings.
-constexpr float kExit = 2;      // And past it, to the point that says which way the route goes on.
+constexpr float kSlack = 1.15F;      // Times its tightest circle.
+constexpr float kLeftToTurn = 0.7F;  // Radians at the corner, which do not slow it.
+constexpr float kApproach = 6;       // Turning radii before the corner, from where it swings.
+constexpr float kExit = 2;           // And past it, to the point that says which way it goes on.
 
 // To the side on which turn() is positive.
 Vec2 turned(Vec2 way, float angle) { return flat(turned_left(at_height(way, 0), -angle)); }

@@ -41,7 +41,8 @@ bool bend_toward(Window& window, Vec2 right, Vec2 left) {
   return true;
 }
 
-// As Window::cost_to(), for a spot that may be behind the window, and so past both its corners.
+// No more than any way through the window to a spot, which may be anywhere. Window::cost_to() knows
+// which corner is in the way, but only for a spot in the polygon.
 float least_cost_through(const Window& window, Vec2 spot) {
   const auto& [bend, bend_cost, right, left] = window;
   if (turn(right - bend, spot - bend) >= 0 && turn(spot - bend, left - bend) >= 0)

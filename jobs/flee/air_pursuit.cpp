@@ -5,7 +5,6 @@
 namespace wary {
 namespace {
 
-constexpr float kMostPace = 0.95F;  // A faster one wins any long race.
 constexpr float kLeastPace = 0.1F;  // A slower one is as good as still.
 // The share of the gap by which a pursuer aims ahead: between one that follows and one that heads
 // its quarry off.
@@ -22,7 +21,7 @@ AirPursuit::AirPursuit(const Situation& situation, const Airways& airways)
     const bool walks = airways.can_rise_above(threat);
     is_on_foot_ = is_on_foot_ && (walks || pace < kLeastPace);
     rivals_.push_back({threat.feet + kUp * (threat.body.height / 2),
-                       std::min(pace, kMostPace),
+                       std::min(pace, Situation::kMostPace),
                        {body.radius + threat.body.radius, (body.height + threat.body.height) / 2},
                        {1, walks ? 0 : 1, 1}});
   }

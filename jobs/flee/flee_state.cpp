@@ -211,9 +211,9 @@ void FleeState::replan(Situation situation, Decisions& decisions) {
 }
 
 Leg FleeState::leg(const Moment& moment, Vec3 feet) {
-  is_in_a_crowd_ =
-      moment.company != nullptr && (moment.company->is_crowded() || moment.company->is_jostled());
   if (is_escaping()) {
+    const Company* company = plan_->is_chased || has_a_herd_ ? moment.company : nullptr;
+    is_in_a_crowd_ = company != nullptr && (company->is_jostled() || company->is_crowded());
     const Leg last{plan_->goal, 0, Leg::GivesUp::kAtTheLevel};
     return plan_->is_chased ? route_.racing_leg(moment, feet, last)
                             : route_.leg(moment, feet, last);

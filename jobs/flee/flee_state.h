@@ -76,7 +76,7 @@ class FleeState {
   // Where its own steps have taken it since it last got anywhere, and how many they were.
   Vec3 shuffled_{0};
   float shuffling_steps_ = 0;
-  bool is_in_a_crowd_ = false;  // In this moment.
+  bool is_in_a_crowd_ = false;  // In this moment. Kept only if it is chased, or has a herd.
   bool has_a_herd_ = false;
   bool gave_up_ = false;  // Its plan passed over cover, or over everything, for that reason.
   int second_looks_ = 0;

@@ -20,7 +20,6 @@ class Herd {
 
   struct Rally {
     Vec3 feet;
-
     bool is_moving;
     float mates;  // That may come there.
   };

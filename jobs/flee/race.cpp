@@ -7,8 +7,6 @@
 namespace wary {
 namespace {
 
-// A faster threat wins every long race. The best that is left is to run as if it were not faster.
-constexpr float kMostPace = 0.95F;
 constexpr float kArmsLength = 0.2F;      // Metres.
 constexpr float kBreathingSpace = 0.2F;  // Metres.
 constexpr float kUsualCunning = 0.2F;    // Of a pursuer that it has yet to watch.
@@ -60,9 +58,9 @@ Race::Race(const Situation& situation, const Place& start, float range)
   for (const Threat& threat : situation.threats) {
     const float apart = glm::distance(threat.feet, start.point);
     const float speed = glm::length(threat.velocity);
-    Rival rival{
-        apart < 2 * range ? map_of(situation, threat, around) : nullptr, threat.feet,
-        std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F), kMostPace)};
+    Rival rival{apart < 2 * range ? map_of(situation, threat, around) : nullptr, threat.feet,
+                std::min(std::max(threat.body.speed, speed) / std::max(body.speed, 0.01F),
+                         Situation::kMostPace)};
     shelter_ &= rival.map != nullptr ? walker_of(threat.body).barred : 0;
     rival.zones = havens_from(situation, threat, around);
     // One that is already within reach must at least get no nearer.

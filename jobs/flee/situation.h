@@ -30,6 +30,9 @@ using Cunnings = std::array<float, 3>;  // Of its first few threats. See pursuer
 struct Situation {
   // Seconds. A threat that is longer in coming is hidden from.
   static constexpr float kLongestChase = 8;
+  // A threat's speed over the NPC's. A faster one wins every long race, so the best that is left
+  // is to run as if it were not faster.
+  static constexpr float kMostPace = 0.95F;
 
   Locomotion legs;
   Vec3 feet;
